@@ -1,0 +1,1 @@
+"""Puzzle books and class sets."""

@@ -1,0 +1,150 @@
+"""What puzzle kinds hand to layouts: lines and labels in grid units.
+
+One unit is a tile or a cell; x runs right and y runs down from the grid's top left corner.
+
+Lines are arrays of segments, one row each: x0, y0, x1, y1, bend. A bend of 0 is a straight
+line. A bend of 1 is a quarter circle that turns clockwise on the page, and -1 one that turns
+anticlockwise; both start and end parallel to an axis. Ends and joins are round.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from labyrinth.arrays import Array
+
+STYLES = ("line", "ribbon", "chords")
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    segments: Array
+    width: float
+    colour: str | None = None  # "#rrggbb"; None is the ink.
+
+
+@dataclass(frozen=True)
+class End:
+    """A labelled place where a path starts or stops. The label goes towards (dx, dy)."""
+
+    label: str
+    x: float
+    y: float
+    dx: float
+    dy: float
+    mark: str = "dot"  # "dot", "ring" or "none"
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """All that a layout needs in order to fit a puzzle, known before the puzzle is made."""
+
+    inside: Array  # rows x cols, true where there is a tile or cell
+    ends: tuple[End, ...]
+    rim: Array  # segments that lie outside the tiles, which labels must avoid
+    line: float  # the width at which lines look best
+    widest_line: float  # the most that still leaves the gaps clear
+    spacing: float  # the least distance between centre lines of separate corridors
+
+    @property
+    def rows(self) -> int:
+        return int(self.inside.shape[0])
+
+    @property
+    def cols(self) -> int:
+        return int(self.inside.shape[1])
+
+
+@dataclass(frozen=True)
+class Tag:
+    """A short text set on a line, to tell lines apart without colour."""
+
+    text: str
+    x: float
+    y: float
+    colour: str
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    lines: tuple[Lines, ...]
+    tags: tuple[Tag, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Corridors:
+    """The centre lines that people walk on the ground: unbroken, and none given twice."""
+
+    segments: Array
+    crossings: Array  # x, y of each place where one corridor passes over another
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What the solver's sheet says."""
+
+    title: str
+    instructions: str
+    blanks: tuple[tuple[str, ...], ...] = ()  # groups of spaces to write in, each with a caption
+    joiner: str = ""  # printed between the blanks of a group
+
+
+def segments(rows: Iterable[Sequence[float]]) -> Array:
+    return np.array(list(rows), dtype=np.float64).reshape(-1, 5)
+
+
+def straight(x0: Array, y0: Array, x1: Array, y1: Array) -> Array:
+    return np.column_stack([x0, y0, x1, y1, np.zeros(len(x0))])
+
+
+def polyline(points: Array) -> Array:
+    """Straight segments through an n x 2 array of points."""
+    return straight(points[:-1, 0], points[:-1, 1], points[1:, 0], points[1:, 1])
+
+
+def stamp(motif: Array, x: Array, y: Array) -> Array:
+    """A copy of the motif's segments at each position."""
+    copies = np.empty((len(x), len(motif), 5))
+    copies[:] = motif
+    copies[:, :, 0:4:2] += np.asarray(x)[:, None, None]
+    copies[:, :, 1:4:2] += np.asarray(y)[:, None, None]
+    return copies.reshape(-1, 5)
+
+
+def placed(lines: Array, scale: float, x: float, y: float) -> Array:
+    result: Array = lines * np.array([scale, scale, scale, scale, 1.0])
+    result += np.array([x, y, x, y, 0.0])
+    return result
+
+
+def length(lines: Array) -> float:
+    chords = np.hypot(lines[:, 2] - lines[:, 0], lines[:, 3] - lines[:, 1])
+    return float(np.sum(chords * np.where(lines[:, 4] == 0, 1, np.pi / 8**0.5)))
+
+
+def arc_centres(arcs: Array) -> Array:
+    start, end, bend = arcs[:, 0:2], arcs[:, 2:4], arcs[:, 4:5]
+    centres: Array = (start + end) / 2 + bend * (end - start)[:, ::-1] * np.array([-0.5, 0.5])
+    return centres
+
+
+def flattened(lines: Array, pieces: int = 8) -> Array:
+    """The same lines in the same order, with each arc replaced by straight pieces."""
+    is_arc = lines[:, 4] != 0
+    counts = np.where(is_arc, pieces, 1)
+    result = np.repeat(lines, counts, axis=0)
+    arcs = lines[is_arc]
+    centres = arc_centres(arcs)[:, None]
+    angles = np.linspace(0, np.pi / 2, pieces + 1)[None, :, None]
+    points = (
+        centres
+        + (arcs[:, None, 0:2] - centres) * np.cos(angles)
+        + (arcs[:, None, 2:4] - centres) * np.sin(angles)
+    )
+    points[:, 0], points[:, -1] = arcs[:, 0:2], arcs[:, 2:4]
+    rows = np.repeat(is_arc, counts)
+    result[rows, 0:2] = points[:, :-1].reshape(-1, 2)
+    result[rows, 2:4] = points[:, 1:].reshape(-1, 2)
+    result[:, 4] = 0
+    return result

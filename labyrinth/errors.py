@@ -1,0 +1,24 @@
+"""The one error that users are meant to see."""
+
+from collections.abc import Iterable
+
+
+class LabyrinthError(ValueError):
+    """Bad input or a failed write. The message names the cause and the remedy."""
+
+
+def excerpt(value: object, length: int = 40) -> str:
+    """Quote a user's value for a message: short, on one line."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a huge number"
+    text = str(value)
+    return repr(text if len(text) <= length else text[:length] + "...")
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, or lists them all."""
+    from difflib import get_close_matches
+
+    choices = sorted(known)
+    nearest = get_close_matches(word.lower()[:80], choices, n=1)
+    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from {', '.join(choices)}."

@@ -1,0 +1,1 @@
+"""Answers, locked prizes and the page that solvers use."""

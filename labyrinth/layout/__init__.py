@@ -1,0 +1,1 @@
+"""Drawings placed on pages, walls and fields. Nothing here knows a puzzle kind."""

@@ -1,0 +1,1 @@
+"""Rectangular mazes: making, reading and solving them."""

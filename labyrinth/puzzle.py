@@ -1,0 +1,87 @@
+"""What every kind of puzzle provides, so that the rest of the package needs to know no kind."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from labyrinth.drawing import Corridors, Drawing, Frame, Wording
+
+_ID_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U.
+
+
+class Solution(ABC):
+    """What solving a design found. Everything here is the author's secret."""
+
+    @property
+    @abstractmethod
+    def answer(self) -> str | None:
+        """The canonical answer; None for a maze without exactly one route."""
+
+    @property
+    def sha256(self) -> str | None:
+        return None if self.answer is None else hashlib.sha256(self.answer.encode()).hexdigest()
+
+    @property
+    @abstractmethod
+    def figures(self) -> dict[str, Any]:
+        """Measurements, ready for JSON."""
+
+    @abstractmethod
+    def draw(self, style: str, line: float) -> Drawing:
+        """The puzzle with its solution shown, in the design's frame."""
+
+    @abstractmethod
+    def sketch(self, detail: float) -> Drawing:
+        """The solution alone, simplified for a picture that resolves only `detail` grid units."""
+
+    def legend(self) -> tuple[tuple[str, str], ...]:
+        """A caption and a colour for each line that `draw` colours."""
+        return ()
+
+    def notes(self) -> tuple[str, ...]:
+        """Further lines for the key."""
+        return ()
+
+
+class Design(ABC):
+    """A puzzle, as saved in a design file. Designs are immutable and valid."""
+
+    kind: ClassVar[str]
+    title: str | None
+
+    @abstractmethod
+    def identity(self) -> bytes:
+        """Bytes that are equal exactly when two designs are the same puzzle."""
+
+    @property
+    def id(self) -> str:
+        """A short public name. It derives from what solvers can see, so it reveals nothing."""
+        digest = hashlib.sha256(self.identity()).digest()
+        letters = "".join(_ID_LETTERS[byte % 32] for byte in digest[:8])
+        return f"{letters[:4]}-{letters[4:]}"
+
+    @abstractmethod
+    def fields(self) -> dict[str, Any]:
+        """The design file's fields, apart from format, version and kind."""
+
+    @abstractmethod
+    def solve(self) -> Solution: ...
+
+    @abstractmethod
+    def wording(self) -> Wording: ...
+
+    @abstractmethod
+    def frame(self, style: str) -> Frame: ...
+
+    @abstractmethod
+    def draw(self, style: str, line: float) -> Drawing:
+        """The solver's picture with lines `line` wide, in an order that follows no path."""
+
+    @abstractmethod
+    def corridors(self, style: str) -> Corridors: ...
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Design) and self.identity() == other.identity()
+
+    def __hash__(self) -> int:
+        return hash(self.identity())

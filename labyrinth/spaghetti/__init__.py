@@ -1,0 +1,1 @@
+"""Spaghetti labyrinths: unbranching paths across a grid of tiles."""
