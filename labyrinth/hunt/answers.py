@@ -1,0 +1,213 @@
+"""Answers as people type them, and their canonical forms.
+
+page_files/answers.js is the browser's twin of this file; tests hold the two together.
+"""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from labyrinth import limits
+from labyrinth.errors import LabyrinthError, excerpt
+
+Pairs = tuple[tuple[int, int], ...]
+Lines = list[tuple[int, str]]  # line number and text
+
+KINDS = ("pairs", "route", "word")
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    # ASCII makes \d, \s and \b mean what they mean in JavaScript.
+    return re.compile(source, re.ASCII | re.IGNORECASE)
+
+
+_LINE_END = _pattern(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
+_INVISIBLE = _pattern(r"[\xad\u200b-\u200f\u2060\ufe0f\ufeff]")
+_HASH = _pattern(r"(?:sha-?256[ :=]*)?([0-9a-f]{64})")
+_MESSAGE = _pattern(r"message *:(.*)")
+_CAPTION = _pattern(r"^(?:answer|solution|route|(?:pair|path) *\d+) *[:=]")
+_BULLET = _pattern(r"^(?:[-*•–>]|\d+[.)])\s+(?=\D*\d+\D+\d)")
+_JOINER = _pattern(r"[-‐-―−:=<>/~_←-⇿⟵-⟿➔-➾]|to")
+_GAP = _pattern(rf"(?:{_JOINER.pattern}|and|[\s,;|&\"'‘’“”()\[\]{{}}])*")
+_STARTS_WITH_PAIR = _pattern(r"\W*\d+(?:\W+(?:to\W*)?|to)\d")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = _pattern(rf"\W*(?:\d+[-. ]+{_MONTH}|{_MONTH}[-. ]+\d+|\d+([-/.])\d+\1\d+)(?:[-,; \t]|$)")
+_MOVE = _pattern(r"north|east|south|west|[nesw]")
+_MOVE_GAP = _pattern(r"[-‐-―\s,;.|/\"'‘’“”()\[\]]+|\bthen\b")
+_ROUTE_TITLE = _pattern(r"\b(?:answer|solution|route|maze|move|direction)s?\b")
+_ARROWS = str.maketrans("↑→↓←⬆➡⬇⬅", "NESWNESW")
+
+
+def canonical(kind: str, text: str, paths: int | None = None) -> str:
+    if kind == "pairs":
+        return format_pairs(parse_pairs(text, paths))
+    return {"route": parse_route, "word": parse_word}[kind](text)
+
+
+def sha256(answer: str) -> str:
+    return hashlib.sha256(answer.encode()).hexdigest()
+
+
+def format_pairs(pairs: Iterable[Sequence[int]]) -> str:
+    return " ".join(f"{low}-{high}" for low, high in sorted(map(sorted, pairs)))
+
+
+def key_text(answer: str | None, puzzle_id: str, message: str | None = None) -> str:
+    """The author's .key.txt, which every reader here accepts as a typed answer."""
+    lines = [f"# Key to puzzle {puzzle_id}. Keep it from solvers."]
+    if answer is None:
+        lines.append("# This maze does not have exactly one route, so it has no canonical answer.")
+    else:
+        lines += ["# The answer, then the SHA256 of that line without its line end:"]
+        lines += [answer, sha256(answer)]
+    if message:
+        lines.append(f"Message: {message}")
+    return "\n".join(lines) + "\n"
+
+
+def parse_pairs(text: str, paths: int | None = None) -> Pairs:
+    """Pairs in canonical order. Without `paths`, the text decides how many there are."""
+    lines, hashes = _answer_lines(text)
+    rows = [(number, line) for number, line in lines if not _is_heading(line)]
+    labels = [label for number, line in rows for label in _labels_on(number, line)]
+    if not labels:
+        raise LabyrinthError("No pairs were found. Write each as two labels, such as 3-14.")
+    if len(labels) > 2 * limits.MAX_PATHS:
+        raise LabyrinthError(f"The answer is too long. Keep to {limits.MAX_PATHS:,} pairs.")
+    _refuse_sideways_table(rows)
+    _check_labels(labels, paths or len(labels) // 2)
+    if paths is None:
+        _refuse_pair_in_heading(lines, len(labels))
+    couples = zip(labels[::2], labels[1::2], strict=True)
+    pairs = tuple(sorted((min(couple), max(couple)) for couple in couples))
+    _check_hashes(format_pairs(pairs), hashes)
+    return pairs
+
+
+def parse_route(text: str) -> str:
+    """Compass moves as the letters N, E, S and W."""
+    lines, hashes = _answer_lines(text)
+    route = ""
+    for number, line in lines:
+        # Between written moves a right arrow means "then"; among arrows it means east.
+        spaced = re.sub(r"(?<=[A-Za-z]) *(?:-*>|=>|→) *(?=[A-Za-z])", " ", line)
+        if not _MOVE.search(line):
+            spaced = spaced.translate(_ARROWS)
+        words = [word for word in _MOVE_GAP.split(spaced) if word]
+        strays = [word for word in words if _MOVE.sub("", word)]
+        if not route and strays == words and _ROUTE_TITLE.search(line):
+            continue
+        if strays:
+            raise LabyrinthError(
+                f"Line {number}: {excerpt(strays[0])} is not a move. "
+                "Write N, E, S or W for every step, and start any other line with #."
+            )
+        route += "".join(move[0] for move in _MOVE.findall(" ".join(words))).upper()
+    if not route:
+        raise LabyrinthError("No moves were found. Write N, E, S or W for every step.")
+    _check_hashes(route, hashes)
+    return route
+
+
+def parse_word(text: str) -> str:
+    """The letters and digits of a message, in upper case."""
+    lines = [line.strip(" \t") for line in _LINE_END.split(text)]
+    messages = [match[1] for line in lines if (match := _MESSAGE.fullmatch(line))]
+    typed = messages or [line for line in lines if not line.startswith("#")]
+    if not any(typed):  # A message may itself start with #.
+        typed = lines
+    upper = unicodedata.normalize("NFC", unicodedata.normalize("NFC", "".join(typed)).upper())
+    word = "".join(filter(str.isalnum, upper))
+    if not word:
+        raise LabyrinthError("No letters or digits were found. Type the message.")
+    return word
+
+
+def _answer_lines(text: str) -> tuple[Lines, list[str]]:
+    """The lines that may hold the answer, and any SHA256 given beside it."""
+    lines, hashes = [], []
+    plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    for number, padded in enumerate(_LINE_END.split(plain), 1):
+        line = padded.strip(" \t,;\"'")
+        if match := _HASH.fullmatch(line):
+            hashes.append(match[1].lower())
+        elif line and not line.startswith("#") and not _MESSAGE.match(line):
+            lines.append((number, _CAPTION.sub("", line).strip(" \t")))
+    return lines, hashes
+
+
+def _check_hashes(answer: str, hashes: list[str]) -> None:
+    if set(hashes) - {sha256(answer)}:
+        raise LabyrinthError(
+            "The SHA256 line does not match the answer beside it, so one of them was changed. "
+            "Restore the file, or remove that line."
+        )
+
+
+def _is_heading(line: str) -> bool:
+    if not re.search("[0-9]", line):
+        return True
+    has_words = any(map(str.isalpha, _GAP.sub("", line)))
+    return has_words and not _STARTS_WITH_PAIR.match(line) and not _DATE.match(line)
+
+
+def _labels_on(number: int, line: str) -> list[int]:
+    def fault(cause: str) -> LabyrinthError:
+        return LabyrinthError(f"Line {number}: {excerpt(line)} {cause}")
+
+    if _DATE.match(line) and not _GAP.fullmatch(re.sub("[0-9]", "", line)):
+        raise fault("looks like a date. In a spreadsheet, give each label a column of its own.")
+    pieces = re.split(r"([0-9]+)(?:\.0\b)?", _BULLET.sub("", line).removesuffix("."))
+    gaps, labels = pieces[::2], [digits.lstrip("0") or "0" for digits in pieces[1::2]]
+    if stray := next((gap for gap in gaps if not _GAP.fullmatch(gap)), None):
+        raise fault(f"has {excerpt(stray.strip())} among its labels. Leave only pairs on it.")
+    if any(len(label) > 9 for label in labels):
+        raise fault("has a number too long to be a label. Put spaces between the pairs.")
+    loose = {gap.strip(" ") for gap in gaps[1::2] if not _JOINER.search(gap)}
+    if len(labels) % 2 or len(loose) > 1 or any(map(_JOINER.search, gaps[::2])):
+        if _DATE.match(line):
+            raise fault("looks like a date. In a spreadsheet, give each label a column of its own.")
+        raise fault("does not divide into pairs. Write each as two labels, such as 3-14.")
+    return [int(label) for label in labels]
+
+
+def _refuse_sideways_table(rows: Lines) -> None:
+    """Two equal rows of bare labels could be paired along the rows or down the columns."""
+    if len(rows) != 2 or any(_JOINER.search(line) for _, line in rows):
+        return
+    top, bottom = (re.findall("[^0-9]+", line) for _, line in rows)
+    if len(top) == len(bottom) > 1 and len({gap.strip(" ") for gap in top + bottom}) == 1:
+        raise LabyrinthError(
+            "These two rows could be paired across or down. Put each pair on a line of its own."
+        )
+
+
+def _refuse_pair_in_heading(lines: Lines, next_label: int) -> None:
+    """Any other pair lost in a heading shows up as missing labels; the highest would not."""
+    for number, line in lines:
+        numbers = {digits.lstrip("0") for digits in re.findall("[0-9]+", line)}
+        if {str(next_label), str(next_label + 1)} <= numbers:
+            raise LabyrinthError(
+                f"Line {number}: {excerpt(line)} could be a title or a pair. "
+                "Start it with # if it is a title, or else leave only pairs on it."
+            )
+
+
+def _check_labels(labels: list[int], paths: int) -> None:
+    counts = Counter(labels)
+    faults = {
+        "repeated": sorted(label for label, count in counts.items() if count > 1),
+        "unknown": sorted(label for label in counts if label >= 2 * paths),
+        "missing": [label for label in range(2 * paths) if label not in counts],
+    }
+    if causes := [f"{_listed(found)} {fault}." for fault, found in faults.items() if found]:
+        raise LabyrinthError(f"{' '.join(causes)} Use each label from 0 to {2 * paths - 1} once.")
+
+
+def _listed(labels: list[int], most: int = 10) -> str:
+    if len(labels) == 1:
+        return f"Label {labels[0]} is"
+    more = f" and {len(labels) - most} more" if len(labels) > most else ""
+    return f"Labels {', '.join(map(str, labels[:most]))}{more} are"
