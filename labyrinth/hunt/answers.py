@@ -7,7 +7,7 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from labyrinth import limits
 from labyrinth.errors import LabyrinthError, excerpt
@@ -19,7 +19,7 @@ KINDS = ("pairs", "route", "word")
 
 
 def _pattern(source: str) -> re.Pattern[str]:
-    # ASCII makes \d, \s and \b mean what they mean in JavaScript.
+    # ASCII makes \d, \W and \b mean what they mean in JavaScript.
     return re.compile(source, re.ASCII | re.IGNORECASE)
 
 
@@ -27,15 +27,15 @@ _LINE_END = _pattern(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _INVISIBLE = _pattern(r"[\xad\u200b-\u200f\u2060\ufe0f\ufeff]")
 _HASH = _pattern(r"(?:sha-?256[ :=]*)?([0-9a-f]{64})")
 _MESSAGE = _pattern(r"message *:(.*)")
-_CAPTION = _pattern(r"^(?:answer|solution|route|(?:pair|path) *\d+) *[:=]")
-_BULLET = _pattern(r"^(?:[-*•–>]|\d+[.)])\s+(?=\D*\d+\D+\d)")
+_CAPTION = _pattern(r"^(?:answer|solution|route|(?:pair|path) *\d+) ?[:=] ?")
+_BULLET = _pattern(r"^(?:[-*•–>]|\d+[.)]) (?=\D*\d+\D+\d)")
 _JOINER = _pattern(r"[-‐-―−:=<>/~_←-⇿⟵-⟿➔-➾]|to")
-_GAP = _pattern(rf"(?:{_JOINER.pattern}|and|[\s,;|&\"'‘’“”()\[\]{{}}])*")
+_GAP = _pattern(rf"(?:{_JOINER.pattern}|and|[ ,;|&\"'‘’“”()\[\]{{}}])*")
 _STARTS_WITH_PAIR = _pattern(r"\W*\d+(?:\W+(?:to\W*)?|to)\d")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = _pattern(rf"\W*(?:\d+[-. ]+{_MONTH}|{_MONTH}[-. ]+\d+|\d+([-/.])\d+\1\d+)(?:[-,; \t]|$)")
+_DATE = _pattern(rf"\W*(?:\d+[-. ]+{_MONTH}|{_MONTH}[-. ]+\d+|\d+([-/.])\d+\1\d+)(?:[-,; ]|$)")
 _MOVE = _pattern(r"north|east|south|west|[nesw]")
-_MOVE_GAP = _pattern(r"[-‐-―\s,;.|/\"'‘’“”()\[\]]+|\bthen\b")
+_MOVE_GAP = _pattern(r"[-‐-― ,;.|/\"'‘’“”()\[\]]+|\bthen\b")
 _ROUTE_TITLE = _pattern(r"\b(?:answer|solution|route|maze|move|direction)s?\b")
 _ARROWS = str.maketrans("↑→↓←⬆➡⬇⬅", "NESWNESW")
 
@@ -44,6 +44,25 @@ def canonical(kind: str, text: str, paths: int | None = None) -> str:
     if kind == "pairs":
         return format_pairs(parse_pairs(text, paths))
     return {"route": parse_route, "word": parse_word}[kind](text)
+
+
+def readings(kinds: Iterable[str], text: str, paths: int | None) -> Iterator[tuple[str, str]]:
+    """Each kind that the text can be read as, with its canonical form.
+
+    Nearly anything reads as a word, so a fault in what was clearly meant as pairs is still
+    raised once the other readings are used up.
+    """
+    faults, readable = [], False
+    for kind in kinds:
+        try:
+            answer = canonical(kind, text, paths)
+        except LabyrinthError as fault:
+            faults.append(fault)
+            continue
+        readable = True
+        yield kind, answer
+    if faults and (not readable or any(map(_STARTS_WITH_PAIR.match, _LINE_END.split(text)))):
+        raise faults[0]
 
 
 def sha256(answer: str) -> str:
@@ -129,12 +148,12 @@ def _answer_lines(text: str) -> tuple[Lines, list[str]]:
     """The lines that may hold the answer, and any SHA256 given beside it."""
     lines, hashes = [], []
     plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
-    for number, padded in enumerate(_LINE_END.split(plain), 1):
-        line = padded.strip(" \t,;\"'")
+    for number, padded in enumerate(_LINE_END.split(re.sub("[ \t]+", " ", plain)), 1):
+        line = padded.strip(" ,;\"'")
         if match := _HASH.fullmatch(line):
             hashes.append(match[1].lower())
         elif line and not line.startswith("#") and not _MESSAGE.match(line):
-            lines.append((number, _CAPTION.sub("", line).strip(" \t")))
+            lines.append((number, _CAPTION.sub("", line)))
     return lines, hashes
 
 
@@ -155,10 +174,10 @@ def _is_heading(line: str) -> bool:
 
 def _labels_on(number: int, line: str) -> list[int]:
     def fault(cause: str) -> LabyrinthError:
+        if _DATE.match(line):
+            cause = "looks like a date. In a spreadsheet, give each label a column of its own."
         return LabyrinthError(f"Line {number}: {excerpt(line)} {cause}")
 
-    if _DATE.match(line) and not _GAP.fullmatch(re.sub("[0-9]", "", line)):
-        raise fault("looks like a date. In a spreadsheet, give each label a column of its own.")
     pieces = re.split(r"([0-9]+)(?:\.0\b)?", _BULLET.sub("", line).removesuffix("."))
     gaps, labels = pieces[::2], [digits.lstrip("0") or "0" for digits in pieces[1::2]]
     if stray := next((gap for gap in gaps if not _GAP.fullmatch(gap)), None):
@@ -167,8 +186,6 @@ def _labels_on(number: int, line: str) -> list[int]:
         raise fault("has a number too long to be a label. Put spaces between the pairs.")
     loose = {gap.strip(" ") for gap in gaps[1::2] if not _JOINER.search(gap)}
     if len(labels) % 2 or len(loose) > 1 or any(map(_JOINER.search, gaps[::2])):
-        if _DATE.match(line):
-            raise fault("looks like a date. In a spreadsheet, give each label a column of its own.")
         raise fault("does not divide into pairs. Write each as two labels, such as 3-14.")
     return [int(label) for label in labels]
 

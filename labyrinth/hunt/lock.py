@@ -1,0 +1,188 @@
+"""Sealing a prize under an answer. docs/answers-and-locks.md specifies the format.
+
+A random key encrypts the prize, and each accepted answer has a slot that holds that key.
+"""
+
+import hashlib
+import json
+import re
+import secrets
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from labyrinth import limits
+from labyrinth.errors import LabyrinthError, excerpt
+from labyrinth.hunt.answers import KINDS, readings, sha256
+from labyrinth.hunt.prize import Prize
+from labyrinth.hunt.strength import weakness
+
+__all__ = ["Lock", "Prize", "read_lock", "seal", "seal_check", "unseal", "weakness"]
+
+FORMAT = "labyrinth-lock"
+VERSION = 1
+ITERATIONS = 600_000
+
+_SALT_BYTES, _KEY_BYTES, _NONCE_BYTES, _TAG_BYTES = 16, 32, 12, 16
+_IN_PAGE = re.compile(r'<script type="application/json" id="lock">([^<]*)')
+_DAMAGED = "The lock is damaged or incomplete. Get a fresh copy of the file."
+
+
+@dataclass(frozen=True)
+class Lock:
+    iterations: int
+    paths: int | None
+    salt: bytes
+    slots: Mapping[str, bytes]  # for each kind of answer, the prize's key, encrypted
+    prize: bytes = b""  # empty in a lock that only confirms the answer
+
+    @property
+    def kinds(self) -> list[str]:
+        return sorted(self.slots)
+
+    @property
+    def nonce(self) -> bytes:
+        """One serves the whole lock, since each key encrypts only one message."""
+        return self.salt[:_NONCE_BYTES]
+
+    def header(self) -> bytes:
+        """What every encryption authenticates."""
+        fields = FORMAT, VERSION, self.iterations, self.paths or 0, *self.kinds, _base64(self.salt)
+        return " ".join(map(str, fields)).encode()
+
+    def checksum(self) -> bytes:
+        """Needs no answer, so it tells a damaged lock from a wrong answer."""
+        slots = (self.slots[kind] for kind in self.kinds)
+        return hashlib.sha256(b"".join([self.header(), *slots, self.prize])).digest()
+
+    def to_json(self) -> str:
+        fields = {
+            "format": FORMAT,
+            "version": VERSION,
+            "iterations": self.iterations,
+            "paths": self.paths,
+            "salt": _base64(self.salt),
+            "slots": {kind: _base64(self.slots[kind]) for kind in self.kinds},
+            "checksum": _base64(self.checksum()),
+            "prize": _base64(self.prize),
+        }
+        return json.dumps(fields, indent=1) + "\n"
+
+
+def seal(prize: Prize, answers: Mapping[str, str], paths: int | None) -> Lock:
+    """A lock that any one of the canonical `answers`, given by kind, opens."""
+    if len(prize.data) > limits.MAX_PRIZE_BYTES:
+        raise LabyrinthError(
+            f"The prize is over the limit of {limits.MAX_PRIZE_BYTES / 1e6:g} MB. "
+            "Lock a link to it instead."
+        )
+    key = secrets.token_bytes(_KEY_BYTES)
+    lock = _lock_key(key, answers, paths, secrets.token_bytes(_SALT_BYTES))
+    return replace(lock, prize=_encrypt(lock, key, prize.packed()))
+
+
+def seal_check(answers: Mapping[str, str], paths: int | None, salt_from: bytes) -> Lock:
+    """A lock without a prize. Equal arguments give equal bytes."""
+    salt = hashlib.sha256(FORMAT.encode() + salt_from).digest()[:_SALT_BYTES]
+    return _lock_key(bytes(_KEY_BYTES), answers, paths, salt)
+
+
+def unseal(lock: Lock, typed_text: str) -> Prize | None:
+    """The prize, or None if the answer is well formed but wrong."""
+    for kind, answer in readings(lock.kinds, typed_text, lock.paths):
+        if key := _decrypt(lock, _slot_key(lock, kind, answer), lock.slots[kind]):
+            if not lock.prize:
+                raise LabyrinthError("The answer is right, but no prize is locked in this file.")
+            packed = _decrypt(lock, key, lock.prize)
+            if packed is None:
+                raise LabyrinthError(_DAMAGED)
+            return Prize.unpacked(packed)
+    return None
+
+
+def read_lock(text: str) -> Lock:
+    """The lock in a JSON file, or in a solver's page."""
+    if FORMAT not in text:
+        raise LabyrinthError("This file holds no lock. Give a whole file from `labyrinth lock`.")
+    in_page = _IN_PAGE.search(text)
+    try:
+        fields = json.loads(in_page[1] if in_page else text.removeprefix("\ufeff"))
+        if fields["format"] == FORMAT and fields["version"] != VERSION:
+            raise LabyrinthError(
+                f"The lock has version {excerpt(fields['version'])}, and this program reads "
+                f"version {VERSION}. Upgrade labyrinth, or get a fresh copy of the file."
+            )
+        lock = _from_fields(fields)
+        if fields["format"] == FORMAT and _bytes(fields["checksum"]) == lock.checksum():
+            return lock
+    except LabyrinthError:
+        raise
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        pass
+    raise LabyrinthError(_DAMAGED)
+
+
+def _from_fields(fields: dict[str, Any]) -> Lock:
+    slots = {kind: _bytes(slot) for kind, slot in fields["slots"].items()}
+    lock = Lock(
+        fields["iterations"],
+        fields["paths"],
+        _bytes(fields["salt"]),
+        slots,
+        _bytes(fields["prize"]),
+    )
+    if not (
+        _is_count(lock.iterations, limits.MAX_LOCK_ITERATIONS)
+        and (lock.paths is None or _is_count(lock.paths, limits.MAX_PATHS))
+        and len(lock.salt) == _SALT_BYTES
+        and set(slots) <= set(KINDS)
+        and set(map(len, slots.values())) == {_KEY_BYTES + _TAG_BYTES}
+    ):
+        raise LabyrinthError(_DAMAGED)
+    return lock
+
+
+def _is_count(value: object, most: int) -> bool:
+    return type(value) is int and 1 <= value <= most
+
+
+def _lock_key(key: bytes, answers: Mapping[str, str], paths: int | None, salt: bytes) -> Lock:
+    blank = Lock(ITERATIONS, paths, salt, dict.fromkeys(answers, b""))
+    slots = {
+        kind: _encrypt(blank, _slot_key(blank, kind, answer), key)
+        for kind, answer in answers.items()
+    }
+    return replace(blank, slots=slots)
+
+
+def _slot_key(lock: Lock, kind: str, answer: str) -> bytes:
+    from cryptography.hazmat.primitives.hashes import SHA256
+    from cryptography.hazmat.primitives.kdf.pbkdf2 import PBKDF2HMAC
+
+    derivation = PBKDF2HMAC(SHA256(), _KEY_BYTES, lock.salt + kind.encode(), lock.iterations)
+    return derivation.derive(sha256(answer).encode())
+
+
+def _encrypt(lock: Lock, key: bytes, plain: bytes) -> bytes:
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+    return AESGCM(key).encrypt(lock.nonce, plain, lock.header())
+
+
+def _decrypt(lock: Lock, key: bytes, box: bytes) -> bytes | None:
+    from cryptography.exceptions import InvalidTag
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+    try:
+        return AESGCM(key).decrypt(lock.nonce, box, lock.header())
+    except InvalidTag:
+        return None
+
+
+def _base64(data: bytes) -> str:
+    return b64encode(data).decode()
+
+
+def _bytes(text: str) -> bytes:
+    return b64decode(text, validate=True)

@@ -1,0 +1,154 @@
+// Answers as people type them: the twin of answers.py, which explains the rules.
+
+/** A fault that the solver can mend, or should at least be told of. */
+class Fault extends Error {}
+
+const LINE_END = /\r\n|[\n\r\v\f\x85\u2028\u2029]/;
+const INVISIBLE = /[\xad\u200b-\u200f\u2060\ufe0f\ufeff]/g;
+const HASH = /^(?:sha-?256[ :=]*)?([0-9a-f]{64})$/i;
+const MESSAGE = /^message *:(.*)/i;
+const CAPTION = /^(?:answer|solution|route|(?:pair|path) *\d+) ?[:=] ?/i;
+const BULLET = /^(?:[-*•–>]|\d+[.)]) (?=\D*\d+\D+\d)/;
+const JOINER = /[-‐-―−:=<>/~_←-⇿⟵-⟿➔-➾]|to/i;
+const GAP = new RegExp(`${JOINER.source}|and|[ ,;|&"'‘’“”()[\\]{}]`, "gi");
+const STARTS_WITH_PAIR = /^\W*\d+(?:\W+(?:to\W*)?|to)\d/i;
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
+const DATE = new RegExp(
+  String.raw`^\W*(?:\d+[-. ]+${MONTH}|${MONTH}[-. ]+\d+|\d+([-/.])\d+\1\d+)(?:[-,; ]|$)`, "i");
+const MOVE = /north|east|south|west|[nesw]/gi;
+const MOVE_GAP = /[-‐-― ,;.|/"'‘’“”()[\]]+|\bthen\b/i;
+const ROUTE_TITLE = /\b(?:answer|solution|route|maze|move|direction)s?\b/i;
+const ARROWS = "↑→↓←⬆➡⬇⬅";
+
+const utf8 = (text) => new TextEncoder().encode(text);
+const excerpt = (text) => `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`;
+
+async function sha256(answer) {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", utf8(answer)));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+async function canonical(kind, text, paths) {
+  if (kind === "word") return parseWord(text);
+  const answer = kind === "pairs" ? parsePairs(text, paths) : parseRoute(text);
+  for (const hash of answerLines(text).hashes) {
+    if (hash !== await sha256(answer)) {
+      throw new Fault("The SHA256 line does not match the answer beside it. Remove that line.");
+    }
+  }
+  return answer;
+}
+
+async function* readings(kinds, text, paths) {
+  const faults = [];
+  for (const kind of kinds) {
+    try {
+      yield [kind, await canonical(kind, text, paths)];
+    } catch (fault) {
+      faults.push(fault);
+    }
+  }
+  const meantAsPairs = text.split(LINE_END).some((line) => STARTS_WITH_PAIR.test(line));
+  if (faults.length === kinds.length || (faults.length && meantAsPairs)) throw faults[0];
+}
+
+function parsePairs(text, paths) {
+  const labels = typedLabels(text, paths);
+  if (!labels.length) throw new Fault("No pairs were found. Write each as two labels and a dash.");
+  const missing = missingLabels(labels, paths);
+  if (missing.length) throw new Fault(`${listed(missing)} missing.`);
+  const pairs = [];
+  for (let i = 0; i < labels.length; i += 2) pairs.push(labels.slice(i, i + 2).sort((a, b) => a - b));
+  return pairs.sort(([a], [b]) => a - b).map((pair) => pair.join("-")).join(" ");
+}
+
+function parseRoute(text) {
+  let route = "";
+  for (const [number, line] of answerLines(text).lines) {
+    let spaced = line.replace(/([a-z]) *(?:-*>|=>|→) *(?=[a-z])/gi, "$1 ");
+    if (!line.match(MOVE)) spaced = spaced.replace(/./g, (c) => "NESWNESW"[ARROWS.indexOf(c)] ?? c);
+    const words = spaced.split(MOVE_GAP).filter(Boolean);
+    const strays = words.filter((word) => word.replace(MOVE, ""));
+    if (!route && strays.length === words.length && ROUTE_TITLE.test(line)) continue;
+    if (strays.length) throw new Fault(`Line ${number}: ${excerpt(strays[0])} is not a move.`);
+    route += (words.join(" ").match(MOVE) ?? []).map((move) => move[0].toUpperCase()).join("");
+  }
+  if (!route) throw new Fault("No moves were found. Write N, E, S or W for every step.");
+  return route;
+}
+
+function parseWord(text) {
+  const lines = text.split(LINE_END).map((line) => line.replace(/^[ \t]+|[ \t]+$/g, ""));
+  const messages = lines.flatMap((line) => MESSAGE.exec(line)?.[1] ?? []);
+  const typed = messages.length ? messages : lines.filter((line) => !line.startsWith("#"));
+  const upper = (typed.join("") || lines.join("")).normalize().toUpperCase().normalize();
+  const word = upper.replace(/[^\p{L}\p{N}]/gu, "");
+  if (!word) throw new Fault("No letters or digits were found. Type the message.");
+  return word;
+}
+
+/** The labels typed so far, two for each pair, none repeated or unknown. */
+function typedLabels(text, paths) {
+  const rows = answerLines(text).lines.filter(([, line]) => !isHeading(line));
+  const labels = rows.flatMap(([number, line]) => labelsOn(number, line));
+  refuseSidewaysTable(rows.map(([, line]) => line));
+  const seen = new Set();
+  const repeated = new Set(labels.filter((label) => seen.has(label) || !seen.add(label)));
+  if (repeated.size) throw new Fault(`${listed([...repeated])} repeated.`);
+  const unknown = labels.filter((label) => label >= 2 * paths);
+  if (unknown.length) throw new Fault(`${listed(unknown)} unknown. The last is ${2 * paths - 1}.`);
+  return labels;
+}
+
+function missingLabels(labels, paths) {
+  const used = new Set(labels);
+  return [...Array(2 * paths).keys()].filter((label) => !used.has(label));
+}
+
+function answerLines(text) {
+  const lines = [], hashes = [];
+  const plain = text.normalize("NFKC").replace(INVISIBLE, "").replace(/[ \t]+/g, " ");
+  plain.split(LINE_END).forEach((padded, index) => {
+    const line = padded.replace(/^[ ,;"']+|[ ,;"']+$/g, "");
+    if (HASH.test(line)) hashes.push(line.slice(-64).toLowerCase());
+    else if (line && !line.startsWith("#") && !MESSAGE.test(line)) {
+      lines.push([index + 1, line.replace(CAPTION, "")]);
+    }
+  });
+  return { lines, hashes };
+}
+
+function isHeading(line) {
+  if (!/\d/.test(line)) return true;
+  return /\p{L}/u.test(line.replace(GAP, "")) && !STARTS_WITH_PAIR.test(line) && !DATE.test(line);
+}
+
+function labelsOn(number, line) {
+  const fault = (cause) =>
+    new Fault(`Line ${number}: ${excerpt(line)} ${DATE.test(line) ? "looks like a date" : cause}.`);
+  const pieces = line.replace(BULLET, "").replace(/\.$/, "").split(/(\d+)(?:\.0\b)?/);
+  const every = (step, first) => pieces.filter((_, index) => index % step === first);
+  const labels = every(2, 1).map(Number), betweenPairs = every(4, 0), withinPairs = every(4, 2);
+  const stray = every(2, 0).find((gap) => gap.replace(GAP, ""));
+  if (stray) throw fault(`has ${excerpt(stray.trim())} among its labels`);
+  const loose = new Set(withinPairs.filter((gap) => !JOINER.test(gap)).map((gap) => gap.trim()));
+  if (labels.length % 2 || loose.size > 1 || betweenPairs.some((gap) => JOINER.test(gap))) {
+    throw fault("does not divide into pairs");
+  }
+  return labels;
+}
+
+function refuseSidewaysTable(rows) {
+  if (rows.length !== 2 || rows.some((line) => JOINER.test(line))) return;
+  const [upper, lower] = rows.map((line) => line.match(/\D+/g));
+  const gaps = new Set([...upper, ...lower].map((gap) => gap.trim()));
+  if (upper.length === lower.length && upper.length > 1 && gaps.size === 1) {
+    throw new Fault("These two rows could be paired across or down. Put each pair on its own line.");
+  }
+}
+
+function listed(labels, most = 10) {
+  if (labels.length === 1) return `Label ${labels[0]} is`;
+  const more = labels.length > most ? ` and ${labels.length - most} more` : "";
+  return `Labels ${labels.slice(0, most).join(", ")}${more} are`;
+}
