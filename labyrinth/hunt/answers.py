@@ -32,8 +32,8 @@ _BULLET = _pattern(r"^(?:[-*•–>]|\d+[.)]) (?=\D*\d+\D+\d)")
 _JOINER = _pattern(r"[-‐-―−:=<>/~_←-⇿⟵-⟿➔-➾]|to")
 _GAP = _pattern(rf"(?:{_JOINER.pattern}|and|[ ,;|&\"'‘’“”()\[\]{{}}])*")
 _STARTS_WITH_PAIR = _pattern(r"\W*\d+(?:\W+(?:to\W*)?|to)\d")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = _pattern(rf"\W*(?:\d+[-. ]+{_MONTH}|{_MONTH}[-. ]+\d+|\d+([-/.])\d+\1\d+)(?:[-,; ]|$)")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_DATE = _pattern(rf"\W*(?:\d+(?:-|\. ){_MONTH}|{_MONTH}-\d+|\d+([-/.])\d+\1\d+)(?:[-,; ]|$)")
 _MOVE = _pattern(r"north|east|south|west|[nesw]")
 _MOVE_GAP = _pattern(r"[-‐-― ,;.|/\"'‘’“”()\[\]]+|\bthen\b")
 _ROUTE_TITLE = _pattern(r"\b(?:answer|solution|route|maze|move|direction)s?\b")
@@ -90,6 +90,7 @@ def parse_pairs(text: str, paths: int | None = None) -> Pairs:
     """Pairs in canonical order. Without `paths`, the text decides how many there are."""
     lines, hashes = _answer_lines(text)
     rows = [(number, line) for number, line in lines if not _is_heading(line)]
+    headings = [(number, line) for number, line in lines if _is_heading(line)]
     labels = [label for number, line in rows for label in _labels_on(number, line)]
     if not labels:
         raise LabyrinthError("No pairs were found. Write each as two labels, such as 3-14.")
@@ -98,7 +99,7 @@ def parse_pairs(text: str, paths: int | None = None) -> Pairs:
     _refuse_sideways_table(rows)
     _check_labels(labels, paths or len(labels) // 2)
     if paths is None:
-        _refuse_pair_in_heading(lines, len(labels))
+        _refuse_pair_in_heading(headings, len(labels), first_row=rows[0][0])
     couples = zip(labels[::2], labels[1::2], strict=True)
     pairs = tuple(sorted((min(couple), max(couple)) for couple in couples))
     _check_hashes(format_pairs(pairs), hashes)
@@ -201,11 +202,12 @@ def _refuse_sideways_table(rows: Lines) -> None:
         )
 
 
-def _refuse_pair_in_heading(lines: Lines, next_label: int) -> None:
+def _refuse_pair_in_heading(headings: Lines, next_label: int, first_row: int) -> None:
     """Any other pair lost in a heading shows up as missing labels; the highest would not."""
-    for number, line in lines:
+    for number, line in headings:
         numbers = {digits.lstrip("0") for digits in re.findall("[0-9]+", line)}
-        if {str(next_label), str(next_label + 1)} <= numbers:
+        suspects = numbers & {str(next_label), str(next_label + 1)}
+        if len(suspects) == 2 or (suspects and number > first_row):
             raise LabyrinthError(
                 f"Line {number}: {excerpt(line)} could be a title or a pair. "
                 "Start it with # if it is a title, or else leave only pairs on it."

@@ -12,9 +12,9 @@ const BULLET = /^(?:[-*•–>]|\d+[.)]) (?=\D*\d+\D+\d)/;
 const JOINER = /[-‐-―−:=<>/~_←-⇿⟵-⟿➔-➾]|to/i;
 const GAP = new RegExp(`${JOINER.source}|and|[ ,;|&"'‘’“”()[\\]{}]`, "gi");
 const STARTS_WITH_PAIR = /^\W*\d+(?:\W+(?:to\W*)?|to)\d/i;
-const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)";
 const DATE = new RegExp(
-  String.raw`^\W*(?:\d+[-. ]+${MONTH}|${MONTH}[-. ]+\d+|\d+([-/.])\d+\1\d+)(?:[-,; ]|$)`, "i");
+  String.raw`^\W*(?:\d+(?:-|\. )${MONTH}|${MONTH}-\d+|\d+([-/.])\d+\1\d+)(?:[-,; ]|$)`, "i");
 const MOVE = /north|east|south|west|[nesw]/gi;
 const MOVE_GAP = /[-‐-― ,;.|/"'‘’“”()[\]]+|\bthen\b/i;
 const ROUTE_TITLE = /\b(?:answer|solution|route|maze|move|direction)s?\b/i;

@@ -44,7 +44,7 @@ class Pencil {
   }
 
   clear() {
-    this.cleared.push(this.strokes);
+    if (this.strokes.length) this.cleared.push(this.strokes);
     this.strokes = [];
     this.commit();
   }
@@ -64,8 +64,9 @@ class Pencil {
       return path;
     }));
     byId("pencil-tip").classList.toggle("down", Boolean(this.drawing));
-    byId("clear").disabled = !this.strokes.length;
-    byId("undo").disabled = !this.strokes.length && !this.cleared.length;
+    // Truly disabled, these buttons would drop the keyboard's focus as they were used.
+    byId("clear").setAttribute("aria-disabled", !this.strokes.length);
+    byId("undo").setAttribute("aria-disabled", !this.strokes.length && !this.cleared.length);
   }
 }
 

@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def quick_locks(monkeypatch):
+    """New locks derive keys in few rounds; the sample locks have the real number."""
+    monkeypatch.setattr("labyrinth.hunt.lock.ITERATIONS", 10)

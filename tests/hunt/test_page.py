@@ -1,0 +1,260 @@
+import io
+import random
+from dataclasses import replace
+
+import pytest
+from PIL import Image
+
+from labyrinth.errors import LabyrinthError
+from labyrinth.hunt.answers import canonical, sha256
+from labyrinth.hunt.lock import Prize, read_lock, seal, seal_check
+from labyrinth.hunt.page import PageGrid, solver_page
+from tests.hunt import typed_forms as forms
+from tests.hunt.test_lock import SAMPLE_PRIZE, SAMPLES
+from tests.hunt.typed_forms import PAIRS, PATHS, ROUTE
+
+SVG = """<?xml version="1.0"?>
+<svg xmlns="http://www.w3.org/2000/svg" width="60mm" height="50mm" viewBox="5 5 60 50">
+<rect id="tile-1-2" x="35" y="25" width="10" height="10" fill="none" stroke="black"/></svg>"""
+PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
+
+
+def make_html(**changes):
+    fields = {
+        "svg": SVG,
+        "puzzle_id": "TEST-1234",
+        "title": "A test",
+        "instructions": "Follow each path.",
+        "grid": PageGrid(cols=4, rows=3, x=15, y=15, pitch=10),
+        "entry": "pairs",
+        "paths": PATHS,
+        "lock": seal_check({"pairs": PAIRS}, PATHS, b"design"),
+    }
+    return solver_page(**fields | changes)
+
+
+def locked(prize):
+    return seal(prize, {"pairs": PAIRS}, PATHS)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Open a page from file://. Any script error or network request fails the test."""
+    pages, troubles = [], []
+
+    def open_page(device=None, **changes):
+        path = tmp_path / "page.html"
+        path.write_text(make_html(**changes), encoding="utf-8")
+        page = browser.new_page(offline=True, **device or {})
+        pages.append(page)
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("request", lambda sent: sent.url.startswith("http") and troubles.append(sent.url))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not troubles
+
+
+def verdict(page, typed):
+    page.fill("#answer", typed)
+    page.press("#answer", "Control+Enter")
+    return page.locator("#verdict:is(.right, .wrong, .fault)").get_attribute("class")
+
+
+def download(page):
+    with page.expect_download() as started:
+        page.click("#download")
+    return Prize(started.value.suggested_filename, started.value.path().read_bytes())
+
+
+def in_tile(page, x=0.5, y=0.5):
+    box = page.locator("#tile-1-2").bounding_box()
+    return box["x"] + x * box["width"], box["y"] + y * box["height"]
+
+
+def tile_width(page):
+    return page.locator("#tile-1-2").bounding_box()["width"]
+
+
+def drag(page, start, end):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=2)
+    page.mouse.up()
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def test_page_is_reproducible_and_holds_no_secret():
+    assert make_html() == make_html()
+    lock = locked(Prize("secret-name.txt", b"secret-text"))
+    html = make_html(lock=lock)
+    assert read_lock(html) == lock
+    assert not any(secret in html for secret in (PAIRS, sha256(PAIRS), "secret-"))
+
+
+def test_wrong_answer_then_right_answer_gives_the_prize_byte_for_byte(visit):
+    prize = Prize("treasure.bin", random.Random(1).randbytes(300_000))
+    page = visit(lock=locked(prize))
+    assert verdict(page, "0-4 1-3") == "fault"
+    assert verdict(page, "0-4 1-2 3-5") == "wrong"
+    assert page.is_hidden("#prize")
+    assert verdict(page, "5 to 2\n4:0, 3–1") == "right"
+    assert download(page) == prize
+
+
+def test_version_1_sample_opens_and_shows_its_text(visit):
+    page = visit(lock=read_lock((SAMPLES / "lock-v1.json").read_text()), paths=29)
+    assert verdict(page, forms.PUBLISHED) == "right"
+    assert page.text_content("#prize pre") == SAMPLE_PRIZE.data.decode()
+
+
+def test_message_or_pairs_open_a_picture(visit):
+    picture = io.BytesIO()
+    Image.new("L", (7, 5)).save(picture, "png")
+    lock = seal(Prize("map.PNG", picture.getvalue()), {"pairs": PAIRS, "word": "HELLO"}, PATHS)
+    page = visit(lock=lock, entry="word")
+    verdicts = [verdict(page, typed) for typed in ("bye", "0-4 1-3", PAIRS, "Hello!")]
+    assert verdicts == ["wrong", "fault", "right", "right"]
+    image = page.locator("#prize img[src]")
+    assert image.evaluate("image => image.decode().then(() => image.naturalWidth)") == 7
+
+
+def test_route_is_confirmed_without_a_prize(visit):
+    page = visit(lock=seal_check({"route": ROUTE}, None, b""), entry="route", paths=None)
+    assert [verdict(page, typed) for typed in ("EES", "e e s s w n")] == ["wrong", "right"]
+    assert page.is_hidden("#prize")
+
+
+def test_no_lock_means_no_check(visit):
+    assert visit(lock=None, entry="route", paths=None).is_hidden("#check")
+
+
+def test_damage_is_not_called_a_wrong_answer(visit):
+    lock = locked(SAMPLE_PRIZE)
+    page = visit(lock=replace(lock, prize=lock.prize[:-1]))
+    assert verdict(page, PAIRS) == "fault"
+    page.evaluate("byId('lock').textContent = byId('lock').textContent.replace(': 10,', ': 11,')")
+    assert verdict(page, PAIRS) == "fault"
+    assert "damaged" in page.text_content("#verdict")
+
+
+def test_users_text_stays_text(visit):
+    text = '</script></title><b>"$lock ${svg} <script type="application/json" id="lock">&amp;'
+    fields = {"title": text, "instructions": text, "puzzle_id": text}
+    lock = locked(Prize("prize.html", text.encode()))
+    assert read_lock(make_html(lock=lock, **fields)) == lock
+    page = visit(lock=lock, **fields)
+    assert verdict(page, PAIRS) == "right"
+    assert {page.title(), *page.locator("h1, #instructions, pre").all_text_contents()} == {text}
+    assert page.locator("b").count() == 0
+
+
+def read_on_page(page, cases):
+    return page.evaluate(
+        """([cases, paths]) => Promise.all(cases.map(([kind, text]) =>
+            canonical(kind, text, paths).catch((fault) => {
+                if (fault instanceof Fault) return { fault: fault.message };
+                throw fault;
+            })))""",
+        [[list(case[:2]) for case in cases], PATHS],
+    )
+
+
+def test_page_reads_every_typed_form(visit):
+    page = visit()
+    expected = [forms.ANSWERS[kind] for kind, _ in forms.ACCEPTED_CASES]
+    assert read_on_page(page, forms.ACCEPTED_CASES) == expected
+    for case, read in zip(
+        forms.REFUSED_CASES, read_on_page(page, forms.REFUSED_CASES), strict=True
+    ):
+        assert case[2] in read["fault"]
+
+
+def test_page_and_python_agree_on_garbled_forms(visit):
+    rng, cases = random.Random(2), []
+    for kind, text, *_ in (forms.ACCEPTED_CASES + forms.REFUSED_CASES) * 30:
+        for _ in range(rng.randint(1, 3)):
+            cut = rng.randint(0, len(text))
+            text = text[:cut] + rng.choice(forms.FRAGMENTS) + text[cut + rng.randint(0, 1) :]
+        cases.append((kind, text))
+    for (kind, text), read in zip(cases, read_on_page(visit(), cases), strict=True):
+        try:
+            assert canonical(kind, text, PATHS) == read, text
+        except LabyrinthError:
+            assert isinstance(read, dict), text
+
+
+def test_work_survives_a_reload_and_can_be_copied(visit):
+    page = visit({"permissions": ["clipboard-read", "clipboard-write"]})
+    page.fill("#answer", "4:0 3:1")
+    page.click("[data-tool=pencil]")
+    drag(page, in_tile(page, 0, 0), in_tile(page, 1, 1))
+    page.click("[data-tool=bookmark]")
+    page.mouse.click(*in_tile(page, 0.9, 0.5))
+    page.reload()
+    assert page.text_content("#progress") == "2 of 3 pairs. Labels 2, 5 are missing."
+    assert page.locator("#strokes path").count() == 1
+    page.fill("#answer", page.input_value("#answer") + " 5:2")
+    for button, copied in ("#copy-answer", PAIRS), ("#copy-bookmark", "1,2,E"):
+        page.click(button)
+        page.wait_for_selector(f"{button}:text('Copied')")
+        assert page.evaluate("navigator.clipboard.readText()") == copied
+
+
+def test_wheel_zooms_about_the_pointer_and_dragging_pans(visit):
+    page = visit()
+    (x, y), width = in_tile(page), tile_width(page)
+    page.mouse.move(x, y)
+    page.mouse.wheel(0, -150)
+    page.evaluate("new Promise(requestAnimationFrame)")
+    drag(page, (x, y), (x - 30, y + 20))
+    assert tile_width(page) > 1.3 * width
+    assert in_tile(page) == pytest.approx((x - 30, y + 20), abs=2)
+
+
+def test_keyboard_alone_zooms_draws_and_bookmarks(visit):
+    page = visit()
+    width, strokes = tile_width(page), page.locator("#strokes path")
+    press(page, "Tab +")
+    x, _ = in_tile(page)
+    press(page, "ArrowRight")
+    assert tile_width(page) > width and in_tile(page)[0] < x
+    press(page, "0 p Space ArrowRight ArrowDown Space")
+    assert strokes.get_attribute("d") == "M2.5 1.5L2.5 1.5L3 1.5L3 2"
+    page.press("#clear", "Enter")
+    assert strokes.count() == 0
+    press(page, "z")
+    assert strokes.count() == 1
+    press(page, "z 0 b ArrowLeft ArrowLeft ArrowUp")
+    assert (strokes.count(), page.input_value("#bookmark")) == (0, "1,1,N")
+
+
+def test_typed_bookmark_is_tidied_or_refused(visit):
+    page = visit()
+    page.fill("#bookmark", "2 03 w")
+    page.press("#bookmark", "Enter")
+    assert page.input_value("#bookmark") == "2,3,W" and page.is_visible("#flag")
+    page.fill("#bookmark", "3,0,N")
+    page.press("#bookmark", "Enter")
+    assert "row up to 2" in page.text_content("#bookmark-fault") and page.is_hidden("#flag")
+
+
+def test_on_a_phone_all_fits_and_a_pinch_zooms_without_drawing(visit):
+    page = visit(PHONE, title="W" * 200)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+    page.tap("[data-tool=pencil]")
+    page.locator("#board").scroll_into_view_if_needed()
+    (x, y), width = in_tile(page), tile_width(page)
+    touch = page.context.new_cdp_session(page)
+    for phase, reach in ("touchStart", [-20, 20]), ("touchMove", [-40, 40]), ("touchEnd", []):
+        fingers = [{"x": x + dx, "y": y} for dx in reach]
+        touch.send("Input.dispatchTouchEvent", {"type": phase, "touchPoints": fingers})
+    assert tile_width(page) == pytest.approx(2 * width, rel=0.05)
+    assert page.locator("#strokes path").count() == 0
