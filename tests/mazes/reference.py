@@ -1,0 +1,63 @@
+"""Making mazes for tests, and judging them without the package's own searches."""
+
+import networkx as nx
+import numpy as np
+from scipy.sparse import csr_array
+
+from labyrinth.mazes.generate import generate_maze
+from labyrinth.mazes.grid import CROSSING, EAST, SOLID, SOUTH, Grid
+from labyrinth.mazes.options import MazeOptions
+
+
+def make(shape, seed="test", difficulty=None, **options):
+    """A maze on a mask, or on a (rows, cols) rectangle."""
+    inside = np.ones(shape, bool) if isinstance(shape, tuple) else shape
+    return generate_maze(inside, MazeOptions(**options), seed, difficulty)
+
+
+def ring(side=16):
+    distance = np.hypot(*(np.indices((side, side)) - (side - 1) / 2))
+    return (distance < side / 2) & (distance > side / 6)
+
+
+def squares(text):
+    """A grid from lines of #, S and E."""
+    characters = np.array([list(line) for line in text.split("\n") if line])
+    start, goals = np.argwhere(characters == "S")[0], np.argwhere(characters == "E")
+    return Grid.from_squares(characters == "#", tuple(start), tuple(map(tuple, goals)))
+
+
+def passages(grid):
+    """A networkx graph in which each crossing is two nodes, (row, col, the side it leads to)."""
+
+    def node(row, col, side):
+        return (row, col, side) if grid.openings[row, col] & CROSSING else (row, col)
+
+    graph = nx.Graph()
+    for row, col in np.argwhere(grid.openings != SOLID).tolist():
+        for side, beyond in ((EAST, (row, col + 1)), (SOUTH, (row + 1, col))):
+            graph.add_node(node(row, col, side))
+            if grid.openings[row, col] & side:
+                graph.add_edge(node(row, col, side), node(*beyond, side))
+    return graph
+
+
+def sparse_graph(grid):
+    """A grid without crossings, in the very form that scipy's searches use."""
+    east, south = (np.flatnonzero(grid.openings & side).astype(np.int32) for side in (EAST, SOUTH))
+    near, far = np.concatenate([east, south]), np.concatenate([east + 1, south + grid.cols])
+    ends = np.concatenate([near, far]), np.concatenate([far, near])
+    return csr_array((np.ones(2 * len(near)), ends), shape=(grid.openings.size,) * 2)
+
+
+def assert_valid(grid, route):
+    cells = [tuple(cell) for cell in route.tolist()]
+    assert cells[0] == grid.start
+    assert cells[-1] in grid.goals
+    nodes = [
+        (*cell, EAST if cells[index - 1][0] == cell[0] else SOUTH)
+        if grid.openings[cell] & CROSSING
+        else cell
+        for index, cell in enumerate(cells)
+    ]
+    assert nx.is_simple_path(passages(grid), nodes)
