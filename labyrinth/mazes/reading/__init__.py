@@ -1,0 +1,1 @@
+"""Reading mazes that other people drew or typed."""

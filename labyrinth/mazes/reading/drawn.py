@@ -1,0 +1,182 @@
+"""Recovering the grid of a drawn maze from its wall pixels."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from labyrinth.arrays import Array
+from labyrinth.errors import LabyrinthError
+from labyrinth.mazes.reading.blobs import Blobs, bounds, runs
+from labyrinth.mazes.reading.outline import inside_of, is_lattice, rim_of
+from labyrinth.mazes.reading.plan import Plan, not_a_maze, with_midpoints
+from labyrinth.mazes.reading.shades import Shades, stroke
+
+_OFF_GRID = "the picture's lines do not lie on an even, upright grid"
+
+
+def read_drawn(shades: Shades) -> Plan:
+    ink = _without_lettering(shades.walls)
+    try:
+        return _read_cells(ink, shades)
+    except LabyrinthError:
+        if plan := _read_blocks(ink, shades):
+            return plan
+        raise
+
+
+def _without_lettering(ink: Array) -> Array:
+    """The main body of walls and the pieces beside it, without titles, labels or a frame."""
+    blobs = Blobs(ink, diagonal=True)
+    long = blobs.extents >= 0.3 * blobs.extents.max()
+    body = blobs.only(long)
+    body = body[bounds(body)]
+    corridor = min(stroke(~body), blobs.extents.max())
+    main = np.argmax(blobs.run_counts * long)
+    low, high = blobs.low[main], blobs.high[main]
+    clear_of_main = np.minimum(low - blobs.low, blobs.high - high).min(axis=1) > 1.3 * corridor
+    bare = blobs.run_counts <= 2 * (blobs.high - blobs.low)[:, 0]
+    pieces = (blobs.extents >= 0.9 * corridor) & ~(clear_of_main & bare)
+    kept = np.arange(len(long)) == main
+    while True:
+        distance = np.maximum(low - blobs.high, blobs.low - high).max(axis=1)
+        grown = kept | pieces & (distance <= np.where(long, 1.3 * corridor, 0))
+        if np.array_equal(grown, kept):
+            return blobs.only(kept)
+        kept, low, high = grown, blobs.low[grown].min(axis=0), blobs.high[grown].max(axis=0)
+
+
+def _read_cells(ink: Array, shades: Shades) -> Plan:
+    box = bounds(ink)
+    thickness, corridor = stroke(np.pad(ink[box], 1)), stroke(~ink[box])
+    if corridor == np.inf:
+        raise not_a_maze("the picture has no passages")
+    seen = [_wall_centres(turned, thickness, corridor) for turned in (ink.T, ink)]
+    pitches = _pitches(seen)
+    ys, xs = (_wall_lines(*axis, thickness) for axis in zip(seen, pitches, box, strict=True))
+    edges = [
+        _band_edges(lines, thickness / 2 + 0.2 * (pitch - thickness), size)
+        for lines, pitch, size in zip((ys, xs), pitches, ink.shape, strict=True)
+    ]
+    cover, area = _cover(ink, *edges), _area(ink, *edges)
+    walls = cover > 0.5
+    walls[::2, ::2] = area[::2, ::2] > 0
+    walls[1::2, 1::2] = area[1::2, 1::2] > 0.9
+    if not is_lattice(walls):
+        raise not_a_maze(_OFF_GRID)
+
+    inside = inside_of(walls)
+    rim = rim_of(inside)
+    if walls[rim].mean() < 0.6:
+        raise not_a_maze("the picture has no outer wall")
+    # Dropped specks may be the remains of a faint wall, and paint may hide a wall or be one.
+    doubtful = (abs(cover - 0.5) < 0.25) | ~walls & ~rim & (_cover(shades.walls, *edges) > 0.5)
+    doubtful[1::2, 1::2] = ~walls[1::2, 1::2] & (cover[1::2, 1::2] > 0.5)
+    doubtful[::2, ::2] = ~(walls | rim)[::2, ::2] & (_area(shades.paint, *edges)[::2, ::2] > 0)
+    ys, xs = with_midpoints(ys), with_midpoints(xs)
+    if (doubtful & inside).any():
+        row, col = np.argwhere(doubtful & inside)[0]
+        raise not_a_maze(
+            f"near pixel {xs[col]:.0f} across, {ys[row]:.0f} down is a line that is neither "
+            "clearly a wall of the grid nor clearly none"
+        )
+    return Plan(f"a drawing with {shades.wall_shade} walls", "cell", walls, ys, xs)
+
+
+def _wall_centres(ink: Array, thickness: float, corridor: float) -> Array:
+    """The x of each line along which upright walls are seen."""
+    _, firsts, ends = runs(ink)
+    across = ends - firsts <= thickness + corridor / 2
+    doubled = np.bincount((firsts + ends)[across], minlength=2 * ink.shape[1] + 1)
+    reach = max(1, round(0.3 * (thickness + corridor)))
+    window = np.ones(2 * reach + 1)
+    votes = np.convolve(doubled, window)[reach:-reach]
+    moments = np.convolve(doubled * np.arange(len(doubled)), window)[reach:-reach]
+    least = max(corridor / 2, 0.08 * votes.max())
+    centres = []
+    while votes[peak := votes.argmax()] >= least:
+        centres.append(moments[peak] / votes[peak] / 2)
+        middle = round(2 * centres[-1])
+        votes[max(0, middle - 3 * reach) : middle + 3 * reach + 1] = 0
+    return np.sort(centres)
+
+
+def _pitches(seen: list[Array]) -> list[float]:
+    """The spacing of lines down and across. Where few are seen, cells are taken as square."""
+    steps = [np.diff(lines) for lines in seen]
+    own = [float(np.mean(step[step < 1.4 * step.min()])) if len(step) else np.inf for step in steps]
+    finest = min(own)
+    if finest == np.inf:
+        raise not_a_maze("the picture has no parallel walls")
+    return [
+        finest
+        if len(step) < 5 and (abs(step / finest - np.rint(step / finest)) < 0.1).all()
+        else pitch
+        for step, pitch in zip(steps, own, strict=True)
+    ]
+
+
+def _wall_lines(seen: Array, pitch: float, extent: slice, thickness: float) -> Array:
+    """Every line of the grid, with or without a wall along it."""
+    first, last = extent.start + thickness / 2, extent.stop - thickness / 2
+    seen = seen if len(seen) else np.array([first])
+    steps = np.diff(seen) / pitch
+    if (abs(steps - np.rint(steps)) > 0.22).any():
+        raise not_a_maze(_OFF_GRID)
+    numbers = np.concatenate([[0], np.cumsum(np.rint(steps))])
+    before, after = (int(room / pitch + 0.3) for room in (seen[0] - first, last - seen[-1]))
+    every = np.arange(-before, numbers[-1] + after + 1)
+    lines: Array = np.interp(every, numbers, seen) + (every - every.clip(0, numbers[-1])) * pitch
+    if len(lines) < 2 or max(lines[0] - first, last - lines[-1]) > 0.75 * pitch:
+        raise not_a_maze(_OFF_GRID)
+    return lines
+
+
+def _band_edges(lines: Array, reach: float, size: int) -> Array:
+    """Where the bands along the lines begin and end; between them are the cells' middles."""
+    edges = np.rint(np.add.outer(lines, [-reach, reach])).ravel().clip(0, size).astype(int)
+    if (np.diff(edges) < 1).any():
+        raise not_a_maze("the picture's passages are too narrow to make out")
+    return edges
+
+
+def _sums(values: Array, edges: Array) -> Array:
+    """The sum of the rows in each band."""
+    return np.array([values[a:b].sum(axis=0, dtype=np.int32) for a, b in pairwise(edges)])
+
+
+def _area(ink: Array, ys: Array, xs: Array) -> Array:
+    share: Array = _sums(_sums(ink, ys).T, xs).T / np.outer(np.diff(ys), np.diff(xs))
+    return share
+
+
+def _cover(ink: Array, ys: Array, xs: Array) -> Array:
+    """For how much of its length each side of a cell, or a cell, has a line along it."""
+    level = _sums(_sums(ink, ys).T > 0, xs).T / np.diff(xs)
+    upright = _sums(_sums(ink.T, xs).T > 0, ys) / np.diff(ys)[:, None]
+    cover: Array = np.maximum(level, upright)
+    cover[::2, 1::2], cover[1::2, ::2] = level[::2, 1::2], upright[1::2, ::2]
+    return cover
+
+
+def _read_blocks(ink: Array, shades: Shades) -> Plan | None:
+    """Large squares of wall and floor that do not alternate as cells and walls do."""
+    box = bounds(ink)
+    size = stroke(np.pad(ink[box], 1))
+    edges = []
+    for turned, extent in zip((ink.T, ink), box, strict=True):
+        _, firsts, ends = runs(turned)
+        seen = np.bincount(np.concatenate([firsts, ends]) - extent.start)
+        span = extent.stop - extent.start
+        counts = np.arange(max(3, span // (size + 1)), span // max(2, size - 1) + 1, dtype=int)
+        at = np.flatnonzero(seen)
+        fits = [seen[at] @ np.cos(2 * np.pi * at * count / span) for count in counts]
+        if not fits or max(fits) < 0.7 * seen.sum():
+            return None
+        edges.append(np.linspace(extent.start, extent.stop, counts[np.argmax(fits)] + 1))
+    ys, xs = ((lines[:-1] + lines[1:]) / 2 for lines in edges)
+    cores = (_band_edges(middles, max(0.51, size / 4), ink.size) for middles in (ys, xs))
+    area = _area(shades.walls, *cores)[::2, ::2]
+    walls = area > 0.5
+    if (abs(area - 0.5) < 0.3).any() or walls[rim_of(np.ones_like(walls))].mean() < 0.6:
+        return None
+    return Plan(f"a drawing with {shades.wall_shade} blocks", "square", walls, ys, xs)

@@ -1,0 +1,156 @@
+"""Text mazes with thin walls: `+--+`, box drawing and underscores."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from labyrinth.arrays import Array
+from labyrinth.errors import LabyrinthError
+from labyrinth.mazes.reading.letters import END_MARKS, TRAILS, has_word, marked_ends, stray_symbol
+from labyrinth.mazes.reading.options import ReadOptions
+from labyrinth.mazes.reading.plan import End, Plan, cell_at, not_a_maze, with_midpoints
+from labyrinth.mazes.reading.sheet import Sheet
+
+_LEVEL = "-=–—−─━═"
+_UPRIGHT = "|¦│┃║"
+_JOINTS = "".join(sorted(set(map(chr, range(0x2500, 0x2580))) - {*_LEVEL, *_UPRIGHT}))
+_POSTS = "+oO.*#:·•"
+STROKES = _LEVEL + _UPRIGHT + _JOINTS + "_+"
+
+
+def has_thin_walls(sheet: Sheet, drawn: Counter[str]) -> bool:
+    posts_and_rails = re.compile(rf"([{_POSTS}])[{_LEVEL}]+\1")
+    return any(drawn[symbol] for symbol in _UPRIGHT + _JOINTS + "─") or (
+        drawn["+"] + drawn["o"] > 3 and any(map(posts_and_rails.search, sheet.rows))
+    )
+
+
+def read_thin_walls(sheet: Sheet, drawn: Counter[str], options: ReadOptions) -> Plan:
+    underscores = drawn["_"] > sum(drawn[symbol] for symbol in _LEVEL + _JOINTS)
+    posts = "" if underscores else _post_symbols(sheet, drawn)
+    lines, columns = _extent(sheet, posts)
+    symbols = sheet.symbols(lines, columns)
+    upright = np.isin(symbols, list(_UPRIGHT))
+    level = np.isin(symbols, list(_LEVEL if posts else "_"))
+    line_ys, line_xs = _wall_lines(symbols, upright, level, posts)
+    ys, xs = with_midpoints(line_ys), with_midpoints(line_xs)
+    if underscores:  # An underscore is the bottom of the cell that it stands in.
+        ys[1::2] = np.maximum(ys[1::2], line_ys[:-1] + 1)
+    on_column = np.isin(np.arange(symbols.shape[1]), line_xs)
+    on_row = np.isin(np.arange(len(symbols)), line_ys)
+
+    walls = np.zeros((len(ys), len(xs)), bool)
+    rails = (level | on_column)[line_ys, :-1]
+    walls[::2, 1::2] = np.logical_and.reduceat(rails, line_xs[:-1], axis=1)
+    bars = upright[1:, line_xs] | (on_row[1:, None] & (not underscores))
+    walls[1::2, ::2] = np.logical_and.reduceat(bars, line_ys[:-1], axis=0)
+    walls[::2, ::2] = symbols[np.ix_(line_ys, line_xs)] != " " if posts else True
+
+    misplaced = upright & ~on_column
+    loose = walls[1::2, ::2] & ~(walls[:-1:2, ::2] & walls[2::2, ::2])
+    misplaced[np.ix_(ys[1::2], line_xs)] |= loose
+    if posts:
+        misplaced |= level & ~on_row[:, None]
+    if misplaced.any():
+        y, x = np.argwhere(misplaced)[0]
+        raise LabyrinthError(
+            f"the wall in line {lines[y] + 1}, column {columns.start + x + 1} is out of line with "
+            "the others. Line it up, using a font of fixed width."
+        )
+    on_wall = on_column & ~on_row[:, None] | ~on_column & on_row[:, None] & bool(posts)
+    unknown = on_wall & ~np.isin(symbols, list(" " + STROKES + END_MARKS + TRAILS))
+    if unknown.any():
+        y, x = np.argwhere(unknown)[0]
+        raise stray_symbol(sheet, lines[y], str(symbols[y, x]), "Replace it with a wall or a space")
+
+    symbols[np.ix_(line_ys, line_xs)] = " "
+    present = set(symbols.ravel().tolist()) & set(END_MARKS + ".")
+    start, goal = marked_ends(
+        symbols, present, lambda y, x: cell_at(ys, xs, y, x), options.goal is not None
+    )
+    if not (start or goal):
+        start, goal = _labelled_ends(sheet, lines, columns, ys, xs)
+    style = (
+        "underscores" if underscores else "box drawing" if len(posts) > 1 else f"'{posts}' posts"
+    )
+    ys, xs = np.array(lines)[ys], xs + columns.start
+    return Plan(f"thin walls ({style})", "cell", walls, ys, xs, start, goal)
+
+
+def _post_symbols(sheet: Sheet, drawn: Counter[str]) -> str:
+    beside_rail = Counter(re.findall(rf"[{_LEVEL}]([{_POSTS}])", "\n".join(sheet.rows)))
+    if sum(drawn[symbol] for symbol in _JOINTS) >= beside_rail.total():
+        return _JOINTS
+    return beside_rail.most_common(1)[0][0]
+
+
+def _span(rows: Iterable[str], symbols: str) -> slice:
+    pattern = re.compile(f"[{re.escape(symbols)}](.*[{re.escape(symbols)}])?")
+    spans = [match.span() for row in rows if (match := pattern.search(row))]
+    if not spans:
+        raise not_a_maze("it has no rows of walls without writing in them")
+    return slice(min(span[0] for span in spans), max(span[1] for span in spans))
+
+
+def _extent(sheet: Sheet, posts: str) -> tuple[list[int], slice]:
+    """The lines and columns of the maze, without titles, labels or blank lines."""
+    box = "─━═" if posts == _JOINTS else ""
+    columns = _span((row for row in sheet.rows if not has_word(row)), posts + box + _UPRIGHT)
+    rows = {line: row[columns] for line, row in enumerate(sheet.rows) if row[columns].strip()}
+    edge = re.compile(f"[{re.escape(posts + box + _UPRIGHT * bool(box) or '_|')}]")
+    edges = [line for line, row in rows.items() if edge.search(row) and not has_word(row[:-1])]
+    if len(edges) < 2 or columns.stop - columns.start < 3:
+        raise not_a_maze("it has too few rows of walls")
+    lines = [line for line in rows if edges[0] <= line <= edges[-1]]
+    if not posts:
+        while "|" not in rows[lines[-1]] and len(lines) > 2:
+            lines.pop()
+        while "|" not in rows[lines[1]] and len(lines) > 2:
+            lines.pop(0)
+        return lines, columns
+    # Between two rows of posts, an empty line is a corridor that runs from gap to gap.
+    fences = {line for line in lines if any(symbol in rows[line] for symbol in _LEVEL)}
+    return sorted({*lines, *(line + 1 for line in fences if line + 2 in fences)}), columns
+
+
+def _wall_lines(symbols: Array, upright: Array, level: Array, posts: str) -> tuple[Array, Array]:
+    """The evenly spaced rows and columns on which walls stand."""
+    if posts == _JOINTS:
+        corners = np.isin(symbols, list(posts))
+        ys, xs = (corners | level).any(axis=1), (corners | upright).any(axis=0)
+    elif posts:
+        ys = level.any(axis=1) | (symbols[:, 0] == posts)
+        xs = ((symbols[ys] == posts).mean(axis=0) > 0.9) | _ends_rails(symbols == posts, level)
+    else:
+        ys, xs = level.any(axis=1), upright.any(axis=0)
+    row_pitch, pitch = (int(np.gcd.reduce([*np.flatnonzero(on), len(on) - 1])) for on in (ys, xs))
+    if posts == _JOINTS and row_pitch > 2 and row_pitch % 2 == 0 and ys.sum() < 4:
+        row_pitch = 2  # So few walls lie across that their spacing says nothing.
+    if pitch < 2 or row_pitch < (2 if posts else 1):
+        raise not_a_maze("its walls are not evenly spaced, with room for cells between them")
+    return np.arange(0, len(ys), row_pitch), np.arange(0, len(xs), pitch)
+
+
+def _ends_rails(posts: Array, level: Array) -> Array:
+    """The columns with a post from which a wall runs for at least two characters."""
+    rail = np.pad(level, ((0, 0), (2, 2)))
+    ends: Array = (posts & (rail[:, :-4] & rail[:, 1:-3] | rail[:, 3:-1] & rail[:, 4:])).any(axis=0)
+    return ends
+
+
+def _labelled_ends(
+    sheet: Sheet, lines: list[int], columns: slice, ys: Array, xs: Array
+) -> tuple[End | None, End | None]:
+    """The cells beside two words next to the side walls, if one of the words is Start."""
+    labels = []
+    for y, line in enumerate(lines):
+        before, after = sheet.rows[line][: columns.start], sheet.rows[line][columns.stop - 1 :]
+        for x, beside in ((0, before[-20:]), (xs[-1], after[:20])):
+            for word in re.findall(r"[^\W\d_]{3,}", beside):
+                labels.append(End((cell_at(ys, xs, y, x),), f"'{word}'"))
+    labels.sort(key=lambda label: label.source.lower() != "'start'")
+    if len(labels) == 2 and labels[0].source.lower() == "'start'":
+        return labels[0], labels[1]
+    return None, None
