@@ -50,7 +50,7 @@ class _Painter:
         self.final.run()
         rows, cols = self.final.colours.shape
         self._scale = max(1, min(_LARGEST_SQUARE, side // max(rows, cols)))
-        self._stride = -(-max(rows, cols) // side)
+        self._stride = 1 if max(rows, cols) <= side else 2 * -(-max(rows, cols) // (2 * side))
         self._marked = np.argwhere((self.final.colours == RED) | (self.final.colours == GREEN))
         self._digits = _digits(int(self.final.numbers.max()), self._scale)
 
@@ -64,7 +64,7 @@ class _Painter:
         return picture
 
     def _sampled(self, colours: Array) -> Array:
-        # Starting from 1 lands on cells, not on the posts between them.
+        # An even stride from 1 lands on cells, where walls would only be noise.
         kept = (np.minimum(np.arange(1, n + 1, self._stride), n - 1) for n in colours.shape)
         sample: Array = colours[np.ix_(*kept)]
         for colour in (GREEN, RED):  # Too thin to survive sampling.
@@ -82,7 +82,7 @@ def _digits(most: int, scale: int) -> Array | None:
     for number in range(most + 1):
         tile = Image.new("L", (scale, scale))
         ImageDraw.Draw(tile).text((scale / 2, scale / 2), str(number), _SHADES - 1, font, "mm")
-        tiles[number] = tile
+        tiles[number] = np.asarray(tile)
     return tiles
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from labyrinth.arrays import Array
 from labyrinth.jit import kernel
-from labyrinth.mazes.grid import Grid
+from labyrinth.mazes.grid import Grid, places_within_ring
 
 WHITE, BLACK, RED, YELLOW, GREEN = range(5)
 UNNUMBERED = -1
@@ -48,7 +48,7 @@ class Automaton:
         """The squares from the entrance to the exit, once the flood has reached it."""
         if self._route is None:
             return None
-        return np.column_stack(np.divmod(self._route, self._width)) - 1
+        return places_within_ring(self._route, self._width)
 
     def step(self, ticks: int = 1) -> bool:
         """Advance by up to `ticks` ticks. False when nothing was left to change."""

@@ -1,5 +1,6 @@
 """From a shape to passages: perfect mazes, and their woven, braided and unicursal forms."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from labyrinth.mazes.forest import BATCH, Forest, ringed, without_ring
 from labyrinth.mazes.grid import EAST, NORTH, SIDES, SOLID, SOUTH, WEST, all_open
 from labyrinth.mazes.network import side_offsets
 from labyrinth.options import Cell
-from labyrinth.rng import uniforms
+from labyrinth.rng import below, uniforms
 
 
 class _Carver(NamedTuple):
@@ -60,7 +61,8 @@ def perfect(inside: Array, algorithm: str, state: Array) -> Array:
 
 def woven(tree: Array, share: float, spared: list[Cell], state: Array) -> Array:
     """Cross a share of the straight passages, then wall up one passage of each loop so made."""
-    wanted = _sample((tree == NORTH | SOUTH) | (tree == EAST | WEST), share, state)
+    wanted = (tree == NORTH | SOUTH) | (tree == EAST | WEST)
+    wanted[wanted.copy()] = uniforms(state, int(np.count_nonzero(wanted))) < share
     for cell in spared:
         wanted[cell] = False
     return Forest(tree != SOLID, state).cross(wanted).join(tree).openings
@@ -68,10 +70,11 @@ def woven(tree: Array, share: float, spared: list[Cell], state: Array) -> Array:
 
 def braided(openings: Array, share: float, state: Array) -> Array:
     """Open a wall at a share of the dead ends."""
-    doomed = _sample(np.bitwise_count(openings & SIDES) == 1, share, state)
-    cells, cols = ringed(openings | doomed * np.uint8(MARK)), openings.shape[1]
-    _open_marked(cells, side_offsets(cols + 2), state)
-    return without_ring(cells, cols)
+    cells, cols = ringed(openings), openings.shape[1]
+    dead_ends = np.flatnonzero(np.bitwise_count(cells & SIDES) == 1)
+    cells[dead_ends] |= MARK
+    _open_marked(cells, side_offsets(cols + 2), state, dead_ends, math.ceil(share * len(dead_ends)))
+    return _finished(cells, cols)
 
 
 def split(tree: Array) -> tuple[Array, Cell, Cell]:
@@ -102,22 +105,24 @@ def _run(carver: _Carver, inside: Array, state: Array) -> Array:
     for done in progress.track(batches, len(batches), "Carving"):
         while (wanted := min(done + BATCH, passages) - carved) > 0:
             carved += carver.kernel(cells, offsets, state, scratch, memo, wanted, *carver.policy)
+    return _finished(cells, cols)
+
+
+def _finished(cells: Array, cols: int) -> Array:
     return without_ring(cells & np.uint8(MARK - 1), cols)
 
 
-def _sample(among: Array, share: float, state: Array) -> Array:
-    chosen = np.zeros(among.shape, bool)
-    chosen[among] = uniforms(state, int(np.count_nonzero(among))) < share
-    return chosen
-
-
 @kernel
-def _open_marked(cells: Array, offsets: Array, state: Array) -> None:
-    for cell in range(len(cells)):
-        if cells[cell] & MARK:
-            cells[cell] ^= MARK
-            # One opening can cure two dead ends.
+def _open_marked(cells: Array, offsets: Array, state: Array, places: Array, wanted: int) -> None:
+    for left in range(len(places), 0, -1):
+        index = below(state, left)
+        cell = places[index]
+        places[index] = places[left - 1]
+        if wanted > 0 and cells[cell] & MARK:
+            # An opening into another dead end cures both.
             marked = sides_between(cells, offsets, cell, MARK, MARK | SIDES) & ~cells[cell]
             walled = sides_between(cells, offsets, cell, 1, SIDES) & ~cells[cell]
             if marked or walled:
                 cells[carve(cells, offsets, cell, pick(state, marked or walled))] &= SIDES
+                wanted -= 2 if marked else 1
+            cells[cell] &= SIDES

@@ -22,7 +22,7 @@ from labyrinth.options import Cell
 ROUTE_COLOUR = "#e8453c"  # Mid grey in monochrome, so it stands out from both ink and paper.
 _LEAST_ROUTE_WIDTH = 0.3
 # The best and the greatest line width.
-_WIDTHS = {"line": (0.1, 0.4), "ribbon": (0.07, 0.2), "chords": (0.16, 0.3), "blocks": (0.4, 1.0)}
+_WIDTHS = {"line": (0.1, 0.4), "ribbon": (0.07, 0.2), "chords": (0.16, 0.25), "blocks": (0.4, 1.0)}
 _FIELDS = {"unit", "start", "goals", "cells", "title", "seed", "settings"}
 _ENVELOPE = {"format", "version", "kind"}
 
@@ -82,7 +82,7 @@ class Maze(puzzle.Design):
     def draw(self, style: str, line: float) -> Drawing:
         match self._look(style):
             case "chords":
-                drawn = lines.centre_lines(self.grid.openings)
+                drawn = lines.centre_lines(self.grid.openings, stub=0.15)
             case "blocks":
                 drawn = lines.block_walls(~self.grid.inside)
             case "ribbon":
@@ -167,7 +167,8 @@ def _by_move(route: Array, values: bytes) -> Array:
     """For each move, the first value if it goes north, the second if east, and so on."""
     table = np.zeros((3, 3), np.uint8)
     table[tuple(np.transpose(list(STEPS.values())))] = list(values)
-    return table[tuple(np.diff(route, axis=0).T)]
+    chosen: Array = table[tuple(np.diff(route, axis=0).T)]
+    return chosen
 
 
 def _end(cell: Cell, side: int, label: str, mark: str) -> End:

@@ -28,6 +28,7 @@ _RECIPES = (
     ("backtracker", "corners"),
     ("backtracker", "border"),
 )
+_SETTINGS = ("algorithm", "braid", "weave", "unicursal", "ends")
 _MOST_CANDIDATES = 40
 _CELLS_IN_ALL_CANDIDATES = 2_000_000
 _CELLS_WHEN_EASIEST, _CELLS_WHEN_HARDEST = 6 * 8, 50 * 64
@@ -49,8 +50,7 @@ def generate_maze(
         grid = _make(inside, options, new_state(seed, "maze"))
     else:
         options, grid = _steer(inside, options, seed, difficulty)
-    chosen = {name: value for name, value in dataclasses.asdict(options).items() if value}
-    settings = {name: chosen[name] for name in chosen if name not in ("start", "goal")}
+    settings = {name: value for name in _SETTINGS if (value := getattr(options, name))}
     if difficulty is not None:
         settings["difficulty"] = difficulty
     return Maze(grid, title, seed, settings)
@@ -75,7 +75,7 @@ def _cells_to_carve(inside: Array, options: MazeOptions) -> Array:
                 "--unicursal splits every passage in two, so it needs an even size. "
                 f"Use --size {cols + cols % 2}x{rows + rows % 2}."
             )
-        inside = inside.reshape(rows // 2, 2, cols // 2, 2).all(axis=(1, 3))
+        inside = inside[::2, ::2] & inside[::2, 1::2] & inside[1::2, ::2] & inside[1::2, 1::2]
     if not inside.any():
         raise LabyrinthError("The mask leaves no room for a maze. Use a larger --size.")
     blob = largest_blob(inside, new_state("", "blob"))

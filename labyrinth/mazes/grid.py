@@ -100,6 +100,12 @@ def all_open(inside: Array) -> Array:
     return openings
 
 
+def places_within_ring(indices: Array, width: int) -> Array:
+    """Rows and columns, from flat indices into an array that was padded by one all round."""
+    places: Array = np.column_stack(np.divmod(indices, width)) - 1
+    return places
+
+
 def checked_end(openings: Array, end: Cell, name: str) -> Cell:
     (row, col), (rows, cols) = map(int, end), openings.shape
     if not (0 <= row < rows and 0 <= col < cols):

@@ -7,7 +7,7 @@ import numpy as np
 from labyrinth.arrays import Array
 from labyrinth.errors import LabyrinthError
 from labyrinth.jit import kernel
-from labyrinth.mazes.grid import Grid
+from labyrinth.mazes.grid import Grid, places_within_ring
 from labyrinth.options import Cell
 
 OPEN, WALL = -1, -2
@@ -39,7 +39,7 @@ class IntegerForm:
         trail = np.empty(ringed.size, np.int32)
         trail[0] = (self.start[0] + 1) * width + self.start[1] + 1
         length = _search(ringed.ravel(), width, trail)
-        return np.column_stack(np.divmod(trail[:length], width)) - 1 if length else None
+        return places_within_ring(trail[:length], width) if length else None
 
 
 def integer_form(grid: Grid) -> IntegerForm:

@@ -57,12 +57,13 @@ def inset_walls(openings: Array) -> Array:
     return _both_ways(horizontal, openings)
 
 
-def centre_lines(openings: Array) -> Array:
-    """The middle of each passage, broken where it goes under another."""
+def centre_lines(openings: Array, stub: float = 0) -> Array:
+    """The middle of each passage, broken `stub` into any cell where it goes under another."""
 
     def horizontal(cells: Array) -> Array:
-        halves = [cells & (side | NORTH_SOUTH_OVER) == side for side in (WEST, EAST)]
-        return _runs(halves, [0, 0.5], 0.5)
+        west, east, seen = cells & WEST != 0, cells & EAST != 0, cells & NORTH_SOUTH_OVER == 0
+        pieces = _runs([west, west & seen, east & seen, east], [0, stub, 0.5, 1 - stub], 0.5)
+        return pieces[pieces[:, 0] < pieces[:, 2]]
 
     return _both_ways(horizontal, openings)
 

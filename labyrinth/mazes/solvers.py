@@ -52,8 +52,8 @@ def _wall_following(network: Network) -> Array | None:
     nodes = _traced(network, _follow_wall)
     if nodes is None and network.shortest_route() is not None:
         raise LabyrinthError(
-            "Wall following cannot reach the goal, which does not touch the wall that it "
-            "follows from the start. A route exists: use --method bfs or --method tremaux."
+            "Wall following cannot reach the goal: the wall at the start leads round a loop "
+            "that misses it. A route exists: use --method bfs or --method tremaux."
         )
     return nodes
 

@@ -27,6 +27,16 @@ def squares(text):
     return Grid.from_squares(characters == "#", tuple(start), tuple(map(tuple, goals)))
 
 
+def scattered(seed):
+    """Random walls, with rooms, loops, sealed parts and up to three goals anywhere."""
+    random = np.random.default_rng(seed)
+    walls = random.random(random.integers(1, 14, 2)) < random.uniform(0.1, 0.45)
+    start, *goals = map(tuple, random.integers(walls.shape, size=(2 + seed % 3, 2)))
+    for end in (start, *goals):
+        walls[end] = False
+    return Grid.from_squares(walls, start, tuple(goals))
+
+
 def passages(grid):
     """A networkx graph in which each crossing is two nodes, (row, col, the side it leads to)."""
 

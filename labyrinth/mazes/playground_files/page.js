@@ -45,8 +45,9 @@ function run() {
 
 function show() {
   const { ticks, moves, finished } = automaton;
+  const unit = moves === 1 ? "move" : "moves";
   let message = ticks ? `Tick ${ticks}.` : "Ready.";
-  if (finished) message = moves === null ? "No route." : `Solved in ${moves} moves.`;
+  if (finished) message = moves === null ? "No route." : `Solved in ${moves} ${unit}.`;
   else if (moves !== null) message += " Exit reached; tracing back.";
   element("status").ariaBusy = animation !== null; // Spares screen readers every tick.
   element("status").textContent = message;
