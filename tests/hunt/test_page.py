@@ -200,6 +200,7 @@ def test_work_survives_a_reload_and_can_be_copied(visit):
     page.mouse.click(*in_tile(page, 0.9, 0.5))
     page.reload()
     assert page.text_content("#progress") == "2 of 3 pairs. Labels 2, 5 are missing."
+    assert page.locator("#labels :not(.used)").all_text_contents() == ["2", "5"]
     assert page.locator("#strokes path").count() == 1
     page.fill("#answer", page.input_value("#answer") + " 5:2")
     for button, copied in ("#copy-answer", PAIRS), ("#copy-bookmark", "1,2,E"):

@@ -89,7 +89,7 @@ function parseWord(text) {
 
 /** The labels typed so far, two for each pair, none repeated or unknown. */
 function typedLabels(text, paths) {
-  const rows = answerLines(text).lines.filter(([, line]) => !isHeading(line));
+  const rows = pairRows(text);
   const labels = rows.flatMap(([number, line]) => labelsOn(number, line));
   refuseSidewaysTable(rows.map(([, line]) => line));
   const seen = new Set();
@@ -98,6 +98,10 @@ function typedLabels(text, paths) {
   const unknown = labels.filter((label) => label >= 2 * paths);
   if (unknown.length) throw new Fault(`${listed(unknown)} unknown. The last is ${2 * paths - 1}.`);
   return labels;
+}
+
+function pairRows(text) {
+  return answerLines(text).lines.filter(([, line]) => !isHeading(line));
 }
 
 function missingLabels(labels, paths) {

@@ -1,5 +1,6 @@
 // The answer box. Feedback while typing is about form alone; only the whole answer is checked.
 
+const TYPING_PAUSE_MS = 900;
 const MOST_LABELS_SHOWN = 120;
 const MOST_TEXT_SHOWN = 200_000;
 const PICTURE_TYPES = new Map(Object.entries({
@@ -34,11 +35,22 @@ class Entry {
   }
 
   showProgress() {
+    const text = this.field.value, show = (message) => { byId("progress").textContent = message; };
+    if (this.kind === "pairs" && 2 * this.paths <= MOST_LABELS_SHOWN) this.strikeOutLabels(text);
+    clearTimeout(this.pause);
     try {
-      byId("progress").textContent = this.progress(this.field.value);
+      show(this.progress(text));
     } catch (fault) {
-      byId("progress").textContent = fault.message;
+      // Every pair is faulty while it is half typed, so wait for a pause.
+      this.pause = setTimeout(show, TYPING_PAUSE_MS, fault.message);
     }
+  }
+
+  strikeOutLabels(text) {
+    const typed = pairRows(text).flatMap(([, line]) => line.replace(BULLET, "").match(/\d+/g));
+    const used = new Set(typed.map(Number));
+    byId("labels").replaceChildren(...Array.from({ length: 2 * this.paths }, (_, label) =>
+      makeElement("span", { textContent: label, className: used.has(label) ? "used" : "" })));
   }
 
   progress(text) {
@@ -49,11 +61,7 @@ class Entry {
   }
 
   pairsProgress(labels) {
-    const all = missingLabels([], this.paths), missing = missingLabels(labels, this.paths);
-    if (all.length <= MOST_LABELS_SHOWN) {
-      byId("labels").replaceChildren(...all.map((label) =>
-        makeElement("span", { textContent: label, className: labels.includes(label) ? "used" : "" })));
-    }
+    const missing = missingLabels(labels, this.paths);
     const tally = `${labels.length / 2} of ${counted(this.paths, "pair")}.`;
     return labels.length && missing.length ? `${tally} ${listed(missing, 6)} missing.` : tally;
   }
