@@ -42,7 +42,8 @@ class Blobs:
     def at(self, points: Array) -> Array:
         """The part that each of these true points is in."""
         flat = points[:, 0] * self._stride + points[:, 1]
-        return self._labels[np.searchsorted(self._firsts, flat, "right") - 1]
+        labels: Array = self._labels[np.searchsorted(self._firsts, flat, "right") - 1]
+        return labels
 
     def only(self, kept: Array) -> Array:
         """The mask of the parts for which `kept` is true."""

@@ -8,16 +8,16 @@ import numpy as np
 
 from labyrinth.arrays import Array
 from labyrinth.errors import LabyrinthError
-from labyrinth.mazes.reading.letters import END_MARKS, TRAILS, has_word, marked_ends, stray_symbol
+from labyrinth.mazes.reading.letters import END_MARKS, TRAILS, has_word, marked_ends
 from labyrinth.mazes.reading.options import ReadOptions
 from labyrinth.mazes.reading.outline import gaps_in, is_lattice
 from labyrinth.mazes.reading.plan import Plan, not_a_maze
-from labyrinth.mazes.reading.sheet import Sheet
+from labyrinth.mazes.reading.sheet import Sheet, is_wide
 
 WALLS = "█▓▒■▇▉◼⬛🧱#%@Xx1"
 _RARER_WALLS = "*░WHOo+"  # These are walls only where no other symbol is.
 _FLOORS = " .0-_·░□◻⬜"
-_NAME_WALLS = "Name every wall character with --wall"
+_NO_WALLS = "it does not look like a maze, as it has no rows of walls"
 
 
 def read_moving_ai(sheet: Sheet, options: ReadOptions) -> Plan | None:
@@ -43,23 +43,25 @@ def read_moving_ai(sheet: Sheet, options: ReadOptions) -> Plan | None:
 def read_blocks(sheet: Sheet, drawn: Counter[str], options: ReadOptions) -> Plan:
     """`drawn` counts the symbols on the lines that hold no writing."""
     wall = options.wall or _likeliest_wall(drawn)
-    floors = [symbol for symbol in _FLOORS if symbol not in wall]
-    floor = max(floors, key=lambda symbol: drawn[symbol] * (1 if symbol == " " else 8))
+    floors = [symbol for symbol in _FLOORS + "1" * (wall == "0") if symbol not in wall]
     lines, columns = _extent(sheet, wall, floors)
     symbols = sheet.symbols(lines, columns)
-    step = _square_width(symbols, wall)
-    first_columns = symbols[:, ::step]
-    floor = max(floors, key=lambda symbol: np.count_nonzero(first_columns == symbol))
-    lines, symbols = _without_blank_rows(lines, symbols, np.isin(first_columns, list(wall)))
-    present = _checked_symbols(sheet, lines, symbols[:, ::step], wall, floor, options)
-    if wall == "1" and not options.wall and _zero_is_wall(symbols[:, ::step], options):
-        wall, floor = "0", "1"
-    present |= set("".join(sheet.rows[line][columns] for line in lines)) & set(END_MARKS)
-    start, goal = marked_ends(
-        symbols, present - {*wall, floor}, lambda y, x: (y, x // step), options.goal is not None
-    )
-    walls = np.isin(symbols[:, ::step], list(wall))
+    step = 1 if sheet.separator else _square_width(symbols, wall)
+    lines, symbols = _without_blank_rows(lines, symbols, np.isin(symbols[:, ::step], list(wall)))
+    squares = symbols[:, ::step]
+    floor = max(floors, key=lambda symbol: np.count_nonzero(squares == symbol))
     xs = np.arange(columns.start, columns.stop, step)
+    if not options.wall:
+        _check_rows(sheet, lines, xs, squares, wall, floor)
+        if wall == "1" and _zero_is_wall(squares, options):
+            wall, floor = "0", "1"
+    present = set("".join(sheet.rows[line][columns] for line in lines)) - set(wall)
+    if " " not in present and wall != "%":  # Pacman's dots are goals, however many.
+        present.discard(floor)
+    start, goal = marked_ends(
+        symbols, present, lambda y, x: (y, x // step), options.goal is not None
+    )
+    walls = np.isin(squares, list(wall))
     style = f"{'a table' if sheet.separator else 'blocks'} with '{wall}' for wall"
     return Plan(style, "square", walls, np.array(lines), xs, start, goal)
 
@@ -70,44 +72,43 @@ def _likeliest_wall(drawn: Counter[str]) -> str:
         return rarer
     if drawn[common] or drawn["0"]:
         return common if drawn[common] else "1"
-    raise LabyrinthError(
-        "it does not look like a maze, as it has no rows of walls. "
-        "If its walls are an unusual character, name that with --wall."
-    )
+    raise LabyrinthError(f"{_NO_WALLS}. If its walls are an unusual character, give it as --wall.")
 
 
 def _extent(sheet: Sheet, wall: str, floors: list[str]) -> tuple[list[int], slice]:
     """The lines and columns of the maze, without titles above it or labels beside it."""
     known = wall + "".join(floors).strip()
-    ink = re.compile(f"[{re.escape(known)}]")
     solid = re.compile(f"[{re.escape(wall + '.0⬜')}]")
     plain = [row for row in sheet.rows if solid.search(row) and not has_word(row, known)]
     walled = [row for row in plain if any(symbol in row for symbol in wall)] or plain
     if not walled:
-        raise not_a_maze(f"it has no rows of {wall!r} without writing in them")
+        raise not_a_maze(_NO_WALLS)
     # Marks widen the maze only where they stand in for floor, not as labels beside a gap.
     filled = not any(" " in row.strip() for row in walled)
     body = re.compile(f"[{re.escape(known + END_MARKS + TRAILS if filled else known)}]")
     left = min(match.start() for row in walled if (match := body.search(row)))
     right = max(len(row) - match.start() for row in walled if (match := body.search(row[::-1])))
     rows = {line: row[left:right] for line, row in enumerate(sheet.rows) if row[left:right].strip()}
-    usual = Counter("".join(walled))
-    usual_ink = "".join(symbol for symbol in known if usual[symbol] or symbol in wall + ".")
+    usual = set("".join(walled)) & set(known) | {*wall, "."}
 
-    def is_drawn(line: int) -> bool:
-        row = rows[line]
-        if has_word(row, known) and len(ink.findall(row)) < 0.8 * len(row.replace(" ", "")):
-            return False
-        return any(symbol in row for symbol in usual_ink) and not has_word(row[:3], known)
+    def is_writing(line: int) -> bool:
+        row = rows[line].replace(" ", "")
+        worded = has_word(sheet.rows[line], known, slice(left, right))
+        return worded and sum(map(row.count, usual)) < 0.8 * len(row)
 
-    stretches = [list(lines) for drawn, lines in groupby(rows, is_drawn) if drawn]
+    stretches = [
+        [line for line in lines if not usual.isdisjoint(rows[line])]
+        for writing, lines in groupby(rows, is_writing)
+        if not writing
+    ]
     *others, lines = sorted(stretches, key=len) or [[]]
-    if not lines or (len(lines) < 3 and len(rows) > 3 * len(lines)):
-        raise not_a_maze("it has no rows of walls that run on unbroken by writing")
+    written = sum(bool(row.strip()) for row in sheet.rows)
+    if not lines or (len(lines) < 7 and written > 3 * len(lines) + 1):
+        raise not_a_maze(_NO_WALLS)
     if others and len(others[-1]) > 1:
         raise LabyrinthError(
-            f"there are walls from line {lines[0] + 1} and others from line {others[-1][0] + 1}, "
-            "with writing between. Keep one maze in the file."
+            f"it does not look like one maze, as writing parts the walls in line {lines[0] + 1} "
+            f"from those in line {others[-1][0] + 1}. Keep a single maze in the file."
         )
     # A line of sizes, such as `11 11`, is shorter than the rows that follow it.
     if len(lines) > 2 and re.fullmatch(r"\d+[ x]\d+", rows[lines[0]].strip()):
@@ -117,14 +118,16 @@ def _extent(sheet: Sheet, wall: str, floors: list[str]) -> tuple[list[int], slic
 
 def _square_width(symbols: Array, wall: str) -> int:
     """How many columns a square takes: `##` or `# ` for each wall makes it look square."""
-    walls = np.isin(symbols, list(wall))
-    if walls.shape[1] > 3 and (symbols[:, 1::2] == " ").all():
+    walls = np.isin(symbols[(symbols != " ").any(axis=1)], list(wall))
+    if is_wide(wall[0]) or (walls.shape[1] > 3 and (symbols[:, 1::2] == " ").all()):
         return 2
     across = np.flatnonzero(np.diff(walls, axis=1).any(axis=0)) + 1
     down = np.flatnonzero(np.diff(walls, axis=0).any(axis=1)) + 1
     width = int(np.gcd.reduce([*across, walls.shape[1]]))
     height = int(np.gcd.reduce([*down, walls.shape[0]]))
-    return width if 1 < width <= 4 and height == 1 and walls.shape[1] > 2 * width else 1
+    stretched = 1 < width <= min(4, walls.shape[1] // 3) and height != width
+    walled = walls[:, 0].mean() > 0.6 and walls[:, -1].mean() > 0.6
+    return width if stretched and walled and wall != "1" else 1
 
 
 def _without_blank_rows(lines: list[int], symbols: Array, walls: Array) -> tuple[list[int], Array]:
@@ -135,22 +138,29 @@ def _without_blank_rows(lines: list[int], symbols: Array, walls: Array) -> tuple
     return np.array(lines)[kept].tolist(), symbols[kept]
 
 
-def _checked_symbols(
-    sheet: Sheet, lines: list[int], squares: Array, wall: str, floor: str, options: ReadOptions
-) -> set[str]:
-    rows = np.ascontiguousarray(squares).view(f"U{squares.shape[1]}").ravel().tolist()
-    allowed = {*wall, floor, " ", *END_MARKS, *TRAILS}
-    for line, row in zip(lines, rows, strict=True):
-        if not options.wall and (unknown := set(row) - allowed):
-            raise stray_symbol(sheet, line, min(unknown), _NAME_WALLS)
-        if floor != " " and row != row.strip():
-            raise LabyrinthError(f"line {line + 1} is shorter than the other rows. Fill it in.")
-    counts = Counter("".join(rows)) if not options.wall else Counter()
-    for symbol in set("XxTt@") - set(wall):
-        if counts[symbol] > 1:  # One is a mark, but many are a second kind of wall or a trail.
-            line = next(line for line, row in zip(lines, rows, strict=True) if symbol in row)
-            raise stray_symbol(sheet, line, symbol, _NAME_WALLS)
-    return set("".join(rows))
+def _check_rows(
+    sheet: Sheet, lines: list[int], xs: Array, squares: Array, wall: str, floor: str
+) -> None:
+    """Refuse symbols that could be a second kind of wall, and holes where floor is not blank."""
+    # One of these letters is a mark, but many are a kind of wall or a trail.
+    repeated = [symbol for symbol in "XxTt@" if np.count_nonzero(squares == symbol) > 1]
+    allowed = {*END_MARKS, *TRAILS, " "}.difference(repeated) | {*wall, floor}
+    if len(strays := np.argwhere(~np.isin(squares, list(allowed)))):
+        y, x = strays[0]
+        if len(lines) < 3:
+            raise not_a_maze(_NO_WALLS)
+        raise LabyrinthError(
+            f"{sheet.quote(lines[y], xs[x])} could be wall or floor. "
+            "Replace it, or name every wall character with --wall."
+        )
+    blank = squares == " "
+    # With spaces between them, dots are a trail or food.
+    filled = floor != " " and not (floor == "." and (blank[:, :-1] & ~blank[:, 1:]).any())
+    if filled and blank.any():
+        y, x = np.argwhere(blank)[0]
+        raise LabyrinthError(
+            f"line {lines[y] + 1} has no square in column {xs[x] + 1}. Fill it in."
+        )
 
 
 def _zero_is_wall(squares: Array, options: ReadOptions) -> bool:

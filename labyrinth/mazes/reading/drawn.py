@@ -1,13 +1,14 @@
 """Recovering the grid of a drawn maze from its wall pixels."""
 
-from itertools import pairwise
+from itertools import pairwise, product
+from typing import Literal
 
 import numpy as np
 
 from labyrinth.arrays import Array
 from labyrinth.errors import LabyrinthError
 from labyrinth.mazes.reading.blobs import Blobs, bounds, runs
-from labyrinth.mazes.reading.outline import inside_of, is_lattice, rim_of
+from labyrinth.mazes.reading.outline import grown, has_outer_wall, inside_of, is_lattice, rim_of
 from labyrinth.mazes.reading.plan import Plan, not_a_maze, with_midpoints
 from labyrinth.mazes.reading.shades import Shades, stroke
 
@@ -35,14 +36,17 @@ def _without_lettering(ink: Array) -> Array:
     low, high = blobs.low[main], blobs.high[main]
     clear_of_main = np.minimum(low - blobs.low, blobs.high - high).min(axis=1) > 1.3 * corridor
     bare = blobs.run_counts <= 2 * (blobs.high - blobs.low)[:, 0]
-    pieces = (blobs.extents >= 0.9 * corridor) & ~(clear_of_main & bare)
+    # A lone wall of a sparse maze can be shorter than most corridors are wide.
+    straight = blobs.sizes > 0.8 * (blobs.high - blobs.low).prod(axis=1)
+    least = np.where(straight, 0.35, 0.9) * corridor
+    pieces = (blobs.extents >= least) & ~(clear_of_main & bare)
     kept = np.arange(len(long)) == main
     while True:
         distance = np.maximum(low - blobs.high, blobs.low - high).max(axis=1)
-        grown = kept | pieces & (distance <= np.where(long, 1.3 * corridor, 0))
-        if np.array_equal(grown, kept):
+        wider = kept | pieces & (distance <= np.where(long, 1.3 * corridor, 0))
+        if np.array_equal(wider, kept):
             return blobs.only(kept)
-        kept, low, high = grown, blobs.low[grown].min(axis=0), blobs.high[grown].max(axis=0)
+        kept, low, high = wider, blobs.low[wider].min(axis=0), blobs.high[wider].max(axis=0)
 
 
 def _read_cells(ink: Array, shades: Shades) -> Plan:
@@ -61,25 +65,38 @@ def _read_cells(ink: Array, shades: Shades) -> Plan:
     walls = cover > 0.5
     walls[::2, ::2] = area[::2, ::2] > 0
     walls[1::2, 1::2] = area[1::2, 1::2] > 0.9
-    if not is_lattice(walls):
-        raise not_a_maze(_OFF_GRID)
-
-    inside = inside_of(walls)
-    rim = rim_of(inside)
-    if walls[rim].mean() < 0.6:
-        raise not_a_maze("the picture has no outer wall")
-    # Dropped specks may be the remains of a faint wall, and paint may hide a wall or be one.
-    doubtful = (abs(cover - 0.5) < 0.25) | ~walls & ~rim & (_cover(shades.walls, *edges) > 0.5)
-    doubtful[1::2, 1::2] = ~walls[1::2, 1::2] & (cover[1::2, 1::2] > 0.5)
-    doubtful[::2, ::2] = ~(walls | rim)[::2, ::2] & (_area(shades.paint, *edges)[::2, ::2] > 0)
+    inside = _checked_inside(walls)
     ys, xs = with_midpoints(ys), with_midpoints(xs)
-    if (doubtful & inside).any():
-        row, col = np.argwhere(doubtful & inside)[0]
+    for row, col in np.argwhere(_doubts(walls, inside, cover, shades, edges))[:1]:
         raise not_a_maze(
             f"near pixel {xs[col]:.0f} across, {ys[row]:.0f} down is a line that is neither "
             "clearly a wall of the grid nor clearly none"
         )
     return Plan(f"a drawing with {shades.wall_shade} walls", "cell", walls, ys, xs)
+
+
+def _checked_inside(walls: Array) -> Array:
+    if not is_lattice(walls):
+        raise not_a_maze(_OFF_GRID)
+    inside = inside_of(walls)
+    if not has_outer_wall(walls, inside):
+        raise not_a_maze("the picture has no outer wall")
+    parts = Blobs(inside & ~walls).sizes
+    if len(parts) > 4 and parts.max() < 0.7 * parts.sum():
+        raise not_a_maze("the picture's passages fall into many parts, as they do where they cross")
+    return inside
+
+
+def _doubts(walls: Array, inside: Array, cover: Array, shades: Shades, edges: list[Array]) -> Array:
+    """The squares with half a wall, a faint one, a stray line or paint that could hide a wall."""
+    free = ~walls & ~rim_of(inside)
+    traced = _cover(shades.traces, *edges)
+    filled = np.zeros_like(walls)  # A mark or a drawn route spills over the sides of its cells.
+    filled[1::2, 1::2] = traced[1::2, 1::2] > 0.3
+    doubts = (abs(cover - 0.5) < 0.25) | free & ~grown(filled) & (traced > 0.6)
+    doubts[1::2, 1::2] = (~walls & (cover > 0.5))[1::2, 1::2]
+    doubts[::2, ::2] = (free & (_area(shades.paint, *edges) > 0.1))[::2, ::2]
+    return np.asarray(doubts & inside)
 
 
 def _wall_centres(ink: Array, thickness: float, corridor: float) -> Array:
@@ -120,7 +137,8 @@ def _wall_lines(seen: Array, pitch: float, extent: slice, thickness: float) -> A
     first, last = extent.start + thickness / 2, extent.stop - thickness / 2
     seen = seen if len(seen) else np.array([first])
     steps = np.diff(seen) / pitch
-    if (abs(steps - np.rint(steps)) > 0.22).any():
+    errors = abs(steps - np.rint(steps))
+    if (errors > 0.1 + 1 / pitch).any() or (errors > 0.3).any():
         raise not_a_maze(_OFF_GRID)
     numbers = np.concatenate([[0], np.cumsum(np.rint(steps))])
     before, after = (int(room / pitch + 0.3) for room in (seen[0] - first, last - seen[-1]))
@@ -159,9 +177,11 @@ def _cover(ink: Array, ys: Array, xs: Array) -> Array:
 
 
 def _read_blocks(ink: Array, shades: Shades) -> Plan | None:
-    """Large squares of wall and floor that do not alternate as cells and walls do."""
+    """Large squares of wall and floor, which need not alternate as cells and walls do."""
     box = bounds(ink)
     size = stroke(np.pad(ink[box], 1))
+    if stroke(~ink[box]) > 1.5 * size:
+        return None
     edges = []
     for turned, extent in zip((ink.T, ink), box, strict=True):
         _, firsts, ends = runs(turned)
@@ -174,9 +194,12 @@ def _read_blocks(ink: Array, shades: Shades) -> Plan | None:
             return None
         edges.append(np.linspace(extent.start, extent.stop, counts[np.argmax(fits)] + 1))
     ys, xs = ((lines[:-1] + lines[1:]) / 2 for lines in edges)
-    cores = (_band_edges(middles, max(0.51, size / 4), ink.size) for middles in (ys, xs))
-    area = _area(shades.walls, *cores)[::2, ::2]
-    walls = area > 0.5
-    if (abs(area - 0.5) < 0.3).any() or walls[rim_of(np.ones_like(walls))].mean() < 0.6:
+    samples = [
+        shades.walls[np.ix_((ys + down).astype(int), (xs + across).astype(int))]
+        for down, across in product([-0.2 * size, 0.2 * size], repeat=2)
+    ]
+    walls = samples[0]
+    if (samples != walls).any() or not has_outer_wall(walls):
         return None
-    return Plan(f"a drawing with {shades.wall_shade} blocks", "square", walls, ys, xs)
+    unit: Literal["cell", "square"] = "cell" if is_lattice(walls) else "square"
+    return Plan(f"a drawing with {shades.wall_shade} blocks", unit, walls, ys, xs)

@@ -1,13 +1,16 @@
 """Choosing the ends of the route from flags, marks and gaps, and so completing the grid."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from labyrinth.arrays import Array
 from labyrinth.errors import LabyrinthError
 from labyrinth.mazes.grid import EAST, NORTH, SOUTH, WEST, Grid, all_open, checked_end
 from labyrinth.mazes.reading.options import ReadOptions
-from labyrinth.mazes.reading.outline import gaps_in, inside_of, rim_of
+from labyrinth.mazes.reading.outline import gaps_in, has_outer_wall, inside_of
 from labyrinth.mazes.reading.plan import End, Plan
+from labyrinth.options import Cell
 
 
 def complete(plan: Plan, options: ReadOptions) -> tuple[Grid, str]:
@@ -34,13 +37,24 @@ def complete(plan: Plan, options: ReadOptions) -> tuple[Grid, str]:
         if not (start and goal):
             start, goal = _from_gaps(plan, inside, start, goal)
     except LabyrinthError as error:
-        raise LabyrinthError(f"read as {what}. {error}") from None
+        raise LabyrinthError(f"read as {what}. {error}{plan.advice}") from None
     grid = Grid(openings, start.places[len(start.places) // 2], goal.places, plan.unit)
+    if len(start.places) > 1:
+        grid = _from_nearest(grid, start.places)
     target = "{},{}".format(*grid.goals[0])
     if len(grid.goals) > 1:
         target = f"the nearest of {len(grid.goals)} goals"
     row, col = grid.start
     return grid, f"{what}, from {row},{col} ({start.source}) to {target} ({goal.source})"
+
+
+def _from_nearest(grid: Grid, entrance: tuple[Cell, ...]) -> Grid:
+    """Start at the side of a wide entrance that is nearest to the goal."""
+    from labyrinth.mazes.solvers import find_route  # Slow to import, and seldom needed here.
+
+    out = find_route(grid)
+    back = None if out is None else find_route(replace(grid, start=out[-1], goals=entrance))
+    return grid if back is None else replace(grid, start=back[-1])
 
 
 def _openings(plan: Plan, walls: Array) -> Array:
@@ -60,7 +74,7 @@ def _from_gaps(plan: Plan, inside: Array, start: End | None, goal: End | None) -
         f"--{name} ROW,COL" for name, end in (("start", start), ("goal", goal)) if not end
     )
     unmarked = f"The {'goal is' if start else 'start is' if goal else 'ends are'} not marked"
-    if plan.walls[rim_of(inside)].mean() < 0.6:
+    if not has_outer_wall(plan.walls, inside):
         raise LabyrinthError(
             f"{unmarked} and there is no outer wall. If this is a maze, give {flags}."
         )

@@ -8,7 +8,6 @@ import numpy as np
 from labyrinth.arrays import Array
 from labyrinth.errors import LabyrinthError
 from labyrinth.mazes.reading.plan import End
-from labyrinth.mazes.reading.sheet import Sheet
 from labyrinth.options import Cell
 
 TRAILS = ".*·•∙oO+<>^v←↑→↓⇦⇧⇨⇩🟩🟨🟦🟥🟢🔴"
@@ -36,6 +35,8 @@ def marked_ends(
 
     for start_mark, goal_marks in _PAIRS:
         if (start := end(start_mark)) and (goal := end(goal_marks)):
+            if goal_marks in "TDX" and len(goal.places) > 1:
+                continue  # So many are a trail.
             if "and" in goal.source and not goal_given:
                 raise LabyrinthError(
                     f"{goal.source} could each mark the goal. Choose with --goal ROW,COL."
@@ -44,14 +45,11 @@ def marked_ends(
     return end("SAP@🚩"), end("EGFB$🏁")
 
 
-def has_word(row: str, symbols: str = "") -> bool:
-    """Whether the row holds writing: a run of letters that are not all marks or `symbols`."""
-    words = re.findall(r"[^\W_]{2,}", row)
-    return any(word.strip(END_MARKS + TRAILS + symbols) for word in words)
-
-
-def stray_symbol(sheet: Sheet, line: int, symbol: str, remedy: str) -> LabyrinthError:
-    column = sheet.rows[line].find(symbol) + 1
-    return LabyrinthError(
-        f"{symbol!r} in line {line + 1}, column {column} could be wall or floor. {remedy}."
-    )
+def has_word(row: str, symbols: str = "", within: slice | None = None) -> bool:
+    """Whether the row holds writing: a run of letters that are not just marks and `symbols`."""
+    for word in re.finditer(r"[^\W_]{2,}", row):
+        letters = set(word[0]) - set(symbols + TRAILS)
+        placed = within is None or (word.start() < within.stop and word.end() > within.start)
+        if placed and (len(letters) > 2 or letters - set(END_MARKS)):
+            return True
+    return False

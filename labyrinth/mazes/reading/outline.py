@@ -32,15 +32,19 @@ def inside_of(walls: Array) -> Array:
     beyond = blanks.only(np.isin(np.arange(len(blanks.sizes)), blanks.at(edge)))
     inside = ~everything
     inside[1::2, 1::2] = ~(beyond[:-1, :-1] | beyond[:-1, 1:] | beyond[1:, :-1] | beyond[1:, 1:])
-    inside = _grown(inside)
+    inside = grown(inside)
     # A wide gap lacks posts too, but no wall parts it from the rest.
-    shore = walls[inside & _grown(~inside)]
+    shore = walls[inside & grown(~inside)]
     return inside if shore.size and shore.mean() > 0.85 else everything
 
 
 def rim_of(inside: Array) -> Array:
-    rim: Array = inside & _grown(np.pad(~inside, 1, constant_values=True))[1:-1, 1:-1]
+    rim: Array = inside & grown(np.pad(~inside, 1, constant_values=True))[1:-1, 1:-1]
     return rim
+
+
+def has_outer_wall(walls: Array, inside: Array | None = None) -> bool:
+    return bool(walls[rim_of(np.ones_like(walls) if inside is None else inside)].mean() >= 0.6)
 
 
 def gaps_in(walls: Array, inside: Array) -> list[Array]:
@@ -71,8 +75,8 @@ def _grouped(holes: Array) -> list[Array]:
     return np.split(points[np.argsort(labels, kind="stable")], np.cumsum(np.bincount(labels)))[:-1]
 
 
-def _grown(mask: Array) -> Array:
+def grown(mask: Array) -> Array:
     padded = np.pad(mask, 1)
     tall = padded[:-2] | padded[1:-1] | padded[2:]
-    grown: Array = tall[:, :-2] | tall[:, 1:-1] | tall[:, 2:]
-    return grown
+    wide: Array = tall[:, :-2] | tall[:, 1:-1] | tall[:, 2:]
+    return wide

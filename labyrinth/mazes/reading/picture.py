@@ -9,7 +9,7 @@ from labyrinth.arrays import Array
 from labyrinth.mazes.reading.blobs import Blobs, bounds
 from labyrinth.mazes.reading.drawn import read_drawn
 from labyrinth.mazes.reading.options import ReadOptions
-from labyrinth.mazes.reading.outline import rim_of
+from labyrinth.mazes.reading.outline import has_outer_wall
 from labyrinth.mazes.reading.plan import End, Plan, cell_at, not_a_maze
 from labyrinth.mazes.reading.shades import Shades, shades_of, stroke
 
@@ -19,10 +19,14 @@ _MARK_HUES = {"blue": (140, 190), "green": (55, 125), "red": (-12, 14)}  # Of 25
 
 def plan_of_picture(picture: Image.Image, options: ReadOptions) -> Plan:
     shades = shades_of(picture, options.wall)
-    if not shades.walls.any() or shades.grey_share > 0.35:
+    mottled = shades.paint.mean() > 0.4 and stroke(shades.paint) == 1
+    if mottled or shades.grey_share > 0.35 or not shades.walls.any():
         raise not_a_maze("it looks like a photograph, with no clear walls and floor")
-    one_pixel = stroke(shades.walls) <= 2 and stroke(~shades.walls) == 1
+    one_pixel = stroke(np.pad(shades.walls, 1)) <= 2 and stroke(~shades.walls) == 1
     plan = _read_pixels(shades) if one_pixel else read_drawn(shades)
+    if not options.wall:
+        other = "light" if shades.wall_shade == "dark" else "dark"
+        plan = replace(plan, advice=f" If the walls are {other}, give --wall {other}.")
     return _with_marks(plan, shades) if shades.paint.any() else plan
 
 
@@ -30,18 +34,17 @@ def marked_picture(picture: Image.Image, plan: Plan, route: Array | None) -> Ima
     marked = picture.copy()
     if route is None:
         return marked
-    width = max(1, round(0.3 * _corridor(plan) * (1 if plan.unit == "cell" else 1.3)))
+    width = 2 * int(0.14 * _pitch(plan)) + 1  # Odd, so that the line and its joints share a centre.
     points = [(x, y) for y, x in plan.positions(route).astype(int).tolist()]
     pen = ImageDraw.Draw(marked)
     pen.line(points + points[-1:], _ROUTE_COLOUR, width)
-    if width > 2:
-        before, after = width // 2, (width - 1) // 2
+    if radius := width // 2:
         for x, y in points:
-            pen.ellipse((x - before, y - before, x + after, y + after), _ROUTE_COLOUR)
+            pen.ellipse((x - radius, y - radius, x + radius, y + radius), _ROUTE_COLOUR)
     return marked
 
 
-def _corridor(plan: Plan) -> float:
+def _pitch(plan: Plan) -> float:
     """The distance in pixels from one square or cell to the next."""
     step = min(np.diff(axis).mean() if len(axis) > 1 else 1 for axis in (plan.ys, plan.xs))
     return float(step) * (2 if plan.unit == "cell" else 1)
@@ -52,7 +55,7 @@ def _read_pixels(shades: Shades) -> Plan:
         raise not_a_maze("the picture is noise, or its passages are too narrow to make out")
     box = bounds(shades.walls)
     walls = shades.walls[box]
-    if walls[rim_of(np.ones_like(walls))].mean() < 0.6:  # Open ground, then, and no margin.
+    if not has_outer_wall(walls):  # Open ground, then, and no margin.
         box = bounds(np.ones_like(shades.walls))
     ys, xs = (np.arange(extent.start, extent.stop) + 0.5 for extent in box)
     style = f"one pixel a square with {shades.wall_shade} walls"
@@ -62,8 +65,9 @@ def _read_pixels(shades: Shades) -> Plan:
 def _with_marks(plan: Plan, shades: Shades) -> Plan:
     """Take red, green and blue spots within the maze as its ends."""
     hues = np.asarray(shades.colours.convert("HSV").getchannel("H"))
-    pitch = _corridor(plan)
+    pitch = _pitch(plan)
     corners = np.array([plan.ys[[0, -1]], plan.xs[[0, -1]]]).T
+    least_size = max((pitch / 5) ** 2, min(pitch, 8) * 0.9)  # Smaller spots are JPEG noise.
     ends = []
     for colour, (least, most) in _MARK_HUES.items():
         blobs = Blobs(shades.paint & (hues - np.uint8(least % 256) <= most - least), diagonal=True)
@@ -71,7 +75,7 @@ def _with_marks(plan: Plan, shades: Shades) -> Plan:
         within = ((centres > corners[0] - pitch / 8) & (centres < corners[1] + pitch / 8)).all(
             axis=1
         )
-        spots = within & (blobs.extents <= 1.6 * pitch) & (blobs.sizes >= (pitch / 7) ** 2)
+        spots = within & (blobs.extents <= 1.6 * pitch) & (blobs.sizes >= least_size)
         places = tuple(dict.fromkeys(_place(plan, y, x) for y, x in centres[spots]))
         if 0 < len(places) <= 2:  # More are a trail.
             ends += [End((place,), f"{colour} mark") for place in places]

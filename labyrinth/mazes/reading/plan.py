@@ -32,6 +32,7 @@ class Plan:
     xs: Array
     start: End | None = None
     goal: End | None = None
+    advice: str = ""  # For a message that the ends do not fit these walls.
 
     def squares(self, places: Array) -> Array:
         return places if self.unit == "square" else 2 * places + 1

@@ -60,10 +60,12 @@ def read_maze_text(text: str, options: ReadOptions, name: str = "the text") -> R
 def read_array(array: Array, options: ReadOptions) -> Reading:
     """Read a two-dimensional array in which whatever is not zero is wall."""
     with _naming("the array"):
-        array = np.asarray(array)
-        if array.ndim != 2 or not array.size or array.dtype.kind not in "biuf":
+        with suppress(ValueError):  # Lists of unequal length.
+            array = np.asarray(array)
+        if getattr(array, "ndim", 0) != 2 or not array.size or array.dtype.kind not in "biuf":
             raise LabyrinthError("it is no grid of numbers. Give rows and columns of 0 and 1.")
-        plan = Plan("an array", "square", array != 0, *map(np.arange, array.shape))
+        ys, xs = map(np.arange, array.shape)
+        plan = Plan("an array", "square", array != 0, ys, xs)
         return Reading(*complete(plan, options), False, partial(_marked_array, plan))
 
 

@@ -10,9 +10,9 @@ from labyrinth.errors import LabyrinthError, excerpt
 from labyrinth.mazes.reading.blobs import bounds, runs
 from labyrinth.mazes.reading.plan import not_a_maze
 
-# Both are shares of the contrast between floor and wall. JPEG ringing stays below the first,
-# and a thin line that smoothing has spread over two pixels stays above it.
-_THIN_WALL, _THICK_WALL = 0.36, 0.5
+# Shares of the contrast between floor and wall. JPEG ringing stays below _THIN_WALL, and a thin
+# line that smoothing has spread over two pixels stays above it.
+_TRACE, _THIN_WALL, _THICK_WALL = 0.24, 0.36, 0.5
 _PAINT_CHROMA = 36
 
 
@@ -20,6 +20,7 @@ _PAINT_CHROMA = 36
 class Shades:
     walls: Array
     paint: Array
+    traces: Array  # Whatever is not clean floor, however faint.
     colours: Image.Image
     wall_shade: str
     grey_share: float  # Of the pixels that are neither clearly wall nor clearly floor.
@@ -41,19 +42,20 @@ def shades_of(picture: Image.Image, wall_shade: str | None) -> Shades:
     floor = middle + 1 + _quantile(counts[middle + 1 :], 0.5)
     wall = _quantile(counts[: floor - (floor - middle) // 3], 0.2)
     walls = levels < floor - _THIN_WALL * (floor - wall)
-    if stroke(walls) > stroke(~walls) / 2:
+    if stroke(np.pad(walls, 1)) > stroke(~walls) / 2:
         walls = levels < floor - _THICK_WALL * (floor - wall)
     paint = _paint(colours, walls)
     grey = counts[(3 * wall + floor) // 4 + 1 : (wall + 3 * floor) // 4].sum() - paint.sum()
-    return Shades(walls & ~paint, paint, colours, wall_shade, grey / levels.size)
+    traces = paint | (levels < floor - _TRACE * (floor - wall))
+    return Shades(walls & ~paint, paint, traces, colours, wall_shade, grey / levels.size)
 
 
 def stroke(mask: Array) -> float:
-    """How wide the lines of a mask are, in pixels."""
+    """How many pixels wide the lines of a mask are, leaving out any along its border."""
     lengths = []
     for lines in (mask, mask.T):
         _, firsts, ends = runs(lines[:: len(lines) // 500 * 2 + 1])
-        lengths.append((ends - firsts)[(firsts > 0) | (ends < lines.shape[1])])
+        lengths.append((ends - firsts)[(firsts > 0) & (ends < lines.shape[1])])
     crossings = np.concatenate(lengths)
     return float(np.quantile(crossings, 0.25, method="lower")) if len(crossings) else np.inf
 
@@ -80,31 +82,40 @@ def _quantile(counts: Array, share: float | Array) -> Array:
 
 
 def _wall_shade(dark: Array) -> str:
-    """Walls are the shade that encloses the other, and they are seldom the wider of the two."""
-    dark_border = np.mean([side.mean() for side in _sides(dark)]) > 0.5
+    """The shade along the picture's border is either the outer wall or a margin round it."""
+    dark_border = bool(_ring(dark, 1).mean() > 0.5)
     inner = dark != dark_border
     if not inner.any():
         return "dark"
     box = bounds(inner)
-    closure = np.mean([side.mean() for side in _sides(inner[box])])
-    margins = [box[0].start, box[1].start, len(dark) - box[0].stop, len(dark.T) - box[1].stop]
-    inner_width, outer_width = stroke(inner), stroke(~inner)
-    inner_thinner = 1.5 * inner_width < outer_width
-    alike = not inner_thinner and inner_width <= 1.5 * outer_width
-    could_be_wall = max(margins) <= 1.3 * outer_width
-    if not could_be_wall:
-        inner_is_wall = not dark_border or closure > 0.9 or inner_thinner
-    elif dark_border:
-        inner_is_wall = min(margins) > 0 and (inner_thinner or (closure > 0.97 and alike))
-    else:
-        inner_is_wall = inner_thinner or (alike and (closure > 0.9 or max(margins) == 0))
+    margins = np.array(
+        [(at.start, size - at.stop) for at, size in zip(box, dark.shape, strict=True)]
+    )
+    inner_width, outer_width = stroke(np.pad(inner, 1)), stroke(~inner)
+    if outer_width == np.inf:
+        return "dark"
+    ring = _ring(inner[box], int(inner_width + 1) // 2)
+    _, firsts, ends = runs(~ring[None])
+    closed = bool(ring.mean() > 0.7 and (ends - firsts > 0.4 * outer_width).sum() <= 2)
+    thinner = inner_width * 1.5 < outer_width
+    if inner_width * 2.6 < outer_width:
+        inner_is_wall = True
+    elif margins.max() > 1.15 * outer_width + 1:  # Too wide for a wall.
+        inner_is_wall = closed or not dark_border or thinner
+    elif inner_width > 2.6 * outer_width:
+        inner_is_wall = False
+    elif margins.max() == 0 or ((margins > 0) & (margins < 0.7 * outer_width - 1)).any():
+        inner_is_wall = closed or not dark_border
+    elif dark_border and ring.mean() > 0.999:
+        raise LabyrinthError("either shade could be its wall. Give --wall dark or --wall light.")
+    else:  # The outermost passages can form a ring with two breaks too, so custom decides.
+        inner_is_wall = (closed and thinner) if dark_border else (closed or thinner)
     return "light" if inner_is_wall == dark_border else "dark"
 
 
-def _sides(mask: Array) -> list[Array]:
-    """What lies along each side, to a depth that takes in a ragged edge."""
-    depth = 1 + (min(mask.shape) > 100 and stroke(mask) > 3)
-    return [turned[:depth].any(axis=0) for turned in (mask, mask[::-1], mask.T, mask.T[::-1])]
+def _ring(mask: Array, depth: int) -> Array:
+    """What lies along the sides, clockwise, to a depth that takes in a ragged edge."""
+    return np.concatenate([np.rot90(mask, turns)[:depth].any(axis=0) for turns in range(4)])
 
 
 def _paint(colours: Image.Image, walls: Array) -> Array:
@@ -112,11 +123,14 @@ def _paint(colours: Image.Image, walls: Array) -> Array:
     _, blueness, redness = map(np.asarray, colours.convert("YCbCr").split())
     if max(np.ptp(blueness), np.ptp(redness)) < _PAINT_CHROMA or not walls.any() or walls.all():
         return np.zeros_like(walls)
+    # Colours are complex numbers here, with grey at zero.
     wall, floor = (
-        complex(*(int(_quantile(_histogram(band[part]), 0.5)) for band in (blueness, redness)))
+        complex(*(_quantile(_histogram(band[part]), 0.5) - 128 for band in (blueness, redness)))
         for part in (walls, ~walls)
     )
-    hues = np.add.outer(np.arange(256), 1j * np.arange(256)) - floor
-    blend = np.clip((hues / (wall - floor or np.inf)).real, 0, 1)
-    is_paint: Array = np.abs(hues - blend * (wall - floor)) > _PAINT_CHROMA
-    return is_paint[blueness, redness]
+    hues = np.add.outer(np.arange(-128, 128), 1j * np.arange(-128, 128))
+    blend = ((hues - floor) / (wall - floor or np.inf)).real.clip(0, 1)
+    is_paint = abs(hues - floor - blend * (wall - floor)) > _PAINT_CHROMA
+    if abs(wall) > 12:  # JPEG shifts the colour of thin walls unevenly.
+        is_paint &= abs(np.angle(hues / wall)) > np.radians(35)
+    return np.asarray(is_paint[blueness, redness])

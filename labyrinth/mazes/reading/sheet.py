@@ -2,22 +2,24 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 
 from labyrinth import limits
 from labyrinth.arrays import Array
+from labyrinth.errors import excerpt
 from labyrinth.mazes.reading.plan import not_a_maze
 
 UNDERLINE = "\u0332"  # Combines with a dot, so that a route keeps the wall `_` beneath it.
-_PACKING = " \t\xa0\"'[](){}"
+_PACKING = " \t\xa0\ufeff\ufe0f\"'[](){}"
 _CELLS = {
     ",": r"(?:^|(?<=,))[^,]*",
     ";": r"(?:^|(?<=;))[^;]*",
     "\t": r"(?:^|(?<=\t))[^\t]*",
-    " ": r"[^\s\[\]]+",
+    " ": r"[^\s\[\]\ufeff]+",
 }
 
 
@@ -25,10 +27,10 @@ class Sheet:
     """`rows` has one entry a line. A wide character fills two columns, a table's cell one."""
 
     def __init__(self, text: str) -> None:
+        if max(map(text.count, "\r\n")) > limits.MAX_MAZE_TEXT_LINES:
+            raise not_a_maze(f"it is past the limit of {limits.MAX_MAZE_TEXT_LINES:,} lines")
         pieces = re.split(r"(\r\n|\r|\n)", text)
         self._lines, self._line_ends = pieces[::2], [*pieces[1::2], ""]
-        if len(self._lines) > limits.MAX_MAZE_TEXT_LINES:
-            raise not_a_maze(f"it is past the limit of {limits.MAX_MAZE_TEXT_LINES:,} lines")
         self.separator = self._separator()
         if self.separator:
             self.rows = [_table_row(line, self.separator) for line in self._lines]
@@ -45,6 +47,12 @@ class Sheet:
         rows = [self.rows[line][columns].ljust(width) for line in lines]
         return np.array(rows, f"U{width}").view("U1").reshape(len(lines), width)
 
+    def quote(self, line: int, column: int) -> str:
+        """What the user wrote at a place, and where, for a message."""
+        row = _cells(self._lines[line], self.separator) if self.separator else self.rows[line]
+        written = row[column] if column < len(row) else self._lines[line]
+        return f"{excerpt(written)} in line {line + 1}, column {column + 1}"
+
     def marked(self, positions: set[tuple[int, int]], mark: str) -> str:
         """The original text, with `mark` at each line and column given."""
         columns = defaultdict(set)
@@ -57,20 +65,15 @@ class Sheet:
         return "".join(map(str.__add__, lines, self._line_ends))
 
     def _separator(self) -> str:
-        sample = [line for line in self._lines if line.strip()][:40]
-        # Between other symbols than digits, a space may be floor.
-        spaced = " " if any("0" in line for line in sample) else ""
-        votes = Counter(
-            separator
-            for separator in ",;\t" + spaced
-            for line in sample
-            if len(_table_row(line, separator).replace(" ", "")) > 1
-        )
-        best = max(votes, key=votes.__getitem__, default="")
-        drawn = sum(
-            bool(re.search(r"^[^a-z]*[^\s,;\"'\[\]=-]{3}[^a-z]*$", line[:200])) for line in sample
-        )
-        return best if votes[best] >= min(drawn, 2 * len(sample) // 3) else ""
+        """What parts the cells, if more lines are rows of a table than rows of a drawing."""
+        sample = [line for line in self._lines if line.strip(_PACKING + ",;")][:40]
+        tables = {
+            separator: [line for line in sample if _is_table_row(line, separator)]
+            for separator in _CELLS
+        }
+        best = max(tables, key=lambda separator: len(tables[separator]))
+        drawn = [line for line in set(sample) - set(tables[best]) if not re.search(r"\w\w", line)]
+        return best if tables[best] and len(tables[best]) >= len(drawn) else ""
 
     def _marked_cells(self, line: int, columns: set[int], mark: str) -> str:
         text = self._lines[line]
@@ -83,7 +86,13 @@ class Sheet:
         return text
 
     def _marked_characters(self, line: int, columns: set[int], mark: str) -> str:
-        row, written, column = self.rows[line], [], 0
+        row = self.rows[line]
+        if row == self._lines[line] and "_" not in row:  # The usual case, and much quicker.
+            written = list(row.ljust(max(columns) + 1))
+            for column in columns:
+                written[column] = mark
+            return "".join(written)
+        written, column = [], 0
         for letter in self._lines[line] + " " * (max(columns) + 1 - len(row)):
             width = 8 - column % 8 if letter == "\t" else len(_shown(letter))
             filled = range(column, column + width)
@@ -97,21 +106,37 @@ class Sheet:
         return "".join(written)
 
 
-def _table_row(line: str, separator: str) -> str:
-    """One symbol for each cell of the line, or nothing if a cell holds more than that."""
-    if separator not in line:
-        return ""
+def _cells(line: str, separator: str) -> list[str]:
     cells = re.findall(_CELLS[" "], line) if separator == " " else line.split(separator)
-    row = "".join(map(_cell_symbol, cells))
-    if len(row) > len(cells) and row.strip() and len(row) < 2 * len(cells) - 2:
-        return "".join(symbol if len(symbol) == 1 else "?" for symbol in map(_cell_symbol, cells))
-    return row if len(row) == len(cells) else ""
+    return list(map(_cell_symbol, cells))
+
+
+def _is_table_row(line: str, separator: str) -> bool:
+    cells = _cells(line, separator)
+    # Between other symbols than digits, a space may be floor.
+    fitting = separator != " " or (bool({"0", "1"} & set(cells)) and "  " not in line.strip())
+    return fitting and len(cells) > 1 and all(len(cell) == 1 for cell in cells)
+
+
+def _table_row(line: str, separator: str) -> str:
+    """One symbol for each cell, unless the line is a title or a heading."""
+    cells = _cells(line, separator)
+    fitting = [cell for cell in cells if len(cell) == 1]
+    if len(fitting) == len(cells):
+        return "".join(cells)
+    if sum(cell != " " for cell in fitting) > 2 * (len(cells) - len(fitting)):
+        return "".join(cell if len(cell) == 1 else "?" for cell in cells)
+    return "writing" * len(cells)
 
 
 @lru_cache(maxsize=256)
 def _cell_symbol(cell: str) -> str:
-    content = cell.strip(_PACKING + "\ufe0f")
-    return content[0] if re.fullmatch(r"[0-9][.,]0*(e\+00)?", content) else content or " "
+    content = cell.strip(_PACKING)
+    with suppress(ValueError):
+        number = float(content.replace(",", "."))
+        if number in range(10) and not re.fullmatch(r"\d\d+", content):
+            return str(int(number))
+    return content or " "
 
 
 @lru_cache(maxsize=256)
@@ -119,5 +144,8 @@ def _shown(letter: str) -> str:
     category = unicodedata.category(letter)
     if category in ("Mn", "Cf"):
         return ""
-    wide = unicodedata.east_asian_width(letter) in "WF"
-    return (" " if category in ("Zs", "Cc") else letter) * (1 + wide)
+    return (" " if category in ("Zs", "Cc") else letter) * (1 + is_wide(letter))
+
+
+def is_wide(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) in "WF"

@@ -29,7 +29,8 @@ def marked_text(sheet: Sheet, plan: Plan, route: Array | None) -> str:
         return sheet.marked(set(), ".")
     corners = plan.positions(route).tolist()
     positions = {(y, x) for y, x in corners}
-    for (y, x), (next_y, next_x) in pairwise(corners):
+    roomy = plan.unit == "cell" and plan.ys[1] < plan.ys[2]
+    for (y, x), (next_y, next_x) in pairwise(corners if roomy else []):
         positions.update((y, between) for between in range(min(x, next_x), max(x, next_x)))
         between_rows = range(min(y, next_y), max(y, next_y))
         positions.update((line, x) for line in between_rows if sheet.rows[line].strip())

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
 from labyrinth.arrays import Array
 from labyrinth.errors import LabyrinthError
-from labyrinth.mazes.reading.letters import END_MARKS, TRAILS, has_word, marked_ends, stray_symbol
+from labyrinth.mazes.reading.letters import END_MARKS, TRAILS, has_word, marked_ends
 from labyrinth.mazes.reading.options import ReadOptions
 from labyrinth.mazes.reading.plan import End, Plan, cell_at, not_a_maze, with_midpoints
 from labyrinth.mazes.reading.sheet import Sheet
@@ -32,58 +33,59 @@ def read_thin_walls(sheet: Sheet, drawn: Counter[str], options: ReadOptions) -> 
     posts = "" if underscores else _post_symbols(sheet, drawn)
     lines, columns = _extent(sheet, posts)
     symbols = sheet.symbols(lines, columns)
-    upright = np.isin(symbols, list(_UPRIGHT))
-    level = np.isin(symbols, list(_LEVEL if posts else "_"))
-    line_ys, line_xs = _wall_lines(symbols, upright, level, posts)
-    ys, xs = with_midpoints(line_ys), with_midpoints(line_xs)
-    if underscores:  # An underscore is the bottom of the cell that it stands in.
-        ys[1::2] = np.maximum(ys[1::2], line_ys[:-1] + 1)
-    on_column = np.isin(np.arange(symbols.shape[1]), line_xs)
-    on_row = np.isin(np.arange(len(symbols)), line_ys)
-
-    walls = np.zeros((len(ys), len(xs)), bool)
-    rails = (level | on_column)[line_ys, :-1]
-    walls[::2, 1::2] = np.logical_and.reduceat(rails, line_xs[:-1], axis=1)
-    bars = upright[1:, line_xs] | (on_row[1:, None] & (not underscores))
-    walls[1::2, ::2] = np.logical_and.reduceat(bars, line_ys[:-1], axis=0)
-    walls[::2, ::2] = symbols[np.ix_(line_ys, line_xs)] != " " if posts else True
-
-    misplaced = upright & ~on_column
-    loose = walls[1::2, ::2] & ~(walls[:-1:2, ::2] & walls[2::2, ::2])
-    misplaced[np.ix_(ys[1::2], line_xs)] |= loose
-    if posts:
-        misplaced |= level & ~on_row[:, None]
+    line_ys, line_xs = _wall_lines(symbols, posts)
+    walls, misplaced = _walls(symbols, line_ys, line_xs, posts)
     if misplaced.any():
         y, x = np.argwhere(misplaced)[0]
         raise LabyrinthError(
-            f"the wall in line {lines[y] + 1}, column {columns.start + x + 1} is out of line with "
-            "the others. Line it up, using a font of fixed width."
+            f"{sheet.quote(lines[y], columns.start + x)} does not fit the grid of walls. "
+            "Line the walls up in a font of fixed width, and draw each one whole or not at all."
         )
-    on_wall = on_column & ~on_row[:, None] | ~on_column & on_row[:, None] & bool(posts)
-    unknown = on_wall & ~np.isin(symbols, list(" " + STROKES + END_MARKS + TRAILS))
-    if unknown.any():
-        y, x = np.argwhere(unknown)[0]
-        raise stray_symbol(sheet, lines[y], str(symbols[y, x]), "Replace it with a wall or a space")
-
+    ys, xs = with_midpoints(line_ys), with_midpoints(line_xs)
+    if underscores:  # An underscore is the bottom of the cell that it stands in.
+        ys[1::2] = np.maximum(ys[1::2], line_ys[:-1] + 1)
     symbols[np.ix_(line_ys, line_xs)] = " "
     present = set(symbols.ravel().tolist()) & set(END_MARKS + ".")
-    start, goal = marked_ends(
-        symbols, present, lambda y, x: cell_at(ys, xs, y, x), options.goal is not None
-    )
+    start, goal = marked_ends(symbols, present, partial(cell_at, ys, xs), options.goal is not None)
     if not (start or goal):
         start, goal = _labelled_ends(sheet, lines, columns, ys, xs)
-    style = (
-        "underscores" if underscores else "box drawing" if len(posts) > 1 else f"'{posts}' posts"
-    )
+    style = {"": "underscores", _JOINTS: "box drawing"}.get(posts, f"'{posts}' posts")
     ys, xs = np.array(lines)[ys], xs + columns.start
     return Plan(f"thin walls ({style})", "cell", walls, ys, xs, start, goal)
+
+
+def _walls(symbols: Array, ys: Array, xs: Array, posts: str) -> tuple[Array, Array]:
+    """The walls as squares, and the symbols that are out of place among them."""
+    upright, level = _strokes(symbols, posts)
+    on_column = np.isin(np.arange(symbols.shape[1]), xs)
+    on_row = np.isin(np.arange(len(symbols)), ys)[:, None] & bool(posts)
+    if not posts:  # A mark hides a part of the underscores in its cell.
+        beside = np.pad(level & ~on_column, ((0, 0), (1, 1)))
+        level |= np.isin(symbols, list(END_MARKS)) & (beside[:, :-2] | beside[:, 2:])
+    walls = np.zeros((2 * len(ys) - 1, 2 * len(xs) - 1), bool)
+    walls[::2, 1::2] = np.logical_and.reduceat((level | on_column)[ys, :-1], xs[:-1], axis=1)
+    walls[1::2, ::2] = np.logical_and.reduceat((upright | on_row)[1:, xs], ys[:-1], axis=0)
+    walls[::2, ::2] = symbols[np.ix_(ys, xs)] != " " if posts else True
+
+    known = np.isin(symbols, list(" " + STROKES + END_MARKS + TRAILS))
+    misplaced = upright & ~on_column | (on_column ^ on_row) & ~known
+    misplaced[0] &= bool(posts)  # Above the underscores there is room for a label.
+    misplaced |= level & ~on_row & bool(posts)
+    misplaced[np.ix_(ys[:-1] + 1, xs)] |= walls[1::2, ::2] & ~(walls[:-1:2, ::2] & walls[2::2, ::2])
+    first, last = np.ix_(ys[1:-1], xs[:-1] + 1), np.ix_(ys[1:-1], xs[1:] - 1)
+    misplaced[first] |= level[first] != level[last]
+    return walls, misplaced
+
+
+def _strokes(symbols: Array, posts: str) -> tuple[Array, Array]:
+    return np.isin(symbols, list(_UPRIGHT)), np.isin(symbols, list(_LEVEL if posts else "_"))
 
 
 def _post_symbols(sheet: Sheet, drawn: Counter[str]) -> str:
     beside_rail = Counter(re.findall(rf"[{_LEVEL}]([{_POSTS}])", "\n".join(sheet.rows)))
     if sum(drawn[symbol] for symbol in _JOINTS) >= beside_rail.total():
         return _JOINTS
-    return beside_rail.most_common(1)[0][0]
+    return str(beside_rail.most_common(1)[0][0])
 
 
 def _span(rows: Iterable[str], symbols: str) -> slice:
@@ -100,7 +102,12 @@ def _extent(sheet: Sheet, posts: str) -> tuple[list[int], slice]:
     columns = _span((row for row in sheet.rows if not has_word(row)), posts + box + _UPRIGHT)
     rows = {line: row[columns] for line, row in enumerate(sheet.rows) if row[columns].strip()}
     edge = re.compile(f"[{re.escape(posts + box + _UPRIGHT * bool(box) or '_|')}]")
-    edges = [line for line, row in rows.items() if edge.search(row) and not has_word(row[:-1])]
+    within = slice(columns.start, columns.stop - 1)
+    edges = [
+        line
+        for line, row in rows.items()
+        if edge.search(row) and not has_word(sheet.rows[line], within=within)
+    ]
     if len(edges) < 2 or columns.stop - columns.start < 3:
         raise not_a_maze("it has too few rows of walls")
     lines = [line for line in rows if edges[0] <= line <= edges[-1]]
@@ -115,8 +122,9 @@ def _extent(sheet: Sheet, posts: str) -> tuple[list[int], slice]:
     return sorted({*lines, *(line + 1 for line in fences if line + 2 in fences)}), columns
 
 
-def _wall_lines(symbols: Array, upright: Array, level: Array, posts: str) -> tuple[Array, Array]:
+def _wall_lines(symbols: Array, posts: str) -> tuple[Array, Array]:
     """The evenly spaced rows and columns on which walls stand."""
+    upright, level = _strokes(symbols, posts)
     if posts == _JOINTS:
         corners = np.isin(symbols, list(posts))
         ys, xs = (corners | level).any(axis=1), (corners | upright).any(axis=0)
@@ -125,12 +133,16 @@ def _wall_lines(symbols: Array, upright: Array, level: Array, posts: str) -> tup
         xs = ((symbols[ys] == posts).mean(axis=0) > 0.9) | _ends_rails(symbols == posts, level)
     else:
         ys, xs = level.any(axis=1), upright.any(axis=0)
-    row_pitch, pitch = (int(np.gcd.reduce([*np.flatnonzero(on), len(on) - 1])) for on in (ys, xs))
+    height, width = symbols.shape
+    row_pitch = int(np.gcd.reduce([*np.flatnonzero(ys), height - 1]))
+    pitch = int(np.gcd.reduce([*np.flatnonzero(xs), width - 1]))
     if posts == _JOINTS and row_pitch > 2 and row_pitch % 2 == 0 and ys.sum() < 4:
         row_pitch = 2  # So few walls lie across that their spacing says nothing.
+    if not posts and pitch == 2:
+        row_pitch = 1
     if pitch < 2 or row_pitch < (2 if posts else 1):
         raise not_a_maze("its walls are not evenly spaced, with room for cells between them")
-    return np.arange(0, len(ys), row_pitch), np.arange(0, len(xs), pitch)
+    return np.arange(0, height, row_pitch), np.arange(0, width, pitch)
 
 
 def _ends_rails(posts: Array, level: Array) -> Array:

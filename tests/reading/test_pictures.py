@@ -1,0 +1,180 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFilter
+
+from labyrinth import limits
+from labyrinth.errors import LabyrinthError
+from labyrinth.mazes.reading.options import ReadOptions
+from labyrinth.mazes.reading.read import read_maze
+from labyrinth.mazes.solvers import find_route
+from tests.reading import corpus
+from tests.reading.corpus import drawing, jpeg, scaled
+
+CLEAR = (0, 0, 0, 0)
+STYLES = {
+    "thin": drawing,
+    "hairline": lambda walls: drawing(walls, 1, 9, 0),
+    "fine": lambda walls: drawing(walls, 1, 3, 2),
+    "blocks": lambda walls: drawing(walls, 8, 8, 0, posts=True),
+    "blocks with a margin": lambda walls: drawing(walls, 8, 8, 20, posts=True),
+    "thick": lambda walls: drawing(walls, 12, 6, 30, posts=True),
+    "transparent": lambda walls: drawing(walls, paper=CLEAR),
+    "white on nothing": lambda walls: drawing(walls, ink="white", paper=CLEAR),
+    "light on dark": lambda walls: drawing(walls, ink="cyan", paper="navy"),
+    "light on dark, no margin": lambda walls: drawing(walls, 2, 14, 0, "white", "black"),
+    "red on cream": lambda walls: drawing(walls, 3, 12, 9, "darkred", "cornsilk"),
+    "shrunk": lambda walls: scaled(drawing(walls), 0.61),
+    "enlarged": lambda walls: scaled(drawing(walls), 1.37, Image.Resampling.BICUBIC),
+    "enlarged roughly": lambda walls: scaled(
+        drawing(walls, 1, 1, 0), 5.4, Image.Resampling.NEAREST
+    ),
+    "blurred": lambda walls: drawing(walls, 3).filter(ImageFilter.GaussianBlur(1)),
+    "JPEG": lambda walls: jpeg(drawing(walls)),
+    "JPEG hairline": lambda walls: jpeg(drawing(walls, 1, 9)),
+    "JPEG blocks": lambda walls: jpeg(drawing(walls, 5, 5, 13)),
+    "JPEG green on black": lambda walls: jpeg(drawing(walls, ink="lime", paper="black")),
+    "page": corpus.page,
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(picture, **options):
+        picture.save(tmp_path / "maze.png", compress_level=1)
+        return read_maze(tmp_path / "maze.png", ReadOptions(**options))
+
+    return read
+
+
+@pytest.mark.parametrize("gaps", ["ends", "sides", None])
+@pytest.mark.parametrize("style", STYLES)
+def test_drawings_read_back(read, style, gaps):
+    for rows, cols in [(3, 7), (7, 3), (12, 15)]:
+        walls = corpus.squares(rows, cols, gaps=gaps, loops=rows // 2)
+        ends = {} if gaps else {"start": (0, 0), "goal": (rows - 1, cols - 1)}
+        grid = read(STYLES[style](walls), **ends).grid
+        assert np.array_equal(grid.openings, corpus.cell_openings(walls)), (rows, cols)
+        assert (grid.start, grid.goals) == ((0, 0), ((rows - 1, cols - 1),))
+
+
+@pytest.mark.parametrize("style", ["thin", "page"])
+@pytest.mark.parametrize("size", [(1, 1), (1, 5), (5, 1), (2, 2), (80, 60)])
+def test_the_smallest_and_finest_drawings(read, style, size):
+    walls = corpus.squares(*size)
+    assert np.array_equal(read(STYLES[style](walls)).grid.openings, corpus.cell_openings(walls))
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("black", "white"), ("white", "black")])
+@pytest.mark.parametrize("margin", [0, 3])
+def test_one_pixel_a_square(read, ink, paper, margin):
+    walls = corpus.squares(9, 14)
+    reading = read(drawing(walls, 1, 1, margin, ink, paper, posts=True))
+    assert reading.grid.unit == "square"
+    assert np.array_equal(~reading.grid.inside, walls)
+
+
+def test_large_blocks_that_form_no_cells(read):
+    walls = np.delete(corpus.squares(6, 6), 3, axis=0)
+    walls[4, 3] = walls[5, 5] = True
+    reading = read(scaled(drawing(walls, 1, 1, 2, posts=True), 7.5, Image.Resampling.NEAREST))
+    assert np.array_equal(~reading.grid.inside, walls)
+
+
+@pytest.mark.parametrize("save", [lambda picture: picture, jpeg])
+def test_green_and_red_marks_are_the_ends(read, save):
+    walls = corpus.squares(8, 9)
+    picture = drawing(walls, 2, 18, 10)
+    pen = ImageDraw.Draw(picture)
+    for (row, col), colour in {(6, 1): "green", (2, 5): "red"}.items():
+        pen.ellipse([14 + 20 * col, 14 + 20 * row, 27 + 20 * col, 27 + 20 * row], colour)
+    grid = read(save(picture)).grid
+    assert (grid.start, grid.goals) == ((6, 1), ((2, 5),))
+    assert np.array_equal(grid.openings, corpus.cell_openings(walls))
+
+
+@pytest.mark.parametrize("style", ["thin", "JPEG", "page"])
+def test_the_route_stays_inside_a_shaped_maze(read, style):
+    mask = corpus.disc(14)
+    grid = read(STYLES[style](corpus.squares(14, 14, mask=mask))).grid
+    assert np.array_equal(grid.inside, mask)
+    assert np.array_equal(find_route(grid)[[0, -1]], np.argwhere(mask)[[0, -1]])
+
+
+def test_a_frame_round_the_page_is_ignored(read):
+    walls = corpus.squares(10, 10)
+    picture = drawing(walls, margin=60)
+    ImageDraw.Draw(picture).rectangle(
+        [5, 5, picture.width - 5, picture.height - 5], None, "black", 3
+    )
+    assert np.array_equal(read(picture).grid.openings, corpus.cell_openings(walls))
+
+
+@pytest.mark.parametrize(("wall", "corridor"), [(1, 1), (2, 14), (8, 8)])
+def test_the_route_is_drawn_on_the_floor_of_the_same_picture(read, wall, corridor):
+    picture = drawing(corpus.squares(9, 9), wall, corridor)
+    reading = read(picture)
+    marked = reading.marked(find_route(reading.grid))
+    changed = (np.asarray(marked) != np.asarray(picture)).any(axis=2)
+    assert reading.is_picture and reading.marked(None) == picture
+    assert changed.any() and (np.asarray(picture)[changed] == 255).all()
+    assert np.array_equal(read(marked).grid.openings, reading.grid.openings)
+
+
+@pytest.mark.parametrize("colour", ["#b4b4b4", "red"])
+def test_a_faint_or_coloured_wall_is_not_taken_for_floor(read, colour):
+    walls = corpus.squares(9, 9)
+    row, col = np.argwhere(~walls[1::2, 2:-1:2])[20]
+    picture = drawing(walls)
+    left, top = 26 + 16 * col, 12 + 16 * row
+    picture.paste(colour, (left, top, left + 2, top + 14))
+    with pytest.raises(LabyrinthError, match=f"near pixel {left + 1} across"):
+        read(picture)
+
+
+def test_the_wall_shade_can_be_named(read):
+    walls = corpus.squares(7, 7, gaps=None)
+    picture = drawing(walls, 12, 4, 0, posts=True)
+    grid = read(picture, wall="dark", start=(0, 0), goal=(6, 6)).grid
+    assert np.array_equal(grid.openings, corpus.cell_openings(walls))
+    with pytest.raises(LabyrinthError, match="dark or light"):
+        read(picture, wall="#")
+
+
+def not_mazes():
+    rng = np.random.default_rng(1)
+    rings = Image.new("L", (300, 300), "white")
+    for radius in range(20, 150, 20):
+        box = [150 - radius] * 2 + [150 + radius] * 2
+        ImageDraw.Draw(rings).arc(box, 7 * radius, 7 * radius + 340, "black", 2)
+    writing = Image.new("L", (300, 200), "white")
+    ImageDraw.Draw(writing).text((9, 9), "Here there is nothing but a letter.\n" * 9, font_size=16)
+    faded = drawing(corpus.squares(9, 9))
+    ImageDraw.Draw(faded).line([(30, 30), (130, 130)], "black", 2)
+    return {
+        "blank": Image.new("L", (50, 50), "white"),
+        "one pixel": Image.new("L", (1, 1)),
+        "noise": Image.fromarray(rng.integers(0, 256, (200, 200, 3), np.uint8)),
+        "speckle": Image.fromarray(rng.random((200, 200)) < 0.5),
+        "photograph": scaled(Image.fromarray(rng.integers(0, 256, (9, 12, 3), np.uint8)), 30),
+        "rings": rings,
+        "writing": writing,
+        "tilted": drawing(corpus.squares(12, 12), margin=40).rotate(8, fillcolor="white"),
+        "struck through": faded,
+    }
+
+
+@pytest.mark.parametrize("name", not_mazes())
+def test_other_pictures_are_refused(read, name):
+    with pytest.raises(LabyrinthError, match=r"maze\.png: "):
+        read(not_mazes()[name])
+
+
+def test_a_picture_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_PICTURE_PIXELS", 100)
+    with pytest.raises(LabyrinthError, match="limit of 100 pixels"):
+        read(drawing(corpus.squares(3, 3)))
+
+
+def test_a_picture_is_known_without_its_suffix(tmp_path):
+    drawing(corpus.squares(3, 3)).save(tmp_path / "download", "PNG")
+    assert read_maze(tmp_path / "download", ReadOptions()).is_picture
