@@ -73,6 +73,13 @@ def test_one_pixel_a_square(read, ink, paper, margin):
     assert np.array_equal(~reading.grid.inside, walls)
 
 
+@pytest.mark.parametrize("style", ["thin", "shrunk", "page"])
+def test_walls_that_stand_alone_are_kept(read, style):
+    walls = corpus.squares(14, 14, loops=150)
+    walls[2:-1:2, 1::4] = False
+    assert np.array_equal(read(STYLES[style](walls)).grid.openings, corpus.cell_openings(walls))
+
+
 def test_large_blocks_that_form_no_cells(read):
     walls = np.delete(corpus.squares(6, 6), 3, axis=0)
     walls[4, 3] = walls[5, 5] = True

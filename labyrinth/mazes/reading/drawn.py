@@ -12,6 +12,7 @@ from labyrinth.mazes.reading.outline import grown, has_outer_wall, inside_of, is
 from labyrinth.mazes.reading.plan import Plan, not_a_maze, with_midpoints
 from labyrinth.mazes.reading.shades import Shades, stroke
 
+_NARROWEST = 0.06  # In a maze with many loops, few crossings of the floor are one corridor wide.
 _OFF_GRID = "the picture's lines do not lie on an even, upright grid"
 
 
@@ -29,9 +30,8 @@ def _without_lettering(ink: Array) -> Array:
     """The main body of walls and the pieces beside it, without titles, labels or a frame."""
     blobs = Blobs(ink, diagonal=True)
     long = blobs.extents >= 0.3 * blobs.extents.max()
-    body = blobs.only(long)
-    body = body[bounds(body)]
-    corridor = min(stroke(~body), blobs.extents.max())
+    body = blobs.only(blobs.extents >= 0.04 * blobs.extents.max())[bounds(blobs.only(long))]
+    corridor = min(stroke(~body, _NARROWEST), blobs.extents.max())
     main = np.argmax(blobs.run_counts * long)
     low, high = blobs.low[main], blobs.high[main]
     clear_of_main = np.minimum(low - blobs.low, blobs.high - high).min(axis=1) > 1.3 * corridor
@@ -51,7 +51,7 @@ def _without_lettering(ink: Array) -> Array:
 
 def _read_cells(ink: Array, shades: Shades) -> Plan:
     box = bounds(ink)
-    thickness, corridor = stroke(np.pad(ink[box], 1)), stroke(~ink[box])
+    thickness, corridor = stroke(np.pad(ink[box], 1)), stroke(~ink[box], _NARROWEST)
     if corridor == np.inf:
         raise not_a_maze("the picture has no passages")
     seen = [_wall_centres(turned, thickness, corridor) for turned in (ink.T, ink)]
@@ -124,12 +124,10 @@ def _pitches(seen: list[Array]) -> list[float]:
     finest = min(own)
     if finest == np.inf:
         raise not_a_maze("the picture has no parallel walls")
-    return [
-        finest
-        if len(step) < 5 and (abs(step / finest - np.rint(step / finest)) < 0.1).all()
-        else pitch
-        for step, pitch in zip(steps, own, strict=True)
-    ]
+    for axis, step in enumerate(steps):
+        if len(step) < 5:
+            own[axis] = own[axis] / round(own[axis] / finest) if len(step) else finest
+    return own
 
 
 def _wall_lines(seen: Array, pitch: float, extent: slice, thickness: float) -> Array:

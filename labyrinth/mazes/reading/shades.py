@@ -50,14 +50,14 @@ def shades_of(picture: Image.Image, wall_shade: str | None) -> Shades:
     return Shades(walls & ~paint, paint, traces, colours, wall_shade, grey / levels.size)
 
 
-def stroke(mask: Array) -> float:
+def stroke(mask: Array, narrowest: float = 0.25) -> float:
     """How many pixels wide the lines of a mask are, leaving out any along its border."""
     lengths = []
     for lines in (mask, mask.T):
         _, firsts, ends = runs(lines[:: len(lines) // 500 * 2 + 1])
         lengths.append((ends - firsts)[(firsts > 0) & (ends < lines.shape[1])])
     crossings = np.concatenate(lengths)
-    return float(np.quantile(crossings, 0.25, method="lower")) if len(crossings) else np.inf
+    return float(np.quantile(crossings, narrowest, method="lower")) if len(crossings) else np.inf
 
 
 def _flattened(picture: Image.Image) -> Image.Image:
