@@ -107,6 +107,7 @@ def test_the_marked_text_is_the_same_maze(style):
         ("%%%%%\n%P .%\n%%%%%", "%%%%%\n%P*.%\n%%%%%"),
         ('"S"; "0"; "F"\n"1"; "1"; "0"', '"S"; "."; "F"\n"1"; "1"; "0"'),
         ("#,#,#,#\nS,,,E\n#,#,#,#", "#,#,#,#\nS,.,.,E\n#,#,#,#"),
+        ("#,,#\n#,,#\n#", "#,.,#\n#,.,#\n#,."),
         ("+--+--+\n|S   E|\n+--+--+", "+--+--+\n|S...E|\n+--+--+"),
         ("[[1, 0, 1],\n [1, 0, 1],\n [1, 0, 1]]", "[[1, ., 1],\n [1, ., 1],\n [1, ., 1]]"),
     ],
@@ -147,6 +148,11 @@ def test_the_route_stays_inside_a_shaped_maze(size, gaps):
     assert np.array_equal(cells[[0, -1]], np.argwhere(mask)[[0, -1]])
 
 
+def test_marks_are_squares_on_open_ground_and_labels_beyond_a_wall():
+    assert moves("S  #\n#  #\n    E") == 6
+    assert moves("  S\n## ##\n#   #\n# ###\n E") == 3
+
+
 def test_a_wide_gap_is_entered_at_its_nearest_square():
     assert moves("#     ##\n#      #\n#      #\n###### #\n") == 4
 
@@ -165,6 +171,8 @@ def test_zero_may_be_the_wall():
 def test_any_character_can_be_named_as_wall():
     assert moves("&&&&&\n&S~E&\n&&&&&", wall="&") == 2
     assert moves("#####\n#S&E#\n#   #\n#####", wall="#&") == 4
+    with pytest.raises(LabyrinthError, match="space is always floor"):
+        read("S  E", wall=" ")
 
 
 @pytest.mark.parametrize(
@@ -180,6 +188,9 @@ def test_any_character_can_be_named_as_wall():
         ("#####\n#S&E#\n#####", "'&' in line 2, column 3.*--wall"),
         ("######\n#S SE#\n######", "marked 2 times.*--start"),
         ("######\n#S GE#\n######", "'E' and 'G'.*--goal"),
+        ("1111\n1201\n1031\n1111", "'2' in line 2"),
+        ("-1 0 0\n0 0 0\n0 0 0", "'-1' in line 1"),
+        (",0,1,2\n0,1,0,1\n1,1,0,1\n2,1,0,1", "'2' in line 1"),
         ("S,0,1,1\n0,N/A,0,0\n0,0,0,F", "'N/A' in line 2, column 2"),
         ("+--+\n|S |\n+- +\n|E |\n+--+", "line 3, column 2 does not fit"),
         ("S,0,1\n0,1\n0,0,F", "line 2 has no square in column 3"),

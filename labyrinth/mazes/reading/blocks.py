@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import groupby
+from string import digits
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from labyrinth.mazes.reading.letters import END_MARKS, TRAILS, has_word, marked_
 from labyrinth.mazes.reading.options import ReadOptions
 from labyrinth.mazes.reading.outline import gaps_in, is_lattice
 from labyrinth.mazes.reading.plan import Plan, not_a_maze
-from labyrinth.mazes.reading.sheet import Sheet, is_wide
+from labyrinth.mazes.reading.sheet import Sheet, is_wide, span_of
 
 WALLS = "█▓▒■▇▉◼⬛🧱#%@Xx1"
 _RARER_WALLS = "*░WHOo+"  # These are walls only where no other symbol is.
@@ -78,42 +79,51 @@ def _likeliest_wall(drawn: Counter[str]) -> str:
 def _extent(sheet: Sheet, wall: str, floors: list[str]) -> tuple[list[int], slice]:
     """The lines and columns of the maze, without titles above it or labels beside it."""
     known = wall + "".join(floors).strip()
+    unworded = known + digits * wall.isdigit()
     solid = re.compile(f"[{re.escape(wall + '.0⬜')}]")
-    plain = [row for row in sheet.rows if solid.search(row) and not has_word(row, known)]
+    plain = [row for row in sheet.rows if solid.search(row) and not has_word(row, unworded)]
     walled = [row for row in plain if any(symbol in row for symbol in wall)] or plain
     if not walled:
         raise not_a_maze(_NO_WALLS)
-    # Marks widen the maze only where they stand in for floor, not as labels beside a gap.
-    filled = not any(" " in row.strip() for row in walled)
-    body = re.compile(f"[{re.escape(known + END_MARKS + TRAILS if filled else known)}]")
-    left = min(match.start() for row in walled if (match := body.search(row)))
-    right = max(len(row) - match.start() for row in walled if (match := body.search(row[::-1])))
-    rows = {line: row[left:right] for line, row in enumerate(sheet.rows) if row[left:right].strip()}
+    # Beyond an outer wall a mark is only a label, but on open ground it is a square.
+    bordered = max(sum(map(row.count, wall)) / len(row.strip()) for row in walled[:2]) > 0.6
+    marks = "" if bordered and any(" " in row.strip() for row in walled) else END_MARKS + TRAILS
+    marked = [
+        row for row in sheet.rows if set(row) <= {*known, *marks, " "} and set(row) & {*marks}
+    ]
+    columns = span_of(walled + marked, known + marks)
+    rows = {line: row[columns] for line, row in enumerate(sheet.rows) if row[columns].strip()}
     usual = set("".join(walled)) & set(known) | {*wall, "."}
 
     def is_writing(line: int) -> bool:
         row = rows[line].replace(" ", "")
-        worded = has_word(sheet.rows[line], known, slice(left, right))
-        return worded and sum(map(row.count, usual)) < 0.8 * len(row)
+        full = len(rows[line].rstrip()) == columns.stop - columns.start
+        drawn = sum(map(row.count, usual)) >= (0.6 if full else 0.8) * len(row)
+        return not drawn and has_word(sheet.rows[line], unworded, columns)
 
     stretches = [
-        [line for line in lines if not usual.isdisjoint(rows[line])]
+        [line for line in lines if not usual.union(marks).isdisjoint(rows[line])]
         for writing, lines in groupby(rows, is_writing)
         if not writing
     ]
+    lines = _longest(stretches, sum(bool(row.strip()) for row in sheet.rows))
+    # A line of sizes, such as `11 11`, may come first.
+    if len(lines) > 2 and re.fullmatch(r"\d+[ x]\d+", rows[lines[0]].strip()):
+        lines = lines[1:] if " " not in rows[lines[1]].strip() or "1" not in wall else lines
+    return list(range(lines[0], lines[-1] + 1)), columns
+
+
+def _longest(stretches: list[list[int]], lines_in_all: int) -> list[int]:
+    """The stretch of lines that is the maze, provided that nothing rivals it."""
     *others, lines = sorted(stretches, key=len) or [[]]
-    written = sum(bool(row.strip()) for row in sheet.rows)
-    if not lines or (len(lines) < 7 and written > 3 * len(lines) + 1):
+    if not lines or (len(lines) < 7 and lines_in_all > 3 * len(lines) + 1):
         raise not_a_maze(_NO_WALLS)
     if others and len(others[-1]) > 1:
         raise LabyrinthError(
             f"it does not look like one maze, as writing parts the walls in line {lines[0] + 1} "
             f"from those in line {others[-1][0] + 1}. Keep a single maze in the file."
         )
-    # A line of sizes, such as `11 11`, is shorter than the rows that follow it.
-    if len(lines) > 2 and re.fullmatch(r"\d+[ x]\d+", rows[lines[0]].strip()):
-        lines = lines[1:] if " " not in rows[lines[1]].strip() or "1" not in wall else lines
-    return list(range(lines[0], lines[-1] + 1)), slice(left, right)
+    return lines
 
 
 def _square_width(symbols: Array, wall: str) -> int:

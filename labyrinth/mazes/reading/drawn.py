@@ -63,8 +63,8 @@ def _read_cells(ink: Array, shades: Shades) -> Plan:
     ]
     cover, area = _cover(ink, *edges), _area(ink, *edges)
     walls = cover > 0.5
-    walls[::2, ::2] = area[::2, ::2] > 0
-    walls[1::2, 1::2] = area[1::2, 1::2] > 0.9
+    walls[::2, ::2], walls[1::2, 1::2] = False, area[1::2, 1::2] > 0.9
+    walls[::2, ::2] = (grown(walls) & (area > 0))[::2, ::2]  # Ink with no wall at it is no post.
     inside = _checked_inside(walls)
     ys, xs = with_midpoints(ys), with_midpoints(xs)
     for row, col in np.argwhere(_doubts(walls, inside, cover, shades, edges))[:1]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -77,6 +78,8 @@ class Sheet:
 
     def _marked_cells(self, line: int, columns: set[int], mark: str) -> str:
         text = self._lines[line]
+        missing = max(columns) + 1 - len(_cells(text, self.separator))
+        text += (self.separator.strip(" ") or f" {mark}") * missing
         cells = list(re.finditer(_CELLS[self.separator], text))
         for column in sorted(columns, reverse=True):
             cell = cells[column]
@@ -106,6 +109,15 @@ class Sheet:
         return "".join(written)
 
 
+def span_of(rows: Iterable[str], symbols: str) -> slice:
+    """The columns from the first of these symbols in any row to the last."""
+    pattern = re.compile(f"[{re.escape(symbols)}](.*[{re.escape(symbols)}])?")
+    spans = [match.span() for row in rows if (match := pattern.search(row))]
+    if not spans:
+        raise not_a_maze("it has no rows of walls without writing in them")
+    return slice(min(span[0] for span in spans), max(span[1] for span in spans))
+
+
 def _cells(line: str, separator: str) -> list[str]:
     cells = re.findall(_CELLS[" "], line) if separator == " " else line.split(separator)
     return list(map(_cell_symbol, cells))
@@ -124,7 +136,7 @@ def _table_row(line: str, separator: str) -> str:
     fitting = [cell for cell in cells if len(cell) == 1]
     if len(fitting) == len(cells):
         return "".join(cells)
-    if sum(cell != " " for cell in fitting) > 2 * (len(cells) - len(fitting)):
+    if sum(cell != " " for cell in fitting) >= max(2, len(cells) - len(fitting)):
         return "".join(cell if len(cell) == 1 else "?" for cell in cells)
     return "writing" * len(cells)
 

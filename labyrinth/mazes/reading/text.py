@@ -1,9 +1,12 @@
 """Telling the families of text maze apart, and writing a route into the text."""
 
+import re
 from collections import Counter
 from itertools import pairwise
+from string import digits
 
 from labyrinth.arrays import Array
+from labyrinth.errors import LabyrinthError
 from labyrinth.mazes.reading.blocks import WALLS, read_blocks, read_moving_ai
 from labyrinth.mazes.reading.letters import END_MARKS, has_word
 from labyrinth.mazes.reading.options import ReadOptions
@@ -15,9 +18,11 @@ from labyrinth.mazes.reading.thin_walls import STROKES, has_thin_walls, read_thi
 def plan_of_text(sheet: Sheet, options: ReadOptions) -> Plan:
     if not any(row.strip() for row in sheet.rows):
         raise not_a_maze("it is empty")
+    if options.wall and re.search(r"\s", options.wall):
+        raise LabyrinthError("a space is always floor. Give --wall without one.")
     if plan := read_moving_ai(sheet, options):
         return plan
-    drawn = Counter("".join(row for row in sheet.rows if not has_word(row, "01WH")))
+    drawn = Counter("".join(row for row in sheet.rows if not has_word(row, digits + "WH")))
     strokes, blocks = (sum(drawn[symbol] for symbol in symbols) for symbols in (STROKES, WALLS))
     if not options.wall and strokes > blocks and has_thin_walls(sheet, drawn):
         return read_thin_walls(sheet, drawn, options)

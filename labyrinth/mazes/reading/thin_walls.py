@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -12,7 +11,7 @@ from labyrinth.errors import LabyrinthError
 from labyrinth.mazes.reading.letters import END_MARKS, TRAILS, has_word, marked_ends
 from labyrinth.mazes.reading.options import ReadOptions
 from labyrinth.mazes.reading.plan import End, Plan, cell_at, not_a_maze, with_midpoints
-from labyrinth.mazes.reading.sheet import Sheet
+from labyrinth.mazes.reading.sheet import Sheet, span_of
 
 _LEVEL = "-=–—−─━═"
 _UPRIGHT = "|¦│┃║"
@@ -88,18 +87,10 @@ def _post_symbols(sheet: Sheet, drawn: Counter[str]) -> str:
     return str(beside_rail.most_common(1)[0][0])
 
 
-def _span(rows: Iterable[str], symbols: str) -> slice:
-    pattern = re.compile(f"[{re.escape(symbols)}](.*[{re.escape(symbols)}])?")
-    spans = [match.span() for row in rows if (match := pattern.search(row))]
-    if not spans:
-        raise not_a_maze("it has no rows of walls without writing in them")
-    return slice(min(span[0] for span in spans), max(span[1] for span in spans))
-
-
 def _extent(sheet: Sheet, posts: str) -> tuple[list[int], slice]:
     """The lines and columns of the maze, without titles, labels or blank lines."""
     box = "─━═" if posts == _JOINTS else ""
-    columns = _span((row for row in sheet.rows if not has_word(row)), posts + box + _UPRIGHT)
+    columns = span_of((row for row in sheet.rows if not has_word(row)), posts + box + _UPRIGHT)
     rows = {line: row[columns] for line, row in enumerate(sheet.rows) if row[columns].strip()}
     edge = re.compile(f"[{re.escape(posts + box + _UPRIGHT * bool(box) or '_|')}]")
     within = slice(columns.start, columns.stop - 1)
