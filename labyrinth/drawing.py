@@ -14,8 +14,6 @@ import numpy as np
 
 from labyrinth.arrays import Array
 
-STYLES = ("line", "ribbon", "chords")
-
 
 @dataclass(frozen=True, eq=False)
 class Lines:
@@ -46,6 +44,8 @@ class Frame:
     line: float  # the width at which lines look best
     widest_line: float  # the most that still leaves the gaps clear
     spacing: float  # the least distance between centre lines of separate corridors
+    overhang: float = -0.5  # how far the outermost centre lines lie beyond the grid's edge
+    ruled: bool = False  # whether solvers want row and column numbers to keep their place by
 
     @property
     def rows(self) -> int:
@@ -101,6 +101,17 @@ def straight(x0: Array, y0: Array, x1: Array, y1: Array) -> Array:
 def polyline(points: Array) -> Array:
     """Straight segments through an n x 2 array of points."""
     return straight(points[:-1, 0], points[:-1, 1], points[1:, 0], points[1:, 1])
+
+
+def circle(x: float, y: float, radius: float) -> Array:
+    quarters = segments([(1, 0, 0, 1, 1), (0, 1, -1, 0, 1), (-1, 0, 0, -1, 1), (0, -1, 1, 0, 1)])
+    return placed(quarters, radius, x, y)
+
+
+def stroke_starts(lines: Array) -> Array:
+    """Which segments do not carry on from the one before."""
+    breaks = (lines[1:, 0] != lines[:-1, 2]) | (lines[1:, 1] != lines[:-1, 3])
+    return np.append(True, breaks)[: len(lines)]
 
 
 def stamp(motif: Array, x: Array, y: Array) -> Array:

@@ -56,6 +56,11 @@ def check_writable(path: Path) -> None:
         _discard(probe)
 
 
+def refuse_overwriting(path: Path, inputs: Iterable[Path]) -> None:
+    if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
+        raise LabyrinthError(f"{path} is also an input, and would be lost. Choose another name.")
+
+
 def write_files(contents: Mapping[Path, Content], remove: Iterable[Path] = ()) -> None:
     """Write every file or none.
 

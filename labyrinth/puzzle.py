@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 from labyrinth.drawing import Corridors, Drawing, Frame, Wording
+from labyrinth.errors import LabyrinthError
 
 _ID_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U.
 
@@ -34,6 +35,15 @@ class Solution(ABC):
     def sketch(self, detail: float) -> Drawing:
         """The solution alone, simplified for a picture that resolves only `detail` grid units."""
 
+    @property
+    def message(self) -> str | None:
+        """What the puzzle spells, if anything."""
+        return None
+
+    @abstractmethod
+    def accepted(self) -> dict[str, str]:
+        """The canonical form of each kind of right answer. Solvers are asked for the last."""
+
     def legend(self) -> tuple[tuple[str, str], ...]:
         """A caption and a colour for each line that `draw` colours."""
         return ()
@@ -48,6 +58,17 @@ class Design(ABC):
 
     kind: ClassVar[str]
     title: str | None
+    seed: str | None
+
+    @property
+    def paths(self) -> int | None:
+        """How many pairs an answer has, if it is made of pairs."""
+        return None
+
+    @property
+    @abstractmethod
+    def size(self) -> tuple[int, int]:
+        """Columns and rows."""
 
     @abstractmethod
     def identity(self) -> bytes:
@@ -79,6 +100,15 @@ class Design(ABC):
 
     @abstractmethod
     def corridors(self, style: str) -> Corridors: ...
+
+    def to_text(self) -> str:
+        raise LabyrinthError("Only a maze can be written as text. Use .pdf, .svg or .png.")
+
+    def _repr_svg_(self) -> str | None:
+        """The picture that Jupyter shows."""
+        from labyrinth.screen import notebook_picture
+
+        return notebook_picture(self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Design) and self.identity() == other.identity()

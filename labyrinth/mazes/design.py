@@ -11,11 +11,14 @@ import numpy as np
 from labyrinth import options, puzzle
 from labyrinth.arrays import Array
 from labyrinth.drawing import Corridors, Drawing, End, Frame, Lines, Wording, polyline, segments
-from labyrinth.mazes import lines
+from labyrinth.mazes import graph, lines
+from labyrinth.mazes.automaton import Automaton
 from labyrinth.mazes.ends import gates
 from labyrinth.mazes.fields import damaged, grid_fields, read_grid
 from labyrinth.mazes.figures import Survey, survey
 from labyrinth.mazes.grid import CROSSING, SIDES, STEPS, Grid
+from labyrinth.mazes.integer_form import IntegerForm, integer_form
+from labyrinth.mazes.solvers import find_route
 from labyrinth.mazes.text import block_text
 from labyrinth.options import Cell
 
@@ -55,13 +58,35 @@ class Maze(puzzle.Design):
         given = {name: value for name, value in known.items() if value is not None}
         return given | grid_fields(self.grid)
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.grid.cols, self.grid.rows
+
     def identity(self) -> bytes:
         grid = self.grid
         heading = f"maze {grid.unit} {grid.cols}x{grid.rows} {grid.start} {sorted(grid.goals)}\n"
         return heading.encode() + grid.openings.tobytes()
 
-    def solve(self) -> "MazeSolution":
-        return MazeSolution(self, survey(self.grid))
+    def solve(self, method: str = "bfs") -> "MazeSolution":
+        route = self._survey.route if method == "bfs" else find_route(self.grid, method)
+        return MazeSolution(self, route, self._survey)
+
+    def graph(self) -> dict[Cell, list[Cell]]:
+        """The cells that each cell has a passage to, as networkx.Graph takes them."""
+        return graph.adjacency(self.grid)
+
+    def dot(self) -> str:
+        return graph.dot(self.grid)
+
+    def integer_form(self) -> IntegerForm:
+        return integer_form(self.grid)
+
+    def automaton(self) -> Automaton:
+        return Automaton(self.grid)
+
+    @cached_property
+    def _survey(self) -> Survey:
+        return survey(self.grid)
 
     def to_text(self, route: Array | None = None) -> str:
         return block_text(self.grid, route)
@@ -114,18 +139,17 @@ class Maze(puzzle.Design):
 @dataclass(frozen=True, eq=False)
 class MazeSolution(puzzle.Solution):
     maze: Maze
+    route: Array | None  # the row and column of each place on it; None if there is no route
     _survey: Survey = field(repr=False)
-
-    @property
-    def route(self) -> Array | None:
-        """Row and column of each place on a shortest route, or None if there is no route."""
-        return self._survey.route
 
     @cached_property
     def answer(self) -> str | None:
-        if self.route is None or not self._survey.unique:
+        if self._survey.route is None or not self._survey.unique:
             return None
-        return _by_move(self.route, b"NESW").tobytes().decode()
+        return _by_move(self._survey.route, b"NESW").tobytes().decode()
+
+    def accepted(self) -> dict[str, str]:
+        return {"route": self.answer} if self.answer else {}
 
     @property
     def figures(self) -> dict[str, Any]:
@@ -151,7 +175,7 @@ class MazeSolution(puzzle.Solution):
         if self.route is None:
             return ("This maze has no route.",)
         counts = "Moves: {moves:,}. Decisions: {decisions:,}. Dead ends: {dead_ends:,}."
-        others = () if self._survey.unique else ("There are other routes, but none is shorter.",)
+        others = () if self._survey.unique else ("This is one of several routes.",)
         return (counts.format(**self.figures), *others)
 
     def _route_lines(self, width: float) -> tuple[Lines, ...]:
