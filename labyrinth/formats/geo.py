@@ -1,0 +1,111 @@
+"""A field on the Earth: GeoJSON (RFC 7946), KML and GPX."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+import shapely
+from shapely.affinity import translate
+from shapely.geometry.polygon import orient
+
+from labyrinth.survey import Survey
+
+_DECIMALS = 9  # of a degree: a tenth of a millimetre
+
+
+def write_geojson(survey: Survey, file: BinaryIO) -> None:
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"kind": kind, "name": name},
+            "geometry": shape.__geo_interface__,
+        }
+        for kind, name, shape in _features(survey)
+    ]
+    collection = {"type": "FeatureCollection", "name": survey.title, "features": features}
+    file.write(json.dumps(collection, ensure_ascii=False).encode() + b"\n")
+
+
+def write_kml(survey: Survey, file: BinaryIO) -> None:
+    root = Element("kml", xmlns="http://www.opengis.net/kml/2.2")
+    document = _named(root, "Document", survey.title)
+    folders: dict[str, Element] = {}
+    for kind, name, shape in _features(survey):
+        if kind not in folders:
+            folders[kind] = _named(document, "Folder", f"{kind}s")
+        geometry = SubElement(_named(folders[kind], "Placemark", name), shape.geom_type)
+        if shape.geom_type == "Polygon":
+            for index, ring in enumerate((shape.exterior, *shape.interiors)):
+                side = SubElement(geometry, "innerBoundaryIs" if index else "outerBoundaryIs")
+                _coordinates(SubElement(side, "LinearRing"), ring)
+        else:
+            _coordinates(geometry, shape)
+    _write_xml(root, file)
+
+
+def write_gpx(survey: Survey, file: BinaryIO) -> None:
+    root = Element(
+        "gpx", xmlns="http://www.topografix.com/GPX/1/1", version="1.1", creator="labyrinth"
+    )
+    _named(root, "metadata", survey.title)
+    for kind, name, shape in _features(survey):
+        if shape.geom_type == "Point":
+            waypoint = _named(root, "wpt", name)
+            waypoint.attrib.update(_position(shape.x, shape.y))
+            SubElement(waypoint, "type").text = kind
+        elif shape.geom_type == "LineString":
+            track = SubElement(_named(root, "trk", name), "trkseg")
+            for longitude, latitude in shape.coords:
+                SubElement(track, "trkpt", _position(longitude, latitude))
+    _write_xml(root, file)
+
+
+def _features(survey: Survey) -> Iterator[tuple[str, str, Any]]:
+    """The kind, name and shape of all that is mapped. Points come first, as GPX requires."""
+    shapes = [("entrance", label, shapely.Point(x, y)) for label, x, y in survey.entrances]
+    shapes += [("crossing", f"X{n}", shapely.Point(at)) for n, at in enumerate(survey.crossings, 1)]
+    shapes += [
+        ("centre line", f"Line {n}", shapely.LineString(line))
+        for n, line in enumerate(survey.centre_lines, 1)
+    ]
+    shapes += [("corridor", f"Corridor {n}", area) for n, area in enumerate(survey.outlines, 1)]
+    for kind, name, shape in shapes:
+        for part in _cut_at_antimeridian(shapely.transform(shape, survey.on_earth)):
+            part = shapely.transform(part, lambda points: points.round(_DECIMALS))
+            yield kind, name, orient(part) if part.geom_type == "Polygon" else part
+
+
+def _cut_at_antimeridian(shape: Any) -> Iterator[Any]:
+    west, _, east, _ = shape.bounds
+    if west >= -180 and east <= 180:
+        yield shape
+        return
+    for shift in (-360, 0, 360):
+        parts = shapely.get_parts(
+            translate(shape, shift).intersection(shapely.box(-180, -90, 180, 90))
+        )
+        yield from (
+            part for part in parts if part.geom_type == shape.geom_type and not part.is_empty
+        )
+
+
+def _named(parent: Element, tag: str, name: str) -> Element:
+    element = SubElement(parent, tag)
+    SubElement(element, "name").text = name
+    return element
+
+
+def _coordinates(parent: Element, shape: Any) -> None:
+    points = (f"{x:.{_DECIMALS}f},{y:.{_DECIMALS}f}" for x, y in shape.coords)
+    SubElement(parent, "coordinates").text = " ".join(points)
+
+
+def _position(longitude: float, latitude: float) -> dict[str, str]:
+    return {"lat": f"{latitude:.{_DECIMALS}f}", "lon": f"{longitude:.{_DECIMALS}f}"}
+
+
+def _write_xml(root: Element, file: BinaryIO) -> None:
+    ElementTree.indent(root)
+    ElementTree.ElementTree(root).write(file, encoding="utf-8", xml_declaration=True)

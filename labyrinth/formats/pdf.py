@@ -1,0 +1,143 @@
+"""PDF, through reportlab."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO
+
+import numpy as np
+from reportlab.pdfbase import pdfdoc, pdfmetrics
+from reportlab.pdfgen.canvas import Canvas
+
+from labyrinth import fonts, progress
+from labyrinth.document import Disc, Document, Fill, Group, Item, Sheet, Strokes, Text, leaves
+from labyrinth.drawing import arc_centres
+from labyrinth.formats.numerals import assemble, batches, decimal, word
+from labyrinth.units import POINT
+
+_BEZIER_HANDLE = 0.5523  # of the radius, for a quarter circle
+_BATCH = 4_000
+_PLACEHOLDER = "%strokes"
+_QUICK_COMPRESSION_FROM = 50_000
+
+
+def write(document: Document, file: BinaryIO) -> None:
+    # Left to itself, reportlab names an unembedded Helvetica on every page.
+    default = _registered(fonts.regular())
+    canvas = Canvas(file, invariant=1, pageCompression=1, initialFontName=default)
+    canvas.setTitle(document.title or "")
+    canvas.setAuthor("")
+    canvas.setSubject("")
+    canvas.setCreator("labyrinth")
+    if document.title is None:
+        canvas._doc.info.format = lambda _: b"<< >>"
+    else:
+        canvas.setViewerPreference("PrintScaling", "None")
+    for sheet in progress.track(document.sheets, len(document.sheets), "Writing pages"):
+        _page(canvas, sheet)
+    canvas.save()
+
+
+def _page(canvas: Any, sheet: Sheet) -> None:
+    scale = 1 / (POINT * sheet.reduction)
+    width, height, bleed = sheet.width * scale, sheet.height * scale, sheet.bleed * scale
+    canvas.setPageSize((width, height))
+    if bleed:
+        canvas.setBleedBox((0, 0, width, height))
+        canvas.setTrimBox((bleed, bleed, width - bleed, height - bleed))
+    canvas.addLiteral("1 J 1 j")
+    _Painter(canvas, scale, height).paint(sheet.items)
+    canvas.showPage()
+    # Path data goes straight into the compressor. Through the canvas, a mural's worth would be
+    # held as text three times over, and compressed at a level that takes longer than all else.
+    page = canvas._doc.Pages.pages[-1]
+    strokes = [item for item in leaves(sheet.items) if isinstance(item, Strokes)]
+    many = sum(len(item.segments) for item in strokes) > _QUICK_COMPRESSION_FROM
+    compressor = zlib.compressobj(1 if many else 5)
+    packed = [compressor.compress(part) for part in _content(page.stream, strokes)]
+    flate = pdfdoc.PDFDictionary({"Filter": pdfdoc.PDFName("FlateDecode")})
+    page.Contents = pdfdoc.PDFStream(flate, b"".join([*packed, compressor.flush()]))
+    page.stream = None
+
+
+def _content(stream: str, strokes: list[Strokes]) -> Iterator[bytes]:
+    first, *rest = stream.encode("latin-1").split(f"\n{_PLACEHOLDER}\n".encode())
+    yield first
+    for item, following in zip(strokes, rest, strict=True):
+        yield b"\n"
+        yield from progress.track(_paths(item), len(item.segments) // _BATCH + 1, "Drawing")
+        yield following
+
+
+def _paths(strokes: Strokes) -> Iterator[bytes]:
+    for ends, bend, starts in batches(strokes, _BATCH):
+        words = decimal(ends[:, 0], " ", starts) + decimal(ends[:, 1], " m ", starts)
+        curved = bend != 0
+        if curved.any():
+            spokes = ends - np.tile(arc_centres(np.column_stack([ends, bend])), 2)
+            handles = np.rint((ends + _BEZIER_HANDLE * spokes[:, [2, 3, 0, 1]]) / 10).astype(
+                np.int64
+            )
+            for column in handles.T:
+                words += decimal(10 * column, " ", curved)
+        words += decimal(ends[:, 2]) + decimal(ends[:, 3])
+        yield assemble([*words, np.where(curved, word("c\n"), word("l\n"))]) + b"S\n"
+
+
+class _Painter:
+    """Draws items in points from the bottom left, so that readers see true type sizes."""
+
+    def __init__(self, canvas: Any, scale: float, height: float) -> None:
+        self.canvas, self.scale, self.height = canvas, scale, height
+
+    def paint(self, items: Iterable[Item]) -> None:
+        canvas, scale = self.canvas, self.scale
+        for item in items:
+            match item:
+                case Strokes():
+                    canvas.addLiteral(
+                        f"q {scale:.9f} 0 0 {-scale:.9f} 0 {self.height:.4f} cm "
+                        f"{item.width:.4f} w {_colour(item.colour).upper()}\n{_PLACEHOLDER}\nQ"
+                    )
+                case Disc():
+                    canvas.addLiteral(_colour(item.colour))
+                    canvas.circle(
+                        *self._point(item.x, item.y), item.radius * scale, stroke=0, fill=1
+                    )
+                case Fill():
+                    canvas.addLiteral(f"{_colour(item.colour)} {self._rectangle(*item.box)} f")
+                case Text():
+                    self._text(item)
+                case Group():
+                    canvas.addLiteral(f"q {self._rectangle(*item.clip)} W n" if item.clip else "q")
+                    self.paint(item.items)
+                    canvas.addLiteral("Q")
+
+    def _text(self, text: Text) -> None:
+        back = text.anchor * text.width
+        line = self.canvas.beginText()
+        line.setFont(_registered(text.font), text.size * self.scale)
+        if text.turned:
+            line.setTextTransform(0, 1, -1, 0, *self._point(text.x, text.y + back))
+        else:
+            line.setTextOrigin(*self._point(text.x - back, text.y))
+        line.textOut(text.text)
+        self.canvas.addLiteral(_colour(text.colour))
+        self.canvas.drawText(line)
+
+    def _point(self, x: float, y: float) -> tuple[float, float]:
+        return x * self.scale, self.height - y * self.scale
+
+    def _rectangle(self, x: float, y: float, width: float, height: float) -> str:
+        left, bottom = self._point(x, y + height)
+        return f"{left:.3f} {bottom:.3f} {width * self.scale:.3f} {height * self.scale:.3f} re"
+
+
+def _colour(colour: str) -> str:
+    """The fill operator. Greys stay out of RGB, which printers would mix from four inks."""
+    levels = [f"{level / 255:.3g}" for level in bytes.fromhex(colour[1:])]
+    return f"{levels[0]} g" if len(set(levels)) == 1 else f"{' '.join(levels)} rg"
+
+
+def _registered(font: fonts.Font) -> str:
+    pdfmetrics.registerFont(font.parsed)
+    return str(font.parsed.fontName)

@@ -1,0 +1,44 @@
+"""PNG: the first page of the PDF, rasterised by pdfium."""
+
+import io
+import math
+from dataclasses import replace
+from typing import BinaryIO
+
+from labyrinth import limits
+from labyrinth.document import Document
+from labyrinth.errors import LabyrinthError
+from labyrinth.formats import pdf
+from labyrinth.units import INCH
+
+_USUAL_DPI = 300
+_USUAL_PIXELS = 36_000_000
+
+
+def resolution(width: float, height: float, dpi: float | None) -> float:
+    """The dots per inch for a sheet of this size: those asked for, or a sensible number."""
+    square_inches = width * height / INCH**2
+    if dpi is None:
+        return min(_USUAL_DPI, math.sqrt(_USUAL_PIXELS / square_inches))
+    if dpi**2 * square_inches > limits.MAX_PNG_PIXELS:
+        most = math.floor(math.sqrt(limits.MAX_PNG_PIXELS / square_inches))
+        raise LabyrinthError(
+            f"At {dpi:g} dpi this PNG is past the limit of {limits.MAX_PNG_PIXELS:,} pixels. "
+            f"Use --dpi {most} or less, or write PDF or SVG."
+        )
+    return dpi
+
+
+def write(document: Document, file: BinaryIO, dpi: float | None = None) -> None:
+    import pypdfium2
+
+    sheet = document.sheets[0]
+    dpi = resolution(sheet.width, sheet.height, dpi)
+    page = io.BytesIO()
+    pdf.write(replace(document, sheets=(sheet,)), page)
+    opened = pypdfium2.PdfDocument(page.getvalue())
+    try:
+        picture = opened[0].render(scale=dpi / 72 * sheet.reduction, maybe_alpha=False).to_pil()
+        picture.save(file, "PNG", dpi=(dpi, dpi), compress_level=3)
+    finally:
+        opened.close()

@@ -1,0 +1,147 @@
+"""SVG, through svgwrite. Elements are written as they are made, so a mural needs little memory."""
+
+import base64
+import io
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO
+
+import numpy as np
+import svgwrite
+
+from labyrinth import progress
+from labyrinth.document import Disc, Document, Fill, Group, Item, Strokes, Text, leaves
+from labyrinth.fonts import Font
+from labyrinth.formats.numerals import assemble, batches, closings, decimal, word
+
+_BATCH = 750  # Under 46 KB of path data an element, which rsvg and lxml need in large files.
+_INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
+
+
+def write(document: Document, file: BinaryIO) -> None:
+    file.write(b'<?xml version="1.0" encoding="utf-8"?>\n')
+    for part in markup(document):
+        file.write(part.encode() + b"\n")
+
+
+def markup(document: Document, scale: float = 1) -> Iterator[str]:
+    """The first sheet as an `svg` element, in pieces."""
+    sheet = document.sheets[0]
+    width, height = _number(sheet.width), _number(sheet.height)
+    root = svgwrite.Drawing(
+        size=tuple(f"{_number(side * scale)}mm" for side in (sheet.width, sheet.height)),
+        viewBox=f"0 0 {width} {height}",
+        stroke_linecap="round",
+        stroke_linejoin="round",
+        debug=False,
+    )
+    root["xmlns:inkscape"] = _INKSCAPE
+    if document.title:
+        root.set_desc(title=document.title)
+    characters: dict[Font, set[str]] = {}
+    for item in leaves(sheet.items):
+        if isinstance(item, Text):
+            characters.setdefault(item.font, set()).update(item.text)
+    if characters:
+        root.embed_stylesheet("".join(_font_face(*entry) for entry in characters.items()))
+    yield root.tostring().removesuffix("</svg>")
+    yield from _elements(root, sheet.items)
+    yield "</svg>"
+
+
+def _elements(root: Any, items: Iterable[Item]) -> Iterator[str]:
+    for item in items:
+        match item:
+            case Strokes():
+                look = {"fill": "none", "stroke": item.colour, "stroke_width": f"{item.width:.4f}"}
+                total = len(item.segments) // _BATCH + 1
+                for data in progress.track(_path_data(item), total, "Drawing"):
+                    yield root.path(data, **look).tostring()
+            case Disc():
+                centre = _number(item.x), _number(item.y)
+                yield root.circle(centre, _number(item.radius), fill=item.colour).tostring()
+            case Fill():
+                x, y, width, height = map(_number, item.box)
+                yield root.rect((x, y), (width, height), fill=item.colour).tostring()
+            case Text():
+                yield _text(root, item).tostring()
+            case Group():
+                layer = {"inkscape:groupmode": "layer", "inkscape:label": item.name}
+                yield root.g(**layer).tostring().removesuffix(" />") + ">"
+                yield from _elements(root, item.items)
+                yield "</g>"
+
+
+def _path_data(strokes: Strokes) -> Iterator[str]:
+    for ends, bend, starts in batches(strokes, _BATCH):
+        dx, dy = (ends[:, 2:4] - ends[:, 0:2]).T
+        curved = bend != 0
+        words = [
+            word("M") * starts,
+            *decimal(ends[:, 0], " ", starts),
+            *decimal(ends[:, 1], "", starts),
+        ]
+        words.append(np.where(curved, word("a"), word("l")))
+        if curved.any():
+            words += decimal(np.abs(dx), " ", curved) * 2
+            words.append(np.where(bend > 0, word("0 0 1 "), word("0 0 0 ")) * curved)
+        words += decimal(dx) + decimal(dy, "")
+        if strokes.joined:
+            words.append(word("Z") * closings(ends, starts))
+        yield assemble(words).decode()
+
+
+def _text(root: Any, text: Text) -> Any:
+    position = _number(text.x), _number(text.y)
+    element = root.text(
+        text.text,
+        insert=position,
+        fill=text.colour,
+        font_size=f"{text.size:.4f}",
+        font_family=f"{_family(text.font)}, 'Noto Sans', Arial, sans-serif",
+        font_weight="bold" if text.font.bold else "normal",
+        text_anchor=("start", "middle", "end")[round(2 * text.anchor)],
+    )
+    if text.turned:
+        element["transform"] = f"rotate(-90 {' '.join(position)})"
+    return element
+
+
+def _font_face(font: Font, characters: set[str]) -> str:
+    from fontTools import subset, ttLib
+
+    loaded = ttLib.TTFont(io.BytesIO(font.data), recalcTimestamp=False, fontNumber=0)
+    # Layouts measure text without kerning or ligatures, so the tables for them go.
+    for table in set(loaded.keys()) - _KEPT_TABLES:
+        del loaded[table]
+    subsetter = subset.Subsetter(subset.Options(hinting=False))
+    subsetter.populate(text="".join(sorted(characters)))
+    subsetter.subset(loaded)
+    loaded.flavor, packed = "woff", io.BytesIO()
+    loaded.save(packed)
+    return (
+        f"@font-face{{font-family:{_family(font)};font-weight:{'bold' if font.bold else 'normal'};"
+        f"src:url(data:font/woff;base64,{base64.b64encode(packed.getvalue()).decode()})}}"
+    )
+
+
+_KEPT_TABLES = {
+    "GlyphOrder",
+    "OS/2",
+    "cmap",
+    "glyf",
+    "head",
+    "hhea",
+    "hmtx",
+    "loca",
+    "maxp",
+    "name",
+    "post",
+}
+
+
+def _family(font: Font) -> str:
+    return f"embedded-{font.parsed.fontName}"
+
+
+def _number(millimetres: float) -> str:
+    return f"{millimetres:.3f}".rstrip("0").rstrip(".")

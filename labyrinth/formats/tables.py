@@ -1,0 +1,38 @@
+"""CSV that spreadsheets open safely, and the list of a field's stakes."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from typing import BinaryIO
+
+from labyrinth.survey import Survey
+
+
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode()
+
+
+def as_text(text: str) -> str:
+    """A user's text in a form that no spreadsheet runs as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def write_stakes(survey: Survey, file: BinaryIO) -> None:
+    unit, metres = survey.unit
+    entrances = {(round(x, 3), round(y, 3)): label for label, x, y in survey.entrances}
+    rows: list[list[object]] = [
+        ["stake", f"from_left_{unit}", f"from_top_{unit}", "string_to", "entrance"]
+    ]
+    for index, (x, y) in enumerate(survey.stakes.tolist()):
+        joined = " ".join(str(other + 1) for other in sorted(survey.neighbours[index]))
+        label = as_text(entrances.get((round(x, 3), round(y, 3)), ""))
+        rows.append([index + 1, f"{x / metres:.3f}", f"{y / metres:.3f}", joined, label])
+    if survey.origin:
+        rows[0] += ["latitude", "longitude"]
+        for row, (longitude, latitude) in zip(
+            rows[1:], survey.positions(survey.stakes), strict=True
+        ):
+            row += [f"{latitude:.8f}", f"{longitude:.8f}"]
+    file.write(csv_bytes(rows))

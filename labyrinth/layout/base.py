@@ -1,0 +1,45 @@
+"""What every layout offers."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from labyrinth import fonts
+from labyrinth.document import Document
+from labyrinth.layout.options import SheetOptions
+from labyrinth.options import Size
+from labyrinth.puzzle import Design
+from labyrinth.survey import Survey
+
+
+@dataclass(frozen=True)
+class Composition:
+    document: Document
+    report: dict[str, object]  # measurements, ready for JSON
+    notes: list[str] = field(default_factory=list)  # the same, and advice, for a person
+    survey: Survey | None = None
+
+
+class Layout(ABC):
+    usual_style = "line"
+
+    def __init__(self, options: SheetOptions) -> None:
+        self.options = options
+        self.style = options.style or self.usual_style
+
+    @property
+    def font(self) -> fonts.Font:
+        return fonts.display(self.options.font)
+
+    @abstractmethod
+    def grid(self, spacing: float, overhang: float, aspect: float | None) -> Size | None:
+        """The grid that suits this layout, if it has a view. See Frame for the arguments."""
+
+    @abstractmethod
+    def check(self, design: Design) -> tuple[float, float]:
+        """Refuse what `compose` would, or return the size of its first sheet.
+
+        Only the frame and the wording count, so a blank of the design will do.
+        """
+
+    @abstractmethod
+    def compose(self, design: Design) -> Composition: ...

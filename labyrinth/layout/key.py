@@ -1,0 +1,123 @@
+"""The author's answer key. It is always one sheet of a size that an office prints."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from labyrinth import fonts
+from labyrinth.document import Box, Document, Item, Sheet, Strokes, Text
+from labyrinth.drawing import Frame, segments
+from labyrinth.layout import typeset
+from labyrinth.layout.figure import Figure, Sizing, TooSmall, fit
+from labyrinth.layout.page import printable, type_scale
+from labyrinth.puzzle import Design, Solution
+from labyrinth.units import PAPERS, Paper, larger_papers
+
+_LONGEST_ANSWER = 1_200
+_LEGEND_SHARE = 0.22  # of the sheet's height
+_SKETCH_DETAIL = 2.5  # mm
+
+
+def key_document(
+    design: Design,
+    solution: Solution,
+    style: str,
+    paper: Paper,
+    font: fonts.Font,
+    hint: bool = False,
+) -> Document:
+    """The solution with its legend and answer; as a `hint`, without the answer."""
+    if min(paper.width, paper.height) < 100:
+        paper = PAPERS["a5"]
+    style = "line" if style == "ribbon" else style
+    frame = design.frame(style)
+    title = f"{'Hint' if hint else 'Answer key'}: {design.wording().title}".rstrip(": ")
+    turned = paper.landscape() if frame.cols > 1.3 * frame.rows else paper
+    office_sizes = [p for p in larger_papers(paper) if p.height < 450]
+    exact = [
+        turned,
+        turned.turned(),
+        *(p.landscape() if frame.cols > frame.rows else p for p in office_sizes),
+    ]
+    # Colour keeps paths apart, so a key can be a little denser than its puzzle.
+    dense = replace(frame, widest_line=1.25 * frame.widest_line)
+    loose = replace(frame, widest_line=math.inf)
+    attempts = [*((p, dense) for p in exact), (turned, loose), (turned, replace(loose, ends=()))]
+    for sheet, fitted in attempts:
+        note = "Keep this from solvers." if not hint else "One path is picked out."
+        if fitted is not dense:
+            note += " The routes are simplified; render on larger --paper to see every tile."
+        try:
+            figure, items = _arrange(design, solution, fitted, sheet, font, title, note, hint)
+        except TooSmall:
+            continue
+        if fitted is dense:
+            drawing = solution.draw(style, min(figure.line, frame.widest_line))
+        else:
+            drawing = solution.sketch(_SKETCH_DETAIL / figure.pitch)
+            figure = replace(figure, line=frame.line)
+        return Document(
+            (Sheet(sheet.width, sheet.height, (*figure.items(drawing), *items)),), title
+        )
+    raise TooSmall(f"The key does not fit on {paper.name} paper. Use a larger --paper.")
+
+
+def _arrange(
+    design: Design,
+    solution: Solution,
+    frame: Frame,
+    paper: Paper,
+    font: fonts.Font,
+    title: str,
+    note: str,
+    hint: bool,
+) -> tuple[Figure, list[Item]]:
+    scale = type_scale(paper)
+    items, box = typeset.heading(title, f"Puzzle {design.id}", note, printable(paper), font, scale)
+    size = typeset.points(8, scale)
+
+    def footer(top: float) -> tuple[list[Item], Box]:
+        placed, rest = _legend(
+            solution.legend(), Box(box.x, top, box.width, _LEGEND_SHARE * paper.height), size, font
+        )
+        more, rest = typeset.paragraphs([] if hint else _answer_lines(solution), rest, size)
+        return placed + more, rest
+
+    height = footer(0)[1].y
+    sizing = Sizing(
+        font, largest_label=typeset.points(13, scale), largest_pitch=40 * scale, ruled=True
+    )
+    figure = fit(frame, box.inset(bottom=height + size), sizing)
+    return figure, [*items, *figure.rulers(), *footer(box.bottom - height)[0]]
+
+
+def _answer_lines(solution: Solution) -> list[str]:
+    answer = solution.answer
+    if answer is None:
+        return [*solution.notes(), "More than one route leads there, so there is no single answer."]
+    if len(answer) > _LONGEST_ANSWER:
+        answer = f"{answer[: _LONGEST_ANSWER // 4]}… (the .key.txt file has all of it)"
+    notes = [note for note in solution.notes() if fonts.regular().can_set(note)]
+    return [*notes, f"Answer: {answer}", f"SHA256: {solution.sha256}"]
+
+
+def _legend(
+    entries: Sequence[tuple[str, str]], box: Box, size: float, font: fonts.Font
+) -> tuple[list[Item], Box]:
+    """Swatches and captions in rows, as many as the box holds, and the space under them."""
+    if not entries:
+        return [], box
+    width = max(font.width(caption, size) for caption, _ in entries) + 3.2 * size
+    columns, leading = max(1, int(box.width // width)), 1.6 * size
+    shown = entries[: columns * max(1, int(box.height // leading))]
+    items: list[Item] = []
+    for index, (caption, colour) in enumerate(shown):
+        row, column = divmod(index, columns)
+        x, y = box.x + column * box.width / columns + 0.25 * size, box.y + (row + 0.7) * leading
+        swatch = segments([(x, y - 0.36 * size, x + size, y - 0.36 * size, 0)])
+        items += [Strokes(swatch, 0.5 * size, colour), Text(caption, x + 1.6 * size, y, size, font)]
+    rest = box.inset(top=math.ceil(len(shown) / columns) * leading)
+    if len(shown) < len(entries):
+        more, rest = typeset.paragraph(f"… and {len(entries) - len(shown)} more.", rest, size)
+        items += more
+    return items, rest

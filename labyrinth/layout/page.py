@@ -1,0 +1,114 @@
+"""The solver's sheet: title, instructions, puzzle, and room to write."""
+
+from labyrinth.document import BLACK, WHITE, Box, Document, Fill, Group, Item, Sheet
+from labyrinth.drawing import Frame, Wording
+from labyrinth.errors import LabyrinthError
+from labyrinth.layout import typeset
+from labyrinth.layout.base import Composition, Layout
+from labyrinth.layout.figure import Figure, Sizing, TooSmall, fit
+from labyrinth.layout.options import InkOptions, PageOptions, SheetOptions
+from labyrinth.options import Size
+from labyrinth.puzzle import Design
+from labyrinth.units import LEAST_LINE, POINT, Paper, describe, larger_papers
+
+_MARGIN = 12.0
+
+
+def type_scale(paper: Paper) -> float:
+    """How much larger than on A4 the type and margins are."""
+    return float((min(paper.width, paper.height) / 210) ** 0.75)
+
+
+def printable(paper: Paper, margin: float | None = None) -> Box:
+    return Box(0, 0, paper.width, paper.height).shrunk(
+        _MARGIN * type_scale(paper) if margin is None else margin
+    )
+
+
+def arrange(
+    frame: Frame,
+    wording: Wording,
+    aside: str,
+    box: Box,
+    sizing: Sizing,
+    scale: float,
+    ink: str = BLACK,
+) -> tuple[Figure, list[Item]]:
+    """Fit a puzzle between its heading and its blanks. Returns it, and all that surrounds it."""
+    if box.width < 25:
+        raise TooSmall("the margins leave no room")
+    heading, rest = typeset.heading(
+        wording.title, aside, wording.instructions, box, sizing.font, scale, ink
+    )
+    blanks, rest = typeset.blanks(wording, rest, scale, ink)
+    figure = fit(frame, rest, sizing)
+    return figure, [*heading, *blanks, *figure.rulers(ink)]
+
+
+class Page(Layout):
+    def __init__(self, options: SheetOptions, inks: InkOptions, page: PageOptions) -> None:
+        super().__init__(options)
+        self.inks, self.page = inks, page
+
+    def grid(self, spacing: float, overhang: float, aspect: float | None) -> Size | None:
+        return None
+
+    def check(self, design: Design) -> tuple[float, float]:
+        return self._arrange(design)[0][1:]
+
+    def compose(self, design: Design) -> Composition:
+        paper, figure, surround = self._arrange(design)
+        ink, ground = self.inks.ink, self.inks.background
+        drawing = design.draw(self.style, figure.line)
+        items: tuple[Item, ...] = (
+            *([Fill(Box(0, 0, paper.width, paper.height), ground)] if ground else []),
+            Group((*figure.lines(drawing, ink), *figure.marks(ink, ground or WHITE)), "1 lines"),
+            Group(tuple(figure.texts(ink)), "2 labels"),
+            Group(tuple(surround), "3 captions"),
+        )
+        sheet = Sheet(paper.width, paper.height, items)
+        side = " landscape" if paper.width > paper.height else ""
+        note = f"Paper: {paper.name}{side}, tiles {describe(figure.pitch)}. Print at 100%."
+        return Composition(Document((sheet,), design.wording().title), figure.report(), [note])
+
+    def _arrange(self, design: Design) -> tuple[Paper, Figure, list[Item]]:
+        frame, asked = design.frame(self.style), self.options.sheet
+        try:
+            return self._either_way(design, frame, asked)
+        except TooSmall as error:
+            cause = f"On {asked.name} paper, {error}."
+        for paper in larger_papers(asked):
+            try:
+                self._either_way(design, frame, paper)
+            except TooSmall:
+                continue
+            raise LabyrinthError(f"{cause} It would fit on --paper {paper.name}.")
+        pitch = 1.5 * (self.inks.line_width or LEAST_LINE) / frame.widest_line
+        raise LabyrinthError(
+            f"{cause} No standard paper would fit: "
+            f"use --preset mural --pitch {max(3, round(pitch))}mm, "
+            "or -o NAME.json to draw nothing."
+        )
+
+    def _either_way(
+        self, design: Design, frame: Frame, paper: Paper
+    ) -> tuple[Paper, Figure, list[Item]]:
+        try:
+            return self._on(design, frame, paper)
+        except TooSmall:
+            if self.options.landscape:
+                raise
+            return self._on(design, frame, paper.turned())
+
+    def _on(self, design: Design, frame: Frame, paper: Paper) -> tuple[Paper, Figure, list[Item]]:
+        scale = type_scale(paper)
+        sizing = Sizing(
+            self.font,
+            largest_label=15 * POINT * scale,
+            largest_pitch=40 * scale,
+            line=self.inks.line_width,
+            ruled=True,
+        )
+        box = printable(paper, self.page.margin)
+        aside = f"Puzzle {design.id}"
+        return paper, *arrange(frame, design.wording(), aside, box, sizing, scale, self.inks.ink)
