@@ -1,1 +1,39 @@
-"""Printable labyrinths."""
+"""Printable spaghetti labyrinths and mazes. docs/python.md describes this API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from labyrinth.api import generate, load, maze, save, solve
+from labyrinth.errors import LabyrinthError
+
+if TYPE_CHECKING:
+    from labyrinth.hunt.rank import rank, unrank
+    from labyrinth.mazes.design import Maze
+    from labyrinth.spaghetti.design import Spaghetti
+
+__all__ = [
+    "LabyrinthError",
+    "Maze",
+    "Spaghetti",
+    "generate",
+    "load",
+    "maze",
+    "rank",
+    "save",
+    "solve",
+    "unrank",
+]
+
+# Imported on first use, so that commands which need no numpy do not wait for it.
+_HOMES = {
+    "Maze": "mazes.design",
+    "Spaghetti": "spaghetti.design",
+    "rank": "hunt.rank",
+    "unrank": "hunt.rank",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'labyrinth' has no attribute '{name}'")
+    return getattr(import_module(f"labyrinth.{_HOMES[name]}"), name)

@@ -1,0 +1,3 @@
+from labyrinth.cli.main import main
+
+main()

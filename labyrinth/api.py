@@ -1,0 +1,140 @@
+"""The public functions. Each imports what it needs, so that `import labyrinth` is quick."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast, overload
+
+from labyrinth.errors import LabyrinthError
+from labyrinth.files import PathLike
+
+if TYPE_CHECKING:
+    from labyrinth.arrays import Array
+    from labyrinth.mazes.design import Maze, MazeSolution
+    from labyrinth.puzzle import Design, Solution
+    from labyrinth.spaghetti.design import Spaghetti
+    from labyrinth.spaghetti.solution import Pairing
+
+Size = str | tuple[int, int]
+Cell = tuple[int, int]
+
+
+def generate(
+    size: Size | None = None,
+    *,
+    paths: int | str | None = None,
+    seed: str | int | None = None,
+    preset: PathLike | None = None,
+    **options: object,
+) -> "Spaghetti":
+    """Make a spaghetti labyrinth. Every flag of `labyrinth generate` is a keyword here."""
+    from labyrinth.grid_options import GridOptions
+    from labyrinth.make import make_spaghetti
+    from labyrinth.output import choose_layout
+    from labyrinth.settings import DRAWING, Settings
+    from labyrinth.spaghetti.options import SpaghettiOptions
+
+    flags = {"size": size, "paths": paths, "seed": seed, **options}
+    settings = Settings(flags, (GridOptions, SpaghettiOptions, *DRAWING), preset)
+    _refuse_drawing_options(options)
+    return make_spaghetti(settings, choose_layout(settings))
+
+
+def maze(
+    size: Size | None = None,
+    *,
+    algorithm: str | None = None,
+    seed: str | int | None = None,
+    preset: PathLike | None = None,
+    **options: object,
+) -> "Maze":
+    """Make a rectangular maze. Every flag of `labyrinth maze` is a keyword here."""
+    from labyrinth.grid_options import GridOptions
+    from labyrinth.make import make_maze
+    from labyrinth.mazes.options import MazeOptions
+    from labyrinth.output import choose_layout
+    from labyrinth.settings import DRAWING, Settings
+
+    flags = {"size": size, "algorithm": algorithm, "seed": seed, **options}
+    settings = Settings(flags, (GridOptions, MazeOptions, *DRAWING), preset)
+    _refuse_drawing_options(options)
+    return cast("Maze", make_maze(settings, choose_layout(settings)))
+
+
+def load(
+    source: "PathLike | Array",
+    *,
+    start: Cell | None = None,
+    goal: Cell | None = None,
+    wall: str | None = None,
+) -> "Design":
+    """Open a design file, or read a maze from a text file, a picture or an array.
+
+    In an array, whatever is not zero is wall.
+    """
+    from labyrinth.sources import open_source
+
+    return open_source(source, {"start": start, "goal": goal, "wall": wall})[0]
+
+
+@overload
+def solve(source: "Spaghetti") -> "Pairing": ...
+@overload
+def solve(
+    source: "Maze | Array",
+    *,
+    method: str | None = None,
+    start: Cell | None = None,
+    goal: Cell | None = None,
+) -> "MazeSolution": ...
+@overload
+def solve(
+    source: "Design | PathLike",
+    *,
+    method: str | None = None,
+    start: Cell | None = None,
+    goal: Cell | None = None,
+) -> "Solution": ...
+def solve(
+    source: Any, *, method: str | None = None, start: Cell | None = None, goal: Cell | None = None
+) -> "Solution":
+    """Solve a design, or anything that `load` opens."""
+    from labyrinth.sources import open_source, solve_by
+
+    return solve_by(open_source(source, {"start": start, "goal": goal})[0], method)
+
+
+def save(
+    design: "Design",
+    path: PathLike,
+    *,
+    preset: PathLike | None = None,
+    force: bool = False,
+    **options: object,
+) -> list[Path]:
+    """Write the puzzle, its keys and its design, as the command does, and return their paths.
+
+    The suffix picks the format. Every flag of `labyrinth render` is a keyword here.
+    """
+    from labyrinth.output import Output
+    from labyrinth.publish import check_destination, publish
+    from labyrinth.settings import DRAWING, Settings
+
+    output = Output(Settings(options, DRAWING, preset), Path(path).suffix)
+    design = retitled(design, output.layout.options.title)
+    check_destination(Path(path), [])
+    output.check(design)
+    return list(publish(design, output, Path(path), save_design=True, force=force).files)
+
+
+def retitled(design: "Design", title: str | None) -> "Design":
+    return design if title is None else cast("Design", replace(cast(Any, design), title=title))
+
+
+def _refuse_drawing_options(options: dict[str, object]) -> None:
+    """Of the drawing options, only those that shape the grid mean anything before `save`."""
+    from labyrinth.layout.options import ExtentOptions
+    from labyrinth.settings import DRAWING, names
+
+    shaping = {"layout", "title", "style", "viewing_distance", "path_width", "wall_width", "units"}
+    for name in sorted(options.keys() & names(DRAWING) - names([ExtentOptions]) - shaping):
+        raise LabyrinthError(f"'{name}' affects only the drawing. Pass it to save().")

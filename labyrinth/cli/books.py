@@ -1,0 +1,50 @@
+"""The book command."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from labyrinth.book.options import SHEET_OPTIONS, BookOptions
+from labyrinth.cli.common import (
+    command,
+    file_lines,
+    flags,
+    json_flag,
+    output_flag,
+    preset_flag,
+    say,
+)
+from labyrinth.layout.options import SheetOptions
+
+
+@command(
+    "labyrinth book --preset kdp --count 50 -o out/book.pdf",
+    "labyrinth book --preset class-set --count 28 --difficulty easy -o out/class.pdf",
+)
+@click.argument("description", metavar="[BOOK.toml]", required=False)
+@output_flag("The book, a PDF.", required=True)
+@preset_flag
+@json_flag
+@flags("Book", BookOptions)
+@flags("Book", SheetOptions, only=SHEET_OPTIONS)
+def book(
+    description: str | None, output: Path, preset: str | None, as_json: bool, **given: Any
+) -> None:
+    """Make a book of puzzles with answers, or a class set."""
+    from labyrinth.book.contents import read_contents
+    from labyrinth.book.press import print_book
+
+    printed = print_book(read_contents(given, preset, description), output)
+    result = {
+        "files": [str(path) for path in printed.files],
+        "puzzles": printed.puzzles,
+        "pages": printed.pages,
+        "notes": printed.notes,
+    }
+    shown = {
+        path.parent if path.suffix == ".json" else path: secret
+        for path, secret in printed.files.items()
+    }
+    headline = f"Book: {printed.puzzles} puzzles on {printed.pages} pages."
+    say(as_json, result, [headline, *printed.notes, *file_lines(shown)])

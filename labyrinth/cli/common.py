@@ -1,0 +1,102 @@
+"""What the commands share: flags made from option dataclasses, and printing."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from labyrinth import limits
+from labyrinth.files import decode, read_stream, read_text
+from labyrinth.options import declared, file_path, flag_name
+
+Decorator = Callable[[Any], Any]
+
+
+class Flag(click.Option):
+    def __init__(self, *args: Any, section: str, **settings: Any) -> None:
+        super().__init__(*args, **settings)
+        self.section = section
+
+
+class Command(click.Command):
+    """A command whose help lists its flags under headings."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
+                sections.setdefault(getattr(parameter, "section", "Options"), []).append(record)
+        for heading, records in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(records, col_max=26)
+
+
+def command(*examples: str) -> Callable[[Callable[..., Any]], click.Command]:
+    epilog = "\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples)
+    return click.command(cls=Command, epilog=epilog)
+
+
+def flags(section: str, *parts: type, only: Iterable[str] | None = None) -> Decorator:
+    """A flag for each option of the parts. One that is not given arrives as None."""
+
+    def decorate(function: Any) -> Any:
+        fields = [
+            field
+            for part in parts
+            for field in declared(part).values()
+            if only is None or field.name in only
+        ]
+        for field in reversed(fields):
+            name, metavar = flag_name(field.name), field.metadata["metavar"]
+            kind = {"metavar": metavar} if metavar else {"is_flag": True, "default": None}
+            function = click.option(
+                name, cls=Flag, section=section, help=field.metadata["help"], **kind
+            )(function)
+        return function
+
+    return decorate
+
+
+def output_flag(help: str, required: bool = False) -> Decorator:
+    def parse(_: click.Context, __: click.Parameter, value: str | None) -> Path | None:
+        return None if value is None else file_path(value)
+
+    return click.option(
+        "-o", "--output", metavar="FILE", required=required, help=help, callback=parse
+    )
+
+
+preset_flag = click.option(
+    "--preset", metavar="NAME|FILE.toml", help="Settings to start from; see `labyrinth presets`."
+)
+json_flag = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."
+)
+
+
+def say(as_json: bool, result: dict[str, Any], lines: Iterable[str]) -> None:
+    click.echo(json.dumps(result) if as_json else "\n".join(lines))
+
+
+def typed_answer(name: str) -> str:
+    """The text of a file, or of standard input for `-`."""
+    if name != "-":
+        return read_text(name, limits.MAX_ANSWER_BYTES)
+    stream = sys.stdin.buffer
+    return decode(read_stream(stream, "Standard input", limits.MAX_ANSWER_BYTES), "Standard input")
+
+
+def file_lines(files: dict[Path, bool]) -> list[str]:
+    return [f"  {'SECRET' if secret else 'public'}  {path}" for path, secret in files.items()]
+
+
+def figure_line(figures: dict[str, Any]) -> str:
+    shown = (
+        f"{name.replace('_', ' ')} {round(value, 4):,}"
+        for name, value in figures.items()
+        if value is not None
+    )
+    return f"Figures: {', '.join(shown)}."

@@ -1,0 +1,197 @@
+"""The puzzle-hunt commands: key, check, lock and unlock."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from labyrinth import limits
+from labyrinth.cli.common import command, flags, json_flag, output_flag, say, typed_answer
+from labyrinth.errors import LabyrinthError
+from labyrinth.files import check_writable, read_bytes, read_text, refuse_overwriting, write_files
+from labyrinth.layout.options import SheetOptions
+from labyrinth.options import build, whole_number
+
+_TRACEABLE = "A program can trace any legible picture, so no number of bits keeps one out."
+
+
+@command("labyrinth key out/small.key.txt", "labyrinth key --rank 2 --paths 2")
+@click.argument("file", required=False)
+@click.option(
+    "--rank", "number", metavar="K", help="Give the answer of this rank instead; needs --paths."
+)
+@click.option("--paths", metavar="N", help="How many pairs the answer has.")
+@json_flag
+def key(file: str | None, number: str | None, paths: str | None, as_json: bool) -> None:
+    """Print an answer's canonical form, SHA256 and rank. FILE may be - for standard input."""
+    from labyrinth.hunt import answers, rank
+
+    count = None if paths is None else whole_number(1, limits.MAX_PATHS)(paths)
+    if file is not None and number is None:
+        text = typed_answer(file)
+        kind, answer = next(
+            answers.readings(("pairs",) if count else ("pairs", "route"), text, count)
+        )
+        if kind == "route":
+            return say(
+                as_json,
+                {"answer": answer, "sha256": answers.sha256(answer), "rank": None},
+                [answer, answers.sha256(answer)],
+            )
+        pairs = answers.parse_pairs(answer)
+    elif file is None and number is not None and count:
+        pairs = rank.unrank(rank.from_decimal(number), count)
+    else:
+        raise LabyrinthError(
+            "Give either a FILE of pairs (- is standard input), or --rank K with --paths N."
+        )
+    answer, total, planar = (
+        answers.format_pairs(pairs),
+        rank.count_answers(len(pairs)),
+        rank.count_answers(len(pairs), False),
+    )
+    result: dict[str, Any] = {
+        "answer": answer,
+        "sha256": answers.sha256(answer),
+        "rank": rank.to_decimal(rank.rank(pairs)),
+        "paths": len(pairs),
+        "count": rank.to_decimal(total),
+        "bits": round(rank.bits(total), 2),
+        "bits_without_overpasses": round(rank.bits(planar), 2),
+    }
+    lines = [
+        answer,
+        result["sha256"],
+        f"Rank {result['rank']} of {result['count']} answers.",
+        f"At most {result['bits']:.1f} bits, or {result['bits_without_overpasses']:.1f} without "
+        f"overpasses. {_TRACEABLE}",
+    ]
+    return say(as_json, result, lines)
+
+
+@command("labyrinth check out/small.json out/small.key.txt")
+@click.argument("design_path", metavar="DESIGN")
+@click.argument("file")
+@json_flag
+def check(design_path: str, file: str, as_json: bool) -> int:
+    """Say whether the answer in FILE is right, and what is wrong. Exits with 1 if it is not."""
+    from labyrinth import design_file
+    from labyrinth.hunt.verdict import judge
+
+    text, design = typed_answer(file), design_file.read(design_path)
+    verdict = judge(design.solve().accepted(), text, design.paths)
+    say(
+        as_json,
+        {"correct": verdict.right, "wrong_pairs": verdict.wrong_pairs, "detail": verdict.detail},
+        [verdict.detail],
+    )
+    return 0 if verdict.right else 1
+
+
+@command(
+    "labyrinth lock out/small.pdf --design out/small.json -o out/prize.html",
+    'labyrinth lock --text "Well done" --design out/small.json -o out/note.lock',
+)
+@click.argument("prize_path", metavar="[PRIZE]", required=False)
+@click.option("--text", metavar="TEXT", help="Lock this text instead of a file.")
+@click.option(
+    "--design", "design_path", metavar="DESIGN", required=True, help="Whose answer opens it."
+)
+@output_flag("A solver's page if it ends in .html, and otherwise the lock alone.", required=True)
+@json_flag
+@flags("The page", SheetOptions, only=("title", "font", "style"))
+def lock(
+    prize_path: str | None,
+    text: str | None,
+    design_path: str,
+    output: Path,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Seal the file PRIZE (- is standard input) under a puzzle's answer."""
+    from labyrinth import design_file, fonts, screen
+    from labyrinth.api import retitled
+    from labyrinth.hunt.lock import seal, weakness
+    from labyrinth.hunt.verdict import require_answer
+
+    sheet, is_page = build(SheetOptions, given), output.suffix.lower() in (".html", ".htm")
+    if not is_page and any(value is not None for value in given.values()):
+        raise LabyrinthError(
+            "--title, --font and --style apply to a solver's page. Write a .html file."
+        )
+    check_writable(output)
+    refuse_overwriting(output, [Path(name) for name in (prize_path, design_path) if name])
+    prize = _prize(prize_path, text)
+    design = retitled(design_file.read(design_path), sheet.title)
+    accepted = require_answer(design.solve().accepted())
+    sealed = seal(prize, accepted, design.paths)
+    page = (
+        screen.solver_page(design, sheet.style or "line", fonts.display(sheet.font), sealed)
+        if is_page
+        else None
+    )
+    write_files({output: page or sealed.to_json().encode()})
+    crossings = getattr(design, "has_overpasses", True)
+    warnings = [
+        found
+        for kind, answer in accepted.items()
+        if (found := weakness(kind, answer, design.paths, crossings))
+    ]
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    lines = [
+        f"Locked {prize.name} under the answer to puzzle {design.id}: {output} is safe to publish.",
+        _TRACEABLE,
+    ]
+    say(as_json, {"files": [str(output)], "warnings": warnings, "note": _TRACEABLE}, lines)
+
+
+@command("labyrinth unlock out/prize.html --answer out/small.key.txt -o out/opened.pdf")
+@click.argument("locked")
+@click.option(
+    "--answer", metavar="FILE", required=True, help="The answer as typed; - is standard input."
+)
+@output_flag("Where the prize goes. Default: its own name, in this folder.")
+@json_flag
+def unlock(locked: str, answer: str, output: Path | None, as_json: bool) -> int:
+    """Open a locked prize. Exits with 1, and writes nothing, if the answer is wrong."""
+    from labyrinth.hunt.lock import read_lock, unseal
+
+    prize = unseal(read_lock(read_text(locked, limits.MAX_LOCK_BYTES)), typed_answer(answer))
+    if prize is None:
+        say(as_json, {"correct": False, "files": []}, ["Wrong answer: the prize stays locked."])
+        return 1
+    path = output or Path(prize.name)
+    if output is None and path.exists():
+        raise LabyrinthError(
+            f"The answer is right, but {path} already exists. Name the prize with -o."
+        )
+    refuse_overwriting(path, [Path(locked), Path(answer)])
+    write_files({path: prize.data})
+    say(
+        as_json,
+        {"correct": True, "files": [str(path)], "name": prize.name},
+        [f"Right answer. Wrote {path}"],
+    )
+    return 0
+
+
+def _prize(path: str | None, text: str | None) -> Any:
+    from labyrinth.files import read_stream
+    from labyrinth.hunt.prize import Prize
+
+    if (path is None) == (text is None):
+        raise LabyrinthError("Give the prize either as a file, or as --text.")
+    if text is not None:
+        return Prize("prize.txt", text.encode(errors="surrogateescape"))
+    if path == "-":
+        return Prize(
+            "prize.txt",
+            read_stream(sys.stdin.buffer, "The prize", limits.MAX_PRIZE_BYTES),
+        )
+    if not Path(str(path)).exists():
+        raise LabyrinthError(
+            f"There is no file {path}. To lock words rather than a file, use --text."
+        )
+    return Prize(Path(str(path)).name, read_bytes(str(path), limits.MAX_PRIZE_BYTES))

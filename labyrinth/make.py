@@ -1,0 +1,152 @@
+"""From settings to a design: the grid's shape first, every check next, and the work last."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from labyrinth import limits, options
+from labyrinth.arrays import Array
+from labyrinth.errors import LabyrinthError
+from labyrinth.files import read_text
+from labyrinth.grid_options import LEVELS, GridOptions
+from labyrinth.layout.base import Layout
+from labyrinth.layout.options import ExtentOptions
+from labyrinth.mazes.options import MazeOptions
+from labyrinth.options import Size
+from labyrinth.puzzle import Design
+from labyrinth.settings import Settings, load_preset, names
+from labyrinth.spaghetti import boundary, levels, rim
+from labyrinth.spaghetti.design import Spaghetti
+from labyrinth.spaghetti.message import letters_of, spell
+from labyrinth.spaghetti.options import SpaghettiOptions
+from labyrinth.spaghetti.styles import STYLES
+
+_LEAST_DECOY_PATHS = 4
+Check = Callable[[Design], None]
+
+
+def make_spaghetti(settings: Settings, layout: Layout, check: Check = lambda _: None) -> Spaghetti:
+    """`check` sees a blank of the design before any annealing."""
+    grid, chosen = settings.of(GridOptions), settings.of(SpaghettiOptions)
+    inside = _inside(settings, layout, STYLES[layout.style].spacing, rim.OVERHANG, levels.size_for)
+    inside = boundary.close_slots(inside)
+    wanted = _wanted(chosen)
+    edge = boundary.spread(inside, _paths(settings, chosen, boundary.capacity(inside), wanted))
+    if wanted is not None:
+        from labyrinth.spaghetti.fit import check_fit
+
+        check_fit(edge, wanted, chosen.overpass > 0)
+    blank = Spaghetti(inside * np.uint8(3 if chosen.overpass else 1), edge, layout.options.title)
+    if chosen.message is not None:
+        labels = np.arange(2 * edge.paths)
+        blank = replace(
+            blank, message=spell(chosen.message, labels ^ 1, np.linspace(0, 0.999, 3 * len(labels)))
+        )
+    check(blank)
+    from labyrinth.spaghetti.generate import generate_spaghetti
+
+    return generate_spaghetti(edge, chosen, _seed(grid), layout.options.title, wanted)
+
+
+def make_maze(settings: Settings, layout: Layout, check: Check = lambda _: None) -> Design:
+    """Mazes are quick to make, so `check` sees the finished one."""
+    grid, chosen = settings.of(GridOptions), settings.of(MazeOptions)
+    from labyrinth.mazes.generate import generate_maze, size_for
+
+    inside = _inside(settings, layout, 1, -0.5, size_for, even=chosen.unicursal)
+    maze = generate_maze(inside, chosen, _seed(grid), _difficulty(grid), layout.options.title)
+    check(maze)
+    return maze
+
+
+def _seed(grid: GridOptions) -> str:
+    from labyrinth.rng import fresh_seed
+
+    return fresh_seed() if grid.seed is None else grid.seed
+
+
+def _difficulty(grid: GridOptions) -> int | None:
+    return None if grid.difficulty is None else LEVELS.index(grid.difficulty)
+
+
+def _inside(
+    settings: Settings,
+    layout: Layout,
+    spacing: float,
+    overhang: float,
+    size_for: Callable[[float], Size],
+    even: bool = False,
+) -> Array:
+    grid, mask = settings.of(GridOptions), None
+    if grid.mask:
+        from labyrinth.masks import read_mask
+
+        mask = read_mask(grid.mask)
+    size, level = grid.size, _difficulty(grid)
+    if size is None and level is not None and not settings.values.keys() & names([ExtentOptions]):
+        size = size_for(level)
+    size = size or layout.grid(spacing, overhang, mask.aspect if mask else None)
+    size = size or options.grid_size(load_preset("page")["size"])
+    if "size" not in settings.flags:
+        size = mask.fitted(size) if mask else size
+        size = (max(2, size[0] // 2 * 2), max(2, size[1] // 2 * 2)) if even else size
+    try:
+        options.check_size(*size)
+    except LabyrinthError as error:
+        raise LabyrinthError(f"At this pitch, {error}") from None
+    return mask.inside(size) if mask else np.ones(size[::-1], bool)
+
+
+def _wanted(chosen: SpaghettiOptions) -> Array | None:
+    """Each label's partner in the answer to build to."""
+    if chosen.matching is None:
+        return None
+    from labyrinth.hunt.answers import parse_pairs
+
+    text = read_text(chosen.matching, limits.MAX_ANSWER_BYTES)
+    try:
+        pairs = np.array(parse_pairs(text))
+    except LabyrinthError as error:
+        raise LabyrinthError(f"{chosen.matching}: {error}") from None
+    wanted = np.empty(pairs.size, np.int64)
+    wanted[pairs] = pairs[:, ::-1]
+    return wanted
+
+
+def _paths(
+    settings: Settings, chosen: SpaghettiOptions, capacity: int, wanted: Array | None
+) -> int:
+    letters = 0 if chosen.message is None else len(letters_of(chosen.message))
+    level = _difficulty(settings.of(GridOptions))
+    if chosen.paths == "all":
+        paths = capacity
+    elif "paths" in settings.flags:
+        paths = int(chosen.paths or 0)
+    else:
+        usual = load_preset("page")["paths"] if level is None else levels.paths_for(level)
+        paths = min(
+            capacity, max(int(chosen.paths or usual), letters and letters + _LEAST_DECOY_PATHS)
+        )
+    if wanted is not None:
+        if "paths" in settings.flags and paths != len(wanted) // 2:
+            raise LabyrinthError(
+                f"--paths gives {paths} paths, but {chosen.matching} has {len(wanted) // 2} "
+                "pairs. Leave out --paths."
+            )
+        paths = len(wanted) // 2
+        if paths > capacity:
+            from labyrinth.spaghetti.fit import roomy_size
+
+            cols, rows = roomy_size(1, 1, wanted)
+            raise LabyrinthError(
+                f"This answer cannot fit: it has {paths} pairs, "
+                f"and the boundary holds {capacity}. --size {cols}x{rows} would do."
+            )
+    if letters > paths:
+        raise LabyrinthError(
+            f"The message has {letters} letters, and each needs a path, "
+            f"but there are only {paths}. "
+            "Raise --paths and --size, or shorten it."
+        )
+    return paths
