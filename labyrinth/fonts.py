@@ -5,7 +5,7 @@ import io
 import struct
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -28,14 +28,19 @@ class Font:
 
     def width(self, text: str, size: float) -> float:
         """The text's width at this size. A character that the font lacks is an error."""
-        for character in () if self.can_set(text) else text:
-            if not self.can_set(character):
-                name = unicodedata.name(character, "unnamed").lower()
-                raise LabyrinthError(
-                    f"The font {self.name} has no glyph for '{character}' "
-                    f"(U+{ord(character):04X}, {name}). Give --font a TrueType file that has it."
-                )
-        return float(self.parsed.stringWidth(text, size))
+        return size * _unit_width(self, text)
+
+
+@lru_cache(maxsize=50_000)
+def _unit_width(font: Font, text: str) -> float:
+    for character in () if font.can_set(text) else text:
+        if not font.can_set(character):
+            name = unicodedata.name(character, "unnamed").lower()
+            raise LabyrinthError(
+                f"The font {font.name} has no glyph for '{character}' "
+                f"(U+{ord(character):04X}, {name}). Give --font a TrueType file that has it."
+            )
+    return float(font.parsed.stringWidth(text, 1))
 
 
 def regular() -> Font:

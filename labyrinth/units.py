@@ -94,14 +94,27 @@ def _amount(written: str) -> float:
 
 
 def describe(millimetres: float, imperial: bool = False) -> str:
-    """A length in the unit that a person would choose for it."""
-    if imperial:
-        unit, scale = ("ft", FOOT) if millimetres >= 3 * FOOT else ("in", INCH)
-    else:
-        unit, scale = ("m", 1000) if millimetres >= 1000 else ("mm", 1)
-    amount = millimetres / scale
-    digits = f"{amount:,.0f}" if amount >= 1000 else f"{amount:.3f}".rstrip("0").rstrip(".")
-    return f"{digits if amount < 100 else digits[:5].rstrip('.')} {unit}"
+    """A length in the units that a person would choose for it."""
+
+    def trimmed(amount: float, decimals: int) -> str:
+        return f"{amount:,.{decimals}f}".rstrip("0").rstrip(".")
+
+    if not imperial:
+        return (
+            f"{trimmed(millimetres / 1000, 3)} m"
+            if millimetres >= 1000
+            else f"{trimmed(millimetres, 2)} mm"
+        )
+    if millimetres < 4 * FOOT:
+        return f"{trimmed(millimetres / INCH, 3 if millimetres < INCH else 2)} in"
+    feet, inches = divmod(round(millimetres / INCH, 1), 12)
+    return f"{feet:,.0f} ft {trimmed(inches, 1)} in" if inches else f"{feet:,.0f} ft"
+
+
+def roughly(millimetres: float, imperial: bool = False) -> str:
+    """A total, to the nearest metre or foot unless it is short."""
+    unit = FOOT if imperial else 1000
+    return describe(round(millimetres / unit, 0 if millimetres > 20 * unit else 1) * unit, imperial)
 
 
 class Paper(NamedTuple):

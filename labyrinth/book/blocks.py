@@ -13,7 +13,7 @@ from labyrinth.units import LEAST_TYPE, describe
 
 _GAP = 8.0
 _LEAST_PITCH = 2.2  # mm; a pencil cannot follow anything finer
-_LEAST_ANSWER_PITCH = {"maze": 1.4, "spaghetti": 2.0}
+_LEAST_ANSWER_PITCH = {"maze": 1.4, "spaghetti": 1.7}
 _TAGGED_FROM = 5.0  # mm of pitch
 _NAME_LINE = "Name: " + "_" * 28
 
@@ -117,7 +117,10 @@ def _answer_figure(contents: Contents, design: Design, box: Box) -> Figure:
     )
     words = typeset.paragraph(pairs, box._replace(y=0), LEAST_TYPE)[1].y
     sizing = Sizing(
-        fonts.display(contents.sheet.font), largest_label=typeset.points(9), largest_pitch=16
+        fonts.display(contents.sheet.font),
+        largest_label=typeset.points(9),
+        largest_pitch=16,
+        staggered=True,
     )
     return fit(design.frame(_answer_style(contents)), box.inset(top=6, bottom=words + 1.5), sizing)
 

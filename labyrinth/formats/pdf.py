@@ -15,6 +15,9 @@ from labyrinth.formats.numerals import assemble, batches, decimal, word
 from labyrinth.units import POINT
 
 _BEZIER_HANDLE = 0.5523  # of the radius, for a quarter circle
+_UNIT_CIRCLE = "1 0 m 1 h h 1 0 1 c -h 1 -1 h -1 0 c -1 -h -h -1 0 -1 c h -1 1 -h 1 0 c".replace(
+    "h", str(_BEZIER_HANDLE)
+)
 _BATCH = 4_000
 _PLACEHOLDER = "%strokes"
 _QUICK_COMPRESSION_FROM = 50_000
@@ -99,10 +102,9 @@ class _Painter:
                         f"{item.width:.4f} w {_colour(item.colour).upper()}\n{_PLACEHOLDER}\nQ"
                     )
                 case Disc():
-                    canvas.addLiteral(_colour(item.colour))
-                    canvas.circle(
-                        *self._point(item.x, item.y), item.radius * scale, stroke=0, fill=1
-                    )
+                    (x, y), radius = self._point(item.x, item.y), f"{item.radius * scale:.3f}"
+                    place = f"{radius} 0 0 {radius} {x:.3f} {y:.3f} cm"
+                    canvas.addLiteral(f"q {_colour(item.colour)} {place} {_UNIT_CIRCLE} f Q")
                 case Fill():
                     canvas.addLiteral(f"{_colour(item.colour)} {self._rectangle(*item.box)} f")
                 case Text():

@@ -16,7 +16,7 @@ from labyrinth.layout.options import ExtentOptions, FieldOptions, SheetOptions
 from labyrinth.options import Size
 from labyrinth.puzzle import Design
 from labyrinth.survey import Survey
-from labyrinth.units import INCH, describe
+from labyrinth.units import INCH, describe, roughly
 
 _USUAL_GRID = 24, 16
 _WALKING_METRES_A_MINUTE = 60
@@ -74,21 +74,26 @@ class Field(Layout):
         metres = drawing.length(lines) * site.pitch / 1000
         area = sum(outline.area for outline in survey.outlines)
         wall = frame.spacing * site.pitch - self.field.path_width
+        least_wall = max(self.field.wall_width, wall // self._tape_step * self._tape_step)
         minutes = metres / _WALKING_METRES_A_MINUTE
         cut = f"{area / 0.3048**2:,.0f} sq ft" if self.imperial else f"{area:,.0f} sq m"
         totals = [
             f"Field: {self._say(site.width)} by {self._say(site.height)}; "
             f"grid squares {self._say(site.pitch)}, "
             f"paths {self._say(self.field.path_width)}, "
-            f"walls {self._say(math.floor(wall))} or more.",
-            f"Totals: {self._say(round(metres, 1) * 1000)} of path, {cut} cut, "
+            f"walls {self._say(least_wall)} or more.",
+            f"Totals: {roughly(1000 * metres, self.imperial)} of path, {cut} cut, "
             f"{len(survey.stakes):,} stakes, "
             f"{math.ceil(minutes)} minutes to walk it all at "
-            f"{self._say(1000 * _WALKING_METRES_A_MINUTE)} a minute.",
+            f"{roughly(1000 * _WALKING_METRES_A_MINUTE, self.imperial)} a minute.",
         ]
         if len(survey.crossings):
             kind = "bridges" if self.field.crossings == "bridge" else "straight-on crossings"
             totals.append(f"To build as {kind}: {len(survey.crossings)}, listed as X1 onwards.")
+        if not frame.inside.all():
+            totals.append(
+                "Clear the ground round the shape, so that every entrance can be reached."
+            )
         grid = site_plan.Grid(
             frame.cols, frame.rows, site.pitch / 1000, site.x / 1000, site.y / 1000
         )

@@ -7,7 +7,7 @@ import numpy as np
 
 from labyrinth import fonts
 from labyrinth.document import BLACK, WHITE, Box, Disc, Item, Strokes, Text
-from labyrinth.drawing import Drawing, Frame, circle, straight
+from labyrinth.drawing import Drawing, Frame, circle, segments, straight
 from labyrinth.errors import LabyrinthError
 from labyrinth.fonts import CAP_HEIGHT, Font
 from labyrinth.layout import labels
@@ -32,6 +32,7 @@ class Sizing:
     largest_pitch: float = math.inf
     line: float | None = None
     ruled: bool = False
+    staggered: bool = False  # Two tiers of labels are clear enough for a key, but not a puzzle.
 
     def label(self, pitch: float) -> float:
         return max(self.least_label, min(0.52 * pitch, self.largest_label))
@@ -66,8 +67,12 @@ class Figure:
             for lines in drawing.lines
         ]
 
-    def marks(self, ink: str = BLACK, ground: str = WHITE) -> list[Disc]:
-        radius, marks = _mark_radius(self.line) * self.pitch, []
+    def marks(self, ink: str = BLACK, ground: str = WHITE) -> list[Item]:
+        radius, marks = _mark_radius(self.line) * self.pitch, list[Item]()
+        labelled = zip(self.labels, self.frame.ends, strict=True)
+        if leaders := [(end.x, end.y, *label.leader, 0) for label, end in labelled if label.leader]:
+            width = max(LEAST_LINE, 0.04 * self.pitch)
+            marks.append(Strokes(segments(leaders), width, ink, self.pitch, self.x, self.y))
         for end in self.frame.ends:
             if end.mark != "none" and (end.dx or end.dy or self.pitch < 1.2 * LEAST_TYPE):
                 marks.append(Disc(*self._at(end.x, end.y), radius, ink))
@@ -77,7 +82,7 @@ class Figure:
 
     def texts(self, ink: str = BLACK) -> list[Text]:
         texts = []
-        for label, end in zip(self.labels, self.frame.ends, strict=False):
+        for label, end in zip(self.labels, self.frame.ends, strict=True):
             size = self.label_size
             if end.dx == end.dy == 0:
                 if self.pitch < 1.2 * LEAST_TYPE:
@@ -182,10 +187,12 @@ def _line_width(frame: Frame, pitch: float, asked: float | None) -> float:
 
 
 def _labels(frame: Frame, pitch: float, line: float, sizing: Sizing) -> tuple[list[Label], float]:
-    for turn in (False, True):
+    for turn, stagger in ((False, False), (not sizing.staggered, sizing.staggered)):
         size = sizing.label(pitch)
         while True:
-            placed = labels.place(frame, sizing.font, size / pitch, _mark_radius(line), turn)
+            placed = labels.place(
+                frame, labels.Style(sizing.font, size / pitch, _mark_radius(line), turn, stagger)
+            )
             if placed is not None:
                 return placed, size
             if size <= LEAST_TYPE:

@@ -85,7 +85,11 @@ def _arrange(
 
     height = footer(0)[1].y
     sizing = Sizing(
-        font, largest_label=typeset.points(13, scale), largest_pitch=40 * scale, ruled=True
+        font,
+        largest_label=typeset.points(13, scale),
+        largest_pitch=40 * scale,
+        ruled=True,
+        staggered=True,
     )
     figure = fit(frame, box.inset(bottom=height + size), sizing)
     return figure, [*items, *figure.rulers(), *footer(box.bottom - height)[0]]

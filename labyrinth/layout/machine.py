@@ -48,7 +48,9 @@ def _stroked(items: tuple[Item, ...], ink: str) -> list[Strokes]:
             case Text():
                 small += map(polyline, lettering.single_strokes(item))
     if small:
-        width = max([LEAST_LINE, *(item.size / 14 for item in items if isinstance(item, Text))])
+        width = max(
+            LEAST_LINE, min((item.size / 12 for item in items if isinstance(item, Text)), default=0)
+        )
         strokes.append(Strokes(joined(np.concatenate(small)), width, ink, joined=True))
     return strokes
 

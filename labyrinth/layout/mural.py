@@ -14,7 +14,7 @@ from labyrinth.layout.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.layout.options import ExtentOptions, InkOptions, MuralOptions, SheetOptions
 from labyrinth.options import Size
 from labyrinth.puzzle import Design
-from labyrinth.units import FOOT, LEAST_TYPE, LONGEST_PDF_SIDE, describe
+from labyrinth.units import FOOT, INCH, LEAST_TYPE, LONGEST_PDF_SIDE, describe, roughly
 
 _USUAL_WALL = 3000.0, 2400.0
 _TILES_A_SHORT_SIDE = 40
@@ -115,7 +115,7 @@ class Mural(Layout):
         return report, [
             f"Artwork: {self._say(width)} by {self._say(height)}; "
             f"tiles {self._say(figure.pitch)}, lines {self._say(round(line, 1))} wide.",
-            f"Paint: {self._say(round(metres, 1) * 1000)} of line, {painted}, "
+            f"Paint: {roughly(1000 * metres, self.imperial)} of line, {painted}, "
             f"{litres:.2f} litres a coat.",
         ]
 
@@ -141,7 +141,13 @@ class Mural(Layout):
     def _fit(self, frame: Frame, width: float, height: float) -> Figure:
         room, bleed = _field_of(width, height), self.mural.bleed
         sizing = replace(self._sizing(width, height), largest_pitch=self.pitch or math.inf)
-        return fit(frame, room.inset(bleed, bleed, -bleed, -bleed), sizing)
+        room = room.inset(bleed, bleed, -bleed, -bleed)
+        figure = fit(frame, room, sizing)
+        step = INCH / 16 if self.imperial else 1
+        if figure.pitch == self.pitch or figure.pitch < 40 * step:
+            return figure
+        # A painter marks the grid out with a tape.
+        return fit(frame, room, replace(sizing, largest_pitch=figure.pitch // step * step))
 
     def _remedy(self, frame: Frame, width: float, height: float) -> str:
         for factor in (1.25, 1.5, 2, 3, 5, 10, 30, 100) if not self.pitch else ():

@@ -47,21 +47,28 @@ def stakes(lines: Array) -> tuple[Array, Array]:
     return points[used], strings.reshape(-1, 2)
 
 
-def count_sheets(tiles_across: float, tiles_down: float, paper: Paper) -> tuple[int, int]:
-    room = printable(paper).inset(*_INSETS)
-    if min(room.width, room.height) < 3 * _LEAST_TILE:
-        raise LabyrinthError(
-            f"Stake-out sheets do not fit on {paper.name} paper. Use --paper a5 or larger."
+def count_sheets(tiles_across: float, tiles_down: float, paper: Paper) -> tuple[int, int, Paper]:
+    """The sheets across and down, on paper turned whichever way needs fewer, or shows more."""
+    choices = []
+    for turned in (paper, paper.turned()):
+        room = printable(turned).inset(*_INSETS)
+        if min(room.width, room.height) < 3 * _LEAST_TILE:
+            raise LabyrinthError(
+                f"Stake-out sheets do not fit on {paper.name} paper. Use --paper a5 or larger."
+            )
+        needs = tiles_across * _LEAST_TILE / room.width, tiles_down * _LEAST_TILE / room.height
+        across, down = map(math.ceil, needs)
+        choices.append(
+            (across * down, max(needs[0] / across, needs[1] / down), across, down, turned)
         )
-    across = math.ceil(tiles_across * _LEAST_TILE / room.width)
-    down = math.ceil(tiles_down * _LEAST_TILE / room.height)
+    _, _, across, down, paper = min(choices)
     if across * down > limits.MAX_SHEETS:
         raise LabyrinthError(
             f"That makes {across * down:,} stake-out sheets, "
             f"past the limit of {limits.MAX_SHEETS:,}. "
             "Use a larger --paper or a smaller field."
         )
-    return across, down
+    return across, down, paper
 
 
 def sheets(
@@ -73,7 +80,7 @@ def sheets(
     paper: Paper,
     font: fonts.Font,
 ) -> Iterator[Sheet]:
-    across, down = count_sheets(survey.width / grid.pitch, survey.height / grid.pitch, paper)
+    across, down, paper = count_sheets(survey.width / grid.pitch, survey.height / grid.pitch, paper)
     room = printable(paper).inset(*_INSETS)
     width, height = survey.width / across, survey.height / down
     scale = min(room.width / width, room.height / height)

@@ -20,6 +20,7 @@ DX = np.array([0, -1, 1, 0])
 DY = np.array([-1, 0, 0, 1])
 CLOCKWISE = np.array([EAST, NORTH, SOUTH, WEST])
 
+_CREVICE = -4  # The openness of a port with tiles close on both sides, or ahead.
 _LABEL_ROOM = 3  # Empty cells that an endpoint would like in front of it.
 
 
@@ -137,7 +138,8 @@ def spread(inside: Array, paths: int) -> Boundary:
     labels = np.arange(2 * paths)
     places = labels + 2 * (labels * (len(outer) // 2 - paths) // (2 * paths))
     if not inside.all():
-        places = _move_into_the_open(places, _openness(inside, outer))
+        openness = _openness(inside, outer)
+        places = _move_into_the_open(_avoid_crevices(labels, openness), openness)
     turning = np.concatenate([np.delete(outer, places), *holes])
     return Boundary(inside, outer[places], turning.reshape(-1, 2))
 
@@ -160,8 +162,17 @@ def _openness(inside: Array, ports: Array) -> Array:
     )
 
 
+def _avoid_crevices(labels: Array, openness: Array) -> Array:
+    """Even places, where a port in a crevice counts for next to nothing."""
+    along = np.cumsum(np.where(openness > _CREVICE, 1, 0.01))
+    ideal = np.searchsorted(along, labels * along[-1] / len(labels), side="right")
+    turns_before = np.clip((ideal - labels) // 2, 0, (len(openness) - len(labels)) // 2)
+    places: Array = labels + 2 * np.maximum.accumulate(turns_before * (labels > 0))
+    return places
+
+
 def _move_into_the_open(places: Array, openness: Array) -> Array:
-    """Shift endpoints out of crevices, by whole U-turns and never past a neighbour."""
+    """Shift endpoints to roomier ports nearby, by whole U-turns and never past a neighbour."""
     bounds = [*places.tolist(), len(openness)]
     for label in range(1, len(places)):
         before, here, after = bounds[label - 1 : label + 2]
