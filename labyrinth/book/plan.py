@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from labyrinth.book import blocks
-from labyrinth.book.contents import Contents
+from labyrinth.book.contents import Contents, Slot
 from labyrinth.book.printers import FOOTER, PRINTERS
 from labyrinth.document import Box
 from labyrinth.errors import LabyrinthError
@@ -54,9 +54,7 @@ def plan(contents: Contents, designs: Sequence[Design]) -> Plan:
         gutter = printer.margin if options.class_set else gutter
         box = body(contents, gutter)
         places = _answer_places(contents, designs, box)
-        answers = _leaves(
-            [(0, n) for n in places], puzzles[-1].number + 1 if options.answers == "back" else 1
-        )
+        answers = _answer_leaves(places, puzzles[-1].number + 1 if options.answers == "back" else 1)
         pages = (answers if options.answers == "back" else puzzles)[-1].number
         pages = pages if options.class_set else max(pages + pages % 2, printer.least_pages)
         if options.class_set or printer.gutter(pages) <= gutter:
@@ -75,15 +73,28 @@ def _leaves(wants: Sequence[tuple[int, int]], first: int) -> tuple[Leaf, ...]:
     return tuple(leaves)
 
 
-def _shape(design: Design) -> object:
-    return design.kind, design.size, design.paths
+def _answer_leaves(most: Sequence[int], first: int) -> tuple[Leaf, ...]:
+    """Put as many answers on each page as the densest of them allows."""
+    leaves, start = list[Leaf](), 0
+    while start < len(most):
+        places = next(n for n in _ANSWERS_A_PAGE if min(most[start : start + n]) >= n)
+        leaves.append(
+            Leaf(first + len(leaves), places, tuple(range(len(most))[start : start + places]))
+        )
+        start += places
+    return tuple(leaves)
+
+
+def _shape(slot: Slot, design: Design) -> object:
+    """What decides how a puzzle fits, so that equal ones are measured once."""
+    return design.id if slot.saved else (design.kind, design.size, design.paths)
 
 
 def _answer_places(contents: Contents, designs: Sequence[Design], box: Box) -> list[int]:
     """For each puzzle, how many answers of its size a page holds legibly."""
     known: dict[object, int] = {}
     for index, (slot, design) in enumerate(zip(contents.slots, designs, strict=True)):
-        shape = design.id if slot.saved else _shape(design)
+        shape = _shape(slot, design)
         if shape not in known:
             fitting = (
                 n
@@ -94,15 +105,14 @@ def _answer_places(contents: Contents, designs: Sequence[Design], box: Box) -> l
             if not known[shape]:
                 raise _too_dense(contents, index, "its answer cannot be shown")
     return [
-        known[design.id if slot.saved else _shape(design)]
-        for slot, design in zip(contents.slots, designs, strict=True)
+        known[_shape(slot, design)] for slot, design in zip(contents.slots, designs, strict=True)
     ]
 
 
 def _check_density(contents: Contents, designs: Sequence[Design], box: Box) -> None:
     checked = set()
     for index, (slot, design) in enumerate(zip(contents.slots, designs, strict=True)):
-        case = slot.section, design.id if slot.saved else _shape(design)
+        case = slot.section, _shape(slot, design)
         if case not in checked:
             checked.add(case)
             try:

@@ -20,7 +20,6 @@ _UNIT_CIRCLE = "1 0 m 1 h h 1 0 1 c -h 1 -1 h -1 0 c -1 -h -h -1 0 -1 c h -1 1 -
 )
 _BATCH = 4_000
 _PLACEHOLDER = "%strokes"
-_QUICK_COMPRESSION_FROM = 50_000
 
 
 def write(document: Document, file: BinaryIO) -> None:
@@ -54,8 +53,7 @@ def _page(canvas: Any, sheet: Sheet) -> None:
     # held as text three times over, and compressed at a level that takes longer than all else.
     page = canvas._doc.Pages.pages[-1]
     strokes = [item for item in leaves(sheet.items) if isinstance(item, Strokes)]
-    many = sum(len(item.segments) for item in strokes) > _QUICK_COMPRESSION_FROM
-    compressor = zlib.compressobj(1 if many else 5)
+    compressor = zlib.compressobj(level=1)
     packed = [compressor.compress(part) for part in _content(page.stream, strokes)]
     flate = pdfdoc.PDFDictionary({"Filter": pdfdoc.PDFName("FlateDecode")})
     page.Contents = pdfdoc.PDFStream(flate, b"".join([*packed, compressor.flush()]))

@@ -93,6 +93,11 @@ def blanks(wording: Wording, box: Box, scale: float, ink: str = BLACK) -> tuple[
     blank, between, apart = 6.6 * scale, (3.2 if wording.joiner else 1.4) * scale, 5.5 * scale
     row_height = (11.5 if captioned else 8.2) * scale
     rows = _rows(wording.blanks, box.width, blank + between, apart - between)
+    for narrower in range(int(box.width), 0, -3):  # Even the rows out, without adding one.
+        evener = _rows(wording.blanks, narrower, blank + between, apart - between)
+        if len(evener) > len(rows) or len(rows) == 1 or len(wording.blanks) > 200:
+            break
+        rows = evener
     rest = box.inset(bottom=len(rows) * row_height + scale)
     widest = max(row[-1][0] for row in rows) + blank
     items: list[Item] = []

@@ -18,6 +18,7 @@ _WEIGHTS = (1.0, 1.35, 1.7)  # The lighter a line, the wider.
 _FAINT = "#c4c4c4"
 _TILES_BETWEEN_TAGS = 28
 _MOST_TAGS = 400
+_STRETCHES = 6
 
 
 def colour(index: int) -> str:
@@ -56,13 +57,19 @@ def coloured(pairing: "Pairing", style: str, line: float) -> Drawing:
 
 
 def sketch(pairing: "Pairing", detail: float) -> Drawing:
-    """Each path through every so many of its points. A path wanders like a random walk."""
-    lines = []
+    """Each path as a smooth curve through the middles of its successive stretches."""
+    lines, tags, shown = [], [], pairing.design.labels()
     for index, (start, _) in enumerate(_named_ends(pairing)):
         points = _points(pairing, start)
-        kept = np.vstack([points[:: max(1, int(detail**2))], points[-1:]])
-        lines.append(Lines(polyline(kept), detail / 6 * _WEIGHTS[index % 3], colour(index)))
-    return Drawing(tuple(lines), _tags(pairing))
+        stretches = np.array_split(points, min(_STRETCHES, len(points)))
+        curve = np.vstack([points[0], *(part.mean(axis=0) for part in stretches), points[-1]])
+        for _ in range(3):  # Chaikin's corner cutting.
+            cuts = np.stack([3 * curve[:-1] + curve[1:], curve[:-1] + 3 * curve[1:]], axis=1) / 4
+            curve = np.vstack([curve[0], cuts.reshape(-1, 2), curve[-1]])
+        lines.append(Lines(polyline(curve), detail / 6 * _WEIGHTS[index % 3], colour(index)))
+        x, y = curve[len(curve) // 2].tolist()
+        tags.append(Tag(shown[start], x, y, colour(index)))
+    return Drawing(tuple(lines), tuple(tags[:_MOST_TAGS]))
 
 
 def _named_ends(pairing: "Pairing") -> list[tuple[int, int]]:
