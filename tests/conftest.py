@@ -1,9 +1,12 @@
 import os
+import runpy
 import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.commands import Commands
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -38,3 +41,23 @@ def browser():
         )
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def referee(shared):
+    return runpy.run_path(str(shared / "tools" / "referee.py"))["figures"]
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Runs the command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return Commands(capsys)
+
+
+@pytest.fixture(scope="session")
+def program():
+    def find(name):
+        return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+    return find

@@ -8,7 +8,7 @@ from labyrinth import fonts
 from labyrinth.document import Box, Fill, Item, Sheet, Strokes, Text
 from labyrinth.drawing import segments
 from labyrinth.layout import typeset
-from labyrinth.layout.page import printable
+from labyrinth.layout.page import printable, type_scale
 from labyrinth.layout.panels import Tiling
 from labyrinth.units import INCH, LEAST_LINE, LEAST_TYPE, PAPERS, describe
 
@@ -21,7 +21,12 @@ def assembly_map(
         paper = PAPERS["letter" if imperial else "a4"]
     size = f"{describe(artwork.width, imperial)} × {describe(artwork.height, imperial)}"
     items, box = typeset.heading(
-        title, f"Puzzle {puzzle_id}", f"Assembly map of {size}.", printable(paper), font, 1
+        title,
+        f"Puzzle {puzzle_id}",
+        f"Assembly map of {size}.",
+        printable(paper),
+        font,
+        type_scale(paper),
     )
     method = (
         "Hang the strips from the left. Lay each strip's left edge on the crosses of the one "
@@ -31,7 +36,9 @@ def assembly_map(
         "then lay the cut edges "
         "on the line of the crosses of the sheets above and to the left."
     )
-    advice, box = typeset.paragraphs((tiling.summary(imperial), method), box, typeset.points(9))
+    advice, box = typeset.paragraphs(
+        (tiling.summary(imperial), method), box, typeset.points(9, type_scale(paper))
+    )
     items += advice
     box = box.inset(top=4, bottom=22)
     last = tiling.covers(tiling.rows - 1, tiling.cols - 1)
@@ -39,7 +46,7 @@ def assembly_map(
     items.append(Fill(Box(box.x, box.y, artwork.width * scale, artwork.height * scale), "#e4e4e4"))
     step = tiling.covers(1, 1)
     name_size = min(
-        typeset.points(14),
+        typeset.points(14, type_scale(paper)),
         step.y * scale / 1.3,
         step.x * scale / (0.7 * len(tiling.name(tiling.rows - 1, tiling.cols - 1))),
     )

@@ -1,0 +1,189 @@
+import csv
+import itertools
+from pathlib import Path
+
+import ezdxf
+import numpy as np
+import pypdf
+import pytest
+import shapely
+from lxml import etree
+from pyproj import Transformer
+
+from tests import oracles
+from tests.commands import saved
+from tests.print_rules import assert_printable
+
+FIELD = "--preset field --width 120m --height 80m --seed 1"
+
+
+def features(name, kind):
+    return [f for f in saved(name)["features"] if f["properties"]["kind"] == kind]
+
+
+def in_metres(feature, origin):
+    """East and north of the origin, by a projection that the package does not use."""
+    local = f"+proj=tmerc +lat_0={origin[0]} +lon_0={origin[1]} +ellps=WGS84"
+    project = Transformer.from_crs("EPSG:4326", local, always_xy=True).transform
+    shape = shapely.geometry.shape(feature["geometry"])
+    return shapely.transform(shape, lambda points: np.column_stack(project(*points.T)))
+
+
+def stakes(name):
+    return list(csv.DictReader(Path(name).read_text(encoding="utf-8").splitlines()))
+
+
+@pytest.mark.parametrize(("origin", "bearing"), [((0, 30), 0), ((60, -150), 0), ((-60, 10), 120)])
+def test_geojson_agrees_with_the_plan_over_300_metres(cli, origin, bearing):
+    place = f"--origin={origin[0]},{origin[1]} --bearing {bearing}"
+    made = cli(f"generate --preset field --width 300m --height 40m {place} --seed 1 -o x.pdf")
+    cos, sin = np.cos(np.radians(bearing)), np.sin(np.radians(bearing))
+    planned = {
+        row["entrance"]: (float(row["from_left_m"]), float(row["from_top_m"]))
+        for row in stakes("x.stakes.csv")
+    }
+    entrances = features("x.geojson", "entrance")
+    assert len(entrances) == 16
+    for entrance in entrances:
+        x, y = planned[entrance["properties"]["name"]]
+        expected = shapely.Point(x * cos - y * sin, -x * sin - y * cos)
+        assert in_metres(entrance, origin).distance(expected) < 0.02
+    lines = [in_metres(line, origin) for line in features("x.geojson", "centre line")]
+    assert sum(line.length for line in lines) == pytest.approx(made["path_length_m"], rel=1e-5)
+    ends = {f["properties"]["name"]: in_metres(f, origin) for f in entrances}
+    pairs = [
+        sorted(int(name) for name, end in ends.items() if line.distance(end) < 0.01)
+        for line in lines
+    ]
+    assert " ".join(f"{a}-{b}" for a, b in sorted(pairs)) == made["answer"]
+
+
+@pytest.mark.parametrize("origin", ["51.5,-0.12", "-16.8,179.9995"])
+def test_geojson_follows_rfc_7946(cli, origin):
+    cli(f"generate {FIELD} --overpass 0.05 --origin={origin} -o x.geojson")
+    collection = saved("x.geojson")
+    assert "crs" not in collection
+    for feature in collection["features"]:
+        shape = shapely.geometry.shape(feature["geometry"])
+        west, south, east, _ = shape.bounds
+        assert shape.is_valid
+        assert -180 <= west <= east <= 180
+        assert east - west < 0.01
+        assert south == pytest.approx(float(origin.split(",")[0]), abs=0.01)
+        if shape.geom_type == "Polygon":
+            assert all(ring[0] == ring[-1] for ring in feature["geometry"]["coordinates"])
+            assert shape.exterior.is_ccw
+            assert not any(ring.is_ccw for ring in shape.interiors)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "generate",
+        "generate --style line",
+        "generate --paths all",
+        "generate --mask ring.png",
+        "generate --mask ring.png --paths all",
+        "generate --mask ring.png --style line",
+    ],
+)
+def test_the_least_wall_measured_from_the_outlines(cli, settings):
+    oracles.ring_mask("ring.png")
+    made = cli(
+        f"{settings} --width 90m --height 90m --path-width 1m --wall-width 2m --origin 0,0 --seed "
+        "1 -o x.geojson"
+    )
+    corridors = [in_metres(feature, (0, 0)) for feature in features("x.geojson", "corridor")]
+    assert len(corridors) == made["paths"]
+    least = min(one.distance(other) for one, other in itertools.combinations(corridors, 2))
+    assert 1.999 <= least <= 2.03
+    assert made["least_wall_mm"] / 1000 == pytest.approx(least, abs=0.02)
+    assert sum(corridor.area for corridor in corridors) == pytest.approx(
+        made["cut_area_m2"], rel=1e-4
+    )
+
+
+@pytest.mark.parametrize("command", ["generate", "maze"])
+def test_string_between_the_stakes_gives_the_whole_path(cli, command):
+    made = cli(f"{command} --preset corn --width 300ft --height 200ft --seed 1 -o x.pdf")
+    rows = stakes("x.stakes.csv")
+    spots = {
+        row["stake"]: np.array([row["from_left_ft"], row["from_top_ft"]], float) for row in rows
+    }
+    feet = (
+        sum(
+            np.linalg.norm(spots[row["stake"]] - spots[to])
+            for row in rows
+            for to in row["string_to"].split()
+        )
+        / 2
+    )
+    assert len(rows) == made["stakes"]
+    assert feet * 0.3048 == pytest.approx(made["path_length_m"], rel=1e-4)
+    pages = pypdf.PdfReader("x.pdf").pages
+    printed = {
+        word for page in range(1, len(pages)) for word in oracles.pdf_text("x.pdf", page).split()
+    }
+    assert len(spots.keys() - printed) <= len(spots) / 20  # Text extraction joins close numbers.
+    for page in pages:
+        assert_printable(page)
+
+
+def test_the_site_plan_is_to_its_stated_scale(cli):
+    made = cli(f"generate {FIELD} -o x.pdf")
+    text = oracles.pdf_text("x.pdf")
+    assert all(
+        part in text
+        for part in (f"Scale 1:{made['scale']:g}", "120 m", "80 m", f"{made['stakes']} stakes")
+    )
+    shaded = np.abs(oracles.raster("x.pdf", 0, 10).astype(int) - 0xE2) < 2
+    across = np.flatnonzero(shaded.sum(axis=0) > 30)
+    assert np.ptp(across) / 10 * made["scale"] == pytest.approx(120_000, rel=0.005)
+    assert made["overpass"] == made["crossings"] == 0
+
+
+def test_crossings_are_listed(cli):
+    made = cli(f"generate {FIELD} --overpass 0.02 --crossings bridge --origin 0,0 -o x.pdf")
+    last = oracles.pdf_text("x.pdf", len(pypdf.PdfReader("x.pdf").pages) - 1)
+    assert (
+        made["crossings"]
+        == "".join(saved("x.json")["tiles"]).count("3")
+        == len(features("x.geojson", "crossing"))
+    )
+    assert "Bridges" in last
+    assert f"X{made['crossings']}:" in last
+
+
+def test_kml_gpx_and_csv_keep_text_as_text(cli):
+    title = "<b>&]]>"
+    made = cli(f"generate {FIELD} --origin 50,10 --title '{title}' --message =A -o x.pdf")
+    kml, gpx = etree.parse("x.kml"), etree.parse("x.gpx")
+    assert kml.findtext("{*}Document/{*}name") == gpx.findtext("{*}metadata/{*}name") == title
+    assert len(gpx.findall("{*}wpt")) == len(kml.findall(".//{*}Point")) == 16
+    assert len(gpx.findall("{*}trk")) == len(kml.findall(".//{*}Polygon")) == 8
+    assert "'=" in {row["entrance"] for row in stakes("x.stakes.csv")}
+    assert {"x.kml", "x.gpx", "x.geojson", "x.stakes.csv"} <= set(made["secret_files"])
+    assert any("reveal the answer" in note for note in made["notes"])
+
+
+def test_a_fields_dxf_is_in_metres(cli):
+    cli(f"generate {FIELD} -o x.dxf")
+    drawing = ezdxf.readfile("x.dxf")
+    points = np.vstack(
+        [
+            line.get_points("xy")
+            for line in drawing.modelspace().query('LWPOLYLINE[layer=="centre lines"]')
+        ]
+    )
+    assert drawing.units == ezdxf.units.M
+    assert np.ptp(points, axis=0) == pytest.approx([120, 80], abs=1e-4)
+
+
+def test_one_design_has_one_key_at_every_scale(cli):
+    made = cli(f"generate {FIELD} -o x.json")
+    for name, flags in {"handout": "", "wall": "--preset mural", "site": "--preset field"}.items():
+        assert cli(f"render x.json {flags} -o {name}.pdf")["sha256"] == made["sha256"]
+        assert Path(f"{name}.key.txt").read_bytes() == Path("x.key.txt").read_bytes()
+    assert "corridors would merge" in cli.refuses(
+        "render x.json --preset field --width 60m -o y.pdf"
+    )

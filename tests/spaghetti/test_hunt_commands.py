@@ -1,0 +1,138 @@
+import io
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from lxml import etree
+
+import labyrinth
+from tests.commands import saved
+from tests.oracles import PUBLISHED, PUBLISHED_SHA256, pdf_text, trace
+
+PRIZE = bytes(range(256)) * 3
+
+
+def swapped(answer):
+    (a, b), (c, d), *rest = (pair.split("-") for pair in answer.split())
+    return " ".join("-".join(pair) for pair in [(a, d), (c, b), *rest])
+
+
+def test_key_reads_standard_input_and_goes_both_ways(cli, monkeypatch):
+    typed = "\r\n".join(pair.replace("-", " → ") for pair in PUBLISHED.split()[::-1])
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(typed.encode("utf-8-sig"))))
+    found = cli("key -")
+    assert (found["answer"], found["sha256"], round(found["bits"], 1)) == (
+        PUBLISHED,
+        PUBLISHED_SHA256,
+        128.5,
+    )
+    assert cli(f"key --rank {found['rank']} --paths 29")["answer"] == PUBLISHED
+    assert "Label 1 is repeated" in cli.refuses(f"key {write('0-1 1-2')}")
+
+
+def write(text, name="typed.txt"):
+    Path(name).write_text(text, encoding="utf-8")
+    return name
+
+
+def test_check_names_the_wrong_pairs(cli):
+    answer = cli("generate --size 9x9 --paths 6 --seed 1 -o x.json")["answer"]
+    assert cli("check x.json x.key.txt")["correct"]
+    assert len(cli(f"check x.json {write(swapped(answer))}", status=1)["wrong_pairs"]) == 2
+    assert "missing" in cli.refuses(f"check x.json {write(answer.rsplit(maxsplit=1)[0])}")
+
+
+@pytest.mark.parametrize("locked", ["p.html", "p.lock"])
+def test_a_prize_opens_only_to_the_right_answer(cli, locked):
+    answer = cli("generate --size 9x9 --paths 6 --seed 1 -o x.json")["answer"]
+    Path("prize.bin").write_bytes(PRIZE)
+    assert "enumerate" in cli(f"lock prize.bin --design x.json -o {locked}")["warnings"][0]
+    cli(f"unlock {locked} --answer {write(swapped(answer))} -o out.bin", status=1)
+    assert not Path("out.bin").exists()
+    cli(f"unlock {locked} --answer x.key.txt -o out.bin")
+    assert Path("out.bin").read_bytes() == PRIZE
+
+
+def test_a_mazes_route_checks_and_unlocks(cli):
+    route = cli("maze --size 6x6 --seed 1 -o m.json")["answer"]
+    cli("lock --text hello --design m.json -o p.html")
+    assert cli(f"check m.json {write(' '.join(route.lower()))}")["correct"]
+    assert not cli(f"check m.json {write(route[:-1])}", status=1)["correct"]
+    cli("unlock p.html --answer m.key.txt")
+    assert Path("prize.txt").read_text() == "hello"
+
+
+def test_the_real_page_opens_its_prize_and_leaks_nothing(cli, browser):
+    made = cli("generate --seed very-secret --title '</script><b>x' -o x.json")
+    Path("prize.bin").write_bytes(PRIZE)
+    cli("lock prize.bin --design x.json -o p.html")
+    html = Path("p.html").read_text(encoding="utf-8")
+    assert not any(secret in html for secret in (made["sha256"], made["answer"], "very-secret"))
+    page = browser.new_page()
+    page.goto(Path("p.html").resolve().as_uri())
+    assert page.inner_text("h1") == "</script><b>x"
+    for typed, shown in ((swapped(made["answer"]), "not"), (made["answer"], "prize.bin")):
+        page.fill("textarea", typed)
+        page.get_by_role("button", name="Check answer").click()
+        page.get_by_text(shown).locator("visible=true").first.wait_for()
+    with page.expect_download() as download:
+        page.locator("a[download]").click()
+    assert Path(download.value.path()).read_bytes() == PRIZE
+    page.close()
+
+
+def test_a_rendered_page_has_no_key_beside_it(cli):
+    cli("generate --size 9x9 -o x.json")
+    assert cli("render x.json -o site/index.html")["files"] == ["site/index.html"]
+
+
+@pytest.mark.parametrize("message", ["Open sesame", "R2 D2", "</script><b>", "Привет мир"])
+def test_the_printed_labels_spell_the_message(cli, message):
+    cli(f"generate --message '{message}' --seed 1 -o x.svg")
+    layer = etree.parse("x.svg").xpath("//*[@*='2 labels']")[0]
+    shown = [text.text for text in layer]
+    pairs = [tuple(map(int, pair.split("-"))) for pair in trace(saved("x.json"))[0].split()]
+    reached = {shown[a]: shown[b] for pair in pairs for a, b in (pair, pair[::-1])}
+    letters, prefix = message.upper().replace(" ", ""), "#" * ("2" in message)
+    assert "".join(reached[f"{prefix}{n + 1}"] for n in range(len(letters))) == letters
+    assert cli(f"check x.json {write(message.lower())}")["correct"]
+    assert cli("check x.json x.key.txt")["correct"]
+
+
+def test_the_letters_positions_give_nothing_away():
+    places = Counter()
+    for seed in range(120):
+        design = labyrinth.generate("10x10", paths=8, message="AB", seed=seed, effort=0.1)
+        places.update(labyrinth.solve(design).partner[list(design.message.starts)].tolist())
+    assert len(places) == 16
+    assert max(places.values()) <= 30
+
+
+def test_a_bookmark_resumes_anywhere_on_a_path(cli):
+    cli("generate --size 9x9 --paths 4 --seed 2 -o x.json")
+    solution = labyrinth.solve("x.json")
+    start, end = solution.pairs[1]
+    path = solution.path(start).tolist()
+    headings = {(-1, 0): "N", (1, 0): "S", (0, 1): "E", (0, -1): "W"}
+    inner = [n for n in range(len(path) - 1) if 0 < min(path[n]) <= max(path[n]) < 8]
+    for n in inner[::3]:
+        (row, col), (next_row, next_col) = path[n : n + 2]
+        found = cli(
+            f"solve x.json --bookmark {row},{col},{headings[next_row - row, next_col - col]}"
+        )
+        assert (found["comes_from"], found["ends_at"], found["tiles_to_go"]) == (
+            start,
+            end,
+            len(path) - n - 1,
+        )
+    assert inner
+    assert "no tile at 9,0" in cli.refuses("solve x.json --bookmark 9,0,N")
+
+
+def test_a_hint_shows_one_pair_and_no_more(cli):
+    made = cli("generate --size 9x9 --paths 4 --seed 2 -o x.json")
+    end = cli("solve x.json --path 0 -o hint.pdf")["ends_at"]
+    text = pdf_text("hint.pdf")
+    assert f"0–{end}" in text
+    assert text.count("–") == 1
+    assert made["sha256"] not in text

@@ -1,0 +1,61 @@
+"""The manual's `sh` and `python` blocks run, in order, from an empty folder."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from labyrinth.cli.main import labyrinth as group
+from tests.commands import COMMAND, ROOT, environment
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return "\n".join(
+        re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+    )
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda page: page.name)
+def test_the_commands_run(page, tmp_path):
+    shutil.copytree(ROOT / "docs/pictures", tmp_path / "docs/pictures")
+    script = f'labyrinth() {{ {shlex.join(COMMAND)} "$@"; }}\n{blocks(page, "sh")}'
+    done = subprocess.run(
+        ["bash", "-ec", script], cwd=tmp_path, env=environment(), capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_python_runs(cli):
+    scope = {}
+    exec(blocks(ROOT / "docs/python.md", "python"), scope)
+    assert scope["solution"].sha256 in Path("out/demo.key.txt").read_text()
+
+
+def test_the_examples_in_the_help_run(cli):
+    for command in group.commands.values():
+        for example in command.epilog.splitlines()[2:]:
+            line = example.strip().removeprefix("labyrinth ").split(" > ")[0]
+            assert cli.run(line.replace("--count 50", "--count 2"))[0] == 0, line
+
+
+def test_every_flag_is_in_the_manual():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    flags = {min(p.opts, key=len) for command in group.commands.values() for p in command.params}
+    assert not {flag for flag in flags if flag.startswith("-") and flag not in manual}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#:]*)#?([^)]*)\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists()
+        if anchor:
+            headings = re.findall("^#+ (.*)", linked.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]

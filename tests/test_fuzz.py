@@ -1,0 +1,148 @@
+"""Readers either succeed or raise LabyrinthError. The others are fuzzed beside their own tests."""
+
+import json
+import math
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import labyrinth
+from labyrinth import LabyrinthError, design_file, units
+from labyrinth.book.options import BookOptions
+from labyrinth.grid_options import GridOptions
+from labyrinth.mazes.options import MazeOptions
+from labyrinth.options import build, declared
+from labyrinth.output import Output
+from labyrinth.settings import DRAWING, Settings, names
+from labyrinth.spaghetti.options import SpaghettiOptions
+
+SAMPLES = Path(__file__).parent / "samples"
+PARTS = (GridOptions, SpaghettiOptions, MazeOptions, BookOptions, *DRAWING)
+WORDS = st.lists(
+    st.sampled_from(
+        [
+            *"0123 ,./-x%'\"#",
+            "99999",
+            "m",
+            "ft",
+            "in",
+            "mm",
+            "a4",
+            "e",
+            "nan",
+            "all",
+            "easy",
+            "N",
+            "٣",
+            "\0",
+        ]
+    ),
+    max_size=7,
+).map("".join)
+VALUES = st.recursive(
+    st.one_of(
+        st.none(),
+        st.booleans(),
+        st.integers(-2, 9),
+        st.integers(),
+        st.floats(),
+        st.text(max_size=6),
+        WORDS,
+    ),
+    lambda inner: (
+        st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
+    ),
+    max_leaves=6,
+)
+
+
+def mutate(data, value):
+    """Replace or drop one part, at any depth."""
+    if isinstance(value, dict | list) and value and data.draw(st.integers(0, 5)):
+        place = data.draw(
+            st.sampled_from(list(value) if isinstance(value, dict) else range(len(value)))
+        )
+        if data.draw(st.integers(0, 5)):
+            value[place] = mutate(data, value[place])
+        else:
+            del value[place]
+        return value
+    if isinstance(value, str) and value and data.draw(st.booleans()):
+        place = data.draw(st.integers(0, len(value) - 1))
+        return value[:place] + data.draw(st.sampled_from("01234afNESW.é")) + value[place + 1 :]
+    return data.draw(VALUES)
+
+
+@pytest.mark.parametrize("name", ["spaghetti-v1", "message-v1", "maze-v1"])
+@given(st.data())
+def test_a_design_that_opens_can_be_solved_drawn_and_saved(name, data):
+    text = json.dumps(mutate(data, json.loads((SAMPLES / f"{name}.json").read_text("utf-8"))))
+    with suppress(LabyrinthError):
+        design = design_file.loads(text)
+        assert design_file.loads(design_file.dumps(design).encode().decode()) == design
+        assert design.solve().figures
+        assert design.solve().draw("line", 0.1).lines
+
+
+@given(st.text(max_size=30) | WORDS | VALUES)
+def test_a_length_or_paper_that_parses_is_usable(value):
+    with suppress(LabyrinthError):
+        assert 0 < units.length(value) < math.inf
+    with suppress(LabyrinthError):
+        assert min(units.paper(value)[1:]) >= 30
+
+
+@pytest.mark.parametrize("part", PARTS)
+@given(st.data())
+def test_options_take_any_value(part, data):
+    values = {data.draw(st.sampled_from(sorted(declared(part)))): data.draw(VALUES)}
+    with suppress(LabyrinthError):
+        assert isinstance(build(part, values), part)
+
+
+@given(
+    st.dictionaries(
+        st.sampled_from([*sorted(names(PARTS)), "preset", "section"]), VALUES | WORDS, max_size=3
+    ),
+    st.text(max_size=5),
+)
+def test_presets_take_any_text(tmp_path_factory, table, noise):
+    path = tmp_path_factory.getbasetemp() / "fuzz.toml"
+    text = "\n".join(f"{key} = {json.dumps(value)}" for key, value in table.items())
+    path.write_text(text + (noise if len(noise) > 3 else ""), encoding="utf-8", errors="replace")
+    with suppress(LabyrinthError):
+        assert Output(Settings({}, DRAWING, path), ".pdf").layout
+        assert tomllib.loads(path.read_text("utf-8-sig")) is not None
+
+
+LENGTHS = st.sampled_from([None, None, "1mm", "2cm", "30cm", "8ft", "20m"])
+
+
+@given(
+    st.sampled_from([labyrinth.generate, labyrinth.maze]),
+    st.tuples(st.sampled_from([1, 2, 7, 40]), st.sampled_from([1, 2, 7, 40])),
+    st.sampled_from(["page", "mural", "lawn"]),
+    st.sampled_from([".pdf", ".dxf"]),
+    st.fixed_dictionaries(
+        {},
+        optional={
+            "width": LENGTHS,
+            "height": LENGTHS,
+            "pitch": LENGTHS,
+            "paper": st.sampled_from(["40x40mm", "a6", "a0"]),
+            "style": st.sampled_from(["line", "ribbon", "chords"]),
+        },
+    ),
+)
+def test_a_layout_that_accepts_a_design_can_draw_it(make, size, preset, suffix, flags):
+    design = make(size, seed=1)
+    try:
+        output = Output(Settings(flags, DRAWING, preset), suffix)
+        output.check(design)
+    except LabyrinthError:
+        return
+    assert output.files(design).secret[".key.pdf"]
