@@ -3,11 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from labyrinth.api import generate, load, maze, save, solve
+from labyrinth.api import generate, load, maze, rank, save, solve, unrank
 from labyrinth.errors import LabyrinthError
 
 if TYPE_CHECKING:
-    from labyrinth.hunt.rank import rank, unrank
     from labyrinth.mazes.design import Maze
     from labyrinth.spaghetti.design import Spaghetti
 
@@ -28,12 +27,12 @@ __all__ = [
 _HOMES = {
     "Maze": "mazes.design",
     "Spaghetti": "spaghetti.design",
-    "rank": "hunt.rank",
-    "unrank": "hunt.rank",
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("labyrinth")
     if name not in _HOMES:
         raise AttributeError(f"module 'labyrinth' has no attribute '{name}'")
     return getattr(import_module(f"labyrinth.{_HOMES[name]}"), name)

@@ -1,8 +1,8 @@
 """The public functions. Each imports what it needs, so that `import labyrinth` is quick."""
 
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from labyrinth.errors import LabyrinthError
 from labyrinth.files import PathLike
@@ -57,7 +57,7 @@ def maze(
     flags = {"size": size, "algorithm": algorithm, "seed": seed, **options}
     settings = Settings(flags, (GridOptions, MazeOptions, *DRAWING), preset)
     _refuse_drawing_options(options)
-    return cast("Maze", make_maze(settings, choose_layout(settings)))
+    return make_maze(settings, choose_layout(settings))
 
 
 def load(
@@ -119,22 +119,38 @@ def save(
     from labyrinth.publish import check_destination, publish
     from labyrinth.settings import DRAWING, Settings
 
-    output = Output(Settings(options, DRAWING, preset), Path(path).suffix)
-    design = retitled(design, output.layout.options.title)
-    check_destination(Path(path), [])
+    settings = Settings(options, DRAWING, preset)
+    settings.recall(design.settings)
+    output = Output(settings, Path(path).suffix)
+    design = design.changed(title=output.layout.options.title)
+    check_destination(Path(path), [], force)
     output.check(design)
     return list(publish(design, output, Path(path), save_design=True, force=force).files)
 
 
-def retitled(design: "Design", title: str | None) -> "Design":
-    return design if title is None else cast("Design", replace(cast(Any, design), title=title))
+def rank(answer: str | Iterable[Sequence[int]]) -> int:
+    """An answer's place, from 0, among all answers with as many pairs."""
+    from labyrinth.hunt import answers
+    from labyrinth.hunt import rank as ranks
+
+    text = answer if isinstance(answer, str) else answers.format_pairs(answer)
+    return ranks.rank(answers.parse_pairs(text))
+
+
+def unrank(rank: int | str, paths: int) -> tuple[tuple[int, int], ...]:
+    """The pairs of the answer with this rank."""
+    from labyrinth.hunt import rank as ranks
+
+    return ranks.unrank(ranks.from_decimal(rank) if isinstance(rank, str) else rank, paths)
 
 
 def _refuse_drawing_options(options: dict[str, object]) -> None:
     """Of the drawing options, only those that shape the grid mean anything before `save`."""
-    from labyrinth.layout.options import ExtentOptions
+    from labyrinth.layout.options import ExtentOptions, FieldOptions
     from labyrinth.settings import DRAWING, names
 
-    shaping = {"layout", "title", "style", "viewing_distance", "path_width", "wall_width", "units"}
-    for name in sorted(options.keys() & names(DRAWING) - names([ExtentOptions]) - shaping):
+    shaping = {"layout", "title", "style", "viewing_distance"}
+    for name in sorted(
+        options.keys() & names(DRAWING) - names([ExtentOptions, FieldOptions]) - shaping
+    ):
         raise LabyrinthError(f"'{name}' affects only the drawing. Pass it to save().")

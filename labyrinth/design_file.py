@@ -1,6 +1,7 @@
 """The design file: a versioned JSON envelope round each kind's own fields."""
 
 import json
+from pathlib import Path
 
 from labyrinth import limits
 from labyrinth.errors import LabyrinthError, excerpt
@@ -61,4 +62,8 @@ def loads(text: str, name: str = "The design") -> Design:
 
 
 def read(path: PathLike) -> Design:
+    if Path(path).suffix.lower() in (".pdf", ".svg", ".png", ".html"):
+        raise LabyrinthError(
+            f"{path} is a drawing, not a design. Give the .json file that was saved with it."
+        )
     return loads(read_text(path, limits.MAX_DESIGN_BYTES), str(path))

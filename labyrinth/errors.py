@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The one error that users are meant to see, and help with wording messages."""
 
 from collections.abc import Iterable
 
@@ -13,6 +13,10 @@ def excerpt(value: object, length: int = 40) -> str:
         return "a huge number"
     text = str(value)
     return repr(text if len(text) <= length else text[:length] + "...")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -22,7 +22,9 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
         with Path(path).open("rb") as file:
             return read_stream(file, str(path), limit)
     except OSError as error:
-        raise LabyrinthError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+        raise LabyrinthError(
+            f"Cannot read {str(path)[:200]}: {error.strerror}. Check the path."
+        ) from None
 
 
 def read_stream(stream: BinaryIO, name: str, limit: int) -> bytes:

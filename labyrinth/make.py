@@ -2,25 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from labyrinth import limits, options
 from labyrinth.arrays import Array
-from labyrinth.errors import LabyrinthError
+from labyrinth.errors import LabyrinthError, plural
 from labyrinth.files import read_text
 from labyrinth.grid_options import LEVELS, GridOptions
 from labyrinth.layout.base import Layout
-from labyrinth.layout.options import ExtentOptions
 from labyrinth.mazes.options import MazeOptions
 from labyrinth.options import Size
 from labyrinth.puzzle import Design
-from labyrinth.settings import Settings, load_preset, names
+from labyrinth.settings import Settings, load_preset
 from labyrinth.spaghetti import boundary, levels, rim
 from labyrinth.spaghetti.design import Spaghetti
 from labyrinth.spaghetti.message import letters_of, spell
 from labyrinth.spaghetti.options import SpaghettiOptions
 from labyrinth.spaghetti.styles import STYLES
+
+if TYPE_CHECKING:
+    from labyrinth.mazes.design import Maze
 
 _LEAST_DECOY_PATHS = 4
 Check = Callable[[Design], None]
@@ -32,7 +35,7 @@ def make_spaghetti(settings: Settings, layout: Layout, check: Check = lambda _: 
     inside = _inside(settings, layout, STYLES[layout.style].spacing, rim.OVERHANG, levels.size_for)
     inside = boundary.close_slots(inside)
     wanted = _wanted(chosen)
-    edge = boundary.spread(inside, _paths(settings, chosen, boundary.capacity(inside), wanted))
+    edge = boundary.spread(inside, _paths(settings, chosen, inside, wanted))
     if wanted is not None:
         from labyrinth.spaghetti.fit import check_fit
 
@@ -46,10 +49,11 @@ def make_spaghetti(settings: Settings, layout: Layout, check: Check = lambda _: 
     check(blank)
     from labyrinth.spaghetti.generate import generate_spaghetti
 
-    return generate_spaghetti(edge, chosen, _seed(grid), layout.options.title, wanted)
+    design = generate_spaghetti(edge, chosen, _seed(grid), layout.options.title, wanted)
+    return design.changed(settings={**design.settings, **settings.site()})
 
 
-def make_maze(settings: Settings, layout: Layout, check: Check = lambda _: None) -> Design:
+def make_maze(settings: Settings, layout: Layout, check: Check = lambda _: None) -> "Maze":
     """Mazes are quick to make, so `check` sees the finished one."""
     grid, chosen = settings.of(GridOptions), settings.of(MazeOptions)
     from labyrinth.mazes.generate import generate_maze, size_for
@@ -57,7 +61,7 @@ def make_maze(settings: Settings, layout: Layout, check: Check = lambda _: None)
     inside = _inside(settings, layout, 1, -0.5, size_for, even=chosen.unicursal)
     maze = generate_maze(inside, chosen, _seed(grid), _difficulty(grid), layout.options.title)
     check(maze)
-    return maze
+    return maze.changed(settings={**maze.settings, **settings.site()})
 
 
 def _seed(grid: GridOptions) -> str:
@@ -75,7 +79,7 @@ def _inside(
     layout: Layout,
     spacing: float,
     overhang: float,
-    size_for: Callable[[float], Size],
+    size_for: Callable[[float, float], Size],
     even: bool = False,
 ) -> Array:
     grid, mask = settings.of(GridOptions), None
@@ -84,10 +88,11 @@ def _inside(
 
         mask = read_mask(grid.mask)
     size, level = grid.size, _difficulty(grid)
-    if size is None and level is not None and not settings.values.keys() & names([ExtentOptions]):
-        size = size_for(level)
-    size = size or layout.grid(spacing, overhang, mask.aspect if mask else None)
-    size = size or options.grid_size(load_preset("page")["size"])
+    if size is None:
+        size = layout.grid(spacing, overhang, mask.aspect if mask else None)
+        size = size or options.grid_size(load_preset("page")["size"])
+        if level is not None:
+            size = size_for(level, mask.aspect if mask else size[0] / size[1])
     if "size" not in settings.flags:
         size = mask.fitted(size) if mask else size
         size = (max(2, size[0] // 2 * 2), max(2, size[1] // 2 * 2)) if even else size
@@ -115,19 +120,21 @@ def _wanted(chosen: SpaghettiOptions) -> Array | None:
 
 
 def _paths(
-    settings: Settings, chosen: SpaghettiOptions, capacity: int, wanted: Array | None
+    settings: Settings, chosen: SpaghettiOptions, inside: Array, wanted: Array | None
 ) -> int:
     letters = 0 if chosen.message is None else len(letters_of(chosen.message))
     level = _difficulty(settings.of(GridOptions))
+    capacity = boundary.capacity(inside)
     if chosen.paths == "all":
         paths = capacity
     elif "paths" in settings.flags:
         paths = int(chosen.paths or 0)
     else:
         usual = load_preset("page")["paths"] if level is None else levels.paths_for(level)
-        paths = min(
-            capacity, max(int(chosen.paths or usual), letters and letters + _LEAST_DECOY_PATHS)
-        )
+        paths = int(chosen.paths or usual)
+        if settings.layout == "field" or not inside.all():
+            paths = min(paths, max(2, boundary.roomy_capacity(inside)))
+        paths = min(capacity, max(paths, letters and letters + _LEAST_DECOY_PATHS))
     if wanted is not None:
         if "paths" in settings.flags and paths != len(wanted) // 2:
             raise LabyrinthError(
@@ -146,7 +153,7 @@ def _paths(
     if letters > paths:
         raise LabyrinthError(
             f"The message has {letters} letters, and each needs a path, "
-            f"but there are only {paths}. "
+            f"but the puzzle has {plural(paths, 'path')}. "
             "Raise --paths and --size, or shorten it."
         )
     return paths

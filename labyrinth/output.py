@@ -6,7 +6,7 @@ from functools import partial
 from typing import BinaryIO
 
 from labyrinth import limits
-from labyrinth.document import Document
+from labyrinth.document import WHITE, Document
 from labyrinth.errors import LabyrinthError, suggestion
 from labyrinth.files import Content
 from labyrinth.layout.base import Composition, Layout
@@ -34,10 +34,11 @@ _NEEDS = {
     **dict.fromkeys(names([InkOptions, PageOptions]) | {"bleed"}, (*PICTURES, ".dxf")),
     **dict.fromkeys(("panels", "roll", "overlap"), (".pdf",)),
     **dict.fromkeys(("origin", "bearing"), (*PICTURES, ".dxf", *MAPS, ".csv")),
+    "ink": PICTURES,
     "background": PICTURES,
     "dpi": (".png",),
 }
-_CREW_NOTE = "Joined lines follow the paths, so they reveal the answer: they are for the crew only."
+_MACHINE_NOTE = "Joined strokes follow the paths, so this file reveals the answer."
 
 
 @dataclass
@@ -132,6 +133,14 @@ class Output:
             else self._sheet_files(composed)
         )
         files.report, files.notes = composed.report, composed.notes + files.notes
+        if self.suffix == ".png":
+            from labyrinth.formats import png
+
+            sheet = composed.document.sheets[0]
+            dpi = png.resolution(sheet.width, sheet.height, self.layout.options.dpi)
+            files.notes.append(f"Resolution: {dpi:.0f} dpi.")
+        if self.inks.ink == WHITE and not self.inks.background:
+            files.notes.append("Warning: white ink with no --background shows only on dark stock.")
         return self._with_key(files, design)
 
     def _with_key(self, files: Files, design: Design) -> Files:
@@ -156,8 +165,8 @@ class Output:
         if self.suffix == ".dxf":
             from labyrinth.formats import dxf
 
-            return Files(partial(dxf.write, document), True, notes=[_CREW_NOTE])
-        return Files(picture_writer(document, self.suffix, dpi), True, notes=[_CREW_NOTE])
+            return Files(partial(dxf.write, document), True, notes=[_MACHINE_NOTE])
+        return Files(picture_writer(document, self.suffix, dpi), True, notes=[_MACHINE_NOTE])
 
     def _survey_files(self, composed: Composition, survey: Survey) -> Files:
         from labyrinth.formats import geo, tables
@@ -167,7 +176,7 @@ class Output:
         maps: dict[str, Content] = {
             suffix: partial(write, survey) for suffix, write in writers if survey.origin
         }
-        note = "Stakes and centre lines reveal the answer: they are for the crew only."
+        note = "The stake list and the centre lines reveal the answer: keep them to the crew."
         if self.suffix in PICTURES:
             plan = picture_writer(composed.document, self.suffix, self.layout.options.dpi)
             return Files(plan, False, {STAKES: stakes} | maps, notes=[note])

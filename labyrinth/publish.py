@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from labyrinth import design_file, limits
+from labyrinth import design_file, limits, precious
 from labyrinth.errors import LabyrinthError
 from labyrinth.files import Content, check_writable, read_text, refuse_overwriting, write_files
 from labyrinth.hunt.answers import key_text
@@ -24,12 +24,15 @@ class Published:
     notes: list[str]
 
 
-def check_destination(path: Path, inputs: list[Path]) -> None:
+def check_destination(path: Path, inputs: list[Path], force: bool = False) -> None:
     """Refuse at once what `publish` would refuse after the work."""
     check_writable(path)
     if path.stem.lower().endswith(".key"):
         raise LabyrinthError(f"Names like {path.name} are for keys. Choose another.")
     refuse_overwriting(path, inputs)
+    precious.spare_book(path)
+    if not force:
+        precious.spare_prize(path)
 
 
 def check_unclaimed(path: Path, seed: str | None) -> None:
@@ -69,6 +72,8 @@ def publish(
         ).encode()
     contents |= {_beside(path, ending): content for ending, content in files.secret.items()}
     stale, notes = _stale(path, design, replacing)
+    if STAKES in files.secret and _beside(path, STAKES).exists():
+        stale += [_beside(path, ending) for ending in MAPS]  # They may map an earlier plan.
     write_files(contents, remove=stale)
     secret = {name: name != path or files.main_is_secret for name in (path, *contents)}
     return Published(design, secret, files.report, files.notes + notes)

@@ -2,7 +2,9 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, Self, cast
 
 from labyrinth.drawing import Corridors, Drawing, Frame, Wording
 from labyrinth.errors import LabyrinthError
@@ -59,6 +61,7 @@ class Design(ABC):
     kind: ClassVar[str]
     title: str | None
     seed: str | None
+    settings: Mapping[str, Any]  # how it was made
 
     @property
     def paths(self) -> int | None:
@@ -100,6 +103,11 @@ class Design(ABC):
 
     @abstractmethod
     def corridors(self, style: str) -> Corridors: ...
+
+    def changed(self, **fields: object) -> Self:
+        """A copy with another title or other settings; a value of None changes nothing."""
+        given = {name: value for name, value in fields.items() if value is not None}
+        return cast(Self, replace(cast(Any, self), **given)) if given else self
 
     def to_text(self) -> str:
         raise LabyrinthError("Only a maze can be written as text. Use .pdf, .svg or .png.")

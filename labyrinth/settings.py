@@ -52,6 +52,8 @@ DRAWING = (
 )
 _EVERY_PART = (GridOptions, SpaghettiOptions, MazeOptions, BookOptions, *DRAWING)
 _FILE_KEYS = ("mask", "matching", "font")
+_SIZE = ("width", "height", "pitch", "viewing_distance")
+_SCALING = (*_SIZE, "path_width", "wall_width")
 # A flag also overrides the preset's other ways of saying the same thing.
 _DISPLACES = {
     "pitch": ("viewing_distance",),
@@ -73,16 +75,14 @@ class Settings:
     ) -> None:
         self.flags = {name: value for name, value in flags.items() if value is not None}
         accepted = names(parts)
-        for name in self.flags.keys() - accepted:
-            raise LabyrinthError(f"There is no option '{name}' here. {suggestion(name, accepted)}")
+        for name in sorted(self.flags.keys() - accepted):
+            known = "" if name in names(_EVERY_PART) else suggestion(name, accepted)
+            raise LabyrinthError(f"There is no option '{name}' here. {known or 'Leave it out.'}")
         chosen = build(LayoutChoice, self.flags).layout
-        self.values = load_preset(
-            preset if preset is not None else chosen or _implied_layout(self.flags)
+        self._preset = preset
+        self.values = _laid_over(
+            load_preset(preset or chosen or _implied_layout(self.flags)), self.flags
         )
-        for name in self.flags:
-            for displaced in _DISPLACES.get(name, ()):
-                self.values.pop(displaced, None)
-        self.values |= self.flags
         stated = self.of(LayoutChoice).layout
         self.layout = chosen or (
             stated if stated not in (None, "page") else _implied_layout(self.values)
@@ -96,7 +96,43 @@ class Settings:
             )
 
     def of(self, part: type[Options]) -> Options:
+        for name in sorted(names([part]) & self.values.keys() - self.flags.keys()):
+            try:
+                declared(part)[name].metadata["parse"](self.values[name])
+            except LabyrinthError as error:
+                source = f"the preset {self._preset}" if self._preset else "the design"
+                raise LabyrinthError(f"In {source}, {flag_name(name)[2:]}: {error}") from None
         return build(part, self.values)
+
+    def site(self) -> dict[str, str]:
+        """The wall or field that a design is made for, to be stored in it."""
+        if self.layout == "page":
+            return {}
+        site = {name: self.values[name] for name in self._site_keys() if name in self.values}
+        return {"layout": self.layout} | {
+            name: ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+            for name, value in site.items()
+        }
+
+    def recall(self, stored: Mapping[str, object]) -> None:
+        """Take whatever is left unsaid from the wall or field that the design was made for."""
+        if stored.get("layout") != self.layout:
+            return
+        said = self.values if self._preset else self.flags
+        site = {name: stored[name] for name in self._site_keys() if name in stored}
+        resized = any(name in said and str(said[name]) != site.get(name) for name in _SCALING)
+        for name, value in site.items():
+            if name not in said and not (resized and name in _SIZE):
+                self.values[name] = value
+
+    def _site_keys(self) -> list[str]:
+        keys = names(LAYOUTS[self.layout]) & (names([FieldOptions]) | set(_SIZE))
+        return sorted(keys | ({"style"} if self.layout == "field" else set()))
+
+
+def _laid_over(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    displaced = {name for key in over for name in _DISPLACES.get(key, ())}
+    return {name: value for name, value in base.items() if name not in displaced} | dict(over)
 
 
 def load_preset(preset: PathLike) -> dict[str, Any]:
@@ -108,12 +144,7 @@ def load_preset(preset: PathLike) -> dict[str, Any]:
     values["source"] = path if "section" in values else None
     if "preset" not in values:
         return values
-    base = load_preset(choice(*presets.built_in())(values.pop("preset")))
-    return {
-        name: value
-        for name, value in base.items()
-        if not any(name in _DISPLACES.get(key, ()) for key in values)
-    } | values
+    return _laid_over(load_preset(choice(*presets.built_in())(values.pop("preset"))), values)
 
 
 def beside(preset: Path, name: object) -> Path:
@@ -122,6 +153,6 @@ def beside(preset: Path, name: object) -> Path:
 
 
 def _implied_layout(values: Mapping[str, object]) -> str:
-    if values.keys() & names([FieldOptions]):
+    if values.keys() & {"origin", "path_width", "wall_width"}:
         return "field"
-    return "mural" if values.keys() & names([ExtentOptions, MuralOptions]) else "page"
+    return "mural" if values.keys() & {*_SIZE, "panels", "roll"} else "page"

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from labyrinth import design_file, fonts
+from labyrinth import design_file, fonts, precious
 from labyrinth.errors import LabyrinthError, suggestion
 from labyrinth.files import Content, check_writable, refuse_overwriting, write_files
 from labyrinth.layout.options import SheetOptions
@@ -28,10 +28,9 @@ def check_output(path: Path, source: Path) -> None:
         )
     check_writable(path)
     refuse_overwriting(path, [source])
-    if suffix == ".json" and path.exists():
-        raise LabyrinthError(
-            f"{path} already exists, and a design is never replaced here. Choose another name."
-        )
+    precious.spare_design(path)
+    precious.spare_prize(path)
+    precious.spare_sheet(path)
 
 
 def write_solution(

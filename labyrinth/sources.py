@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def open_source(source: Any, flags: Mapping[str, object]) -> "tuple[Design, Reading | None]":
     """The design, and how it was read if it was someone's own text, picture or array."""
     options, is_path = build(ReadOptions, flags), isinstance(source, str | os.PathLike)
-    if is_path and Path(source).suffix.lower() == ".json":
+    if is_path and Path(source).suffix.lower() in (".json", ".pdf", ".svg", ".html"):
         source = design_file.read(source)
     if isinstance(source, Design):
         return _with_ends(source, options), None

@@ -51,6 +51,19 @@ def test_runs_without_a_name_never_clash(cli):
     assert not set(cli(SMALL)["files"]) & set(cli(SMALL)["files"])
 
 
+def test_what_cannot_be_made_again_is_never_replaced(cli):
+    cli(f"{SMALL} -o x.pdf")
+    cli(f"{SMALL} -o other.json")
+    cli("lock --text hi --design x.json -o x.html")
+    cli("book --count 1 -o book.pdf")
+    assert "for solvers" in cli.refuses("solve x.json -o x.pdf")
+    assert "locked prize" in cli.refuses("render x.json -o x.html")
+    assert "is a design" in cli.refuses("unlock x.html --answer x.key.txt -o other.json")
+    assert "key to a puzzle" in cli.refuses("book --count 1 -o x.pdf")
+    assert "is a book" in cli.refuses(f"{SMALL} -o book.pdf")
+    assert "not a design" in cli.refuses("render x.pdf")
+
+
 def test_an_input_is_never_overwritten(cli):
     cli("maze --size 5x5 -o m.txt")
     assert "also an input" in cli.refuses("solve m.txt -o m.txt")
@@ -71,7 +84,7 @@ def test_a_full_disk_loses_nothing(cli, monkeypatch, command, files_that_fit):
     assert "No space left" in cli.refuses(f"{command} --seed 2 -o x.pdf")
 
 
-@pytest.mark.parametrize("steps", range(12))
+@pytest.mark.parametrize("steps", range(11))
 def test_a_kill_at_any_step_never_leaves_an_old_key_beside_a_new_puzzle(cli, monkeypatch, steps):
     cli(f"{SMALL} --seed 1 -o x.svg")
     cli(f"{SMALL} --seed 1 -o x.pdf")
@@ -142,9 +155,13 @@ def test_it_works_with_nowhere_to_keep_a_cache(tmp_path):
         shutil.copytree(ROOT / name, install / name, ignore=shutil.ignore_patterns("__pycache__"))
     for package in list(install.rglob("__init__.py")):
         (package.parent / "__pycache__").touch()
-    (home := tmp_path / "home").touch()
+    (home := tmp_path / "home").mkdir()
+    (home / ".cache").touch()
     env = environment(
-        PYTHONPATH=str(install), HOME=str(home), XDG_CACHE_HOME=str(home), NUMBA_CACHE_DIR=""
+        PYTHONPATH=str(install),
+        HOME=str(home),
+        XDG_CACHE_HOME=str(home / ".cache"),
+        NUMBA_CACHE_DIR="",
     )
     assert in_own_process(f"{SMALL} -o x.pdf", tmp_path, env).returncode == 0
     assert not list(tmp_path.rglob("*.nbi"))

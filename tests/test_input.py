@@ -7,6 +7,7 @@ import pytest
 import labyrinth
 from labyrinth import limits, presets, units
 from tests.commands import ROOT, saved
+from tests.oracles import trace
 
 SAMPLES = Path(__file__).parent / "samples"
 EXAMPLE = {
@@ -54,6 +55,8 @@ EXAMPLE = {
         ("--preset mural --dpi 600 -o x.png", "100,000,000 pixels"),
         ("--size 600x600 -o x.html", "250,000"),
         ("--line-width 0.1mm", "0.75 pt"),
+        ("--background black", "would not show"),
+        ("--bleed 3mm", "applies to a mural"),
         ("--plotter --outlines", "do not go together"),
         ("-o x.gpx", "Only a field"),
         ("-o x.txt", "Only a maze"),
@@ -96,7 +99,7 @@ def test_a_design_with_only_the_required_fields_opens_however_it_is_saved(cli):
     Path("x.json").write_bytes(
         json.dumps(EXAMPLE, indent=2).replace("\n", "\r\n").encode("utf-8-sig")
     )
-    assert cli("render x.json -o x.pdf")["answer"] == "0-1 2-3"
+    assert cli("render x.json -o x.pdf")["answer"] == trace(EXAMPLE)[0]
     Path("x.json").write_bytes(json.dumps(EXAMPLE).encode("utf-16"))
     assert "not UTF-8" in cli.refuses("solve x.json")
 
@@ -143,6 +146,8 @@ def test_flags_override_a_preset_however_it_is_saved(cli):
     Path("mine.toml").write_bytes(text.encode("utf-8-sig"))
     made = cli("generate --preset mine.toml --paths 4")
     assert (made["cols"], made["rows"], made["paths"]) == (9, 7, 4)
+    Path("mine.toml").write_text("width = 3")
+    assert "mine.toml, width: '3' has no unit" in cli.refuses("generate --preset mine.toml")
     Path("mine.toml").write_text("overpas = 0")
     assert "Did you mean 'overpass'" in cli.refuses("generate --preset mine.toml")
     Path("mine.toml").write_text("My preset\nsize = 9x7")

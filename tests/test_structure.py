@@ -13,6 +13,7 @@ UPPER = {
     "book",
     "make",
     "output",
+    "precious",
     "publish",
     "screen",
     "settings",

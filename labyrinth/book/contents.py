@@ -14,6 +14,8 @@ from labyrinth.options import build, flag_name, text
 from labyrinth.puzzle import Design
 from labyrinth.settings import beside, load_preset, names
 
+_USUAL_LEVELS = {1: (1, 4), 2: (1, 2), 4: (0, 1), 6: (0, 0)}  # by puzzles a page
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -51,6 +53,10 @@ def read_contents(
     values = load_preset(preset or "home-a4")
     if description:
         values |= load_preset(description)
+    if values.get("layout") in ("mural", "field"):
+        raise LabyrinthError(
+            f"That preset is for a {values['layout']}, not a book. Try --preset kdp or home-a4."
+        )
     tables: Any = values.get("section")
     if tables is not None and (clash := sorted(given.keys() & {"count", "kind", "difficulty"})):
         raise LabyrinthError(
@@ -96,7 +102,7 @@ def _section(
             Slot(index, heading, "unicursal" if d.paths == 1 else d.kind, section.per_page, None, d)
             for d in designs
         ]
-    low, high = section.difficulty
+    low, high = section.difficulty or _USUAL_LEVELS[section.per_page]
     if book.class_set and low != high:
         raise LabyrinthError("A class set has one difficulty. Give one level, not a range.")
     steps = (low + (high - low) * n / max(1, section.count - 1) for n in range(section.count))

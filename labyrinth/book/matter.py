@@ -7,7 +7,7 @@ from labyrinth.book import blocks, puzzles
 from labyrinth.book.contents import Contents, Slot
 from labyrinth.document import Box, Item, Strokes
 from labyrinth.drawing import straight
-from labyrinth.errors import LabyrinthError
+from labyrinth.errors import LabyrinthError, plural
 from labyrinth.layout import typeset
 from labyrinth.layout.figure import Sizing, fit
 from labyrinth.puzzle import Design
@@ -24,7 +24,7 @@ _RULES = {
     "maze": "Mazes: find the way from Start to Finish without crossing a wall.",
 }
 _KEEPING_PLACE = (
-    "To take a break, note your row and column from the small numbers at the edge, "
+    "Larger puzzles have small row and column numbers. To take a break, note your place "
     "and the way you were heading."
 )
 
@@ -37,8 +37,7 @@ def title_page(contents: Contents, box: Box) -> list[Item]:
     items, rest = typeset.paragraph(
         contents.title, box.inset(top=0.12 * box.height), size, font, 0.5
     )
-    count = len(contents.slots)
-    subtitle = f"{count} puzzle{'s' * (count != 1)}"
+    subtitle = plural(len(contents.slots), "puzzle")
     subtitle += " with answers" if contents.options.answers == "back" else ""
     more, rest = typeset.paragraph(
         subtitle, rest.inset(top=3), typeset.points(15, scale), anchor=0.5

@@ -31,11 +31,11 @@ def level_range(value: object) -> tuple[int, int]:
 class SectionOptions:
     count: int = option(20, whole_number(1, limits.MAX_BOOK_PUZZLES), "N", "Number of puzzles.")
     kind: str = option("spaghetti", choice(*KINDS), "|".join(KINDS), "Default: spaghetti.")
-    difficulty: tuple[int, int] = option(
-        (1, 4),
+    difficulty: tuple[int, int] | None = option(
+        None,
         level_range,
         "LEVEL[-LEVEL]",
-        f"One of {', '.join(LEVELS)}, or a range. Default: easy-expert.",
+        f"One of {', '.join(LEVELS)}, or a range. Default: easy-expert, at one a page.",
     )
     per_page: int = option(
         1, lambda value: int(choice("1", "2", "4", "6")(value)), "1|2|4|6", "Puzzles on a page."

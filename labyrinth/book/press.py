@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from labyrinth import design_file, fonts, progress
+from labyrinth import design_file, fonts, precious, progress
 from labyrinth.book import blocks, matter, puzzles
 from labyrinth.book.contents import Contents
 from labyrinth.book.plan import Plan, body, page_of, plan
@@ -35,7 +35,9 @@ def print_book(contents: Contents, path: Path) -> Printed:
     if path.suffix.lower() != ".pdf":
         raise LabyrinthError("A book is a PDF. Give -o a name that ends in .pdf.")
     check_writable(path)
+    precious.spare_puzzle(path)
     options, printer = contents.options, PRINTERS[contents.options.printer]
+    printer.check_trim(contents.sheet.sheet)
     box = body(contents, printer.gutter(1))
     blanks = [
         puzzles.blank(slot, blocks.aspect(blocks.divide(box, slot.per_page)[0]))

@@ -1,5 +1,6 @@
 """Each printer's margins and page limits."""
 
+import math
 from dataclasses import dataclass
 
 from labyrinth.document import Box
@@ -16,10 +17,19 @@ class Printer:
     margin: float
     gutters: tuple[tuple[int, float], ...]  # up to this many pages, this gutter in inches
     metadata: bool
+    largest_trim: tuple[float, float] = (math.inf, math.inf)  # inches
 
     @property
     def most_pages(self) -> int:
         return self.gutters[-1][0]
+
+    def check_trim(self, paper: Paper) -> None:
+        width, height = self.largest_trim
+        if paper.width > width * INCH + 0.1 or paper.height > height * INCH + 0.1:
+            raise LabyrinthError(
+                f"The largest trim for {self.name} is {width:g}x{height:g}in. "
+                "Use a smaller --paper."
+            )
 
     def gutter(self, pages: int) -> float:
         """The printer's least gutter, and a quarter inch so that a pencil reaches the puzzle."""
@@ -46,6 +56,7 @@ PRINTERS = {
         0.55 * INCH,
         ((150, 0.375), (300, 0.5), (500, 0.625), (700, 0.75), (828, 0.875)),
         False,
+        (8.5, 11.69),
     ),
     "home": Printer("home printing", 2, 12.0, ((3000, 0.4),), True),
 }

@@ -15,6 +15,7 @@ from labyrinth.cli.common import (
     preset_flag,
     say,
 )
+from labyrinth.errors import plural
 from labyrinth.layout.options import SheetOptions
 
 
@@ -46,5 +47,5 @@ def book(
         path.parent if path.suffix == ".json" else path: secret
         for path, secret in printed.files.items()
     }
-    headline = f"Book: {printed.puzzles} puzzles on {printed.pages} pages."
+    headline = f"Book: {plural(printed.puzzles, 'puzzle')} on {plural(printed.pages, 'page')}."
     say(as_json, result, [headline, *printed.notes, *file_lines(shown)])

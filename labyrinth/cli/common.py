@@ -78,7 +78,8 @@ json_flag = click.option(
 
 
 def say(as_json: bool, result: dict[str, Any], lines: Iterable[str]) -> None:
-    click.echo(json.dumps(result) if as_json else "\n".join(lines))
+    # Unlike click.echo, print keeps to an ASCII terminal's encoding.
+    print(json.dumps(result) if as_json else "\n".join(lines), flush=True)
 
 
 def typed_answer(name: str) -> str:

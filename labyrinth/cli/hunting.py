@@ -109,9 +109,8 @@ def lock(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Seal the file PRIZE (- is standard input) under a puzzle's answer."""
-    from labyrinth import design_file, fonts, screen
-    from labyrinth.api import retitled
+    """Seal a prize under a puzzle's answer. PRIZE is any file, or - for standard input."""
+    from labyrinth import design_file, fonts, precious, screen
     from labyrinth.hunt.lock import seal, weakness
     from labyrinth.hunt.verdict import require_answer
 
@@ -122,8 +121,9 @@ def lock(
         )
     check_writable(output)
     refuse_overwriting(output, [Path(name) for name in (prize_path, design_path) if name])
+    precious.spare_design(output)
     prize = _prize(prize_path, text)
-    design = retitled(design_file.read(design_path), sheet.title)
+    design = design_file.read(design_path).changed(title=sheet.title)
     accepted = require_answer(design.solve().accepted())
     sealed = seal(prize, accepted, design.paths)
     page = (
@@ -139,9 +139,9 @@ def lock(
         if (found := weakness(kind, answer, design.paths, crossings))
     ]
     for warning in warnings:
-        click.echo(f"Warning: {warning}", err=True)
+        print(f"Warning: {warning}", file=sys.stderr)
     lines = [
-        f"Locked {prize.name} under the answer to puzzle {design.id}: {output} is safe to publish.",
+        f"Locked {prize.name} under the answer to puzzle {design.id}. Solvers get {output}",
         _TRACEABLE,
     ]
     say(as_json, {"files": [str(output)], "warnings": warnings, "note": _TRACEABLE}, lines)
@@ -156,6 +156,7 @@ def lock(
 @json_flag
 def unlock(locked: str, answer: str, output: Path | None, as_json: bool) -> int:
     """Open a locked prize. Exits with 1, and writes nothing, if the answer is wrong."""
+    from labyrinth import precious
     from labyrinth.hunt.lock import read_lock, unseal
 
     prize = unseal(read_lock(read_text(locked, limits.MAX_LOCK_BYTES)), typed_answer(answer))
@@ -168,6 +169,7 @@ def unlock(locked: str, answer: str, output: Path | None, as_json: bool) -> int:
             f"The answer is right, but {path} already exists. Name the prize with -o."
         )
     refuse_overwriting(path, [Path(locked), Path(answer)])
+    precious.spare_design(path)
     write_files({path: prize.data})
     say(
         as_json,

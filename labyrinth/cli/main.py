@@ -54,7 +54,7 @@ def run(arguments: Sequence[str]) -> int:
         message = f"{where}: {error.strerror}. Check the path and the free space."
     except MemoryError:
         message = "Out of memory. Use a smaller puzzle, or close other programs."
-    click.echo(f"Error: {message}", err=True)
+    print("Error:", *message.splitlines(), file=sys.stderr)
     return 2
 
 

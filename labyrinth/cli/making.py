@@ -66,7 +66,7 @@ def _drawing_flags(function: Any) -> Any:
 def generate(
     output: Path | None, preset: str | None, force: bool, as_json: bool, **given: Any
 ) -> None:
-    """Make a spaghetti labyrinth, with its answer key in separate files."""
+    """Make a spaghetti labyrinth and its answer key."""
     settings = Settings(given, (GridOptions, SpaghettiOptions, *DRAWING), preset)
     inputs = [settings.of(GridOptions).mask, settings.of(SpaghettiOptions).matching]
     from labyrinth.make import make_spaghetti
@@ -86,7 +86,7 @@ def generate(
 @flags("Puzzle", GridOptions, MazeOptions)
 @_drawing_flags
 def maze(output: Path | None, preset: str | None, force: bool, as_json: bool, **given: Any) -> None:
-    """Make a rectangular maze, with its solution in separate files."""
+    """Make a rectangular maze and its answer key."""
     settings = Settings(given, (GridOptions, MazeOptions, *DRAWING), preset)
     from labyrinth.make import make_maze
 
@@ -108,16 +108,23 @@ def render(
     """Draw a saved design again, at any scale and in any format."""
     settings = Settings(given, DRAWING, preset)
     from labyrinth import design_file
-    from labyrinth.api import retitled
     from labyrinth.output import Output
     from labyrinth.publish import check_destination, publish
 
+    design = design_file.read(design_path)
+    settings.recall(design.settings)
     target = Output(settings, output.suffix if output else ".pdf")
-    design = retitled(design_file.read(design_path), target.layout.options.title)
+    design = design.changed(title=target.layout.options.title)
     path = output or _name_for(design)
     check_destination(path, [])
     target.check(design)
-    _report(publish(design, target, path, save_design=False), as_json)
+    published = publish(design, target, path, save_design=False)
+    made_for = design.settings.get("layout")
+    if made_for in ("mural", "field") and not preset and settings.layout == "page":
+        published.notes.append(
+            f"This design was made for a {made_for}; --layout {made_for} draws it at that size."
+        )
+    _report(published, as_json)
 
 
 def _create(
@@ -131,7 +138,7 @@ def _create(
     from labyrinth.publish import check_destination, check_unclaimed, publish
 
     output = Output(settings, path.suffix if path else ".pdf")
-    check_destination(path or Path("labyrinth.pdf"), [given for given in inputs if given])
+    check_destination(path or Path("labyrinth.pdf"), [given for given in inputs if given], force)
     if path and not force:
         check_unclaimed(path, settings.of(GridOptions).seed)
     design = make(settings, output.layout, output.check)

@@ -1,17 +1,30 @@
 """The solve command."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from labyrinth.cli.common import command, figure_line, flags, json_flag, output_flag, say
+from labyrinth.cli.common import (
+    command,
+    figure_line,
+    file_lines,
+    flags,
+    json_flag,
+    output_flag,
+    say,
+)
 from labyrinth.errors import LabyrinthError
 from labyrinth.layout.options import SheetOptions
 from labyrinth.mazes.options import METHODS
 from labyrinth.mazes.reading.options import ReadOptions
 from labyrinth.options import build
 
+if TYPE_CHECKING:
+    from labyrinth.mazes.design import MazeSolution
+    from labyrinth.mazes.reading.read import Reading
+
+_DRAWING = ("font", "paper", "landscape", "dpi")
 _LONGEST_ROUTE_SHOWN = 2_000
 
 
@@ -40,7 +53,7 @@ _LONGEST_ROUTE_SHOWN = 2_000
     help="Say where this label leads; with -o, draw that path alone.",
 )
 @flags("Reading a maze", ReadOptions)
-@flags("Drawing", SheetOptions, only=("font", "paper", "landscape", "dpi"))
+@flags("Drawing", SheetOptions, only=_DRAWING)
 def solve(
     file: str,
     output: Path | None,
@@ -57,9 +70,11 @@ def solve(
 
     if output:
         check_output(output, Path(file))
+    elif unused := [name for name in _DRAWING if given[name]]:
+        raise LabyrinthError(f"--{unused[0]} applies to a drawing. Add -o FILE.")
     design, reading = open_source(file, given)
     solution = solve_by(design, method)
-    result: dict[str, Any] = {
+    result = {
         "id": design.id,
         "answer": solution.answer,
         "sha256": solution.sha256,
@@ -70,46 +85,43 @@ def solve(
         from labyrinth.spaghetti.hints import hint
 
         solution, found, sentence = hint(design, bookmark, label)
-        result, lines = result | found, [sentence]
+        lines = [sentence]
     elif design.kind == "maze":
-        solved = result["moves"] is not None
-        result |= {
-            "solved": solved,
-            "rows": design.size[1],
-            "cols": design.size[0],
-            "unit": design.fields()["unit"],
-        }
-        lines = [f"Read {reading.description}"] if reading else []
-        result |= {"read": reading.description} if reading else {}
-        lines += (
-            _route_lines(result, method or "bfs")
-            if solved
-            else ["There is no route from the start to the goal."]
-        )
+        found, lines = _route_report(cast("MazeSolution", solution), reading, method or "bfs")
     else:
-        result |= {"message": solution.message} if solution.message else {}
+        found = {"message": solution.message} if solution.message else {}
         lines = [
             str(solution.answer),
             str(solution.sha256),
             *solution.notes(),
             figure_line(solution.figures),
         ]
-    written = bool(output) and write_solution(
-        Path(output or ""), design, solution, reading, method, sheet, hinting
+    files = {}
+    if output and write_solution(output, design, solution, reading, method, sheet, hinting):
+        files[output] = True
+    say(as_json, result | found | {"files": list(map(str, files))}, lines + file_lines(files))
+    return 0 if found.get("solved", True) else 1
+
+
+def _route_report(
+    solution: "MazeSolution", reading: "Reading | None", method: str
+) -> tuple[dict[str, object], list[str]]:
+    grid, figures = solution.maze.grid, dict(solution.figures)
+    found: dict[str, object] = {
+        "solved": solution.route is not None,
+        "rows": grid.rows,
+        "cols": grid.cols,
+        "unit": grid.unit,
+    }
+    lines = []
+    if reading:
+        found["read"] = reading.description
+        lines.append(f"Read {reading.description}")
+    if solution.route is None:
+        return found, [*lines, "There is no route from the start to the goal."]
+    lines.append(
+        f"Solved by {method} in {figures.pop('moves')} moves from {grid.unit} to {grid.unit}."
     )
-    if not output and (
-        unused := [name for name in ("font", "paper", "landscape", "dpi") if given[name]]
-    ):
-        raise LabyrinthError(f"--{unused[0]} applies to a drawing. Add -o FILE.")
-    say(as_json, result | {"files": [str(output)] * written}, lines + [f"Wrote {output}"] * written)
-    return 0 if result.get("solved", True) else 1
-
-
-def _route_lines(result: dict[str, Any], method: str) -> list[str]:
-    lines = [f"Solved by {method} in {result['moves']} moves."]
-    if result["answer"] and len(result["answer"]) <= _LONGEST_ROUTE_SHOWN:
-        lines += [result["answer"], result["sha256"]]
-    return [
-        *lines,
-        figure_line({name: result[name] for name in ("decisions", "dead_ends", "effort")}),
-    ]
+    if solution.answer and len(solution.answer) <= _LONGEST_ROUTE_SHOWN:
+        lines += [solution.answer, str(solution.sha256)]
+    return found, [*lines, figure_line(figures)]

@@ -18,7 +18,7 @@ def require_answer(accepted: Mapping[str, str]) -> Mapping[str, str]:
     if not accepted:
         raise LabyrinthError(
             "This maze does not have exactly one route to type, so it has no answer. "
-            "Make one without --braid."
+            "Use one with two cells or more, and no --braid."
         )
     return accepted
 

@@ -1,16 +1,19 @@
 """The first page of a panelled mural: where each panel goes, and a ruler to check the scale by."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from labyrinth import fonts
-from labyrinth.document import Box, Fill, Item, Sheet, Strokes, Text
+from labyrinth.document import Box, Fill, Item, Sheet, Strokes, Text, leaves
 from labyrinth.drawing import segments
 from labyrinth.layout import typeset
 from labyrinth.layout.page import printable, type_scale
 from labyrinth.layout.panels import Tiling
 from labyrinth.units import INCH, LEAST_LINE, LEAST_TYPE, PAPERS, describe
+
+_LEAST_PITCH = 1.5  # mm; finer artwork would be only a smudge on the map
 
 
 def assembly_map(
@@ -44,11 +47,23 @@ def assembly_map(
     last = tiling.covers(tiling.rows - 1, tiling.cols - 1)
     scale = min(box.width / last.right, box.height / last.bottom)
     items.append(Fill(Box(box.x, box.y, artwork.width * scale, artwork.height * scale), "#e4e4e4"))
+    items += [
+        replace(
+            item,
+            width=LEAST_LINE,
+            colour="#b4b4b4",
+            scale=item.scale * scale,
+            x=box.x + item.x * scale,
+            y=box.y + item.y * scale,
+        )
+        for item in leaves(artwork.items)
+        if isinstance(item, Strokes) and item.scale * scale > _LEAST_PITCH
+    ]
     step = tiling.covers(1, 1)
     name_size = min(
         typeset.points(14, type_scale(paper)),
         step.y * scale / 1.3,
-        step.x * scale / (0.7 * len(tiling.name(tiling.rows - 1, tiling.cols - 1))),
+        step.x * scale / (0.85 * len(tiling.name(tiling.rows - 1, tiling.cols - 1))),
     )
     every = math.ceil(LEAST_TYPE / name_size)
     outlines = []

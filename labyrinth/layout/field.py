@@ -9,7 +9,7 @@ from labyrinth import drawing, limits
 from labyrinth.arrays import Array
 from labyrinth.document import Document
 from labyrinth.drawing import End, Frame
-from labyrinth.errors import LabyrinthError
+from labyrinth.errors import LabyrinthError, plural
 from labyrinth.layout import site_plan, stake_out
 from labyrinth.layout.base import Composition, Layout
 from labyrinth.layout.options import ExtentOptions, FieldOptions, SheetOptions
@@ -84,7 +84,7 @@ class Field(Layout):
             f"walls {self._say(least_wall)} or more.",
             f"Totals: {roughly(1000 * metres, self.imperial)} of path, {cut} cut, "
             f"{len(survey.stakes):,} stakes, "
-            f"{math.ceil(minutes)} minutes to walk it all at "
+            f"{plural(math.ceil(minutes), 'minute')} to walk it all at "
             f"{roughly(1000 * _WALKING_METRES_A_MINUTE, self.imperial)} a minute.",
         ]
         if len(survey.crossings):
@@ -98,6 +98,19 @@ class Field(Layout):
             frame.cols, frame.rows, site.pitch / 1000, site.x / 1000, site.y / 1000
         )
         paper = self.options.sheet
+        across, down, _ = stake_out.count_sheets(
+            site.width / site.pitch, site.height / site.pitch, paper
+        )
+        edges = 1000 * sum(outline.length for outline in survey.outlines)
+        totals.append(
+            f"Path edges, for tape or fencing: {roughly(edges, self.imperial)}. Stake-out sheets: "
+            f"{across} across, {down} down."
+        )
+        if survey.origin:
+            totals.append(
+                f"Top left corner: {survey.origin[0]}, {survey.origin[1]} (WGS84); "
+                f"up is {survey.bearing:g}° from north."
+            )
         plan, scale = site_plan.sheet(survey, grid, lines, totals, design.id, paper, self.font)
         sheets = (
             plan,

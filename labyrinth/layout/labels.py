@@ -14,13 +14,14 @@ _Bounds = tuple[float, float, float, float]
 _Detour = tuple[int, float]  # degrees off the end's heading, and extra distance
 
 _ANGLES = (0, 30, -30, 60, -60, 90, -90)
-_NEARBY = [(angle, far) for far in (0, 0.2, 0.45, 0.8) for angle in _ANGLES]
+_NEARBY = [(angle, far) for far in (0, 0.2) for angle in _ANGLES]
 # Out of a crevice, a label goes on a leader line.
-_LEADER_FROM = 1.2
+_LEADER_FROM = 0.5
+_CLEARLY_NEARER = 1.3
 _DISTANT = [
     (angle, far)
-    for far in (1.2, 1.7, 2.4, 3.3, 4.5, 7)
-    for angle in (15, -15, 45, -45, 75, -75, *_ANGLES)
+    for far in (0.5, 0.8, 1.2, 1.7, 2.4, 3.3, 4.5, 7)
+    for angle in (*_ANGLES, 15, -15, 45, -45, 75, -75)
 ]
 
 
@@ -102,8 +103,9 @@ class _Shape:
         if self._on_tiles(label.bounds(0.08)):
             return False
         if label.leader is None:
-            nearest = np.hypot(*(self.marks - (label.x, label.y)).T).min()
-            return bool(nearest >= math.hypot(label.x - end.x, label.y - end.y) - 1e-9)
+            own = math.hypot(label.x - end.x, label.y - end.y)
+            distances = np.hypot(*(self.marks - (label.x, label.y)).T)
+            return bool(np.sum(distances < _CLEARLY_NEARER * own) == 1)
         length = math.dist(label.leader, (end.x, end.y))
         dx, dy = (label.leader[0] - end.x) / length, (label.leader[1] - end.y) / length
         along = np.arange(2 * self.mark, length, 0.15).tolist()

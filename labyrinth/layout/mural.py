@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from labyrinth import drawing, fonts
-from labyrinth.document import WHITE, Box, Document, Fill, Group, Item, Sheet, Text
+from labyrinth.document import WHITE, Box, Disc, Document, Fill, Group, Item, Sheet, Text
 from labyrinth.drawing import Frame
 from labyrinth.errors import LabyrinthError
 from labyrinth.layout import panels, typeset
@@ -19,6 +19,8 @@ from labyrinth.units import FOOT, INCH, LEAST_TYPE, LONGEST_PDF_SIDE, describe, 
 _USUAL_WALL = 3000.0, 2400.0
 _TILES_A_SHORT_SIDE = 40
 _DISTANCES_A_TILE = 50  # A tile then spans about a degree, as on a page in the hand.
+_MOST_TILES_A_SIDE = 250
+_INK_IN_TYPE = 0.35  # of a bold label's width times its size
 _SQUARE_METRES_A_LITRE = 9
 _REDUCTIONS = (1, 2, 4, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 
@@ -45,7 +47,7 @@ class Mural(Layout):
 
     def grid(self, spacing: float, overhang: float, aspect: float | None) -> Size:
         width, height = self._wall(aspect or _USUAL_WALL[0] / _USUAL_WALL[1])
-        pitch = self.pitch or max(4.0, round(min(width, height) / _TILES_A_SHORT_SIDE))
+        pitch = self.pitch or _usual_pitch(width, height)
         border = 2 * self._border(width, height, pitch, overhang)
         room = _field_of(width, height)
         cols, rows = (int((side - border) // pitch) for side in (room.width, room.height))
@@ -98,7 +100,9 @@ class Mural(Layout):
         self, width: float, height: float, figure: Figure, metres: float
     ) -> tuple[dict[str, object], list[str]]:
         line = figure.line * figure.pitch
-        area = metres * line / 1000
+        dots = sum(math.pi * mark.radius**2 for mark in figure.marks() if isinstance(mark, Disc))
+        labels = sum(_INK_IN_TYPE * text.width * text.size for text in figure.texts())
+        area = metres * line / 1000 + (dots + labels) / 1e6
         litres = area / _SQUARE_METRES_A_LITRE
         report: dict[str, object] = {
             "width_mm": width,
@@ -116,7 +120,7 @@ class Mural(Layout):
             f"Artwork: {self._say(width)} by {self._say(height)}; "
             f"tiles {self._say(figure.pitch)}, lines {self._say(round(line, 1))} wide.",
             f"Paint: {roughly(1000 * metres, self.imperial)} of line, {painted}, "
-            f"{litres:.2f} litres a coat.",
+            f"{max(litres, 0.01):.2f} litres a coat.",
         ]
 
     def _arrange(self, design: Design) -> tuple[float, float, Figure, list[Item]]:
@@ -231,6 +235,13 @@ class Mural(Layout):
 
     def _say(self, millimetres: float) -> str:
         return describe(millimetres, self.imperial)
+
+
+def _usual_pitch(width: float, height: float) -> float:
+    short, long = sorted((width, height))
+    return max(
+        4, round(max(short / _TILES_A_SHORT_SIDE, min(long / _MOST_TILES_A_SIDE, short / 10)))
+    )
 
 
 def _caption_size(width: float, height: float) -> float:

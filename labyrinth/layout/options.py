@@ -1,5 +1,6 @@
 """The options of each layout."""
 
+import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from labyrinth.errors import LabyrinthError, excerpt
 from labyrinth.options import choice, file_path, number, option, switch, text
 from labyrinth.units import Length, Paper, length, length_or_zero
 
+_LEAST_CONTRAST = 50  # as a distance in RGB
 _FARTHEST_LATITUDE = 89  # Nearer a pole, north is not one direction across a field.
 
 
@@ -90,6 +92,16 @@ class InkOptions:
         False, switch, "", "Joined strokes in numbered layers, with stroked text."
     )
     outlines: bool = option(False, switch, "", "Welded closed outlines, for a cutter.")
+
+    def __post_init__(self) -> None:
+        if (
+            self.background
+            and math.dist(*(bytes.fromhex(c[1:]) for c in (self.ink, self.background)))
+            < _LEAST_CONTRAST
+        ):
+            raise LabyrinthError(
+                "The lines would not show on that --background. Give an --ink that differs more."
+            )
 
 
 @dataclass(frozen=True)

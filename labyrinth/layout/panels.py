@@ -211,7 +211,7 @@ def _marks(tiling: Tiling, row: int, col: int, puzzle_id: str) -> list[Item]:
         "right": (row, col + 1),
     }
     neighbours = " · ".join(
-        f"{side} {tiling.name(r, c)}"
+        f"{side}: {tiling.name(r, c)}"
         for side, (r, c) in around.items()
         if 0 <= r < tiling.rows and 0 <= c < tiling.cols
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from labyrinth import fonts
 from labyrinth.arrays import Array
-from labyrinth.document import WHITE, Box, Disc, Fill, Group, Item, Sheet, Strokes, Text
+from labyrinth.document import WHITE, Box, Disc, Fill, Item, Sheet, Strokes, Text
 from labyrinth.drawing import segments
 from labyrinth.errors import LabyrinthError
 from labyrinth.layout import typeset
@@ -65,7 +65,7 @@ def sheet(
     paper = paper.landscape() if survey.width > survey.height else paper
     size, note = (
         typeset.points(8.5, type_scale(paper)),
-        "Site plan. Dark lines are the paths to cut.",
+        "Site plan. Dark lines are the paths.",
     )
     items, box = typeset.heading(
         survey.title, f"Puzzle {puzzle_id}", note, printable(paper), font, type_scale(paper)
@@ -92,8 +92,9 @@ def sheet(
         view.tiles(grid, grid_lines(grid, step), LEAST_LINE, GRID_LINE),
         view.tiles(grid, lines, survey.path_width * scale, PATH),
     )
+    # White strips hide the round ends of entrances, which would bulge past the field's edge.
+    strips = [Fill(strip, WHITE) for strip in _surround(field, survey.path_width * scale / 2 + 0.1)]
     items += [
-        Group(ground, "ground"),
         Strokes(field.outline(), LEAST_LINE),
         *_grid_numbers(grid, view, field, step, side),
         *_dimensions(survey, field, side),
@@ -104,7 +105,7 @@ def sheet(
         ),
         *_north_arrow(survey.bearing, box.right - 6, box.bottom - 7),
     ]
-    return Sheet(paper.width, paper.height, tuple(items)), reduction
+    return Sheet(paper.width, paper.height, (*ground, *strips, *items)), reduction
 
 
 def entrance_labels(survey: Survey, view: View, window: Box, font: fonts.Font) -> list[Item]:
@@ -115,7 +116,7 @@ def entrance_labels(survey: Survey, view: View, window: Box, font: fonts.Font) -
         dx, dy = (x > survey.width - 1e-3) - (x < 1e-3), (y > survey.height - 1e-3) - (y < 1e-3)
         x, y = view.at(x, y)
         if _shows(window, x, y):
-            clear = 1.2 + survey.path_width * view.scale / 2
+            clear = 1.4
             x, y = x + dx * (clear + font.width(label, size) / 2), y + dy * (clear + 0.36 * size)
             if not (dx or dy):
                 items.append(Disc(x, y, font.width(label, size) / 2 + 0.9, WHITE))
@@ -134,6 +135,16 @@ def crossing_marks(survey: Survey, view: View, window: Box) -> list[Item]:
     return items
 
 
+def _surround(box: Box, depth: float) -> list[Box]:
+    outer = box.shrunk(-depth)
+    return [
+        outer._replace(height=depth),
+        outer._replace(width=depth),
+        outer._replace(y=box.bottom, height=depth),
+        outer._replace(x=box.right, width=depth),
+    ]
+
+
 def _shows(window: Box, x: float, y: float) -> bool:
     return (
         window.x - 0.01 <= x <= window.right + 0.01 and window.y - 0.01 <= y <= window.bottom + 0.01
@@ -147,11 +158,11 @@ def _round_up(value: float) -> float:
 
 def _grid_numbers(grid: Grid, view: View, field: Box, step: int, side: float) -> list[Item]:
     font, items = fonts.regular(), list[Item]()
-    for col in range(0, grid.cols + 1, step):
-        x = view.at(grid.x + col * grid.pitch, 0)[0]
-        items.append(Text(f"c{col}", x, field.y - 6.5, LEAST_TYPE, font, 0.5))
-    for row in range(0, grid.rows + 1, step):
-        y = view.at(0, grid.y + row * grid.pitch)[1]
+    for col in range(0, grid.cols, step):
+        x = view.at(grid.x + (col + 0.5) * grid.pitch, 0)[0]
+        items.append(Text(f"c{col}", x, field.y - 7.5, LEAST_TYPE, font, 0.5))
+    for row in range(0, grid.rows, step):
+        y = view.at(0, grid.y + (row + 0.5) * grid.pitch)[1]
         items.append(Text(f"r{row}", field.x - side - 1, y + 0.9, LEAST_TYPE, font, 1))
     return items
 

@@ -30,14 +30,17 @@ _FIELDS = {"unit", "start", "goals", "cells", "title", "seed", "settings"}
 _ENVELOPE = {"format", "version", "kind"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Maze(puzzle.Design):
     kind: ClassVar[str] = "maze"
 
-    grid: Grid = field(repr=False)
+    grid: Grid
     title: str | None = None
     seed: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<Maze {self.id}: {self.grid.cols}x{self.grid.rows}>"
 
     @classmethod
     def from_grid(cls, grid: Grid, title: str | None = None) -> "Maze":

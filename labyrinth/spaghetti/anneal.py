@@ -143,7 +143,7 @@ def _schedule(task: Task, rounds: int) -> Array:
     if not task.plain:
         # Without crossings some near pairs must remain, and the fewest come from a guessable
         # set of parallel paths; so there they cost only a little.
-        weights[:, NEAR] = 6 + weights[:, LENGTH] / 4 if task.share > 0 else 1
+        weights[:, NEAR] = 6 + weights[:, LENGTH] / 4 if task.share > 0 else 2
         weights[:, MIX] = 4
         weights[:, OFF_MIX] = weights[:, RUN] = FORBIDDEN
     return schedule

@@ -123,6 +123,11 @@ def capacity(inside: Array) -> int:
     return len(contours(inside)[0]) // 2
 
 
+def roomy_capacity(inside: Array) -> int:
+    """The most paths that leave a U-turn between all endpoints, and none in a crevice."""
+    return int(np.sum(_openness(inside, contours(inside)[0]) > _CREVICE)) // 6
+
+
 def spread(inside: Array, paths: int) -> Boundary:
     """Space the endpoints evenly round the outer edge and join all other ports in pairs."""
     outer, *holes = contours(inside)
@@ -176,7 +181,10 @@ def _move_into_the_open(places: Array, openness: Array) -> Array:
     bounds = [*places.tolist(), len(openness)]
     for label in range(1, len(places)):
         before, here, after = bounds[label - 1 : label + 2]
-        reach = (after - before) // 8 * 2
+        reach = max(2, (after - before) // 8 * 2)
         nearby = [p for p in range(here - reach, here + reach + 1, 2) if before < p < after]
-        bounds[label] = max(nearby, key=lambda p: openness[p] - abs(p - here) / 4)
+        crowded = (before + 1, after - 1)
+        bounds[label] = max(
+            nearby, key=lambda p: openness[p] - abs(p - here) / 4 - 3 * (p in crowded)
+        )
     return np.array(bounds[:-1])

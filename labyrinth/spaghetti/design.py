@@ -13,7 +13,7 @@ from labyrinth.drawing import Corridors, Drawing, Frame, Wording
 from labyrinth.puzzle import Design
 from labyrinth.spaghetti import draw, rim
 from labyrinth.spaghetti.boundary import OVERPASS, SIDES, Boundary
-from labyrinth.spaghetti.message import Message
+from labyrinth.spaghetti.message import Message, letters_of
 
 if TYPE_CHECKING:
     from labyrinth.spaghetti.solution import Pairing
@@ -84,7 +84,7 @@ class Spaghetti(Design):
         crossing = " Go straight on at crossings." if self.has_overpasses else ""
         if self.message:
             numbers = iter(range(1, len(self.message.starts) + 1))
-            words = self.message.text.split()
+            words = [letters_of(w) for w in self.message.text.split() if any(map(str.isalnum, w))]
             return Wording(
                 title,
                 "Follow each numbered line, in order, to a letter. The letters spell a message."

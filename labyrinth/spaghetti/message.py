@@ -35,9 +35,10 @@ class Message:
 
 
 def letters_of(text: str) -> list[str]:
+    """What the paths spell. Punctuation would be too small to see as a label."""
     if not any(character.isalnum() for character in text):
         raise LabyrinthError("--message needs at least one letter or digit.")
-    return [character for character in text.upper() if not character.isspace()]
+    return list(filter(str.isalnum, text.upper()))
 
 
 def spell(text: str, partner: Array, draws: Array) -> Message:

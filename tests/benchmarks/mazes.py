@@ -1,12 +1,7 @@
 """Speed and memory of 1000x1000 mazes, against other programs in the same run.
 
-The generators' peers live in an environment of their own, named by LABYRINTH_PEERS.
-Without it their rows are left out.
-
-    python3 -m venv /tmp/peers
-    /tmp/peers/bin/pip install 'cython<3' setuptools wheel maze-dataset 'muutils<0.9'
-    /tmp/peers/bin/pip install --no-build-isolation pydaedalus
-    LABYRINTH_PEERS=/tmp/peers/bin/python python -m tests.benchmarks.mazes
+The generators' peers live in an environment of their own, named by LABYRINTH_PEERS;
+docs/benchmarks.md says how to make it. Without it their rows are left out.
 """
 
 import os
@@ -76,8 +71,3 @@ def _peak(work):
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-
-
-if __name__ == "__main__":
-    for what, ours, baseline, target in measure():
-        print(f"{what:48} {ours:8.4f} {baseline:8.4f}  ratio {ours / baseline:.3f} of {target}")

@@ -8,7 +8,7 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from labyrinth.drawing import STYLES, length
+from labyrinth.drawing import length
 from labyrinth.errors import LabyrinthError
 from labyrinth.mazes.design import Maze
 from labyrinth.mazes.grid import CROSSING, NORTH_SOUTH_OVER, STEPS, Grid
@@ -131,7 +131,7 @@ def test_a_wall_is_drawn_wherever_there_is_no_passage_or_gate(style, shape):
             assert walls.intersects(shapely.LineString(reach)) != bool(openings[row, col] & side)
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", ["line", "ribbon", "chords"])
 def test_the_lower_passage_of_a_crossing_is_the_broken_one(style):
     maze = make((9, 9), weave=1)
     lines = geometry(drawn(maze, style))
@@ -174,7 +174,7 @@ def test_the_key_adds_a_thicker_route_that_touches_no_wall():
     assert len(solution.sketch(8).lines[0].segments) <= solution.figures["moves"] / 8 + 1
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", ["line", "ribbon", "chords"])
 def test_any_grid_can_be_drawn_inside_its_frame(style):
     for maze in [make((1, 1)), *(Maze.from_grid(scattered(seed)) for seed in range(30))]:
         frame, solution = maze.frame(style), maze.solve()

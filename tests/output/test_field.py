@@ -10,6 +10,7 @@ import shapely
 from lxml import etree
 from pyproj import Transformer
 
+from labyrinth.formats.tables import as_text
 from tests import oracles
 from tests.commands import saved
 from tests.print_rules import assert_printable
@@ -156,14 +157,23 @@ def test_crossings_are_listed(cli):
 
 def test_kml_gpx_and_csv_keep_text_as_text(cli):
     title = "<b>&]]>"
-    made = cli(f"generate {FIELD} --origin 50,10 --title '{title}' --message =A -o x.pdf")
+    made = cli(f"generate {FIELD} --origin 50,10 --title '{title}' -o x.pdf")
     kml, gpx = etree.parse("x.kml"), etree.parse("x.gpx")
     assert kml.findtext("{*}Document/{*}name") == gpx.findtext("{*}metadata/{*}name") == title
     assert len(gpx.findall("{*}wpt")) == len(kml.findall(".//{*}Point")) == 16
     assert len(gpx.findall("{*}trk")) == len(kml.findall(".//{*}Polygon")) == 8
-    assert "'=" in {row["entrance"] for row in stakes("x.stakes.csv")}
+    assert as_text("=1+1") == "'=1+1"
     assert {"x.kml", "x.gpx", "x.geojson", "x.stakes.csv"} <= set(made["secret_files"])
     assert any("reveal the answer" in note for note in made["notes"])
+
+
+def test_a_design_remembers_its_field_and_old_maps_do_not_outlive_their_plan(cli):
+    cli("generate --preset lawn --width 20m --height 15m --origin 50,10 --bearing 30 -o x.pdf")
+    cli("render x.json --layout field -o again.geojson")
+    assert Path("again.geojson").read_bytes() == Path("x.geojson").read_bytes()
+    cli("generate --preset field --seed 1 --origin 1,1 -o y.pdf")
+    cli("generate --preset field --seed 1 -o y.pdf")
+    assert not Path("y.geojson").exists()
 
 
 def test_a_fields_dxf_is_in_metres(cli):

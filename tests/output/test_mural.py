@@ -39,6 +39,20 @@ def test_a_long_pdf_states_its_scale(cli):
     assert sorted(oracles.page_size_mm("x.key.pdf")) == pytest.approx([210, 297], abs=0.1)
 
 
+def test_a_design_remembers_its_wall_until_told_another_size(cli):
+    made = cli("generate --width 4m --height 1m --viewing-distance 2m -o x.pdf")
+    assert cli("render x.json --preset mural -o again.pdf")["origin_mm"] == made["origin_mm"]
+    assert cli("render x.json --panels a0 -o panels.pdf")["width_mm"] == 4000
+    assert cli("render x.json --width 8m -o larger.svg")["pitch_mm"] > 1.9 * made["pitch_mm"]
+    assert "--layout mural" in cli("render x.json --landscape -o page.pdf")["notes"][-1]
+
+
+@pytest.mark.parametrize("command", ["generate", "maze"])
+def test_difficulty_sets_the_grid_on_a_wall_too(cli, command):
+    made = cli(f"{command} --difficulty child --width 3m --height 2m -o x.pdf")
+    assert made["rows"] < made["cols"] <= 10
+
+
 def test_bleed_lies_outside_the_trim_box(cli):
     plain = cli("generate --width 1m --height 50cm --seed 1 -o x.pdf")
     bled = cli(
@@ -110,7 +124,7 @@ def test_a_panel_holds_only_its_own_geometry_and_names_its_neighbours(cli):
     pages = pypdf.PdfReader("cut.pdf").pages
     assert sum(len(page.get_contents().get_data()) for page in pages[1:]) < 1.5 * whole
     assert "Panel A2" in oracles.pdf_text("cut.pdf", 2)
-    assert "below B2 · left A1 · right A3" in oracles.pdf_text("cut.pdf", 2)
+    assert "below: B2 · left: A1 · right: A3" in oracles.pdf_text("cut.pdf", 2)
     assert min(demands(pages[0]).type_sizes) >= 7
 
 

@@ -30,6 +30,13 @@ def test_key_reads_standard_input_and_goes_both_ways(cli, monkeypatch):
     assert "Label 1 is repeated" in cli.refuses(f"key {write('0-1 1-2')}")
 
 
+def test_the_api_ranks_text_or_pairs_and_checks_them():
+    assert labyrinth.rank("0-3 1-2") == labyrinth.rank([(2, 1), (0, 3)]) == 2
+    assert labyrinth.unrank("2", 2) == ((0, 3), (1, 2))
+    with pytest.raises(labyrinth.LabyrinthError, match="repeated"):
+        labyrinth.rank([(0, 1), (1, 2)])
+
+
 def write(text, name="typed.txt"):
     Path(name).write_text(text, encoding="utf-8")
     return name
@@ -71,10 +78,10 @@ def test_the_real_page_opens_its_prize_and_leaks_nothing(cli, browser):
     page = browser.new_page()
     page.goto(Path("p.html").resolve().as_uri())
     assert page.inner_text("h1") == "</script><b>x"
-    for typed, shown in ((swapped(made["answer"]), "not"), (made["answer"], "prize.bin")):
+    for typed, shown in ((swapped(made["answer"]), "wrong"), (made["answer"], "right")):
         page.fill("textarea", typed)
         page.get_by_role("button", name="Check answer").click()
-        page.get_by_text(shown).locator("visible=true").first.wait_for()
+        page.locator(f"#verdict.{shown}").wait_for()
     with page.expect_download() as download:
         page.locator("a[download]").click()
     assert Path(download.value.path()).read_bytes() == PRIZE
@@ -93,7 +100,7 @@ def test_the_printed_labels_spell_the_message(cli, message):
     shown = [text.text for text in layer]
     pairs = [tuple(map(int, pair.split("-"))) for pair in trace(saved("x.json"))[0].split()]
     reached = {shown[a]: shown[b] for pair in pairs for a, b in (pair, pair[::-1])}
-    letters, prefix = message.upper().replace(" ", ""), "#" * ("2" in message)
+    letters, prefix = "".join(filter(str.isalnum, message.upper())), "#" * ("2" in message)
     assert "".join(reached[f"{prefix}{n + 1}"] for n in range(len(letters))) == letters
     assert cli(f"check x.json {write(message.lower())}")["correct"]
     assert cli("check x.json x.key.txt")["correct"]

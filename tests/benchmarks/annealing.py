@@ -1,0 +1,61 @@
+"""The annealer against a plain trace, against flipping tiles, and against itself."""
+
+import statistics
+from functools import partial
+
+import numpy as np
+
+import labyrinth
+from tests.benchmarks import baselines
+from tests.benchmarks.timing import command, median_seconds, seconds
+
+PATHS = 50
+
+
+def measure():
+    million, design = _anneal(1000, range(7))
+    table = baselines.port_table(design.fields())
+    one_trace = median_seconds(partial(baselines.trace, *table, np.empty_like(table[1])), 9)
+    yield "Anneal 1000×1000 (s), against one trace", million, one_trace, 30
+    ours, design = _anneal(400, range(7))
+    yield "Anneal 400×400 (s), against flipping tiles", ours, _flipping(design), 1 / 200
+    yield "Anneal 3162×3162 (s), against 1000×1000", _anneal(3162, range(3))[0], million, 15
+    start_up, peak = (
+        command(f"generate --size {n}x{n} --paths {PATHS} -o x.json", 1)[1] for n in (30, 3162)
+    )
+    yield (
+        "3162×3162, whole command, bytes a tile above start-up",
+        (peak - start_up) * 1e6 / 3162**2,
+        48,
+        1,
+    )
+
+
+def _anneal(side, seeds):
+    """The median seconds for `generate` with its defaults. Each result must meet the targets."""
+    labyrinth.generate("200x200", seed="warm up")
+    times, designs = [], []
+    for seed in seeds:
+        times.append(
+            seconds(
+                lambda seed=seed: designs.append(
+                    labyrinth.generate((side, side), paths=PATHS, seed=seed)
+                )
+            )
+        )
+        figures = labyrinth.solve(designs[-1]).figures
+        assert figures["score"] >= 0.999
+        assert figures["shortest"] >= 0.8
+        assert figures["loops"] == figures["near_pairs"] == 0
+    return statistics.median(times), designs[0]
+
+
+def _flipping(design):
+    tiles, facing, starts = baselines.port_table(design.fields())
+    tiles[:] = np.random.default_rng(0).integers(1, 4, len(tiles))
+    total = baselines.trace(tiles, facing, starts, np.empty_like(facing))
+    baselines.flip_anneal(tiles, facing, total, total, 0)
+    goal = 0.999 * PATHS * (2 * len(tiles) / PATHS) ** 0.5
+    taken = seconds(partial(baselines.flip_anneal, tiles, facing, total, goal, 0))
+    assert baselines.trace(tiles, facing, starts, np.empty_like(facing)) >= goal - 1e-6
+    return taken
