@@ -114,7 +114,7 @@ def _attempt(task: Task, attempts: int, state: Array) -> tuple[Merit, Array]:
     rounds = math.ceil(task.rounds(network) * (3 if task.plain else 1) / math.sqrt(attempts))
     best: tuple[Merit, Array] = ((-len(board.endpoints), 0.0), board.tiles)
     # Now and then a path freezes short, hemmed in by its neighbours. Warming again frees it.
-    for reheats in range(_REHEATS + 1):
+    for reheats in range(int(_REHEATS * min(task.effort, 1)) + 1):
         if reheats:
             network = task.network(board, state)
         schedule = _schedule(task, math.ceil(rounds / 3) if reheats else rounds)

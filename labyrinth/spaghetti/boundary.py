@@ -120,7 +120,7 @@ def close_slots(inside: Array) -> Array:
 
 def capacity(inside: Array) -> int:
     """The most paths that the outer edge holds."""
-    return len(contours(inside)[0]) // 2
+    return sum(inside.shape) if inside.all() else len(contours(inside)[0]) // 2
 
 
 def roomy_capacity(inside: Array) -> int:

@@ -12,7 +12,7 @@ from labyrinth.arrays import Array
 from labyrinth.jit import inline, kernel
 from labyrinth.spaghetti.board import Board, run_through
 from labyrinth.spaghetti.boundary import OVERPASS
-from labyrinth.spaghetti.network import END, FAR, LINK, Network, relabel
+from labyrinth.spaghetti.network import END, FAR, Network, list_shared, relabel
 
 # The columns of a schedule, each the weight of one cost. MEND is a switch: it allows only
 # moves that give the path its wanted partner.
@@ -23,7 +23,6 @@ WEIGHTS = 6
 # distribution in one pass. A table of quantiles spares two logarithms a candidate.
 _NOISE_BITS = 12
 _NOISE = (-np.log(-np.log((np.arange(2**_NOISE_BITS) + 0.5) / 2**_NOISE_BITS))).round(6)
-_MOST_NOISE = float(_NOISE[-1])
 
 
 class Goal(NamedTuple):
@@ -47,9 +46,9 @@ def run(board: Board, network: Network, goal: Goal, schedule: Array, state: Arra
 
 @inline
 def _worth(goal: Goal, length: int) -> float:
-    power: float = (
-        np.sqrt(float(length)) if goal.exponent == 0.5 else float(length) ** goal.exponent
-    )
+    if goal.exponent == 0.5:
+        return float(np.sqrt(np.float32(length))) * goal.worth_scale
+    power: float = float(length) ** goal.exponent
     return power * goal.worth_scale
 
 
@@ -81,43 +80,40 @@ def _choose(
     adding = _mix_cost(goal, weights[MIX], weights[OFF_MIX], surplus + 1) - held
     removing = _mix_cost(goal, weights[MIX], weights[OFF_MIX], surplus - 1) - held
 
-    entry = network.starts[label]
-    leaving = entry ^ kinds[entry >> 2]
-    partner = ports[leaving, END]
-    own = near * _is_near(goal, label, partner) - beta * _worth(goal, ports[leaving, FAR] + 1)
+    onwards = network.starts[label] ^ kinds[network.starts[label] >> 2]
+    partner = ports[onwards, END]
+    own = near * _is_near(goal, label, partner) - beta * _worth(goal, ports[onwards, FAR] + 1)
     best, best_node, best_kind = noise[rng.below(state, len(noise))], -1, 0
     if mending:
         best = -np.inf
-    while entry >= 0:
-        kind = kinds[entry >> 2]
+    for index in range(list_shared(network, label)):
+        entry = np.uint64(network.shared[index])
+        kind = kinds[entry >> np.uint64(2)]
         leaving = entry ^ kind
-        one = entry ^ (2 if kind == 1 else 1)
+        one = entry ^ np.uint64(1 + (kind == 1))
         other = one ^ kind
-        if ports[one, END] != label and ports[one, END] != partner:
-            before = own + near * _is_near(goal, ports[one, END], ports[other, END])
-            before -= beta * _worth(goal, ports[one, FAR] + ports[other, FAR] + 1)
-            for _ in range(2):
-                one, other = other, one
-                new_kind = entry ^ one
-                if new_kind == OVERPASS and goal.overpasses == 0:
-                    continue
-                if mending and ports[one, END] != goal.wanted[label]:
-                    continue
-                worth = _worth(goal, ports[entry, FAR] + ports[one, FAR] + 1)
-                worth += _worth(goal, ports[leaving, FAR] + ports[other, FAR] + 1)
-                gain = before + beta * worth
-                gain -= adding * (new_kind == OVERPASS) + removing * (kind == OVERPASS)
-                gain -= near * _is_near(goal, label, ports[one, END])
-                gain -= near * _is_near(goal, partner, ports[other, END])
-                if gain + _MOST_NOISE < best:
-                    continue
-                gain += noise[rng.bits(state) >> np.uint64(64 - _NOISE_BITS)]
-                if gain > best and new_kind == OVERPASS and weights[RUN] > 0:
-                    excess = run_through(board, network.cells[entry >> 2]) - goal.longest_run
-                    gain -= weights[RUN] * max(0, excess)
-                if gain > best:
-                    best, best_node, best_kind = gain, entry >> 2, new_kind
-        entry = ports[leaving, LINK]
+        before = own + near * _is_near(goal, ports[one, END], ports[other, END])
+        before -= beta * _worth(goal, ports[one, FAR] + ports[other, FAR] + 1)
+        for _ in range(2):
+            one, other = other, one
+            new_kind = np.int64(entry ^ one)
+            worth = _worth(goal, ports[entry, FAR] + ports[one, FAR] + 1)
+            worth += _worth(goal, ports[leaving, FAR] + ports[other, FAR] + 1)
+            gain = before + beta * worth
+            gain -= adding * (new_kind == OVERPASS) + removing * (kind == OVERPASS)
+            gain += noise[rng.bits(state) >> np.uint64(64 - _NOISE_BITS)]
+            if gain <= best or (new_kind == OVERPASS and goal.overpasses == 0):
+                continue
+            if mending and ports[one, END] != goal.wanted[label]:
+                continue
+            gain -= near * _is_near(goal, label, ports[one, END])
+            gain -= near * _is_near(goal, partner, ports[other, END])
+            node = np.int64(entry) >> 2
+            if gain > best and new_kind == OVERPASS and weights[RUN] > 0:
+                excess = run_through(board, network.cells[node]) - goal.longest_run
+                gain -= weights[RUN] * max(0, excess)
+            if gain > best:
+                best, best_node, best_kind = gain, node, new_kind
     return best_node, best_kind
 
 
@@ -143,5 +139,4 @@ def _run(
                     break
                 surplus += (kind == OVERPASS) - (network.kinds[node] == OVERPASS)
                 network.kinds[node] = board.tiles[network.cells[node]] = kind
-                for side in range(4):
-                    relabel(network, 4 * node + side)
+                relabel(network, node)

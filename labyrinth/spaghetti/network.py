@@ -27,6 +27,7 @@ class Network(NamedTuple):
     kinds: Array  # each node's tile type
     ports: Array  # four rows a node, which fill one cache line
     starts: Array  # each label's port
+    shared: Array  # room for `list_shared`
 
 
 def fold(board: Board, wanted: int, state: Array) -> Network:
@@ -39,6 +40,7 @@ def fold(board: Board, wanted: int, state: Array) -> Network:
         kinds=board.tiles[cells],
         ports=np.full((4 * len(cells), 4), -1, np.int32),
         starts=4 * node_at[board.endpoints >> 2].astype(np.int64) + (board.endpoints & 3),
+        shared=np.empty(len(cells) + 1, np.int32),
     )
     board.tiles[cells] |= _IS_NODE
     _connect(board, network, node_at)
@@ -81,22 +83,55 @@ def _connect(board: Board, network: Network, node_at: Array) -> None:
             ports[entry, LINK], ports[entry, GAP] = port, gap
         ports[port, LINK], ports[port, GAP] = entry, gap
     for label in range(len(network.starts)):
-        start = network.starts[label]
-        ports[start, END], ports[start, FAR] = label, 0
-        relabel(network, start)
+        entry, far = network.starts[label], 0
+        while entry >= 0:
+            entry, far = _pass_on(network, entry, label, far)
 
 
 @inline
-def relabel(network: Network, entry: int) -> None:
-    """Tell each node ahead of `entry` which endpoint lies behind it, and how far."""
+def _pass_on(network: Network, entry: int, end: int, far: int) -> tuple[int, int]:
+    """Tell one node which endpoint lies behind `entry`, and how far. Returns the next of each."""
+    if entry < 0:
+        return entry, far
+    ports, here = network.ports, np.uint64(entry)
+    ports[here, END], ports[here, FAR] = end, far
+    leaving = here ^ network.kinds[here >> np.uint64(2)]
+    return ports[leaving, LINK], far + 1 + ports[leaving, GAP]
+
+
+@inline
+def relabel(network: Network, node: int) -> None:
+    """Bring up to date the two paths through a node that was retyped.
+
+    Its four arms are walked together, so that their waits for memory overlap.
+    """
+    a, b, c, d = 4 * node, 4 * node + 1, 4 * node + 2, 4 * node + 3
     ports = network.ports
-    end, far = ports[entry, END], ports[entry, FAR]
+    end_a, end_b, end_c, end_d = ports[a, END], ports[b, END], ports[c, END], ports[d, END]
+    far_a, far_b, far_c, far_d = ports[a, FAR], ports[b, FAR], ports[c, FAR], ports[d, FAR]
+    while (a & b & c & d) >= 0:
+        a, far_a = _pass_on(network, a, end_a, far_a)
+        b, far_b = _pass_on(network, b, end_b, far_b)
+        c, far_c = _pass_on(network, c, end_c, far_c)
+        d, far_d = _pass_on(network, d, end_d, far_d)
+
+
+@inline
+def list_shared(network: Network, label: int) -> int:
+    """Fill `shared` with the path's entries to nodes that another path passes, and count them.
+
+    Which nodes those are is too random to branch on.
+    """
+    ports, entry, count = network.ports, network.starts[label], 0
+    partner = ports[entry ^ network.kinds[entry >> 2], END]
     while entry >= 0:
         here = np.uint64(entry)
-        ports[here, END], ports[here, FAR] = end, far
-        leaving = here ^ network.kinds[here >> np.uint64(2)]
-        far += 1 + ports[leaving, GAP]
-        entry = ports[leaving, LINK]
+        kind = network.kinds[here >> np.uint64(2)]
+        end = ports[here ^ np.uint64(1 + (kind == 1)), END]
+        network.shared[np.uint64(count)] = entry
+        count += (end != label) & (end != partner)
+        entry = ports[here ^ kind, LINK]
+    return count
 
 
 def ends(network: Network) -> tuple[Array, Array]:

@@ -17,8 +17,9 @@ def measure():
     table = baselines.port_table(design.fields())
     one_trace = median_seconds(partial(baselines.trace, *table, np.empty_like(table[1])), 9)
     yield "Anneal 1000×1000 (s), against one trace", million, one_trace, 30
-    ours, design = _anneal(400, range(7))
-    yield "Anneal 400×400 (s), against flipping tiles", ours, _flipping(design), 1 / 200
+    ours, design = _anneal(400, range(21))
+    flipping = statistics.median(_flipping(design, seed) for seed in range(3))
+    yield "Anneal 400×400 (s), against flipping tiles", ours, flipping, 1 / 200
     yield "Anneal 3162×3162 (s), against 1000×1000", _anneal(3162, range(3))[0], million, 15
     start_up, peak = (
         command(f"generate --size {n}x{n} --paths {PATHS} -o x.json", 1)[1] for n in (30, 3162)
@@ -50,12 +51,12 @@ def _anneal(side, seeds):
     return statistics.median(times), designs[0]
 
 
-def _flipping(design):
+def _flipping(design, seed):
     tiles, facing, starts = baselines.port_table(design.fields())
-    tiles[:] = np.random.default_rng(0).integers(1, 4, len(tiles))
+    tiles[:] = np.random.default_rng(seed).integers(1, 4, len(tiles))
     total = baselines.trace(tiles, facing, starts, np.empty_like(facing))
     baselines.flip_anneal(tiles, facing, total, total, 0)
     goal = 0.999 * PATHS * (2 * len(tiles) / PATHS) ** 0.5
-    taken = seconds(partial(baselines.flip_anneal, tiles, facing, total, goal, 0))
+    taken = seconds(partial(baselines.flip_anneal, tiles, facing, total, goal, seed))
     assert baselines.trace(tiles, facing, starts, np.empty_like(facing)) >= goal - 1e-6
     return taken
