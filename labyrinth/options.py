@@ -16,7 +16,6 @@ from typing import Any, TypeVar
 from labyrinth import limits
 from labyrinth.errors import LabyrinthError, excerpt, suggestion
 
-Value = TypeVar("Value")
 Options = TypeVar("Options")
 Size = tuple[int, int]
 Cell = tuple[int, int]

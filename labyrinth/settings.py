@@ -155,4 +155,4 @@ def beside(preset: Path, name: object) -> Path:
 def _implied_layout(values: Mapping[str, object]) -> str:
     if values.keys() & {"origin", "path_width", "wall_width"}:
         return "field"
-    return "mural" if values.keys() & {*_SIZE, "panels", "roll"} else "page"
+    return "mural" if values.keys() & {*_SIZE, "panels", "roll", "overlap"} else "page"

@@ -28,7 +28,7 @@ def open_source(source: Any, flags: Mapping[str, object]) -> "tuple[Design, Read
     from labyrinth.mazes.reading.read import read_array, read_maze
 
     reading = read_maze(source, options) if is_path else read_array(source, options)
-    return Maze.from_grid(reading.grid), reading
+    return Maze(reading.grid), reading
 
 
 def solve_by(design: Design, method: str | None) -> Solution:

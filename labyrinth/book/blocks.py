@@ -74,19 +74,11 @@ def answer_fits(contents: Contents, design: Design, box: Box) -> bool:
 
 
 def answer(contents: Contents, design: Design, title: str, aside: str, box: Box) -> list[Item]:
-    figure, solution, size = (
-        _answer_figure(contents, design, box),
-        design.solve(),
-        typeset.points(9),
-    )
+    figure, solution = _answer_figure(contents, design, box), design.solve()
+    size = typeset.points(9)
     drawing = solution.draw(_answer_style(contents), figure.line)
-    words = (
-        f"Message: {solution.message}"
-        if solution.message
-        else solution.answer
-        if (design.paths or 0) > 1
-        else ""
-    )
+    pairs = solution.answer if (design.paths or 0) > 1 else ""
+    words = f"Message: {solution.message}" if solution.message else pairs
     return [
         Text(title, box.x, box.y + 1.1 * size, size, fonts.bold()),
         Text(aside, box.right, box.y + 1.1 * size, LEAST_TYPE, fonts.regular(), 1),

@@ -15,12 +15,11 @@ from labyrinth.spaghetti.design import Spaghetti
 from labyrinth.units import LEAST_LINE
 
 _RULES = {
-    "spaghetti": "Spaghetti: each line joins two numbers. Follow a line from its number, "
-    "and write down the "
-    "number that it reaches. Lines never branch. At a crossing, go straight on, over or under.",
-    "unicursal": "One line: a single line visits every tile. "
-    "Follow it from 0 to 1 without losing your place. "
-    "The answer marks each quarter of the way.",
+    "spaghetti": "Spaghetti: each line joins two numbers. Follow a line from its number, and write "
+    "down the number that it reaches. Lines never branch. At a crossing, go straight on, over or "
+    "under.",
+    "unicursal": "One line: a single line visits every tile. Follow it from 0 to 1 without losing "
+    "your place. The answer marks each quarter of the way.",
     "maze": "Mazes: find the way from Start to Finish without crossing a wall.",
 }
 _KEEPING_PLACE = (

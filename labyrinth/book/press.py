@@ -8,9 +8,9 @@ from pathlib import Path
 from labyrinth import design_file, fonts, precious, progress
 from labyrinth.book import blocks, matter, puzzles
 from labyrinth.book.contents import Contents
-from labyrinth.book.plan import Plan, body, page_of, plan
+from labyrinth.book.plan import Leaf, Plan, body, page_of, plan
 from labyrinth.book.printers import FOOTER, PRINTERS
-from labyrinth.document import Document, Item, Sheet, Text
+from labyrinth.document import Box, Document, Item, Sheet, Text
 from labyrinth.errors import LabyrinthError
 from labyrinth.files import Content, check_writable, write_files
 from labyrinth.formats import pdf
@@ -103,11 +103,7 @@ def _puzzle_sheets(
     answer_pages = page_of(pages.answers)
     for leaf in progress.track(pages.puzzles, len(pages.puzzles), "Setting puzzles"):
         items: list[Item] = []
-        for index, box in zip(
-            leaf.puzzles,
-            blocks.divide(body(contents, pages.gutter, leaf.number), leaf.places),
-            strict=False,
-        ):
+        for index, box in _places(contents, pages, leaf):
             figures[index], placed = blocks.puzzle(
                 contents, index, designs[index], answer_pages[index], box
             )
@@ -124,14 +120,15 @@ def _answer_sheets(contents: Contents, pages: Plan, designs: list[Design]) -> It
     puzzle_pages = page_of(pages.puzzles)
     for leaf in progress.track(pages.answers, len(pages.answers), "Setting answers"):
         items: list[Item] = []
-        for index, box in zip(
-            leaf.puzzles,
-            blocks.divide(body(contents, pages.gutter, leaf.number), leaf.places),
-            strict=False,
-        ):
+        for index, box in _places(contents, pages, leaf):
             aside = f"{designs[index].id} · page {puzzle_pages[index]}"
             items += blocks.answer(contents, designs[index], f"Puzzle {index + 1}", aside, box)
         yield _sheet(contents, pages, leaf.number, items, "Answers")
+
+
+def _places(contents: Contents, pages: Plan, leaf: Leaf) -> Iterator[tuple[int, Box]]:
+    boxes = blocks.divide(body(contents, pages.gutter, leaf.number), leaf.places)
+    return zip(leaf.puzzles, boxes, strict=False)
 
 
 def _sheet(
@@ -154,23 +151,9 @@ def _index(
     puzzle_pages, answer_pages = page_of(pages.puzzles), page_of(pages.answers)
     rows: list[list[object]] = [[*_COLUMNS.split(",")]]
     for index, (slot, design) in enumerate(zip(contents.slots, designs, strict=True)):
-        figure = figures[index]
-        rows.append(
-            [
-                *(
-                    puzzle_pages[index],
-                    design.id,
-                    f"{puzzles.effort(design):g}",
-                    design.solve().sha256,
-                ),
-                *(
-                    index + 1,
-                    slot.kind,
-                    slot.level,
-                    answer_pages[index],
-                    f"./{folder}/{design.id}.json",
-                ),
-                *(round(value, 4) for value in (figure.pitch, figure.x, figure.y)),
-            ]
-        )
+        figure, effort = figures[index], f"{puzzles.effort(design):g}"
+        row: list[object] = [puzzle_pages[index], design.id, effort, design.solve().sha256]
+        row += [index + 1, slot.kind, slot.level, answer_pages[index]]
+        row.append(f"./{folder}/{design.id}.json")
+        rows.append(row + [round(value, 4) for value in (figure.pitch, figure.x, figure.y)])
     return rows

@@ -1,5 +1,6 @@
 """Making a book's puzzles: all different, in rising order, the same for any number of workers."""
 
+import hashlib
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -23,13 +24,14 @@ from labyrinth.spaghetti.generate import generate_spaghetti
 from labyrinth.spaghetti.options import SpaghettiOptions
 
 _CANDIDATES_A_PUPIL = 3
+_LONGEST_SEED = 150
 
 
 def blank(slot: Slot, aspect: float) -> Design:
     """A stand-in of the slot's size, to plan pages with before anything is made."""
-    if slot.saved or slot.difficulty is None:
-        assert slot.saved
+    if slot.saved:
         return slot.saved
+    assert slot.difficulty is not None
     if slot.kind == "maze":
         return _blank_maze(mazes.size_for(slot.difficulty, aspect))
     paths = 1 if slot.kind == "unicursal" else levels.paths_for(slot.difficulty)
@@ -55,9 +57,12 @@ def make_all(contents: Contents, blanks: list[Design], seed: str) -> list[Design
         for copy in range(1 if slot.saved else copies)
     ]
 
+    # A design's own seed must stay within the limit on text.
+    stem = seed if len(seed) <= _LONGEST_SEED else hashlib.sha256(seed.encode()).hexdigest()
+
     def work(job: tuple[int, int], retry: int = 0) -> Design:
         design = make(
-            contents.slots[job[0]], blanks[job[0]], f"{seed[:150]}/{job[0] + 1}.{job[1]}.{retry}"
+            contents.slots[job[0]], blanks[job[0]], f"{stem}/{job[0] + 1}.{job[1]}.{retry}"
         )
         effort(design)
         return design

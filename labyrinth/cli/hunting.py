@@ -9,7 +9,15 @@ import click
 from labyrinth import limits
 from labyrinth.cli.common import command, flags, json_flag, output_flag, say, typed_answer
 from labyrinth.errors import LabyrinthError
-from labyrinth.files import check_writable, read_bytes, read_text, refuse_overwriting, write_files
+from labyrinth.files import (
+    check_writable,
+    read_bytes,
+    read_stream,
+    read_text,
+    refuse_overwriting,
+    write_files,
+)
+from labyrinth.hunt.prize import Prize
 from labyrinth.layout.options import SheetOptions
 from labyrinth.options import build, whole_number
 
@@ -111,14 +119,19 @@ def lock(
 ) -> None:
     """Seal a prize under a puzzle's answer. PRIZE is any file, or - for standard input."""
     from labyrinth import design_file, fonts, precious, screen
-    from labyrinth.hunt.lock import seal, weakness
+    from labyrinth.hunt.lock import seal
+    from labyrinth.hunt.strength import weakness
     from labyrinth.hunt.verdict import require_answer
+    from labyrinth.output import PICTURES
+    from labyrinth.publish import KEY_TEXT
 
     sheet, is_page = build(SheetOptions, given), output.suffix.lower() in (".html", ".htm")
     if not is_page and any(value is not None for value in given.values()):
         raise LabyrinthError(
             "--title, --font and --style apply to a solver's page. Write a .html file."
         )
+    if output.name.lower().endswith((*PICTURES, KEY_TEXT)):
+        raise LabyrinthError(f"A lock cannot be written as {output.name}. Use .html or .lock.")
     check_writable(output)
     refuse_overwriting(output, [Path(name) for name in (prize_path, design_path) if name])
     precious.spare_design(output)
@@ -179,18 +192,14 @@ def unlock(locked: str, answer: str, output: Path | None, as_json: bool) -> int:
     return 0
 
 
-def _prize(path: str | None, text: str | None) -> Any:
-    from labyrinth.files import read_stream
-    from labyrinth.hunt.prize import Prize
-
+def _prize(path: str | None, text: str | None) -> Prize:
     if (path is None) == (text is None):
         raise LabyrinthError("Give the prize either as a file, or as --text.")
     if text is not None:
         return Prize("prize.txt", text.encode(errors="surrogateescape"))
     if path == "-":
         return Prize(
-            "prize.txt",
-            read_stream(sys.stdin.buffer, "The prize", limits.MAX_PRIZE_BYTES),
+            "prize.txt", read_stream(sys.stdin.buffer, "The prize", limits.MAX_PRIZE_BYTES)
         )
     if not Path(str(path)).exists():
         raise LabyrinthError(

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from labyrinth.publish import Published
     from labyrinth.puzzle import Design
 
+_HEADLINE = ("paths", "score", "shortest", "moves", "decisions", "dead_ends")
 _OUTPUT = output_flag(
     "The puzzle: .pdf, .svg, .png, .html or .dxf; .txt for a maze; .geojson, .kml, .gpx or .csv "
     "for a field; .json to draw nothing. Default: a PDF named after the puzzle's ID."
@@ -175,6 +176,3 @@ def _report(published: "Published", as_json: bool) -> None:
     if any(published.files.values()):
         lines.append("The secret files give the answer away: keep them from solvers.")
     say(as_json, result, lines)
-
-
-_HEADLINE = ("paths", "score", "shortest", "moves", "decisions", "dead_ends")

@@ -15,6 +15,7 @@ from labyrinth.formats.numerals import assemble, batches, closings, decimal, wor
 
 _BATCH = 750  # Under 46 KB of path data an element, which rsvg and lxml need in large files.
 _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
+_KEPT_TABLES = {"OS/2", "cmap", "glyf", "head", "hhea", "hmtx", "loca", "maxp", "name", "post"}
 
 
 def write(document: Document, file: BinaryIO) -> None:
@@ -111,7 +112,7 @@ def _font_face(font: Font, characters: set[str]) -> str:
 
     loaded = ttLib.TTFont(io.BytesIO(font.data), recalcTimestamp=False, fontNumber=0)
     # Layouts measure text without kerning or ligatures, so the tables for them go.
-    for table in set(loaded.keys()) - _KEPT_TABLES:
+    for table in set(loaded.reader.keys()) - _KEPT_TABLES:
         del loaded[table]
     subsetter = subset.Subsetter(subset.Options(hinting=False))
     subsetter.populate(text="".join(sorted(characters)))
@@ -122,21 +123,6 @@ def _font_face(font: Font, characters: set[str]) -> str:
         f"@font-face{{font-family:{_family(font)};font-weight:{'bold' if font.bold else 'normal'};"
         f"src:url(data:font/woff;base64,{base64.b64encode(packed.getvalue()).decode()})}}"
     )
-
-
-_KEPT_TABLES = {
-    "GlyphOrder",
-    "OS/2",
-    "cmap",
-    "glyf",
-    "head",
-    "hhea",
-    "hmtx",
-    "loca",
-    "maxp",
-    "name",
-    "post",
-}
 
 
 def _family(font: Font) -> str:

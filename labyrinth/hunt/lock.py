@@ -16,9 +16,6 @@ from labyrinth import limits
 from labyrinth.errors import LabyrinthError, excerpt
 from labyrinth.hunt.answers import KINDS, readings, sha256
 from labyrinth.hunt.prize import Prize
-from labyrinth.hunt.strength import weakness
-
-__all__ = ["Lock", "Prize", "read_lock", "seal", "seal_check", "unseal", "weakness"]
 
 FORMAT = "labyrinth-lock"
 VERSION = 1

@@ -43,10 +43,6 @@ class Maze(puzzle.Design):
         return f"<Maze {self.id}: {self.grid.cols}x{self.grid.rows}>"
 
     @classmethod
-    def from_grid(cls, grid: Grid, title: str | None = None) -> "Maze":
-        return cls(grid, title)
-
-    @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Maze":
         if unknown := fields.keys() - _FIELDS - _ENVELOPE:
             raise damaged(min(map(str, unknown)), "removed, since no maze has it")

@@ -23,10 +23,10 @@ _USUAL_NODES = 20_000
 _FEWEST_NODES = 4_000
 _MOST_NODES = 2_000_000
 _NODE_VISITS = 250_000  # Small grids get as many rounds as fit in this.
-_LEAST_ROUNDS, _MOST_ROUNDS = 40, 600
+_LEAST_ROUNDS, _MOST_ROUNDS = 36, 600
 _VISITS_A_CALL = 1_000_000  # Ctrl-C is noticed only between calls.
 _REHEATS = 6
-_BALANCED = 0.93  # of the even length
+_BALANCED = 0.92  # of the even length
 _TINY = 400  # Grids under this many tiles keep the best of several attempts.
 
 
@@ -111,7 +111,7 @@ def follow(
 def _attempt(task: Task, attempts: int, state: Array) -> tuple[Merit, Array]:
     board = scatter(task.boundary, task.mix, state)
     network = task.network(board, state)
-    rounds = math.ceil(task.rounds(network) * (3 if task.plain else 1) / math.sqrt(attempts))
+    rounds = math.ceil(task.rounds(network) * (5 if task.plain else 1) / math.sqrt(attempts))
     best: tuple[Merit, Array] = ((-len(board.endpoints), 0.0), board.tiles)
     # Now and then a path freezes short, hemmed in by its neighbours. Warming again frees it.
     for reheats in range(int(_REHEATS * min(task.effort, 1)) + 1):

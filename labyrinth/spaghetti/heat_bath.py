@@ -86,7 +86,7 @@ def _choose(
     best, best_node, best_kind = noise[rng.below(state, len(noise))], -1, 0
     if mending:
         best = -np.inf
-    for index in range(list_shared(network, label)):
+    for index in range(list_shared(network, label, partner)):
         entry = np.uint64(network.shared[index])
         kind = kinds[entry >> np.uint64(2)]
         leaving = entry ^ kind
@@ -108,12 +108,12 @@ def _choose(
                 continue
             gain -= near * _is_near(goal, label, ports[one, END])
             gain -= near * _is_near(goal, partner, ports[other, END])
-            node = np.int64(entry) >> 2
+            node = network.shared[index] >> 2
             if gain > best and new_kind == OVERPASS and weights[RUN] > 0:
                 excess = run_through(board, network.cells[node]) - goal.longest_run
                 gain -= weights[RUN] * max(0, excess)
             if gain > best:
-                best, best_node, best_kind = gain, node, new_kind
+                best, best_node, best_kind = gain, node, int(new_kind)
     return best_node, best_kind
 
 

@@ -117,21 +117,33 @@ def relabel(network: Network, node: int) -> None:
 
 
 @inline
-def list_shared(network: Network, label: int) -> int:
-    """Fill `shared` with the path's entries to nodes that another path passes, and count them.
+def _across(network: Network, entry: int, label: int, partner: int) -> tuple[int, bool]:
+    """The port by which a path leaves a node, and whether the other strand is another path's."""
+    kind = network.kinds[np.uint64(entry >> 2)]
+    end = network.ports[np.uint64(entry ^ 1 + (kind == 1)), END]
+    return entry ^ kind, (end != label) & (end != partner)
 
-    Which nodes those are is too random to branch on.
+
+@inline
+def list_shared(network: Network, label: int, partner: int) -> int:
+    """Fill `shared` with the label's entries to nodes that another path passes, and count them.
+
+    The walk comes from both ends at once, and takes no branch on what it finds, for speed.
     """
-    ports, entry, count = network.ports, network.starts[label], 0
-    partner = ports[entry ^ network.kinds[entry >> 2], END]
-    while entry >= 0:
-        here = np.uint64(entry)
-        kind = network.kinds[here >> np.uint64(2)]
-        end = ports[here ^ np.uint64(1 + (kind == 1)), END]
+    ahead, behind, count = network.starts[label], network.starts[partner], 0
+    while True:
+        leaving, is_shared = _across(network, ahead, label, partner)
+        network.shared[np.uint64(count)] = ahead
+        count += is_shared
+        if leaving == behind:
+            return count
+        ahead = network.ports[np.uint64(leaving), LINK]
+        entry, is_shared = _across(network, behind, label, partner)
         network.shared[np.uint64(count)] = entry
-        count += (end != label) & (end != partner)
-        entry = ports[here ^ kind, LINK]
-    return count
+        count += is_shared
+        if entry == ahead:
+            return count
+        behind = network.ports[np.uint64(entry), LINK]
 
 
 def ends(network: Network) -> tuple[Array, Array]:

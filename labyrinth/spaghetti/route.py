@@ -154,11 +154,8 @@ def _find(
 def _read_back(search: _Search, first: int, entry: int, leaving: int) -> int:
     count, edge = 0, leaving
     while True:
-        search.steps[count, 0], search.steps[count, 1], search.steps[count, 2] = (
-            entry,
-            leaving,
-            edge,
-        )
+        step = search.steps[count]
+        step[0], step[1], step[2] = entry, leaving, edge
         count += 1
         if entry == first:
             return count

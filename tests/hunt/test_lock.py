@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from labyrinth import limits
 from labyrinth.errors import LabyrinthError
 from labyrinth.hunt.answers import key_text
-from labyrinth.hunt.lock import Prize, read_lock, seal, seal_check, unseal, weakness
-from labyrinth.hunt.prize import safe_name
+from labyrinth.hunt.lock import read_lock, seal, seal_check, unseal
+from labyrinth.hunt.prize import Prize, safe_name
+from labyrinth.hunt.strength import weakness
 from tests.hunt.typed_forms import PAIRS, PATHS, PUBLISHED, PUBLISHED_SHA256, ROUTE
 
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -7,8 +7,9 @@ from PIL import Image
 
 from labyrinth.errors import LabyrinthError
 from labyrinth.hunt.answers import canonical, sha256
-from labyrinth.hunt.lock import Prize, read_lock, seal, seal_check
+from labyrinth.hunt.lock import read_lock, seal, seal_check
 from labyrinth.hunt.page import PageGrid, solver_page
+from labyrinth.hunt.prize import Prize
 from tests.hunt import typed_forms as forms
 from tests.hunt.test_lock import SAMPLE_PRIZE, SAMPLES
 from tests.hunt.typed_forms import PAIRS, PATHS, ROUTE

@@ -56,11 +56,11 @@ def test_there_is_an_answer_exactly_when_one_route_exists():
             moves = [STEPS[1 << "NESW".index(letter)] for letter in answer]
             assert np.cumsum(moves, axis=0).tolist() == [list(node[:2]) for node in routes[0][1:]]
     assert 0 < answered < len(mazes)
-    assert Maze.from_grid(squares("E S  E")).solve().answer is None
+    assert Maze(squares("E S  E")).solve().answer is None
 
 
 def test_fields_survive_json():
-    read = Maze.from_grid(scattered(5), "Tïtle")
+    read = Maze(scattered(5), "Tïtle")
     for maze in (make((3, 7)), make((7, 3), difficulty=1), make(ring(), weave=1), read):
         again = Maze.from_fields(json.loads(json.dumps(maze.fields())))
         assert (again, again.id, again.fields()) == (maze, maze.id, maze.fields())
@@ -176,7 +176,7 @@ def test_the_key_adds_a_thicker_route_that_touches_no_wall():
 
 @pytest.mark.parametrize("style", ["line", "ribbon", "chords"])
 def test_any_grid_can_be_drawn_inside_its_frame(style):
-    for maze in [make((1, 1)), *(Maze.from_grid(scattered(seed)) for seed in range(30))]:
+    for maze in [make((1, 1)), *(Maze(scattered(seed)) for seed in range(30))]:
         frame, solution = maze.frame(style), maze.solve()
         assert maze.wording().instructions and solution.notes()
         for lines in solution.draw(style, frame.line).lines + solution.sketch(3).lines:

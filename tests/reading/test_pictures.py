@@ -122,7 +122,7 @@ def test_the_route_is_drawn_on_the_floor_of_the_same_picture(read, wall, corrido
     reading = read(picture)
     marked = reading.marked(find_route(reading.grid))
     changed = (np.asarray(marked) != np.asarray(picture)).any(axis=2)
-    assert reading.is_picture and reading.marked(None) == picture
+    assert reading.marked(None) == picture
     assert changed.any() and (np.asarray(picture)[changed] == 255).all()
     assert np.array_equal(read(marked).grid.openings, reading.grid.openings)
 
@@ -184,4 +184,4 @@ def test_a_picture_past_the_limit_is_refused(read, monkeypatch):
 
 def test_a_picture_is_known_without_its_suffix(tmp_path):
     drawing(corpus.squares(3, 3)).save(tmp_path / "download", "PNG")
-    assert read_maze(tmp_path / "download", ReadOptions()).is_picture
+    assert isinstance(read_maze(tmp_path / "download", ReadOptions()).marked(None), Image.Image)

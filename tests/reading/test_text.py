@@ -208,7 +208,7 @@ def test_refusals_name_the_cause(text, cause):
 def test_files_must_be_utf8(tmp_path):
     path, text = tmp_path / "maze.txt", corpus.blocks(corpus.squares(2, 2))
     path.write_text(text, "utf-8-sig")
-    assert not read_maze(path, ReadOptions()).is_picture
+    assert isinstance(read_maze(path, ReadOptions()).marked(None), str)
     path.write_text(text, "utf-16")
     with pytest.raises(LabyrinthError, match="UTF-8"):
         read_maze(path, ReadOptions())

@@ -60,6 +60,14 @@ def test_a_prize_opens_only_to_the_right_answer(cli, locked):
     assert Path("out.bin").read_bytes() == PRIZE
 
 
+@pytest.mark.parametrize("name", ["x.pdf", "x.key.txt", "x.json"])
+def test_a_lock_never_takes_the_place_of_the_puzzle(cli, name):
+    cli("generate --size 9x9 -o x.pdf")
+    before = Path(name).read_bytes()
+    assert name in cli.refuses(f"lock --text hello --design x.json -o {name}")
+    assert Path(name).read_bytes() == before
+
+
 def test_a_mazes_route_checks_and_unlocks(cli):
     route = cli("maze --size 6x6 --seed 1 -o m.json")["answer"]
     cli("lock --text hello --design m.json -o p.html")

@@ -33,7 +33,6 @@ _PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"II*\0", 
 class Reading:
     grid: Grid
     description: str
-    is_picture: bool
     _mark: Callable[[Array | None], str | Image.Image] = field(repr=False)
 
     def marked(self, route: Array | None) -> str | Image.Image:
@@ -47,14 +46,14 @@ def read_maze(path: PathLike, options: ReadOptions) -> Reading:
     picture = open_picture(path)
     with _naming(str(path)):
         plan = plan_of_picture(picture, options)
-        return Reading(*complete(plan, options), True, partial(marked_picture, picture, plan))
+        return Reading(*complete(plan, options), partial(marked_picture, picture, plan))
 
 
 def read_maze_text(text: str, options: ReadOptions, name: str = "the text") -> Reading:
     with _naming(name):
         sheet = Sheet(text)
         plan = plan_of_text(sheet, options)
-        return Reading(*complete(plan, options), False, partial(marked_text, sheet, plan))
+        return Reading(*complete(plan, options), partial(marked_text, sheet, plan))
 
 
 def read_array(array: Array, options: ReadOptions) -> Reading:
@@ -66,7 +65,7 @@ def read_array(array: Array, options: ReadOptions) -> Reading:
             raise LabyrinthError("it is no grid of numbers. Give rows and columns of 0 and 1.")
         ys, xs = map(np.arange, array.shape)
         plan = Plan("an array", "square", array != 0, ys, xs)
-        return Reading(*complete(plan, options), False, partial(_marked_array, plan))
+        return Reading(*complete(plan, options), partial(_marked_array, plan))
 
 
 def _marked_array(plan: Plan, route: Array | None) -> str:
