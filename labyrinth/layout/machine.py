@@ -88,4 +88,5 @@ def _glyph_area(text: Text) -> Any:
     for ring in sorted(rings, key=lambda ring: -ring.area):
         whole = shapely.make_valid(ring).buffer(0)
         area = area.union(whole) if ring.exterior.is_ccw == outer else area.difference(whole)
-    return area
+    # Neighbours such as K and A can share a corner, and a cutter's contours must not touch.
+    return area.buffer(-0.005, join_style="mitre")

@@ -83,3 +83,9 @@ def test_outlines_are_closed_welded_and_cover_the_ink(cli, command):
     assert area == pytest.approx(
         np.sum(255 - oracles.raster("x.pdf").astype(int)) / 255 / 36, rel=0.03
     )
+
+
+def test_letters_that_meet_at_a_corner_are_cut_apart(cli):
+    cli("generate --size 4x4 --width 50cm --seed 1 --title XKAKAX --outlines -o x.dxf")
+    rings = [shapely.LinearRing(line.get_points("xy")) for line in polylines("x.dxf", "3 captions")]
+    assert shapely.MultiLineString(rings).is_simple
