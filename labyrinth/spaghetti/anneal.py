@@ -24,6 +24,7 @@ _FEWEST_NODES = 4_000
 _MOST_NODES = 2_000_000
 _NODE_VISITS = 250_000  # Small grids get as many rounds as fit in this.
 _LEAST_ROUNDS, _MOST_ROUNDS = 36, 600
+_SPARSE_ROUNDS, _SPARSE_GROWTH = 12, 1.3
 _VISITS_A_CALL = 1_000_000  # Ctrl-C is noticed only between calls.
 _REHEATS = 6
 _BALANCED = 0.92  # of the even length
@@ -70,10 +71,17 @@ class Task:
             longest_run=self.mix.longest_run,
         )
 
+    @property
+    def _mixing_nodes(self) -> float:
+        return max(_USUAL_NODES, _NODES_A_PATH * self.boundary.paths) * math.sqrt(self.effort)
+
+    @property
+    def sparse(self) -> bool:
+        """Whether the grid is too large to mix throughout, so that annealing only balances it."""
+        return self.tiles > 1.5 * self._mixing_nodes
+
     def network(self, board: Board, state: Array) -> Network:
-        nodes = max(_USUAL_NODES, _NODES_A_PATH * self.boundary.paths) * math.sqrt(self.effort)
-        if self.tiles > 1.5 * nodes:
-            nodes /= 2  # Mixing cannot reach every tile anyway, and balance needs fewer.
+        nodes = self._mixing_nodes / (2 if self.sparse else 1)
         return fold(board, min(max(int(nodes), _FEWEST_NODES), _MOST_NODES), state)
 
     def rounds(self, network: Network) -> int:
@@ -111,13 +119,12 @@ def follow(
 def _attempt(task: Task, attempts: int, state: Array) -> tuple[Merit, Array]:
     board = scatter(task.boundary, task.mix, state)
     network = task.network(board, state)
-    rounds = math.ceil(task.rounds(network) * (5 if task.plain else 1) / math.sqrt(attempts))
     best: tuple[Merit, Array] = ((-len(board.endpoints), 0.0), board.tiles)
     # Now and then a path freezes short, hemmed in by its neighbours. Warming again frees it.
     for reheats in range(int(_REHEATS * min(task.effort, 1)) + 1):
         if reheats:
             network = task.network(board, state)
-        schedule = _schedule(task, math.ceil(rounds / 3) if reheats else rounds)
+        schedule = _schedule(task, _rounds(task, network, attempts, reheats))
         follow(board, network, task.goal, schedule, state)
         merit, lengths = _merit(task, network), ends(network)[1]
         if merit > best[0]:
@@ -125,6 +132,15 @@ def _attempt(task: Task, attempts: int, state: Array) -> tuple[Merit, Array]:
             if merit[0] == 0 and lengths.min() >= _BALANCED * lengths.mean():
                 break
     return best
+
+
+def _rounds(task: Task, network: Network, attempts: int, reheats: int) -> int:
+    if task.sparse:
+        # A fresh sample frees a short path sooner than slow cooling does, so runs start brief.
+        rounds = _SPARSE_ROUNDS * max(task.effort, 1 / 3) * _SPARSE_GROWTH ** max(reheats - 1, 0)
+    else:
+        rounds = task.rounds(network) / math.sqrt(attempts) / (3 if reheats else 1)
+    return math.ceil(rounds * (5 if task.plain else 1))
 
 
 def _merit(task: Task, network: Network) -> Merit:
@@ -139,7 +155,7 @@ def _merit(task: Task, network: Network) -> Merit:
 def _schedule(task: Task, rounds: int) -> Array:
     schedule = np.zeros((rounds, 1, WEIGHTS))
     weights = schedule[:, 0]
-    weights[:, LENGTH] = cooling(rounds, 4, 5_000)
+    weights[:, LENGTH] = cooling(rounds, 8, 50_000) if task.sparse else cooling(rounds, 4, 5_000)
     if not task.plain:
         # Without crossings some near pairs must remain, and the fewest come from a guessable
         # set of parallel paths; so there they cost only a little.
