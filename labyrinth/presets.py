@@ -34,7 +34,7 @@ def locate(preset: PathLike) -> Path:
 
 def read(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path, limits.MAX_PRESET_BYTES))
+        table = tomllib.loads(read_text(path, limits.MAX_PRESET_BYTES))
     except LabyrinthError:
         raise
     except (ValueError, RecursionError) as error:
@@ -42,6 +42,9 @@ def read(path: Path) -> dict[str, Any]:
             f'{path} is not valid TOML: {error}. Write one setting a line, such as size = "20x20", '
             "and start any other line with #."
         ) from None
+    if not table:
+        raise LabyrinthError(f"{path} holds no settings. Check that it was saved.")
+    return table
 
 
 def with_known_keys(

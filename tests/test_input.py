@@ -154,6 +154,12 @@ def test_flags_override_a_preset_however_it_is_saved(cli):
     assert "line 1" in cli.refuses("generate --preset mine.toml")
 
 
+@pytest.mark.parametrize("command", ["generate --preset", "maze --preset", "book"])
+def test_an_empty_settings_file_is_not_read_as_the_defaults(cli, command):
+    Path("mine.toml").write_text("\n")
+    assert "holds no settings" in cli.refuses(f"{command} mine.toml")
+
+
 @pytest.mark.parametrize("name", presets.built_in())
 def test_every_preset_shows_and_works(cli, name):
     assert name in cli("presets")["presets"]
