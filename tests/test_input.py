@@ -42,6 +42,7 @@ EXAMPLE = {
         ("--width 3", "has no unit"),
         ("--width 1,200mm", "could be 1200"),
         ("--width 11km", "10 km"),
+        ("--size 1x2 --height 1mm", "would fit"),
         ("--panels a4 --overlap 30cm", "too wide"),
         ("--overlap 1cm", "Add --panels"),
         ("--panels a4 -o x.svg", ".svg cannot hold what --panels"),
@@ -154,7 +155,7 @@ def test_flags_override_a_preset_however_it_is_saved(cli):
     assert "line 1" in cli.refuses("generate --preset mine.toml")
 
 
-@pytest.mark.parametrize("command", ["generate --preset", "maze --preset", "book"])
+@pytest.mark.parametrize("command", ["generate --preset", "maze --preset", "book -o x.pdf"])
 def test_an_empty_settings_file_is_not_read_as_the_defaults(cli, command):
     Path("mine.toml").write_text("\n")
     assert "holds no settings" in cli.refuses(f"{command} mine.toml")

@@ -165,8 +165,8 @@ class Mural(Layout):
     def _wall(self, aspect: float) -> tuple[float, float]:
         width, height = self.extent.width, self.extent.height
         if width:
-            return width, height or round(width / aspect)
-        return (round(height * aspect), height) if height else _USUAL_WALL
+            return width, height or max(1, round(width / aspect))
+        return (max(1, round(height * aspect)), height) if height else _USUAL_WALL
 
     def _artwork(self, frame: Frame) -> tuple[float, float]:
         """The size asked for, with whatever was left out following from the grid."""
@@ -182,10 +182,11 @@ class Mural(Layout):
             )
             if not self.pitch:
                 across, tiles = (room.width, frame.cols) if asked[0] else (room.height, frame.rows)
-                pitch = (
-                    max(0.01, (pitch + (across - border) / tiles) / 2)
+                pitch = max(
+                    0.01,
+                    (pitch + (across - border) / tiles) / 2
                     if tiles > 4
-                    else across / (tiles + border / pitch)
+                    else across / (tiles + border / pitch),
                 )
             width = asked[0] or math.ceil(width - room.width + frame.cols * pitch + border)
             height = asked[1] or math.ceil(height - room.height + frame.rows * pitch + border)
