@@ -42,6 +42,8 @@ EXAMPLE = {
         ("--width 3", "has no unit"),
         ("--width 1,200mm", "could be 1200"),
         ("--width 11km", "10 km"),
+        ("--size 7x7 --pitch 10km", "past the limit of 10 km"),
+        ("--width 3m --bleed 10km", "past the limit of 10 km"),
         ("--size 1x2 --height 1mm", "would fit"),
         ("--panels a4 --overlap 30cm", "too wide"),
         ("--overlap 1cm", "Add --panels"),
@@ -133,6 +135,11 @@ def test_a_stored_preset_opens_whole(cli):
 )
 def test_lengths_as_people_write_them(written, millimetres):
     assert units.length(written) == pytest.approx(millimetres)
+
+
+def test_labels_that_dwarf_the_tiles_are_placed(cli):
+    made = cli("generate --size 1x1 --paths 1 --width 10km --height 10km --pitch 5mm -o x.svg")
+    assert (made["pitch_mm"], made["width_mm"]) == (5, 10_000_000)
 
 
 def test_a_small_size_alone_lowers_the_number_of_paths(cli):

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -48,27 +49,33 @@ class Style(NamedTuple):
 
 
 class _Obstacles:
-    """Rectangles, findable by the grid cells that they touch."""
+    """Rectangles, findable by the square cells that they touch."""
 
-    def __init__(self) -> None:
+    def __init__(self, cell: float) -> None:
+        self._cell = cell
         self._near: defaultdict[tuple[int, int], list[_Bounds]] = defaultdict(list)
 
     def add(self, bounds: _Bounds) -> None:
-        for cell in _cells(bounds):
+        for cell in self._cells(bounds):
             self._near[cell].append(bounds)
 
     def hit(self, bounds: _Bounds) -> bool:
         left, top, right, bottom = bounds
-        for cell in _cells(bounds):
+        for cell in self._cells(bounds):
             for other in self._near.get(cell, ()):
                 if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
                     return True
         return False
 
+    def _cells(self, bounds: _Bounds) -> Iterator[tuple[int, int]]:
+        left, top, right, bottom = (math.floor(edge / self._cell) for edge in bounds)
+        return product(range(left, right + 1), range(top, bottom + 1))
+
 
 def place(frame: Frame, style: Style) -> list[Label] | None:
     """A label for each end, or None if they do not fit in this style."""
-    obstacles, labels = _Obstacles(), []
+    # On a wall, one label can span thousands of tiles.
+    obstacles, labels = _Obstacles(cell=max(1, style.size / 2)), []
     shape = None if frame.inside.all() else _Shape(frame, style.mark, obstacles)
     detours = [*_NEARBY, *_DISTANT] if shape else [(0, 0.0)]
     if style.stagger and not shape:
@@ -117,11 +124,9 @@ class _Shape:
         return True
 
     def _on_tiles(self, bounds: _Bounds) -> bool:
-        frame = self.frame
-        return any(
-            0 <= row < frame.rows and 0 <= col < frame.cols and frame.inside[row, col]
-            for col, row in _cells(bounds)
-        )
+        left, top, right, bottom = map(math.floor, bounds)
+        rows, cols = (slice(max(a, 0), max(b + 1, 0)) for a, b in ((top, bottom), (left, right)))
+        return bool(self.frame.inside[rows, cols].any())
 
 
 def _candidates(end: End, style: Style, detours: list[_Detour], leaders: bool) -> Iterator[Label]:
@@ -142,8 +147,3 @@ def _candidates(end: End, style: Style, detours: list[_Detour], leaders: bool) -
 
 def _square(x: float, y: float, half: float) -> _Bounds:
     return x - half, y - half, x + half, y + half
-
-
-def _cells(bounds: _Bounds) -> list[tuple[int, int]]:
-    left, top, right, bottom = map(math.floor, bounds)
-    return [(col, row) for col in range(left, right + 1) for row in range(top, bottom + 1)]

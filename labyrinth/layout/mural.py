@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from labyrinth import drawing, fonts
+from labyrinth import drawing, fonts, limits
 from labyrinth.document import WHITE, Box, Disc, Document, Fill, Group, Item, Sheet, Text
 from labyrinth.drawing import Frame
 from labyrinth.errors import LabyrinthError
@@ -126,6 +126,11 @@ class Mural(Layout):
     def _arrange(self, design: Design) -> tuple[float, float, Figure, list[Item]]:
         frame = design.frame(self.style)
         width, height = self._artwork(frame)
+        if (longest := max(width, height) + 2 * self.mural.bleed) > limits.MAX_LENGTH_MM:
+            raise LabyrinthError(
+                f"The artwork would be {self._say(longest)} long, past the limit of "
+                f"{limits.MAX_LENGTH_MM / 1e6:g} km. Check the units of its lengths."
+            )
         try:
             figure = self._fit(frame, width, height)
         except TooSmall as error:
