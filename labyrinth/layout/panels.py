@@ -1,23 +1,20 @@
 """Cutting a mural into overlapping panels or roll strips."""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from labyrinth import fonts, limits
-from labyrinth.document import Box, Disc, Fill, Group, Item, Sheet, Strokes, Text, leaves, moved
+from labyrinth.document import Box, Fill, Group, Item, Sheet, Strokes, Text, leaves, moved
 from labyrinth.drawing import segments
 from labyrinth.errors import LabyrinthError
 from labyrinth.layout import typeset
+from labyrinth.layout.cropping import ACROSS, DOWN, Drawn, bands
 from labyrinth.layout.options import MuralOptions
 from labyrinth.units import LEAST_LINE, LONGEST_PDF_SIDE, Paper, describe
 
 _USUAL_OVERLAP = 10.0
 _MARGIN = 10.0  # Printers leave up to 5 mm blank; the marks and names need the rest.
 _STRIP_END = 15.0
-_Drawn = Strokes | Disc | Text
 
 
 @dataclass(frozen=True)
@@ -128,59 +125,24 @@ def tile(width: float, height: float, cutting: Cutting) -> Tiling:
 
 def sheets(artwork: Sheet, tiling: Tiling, puzzle_id: str) -> tuple[Sheet, ...]:
     """The panels, row by row."""
-    drawn = [item for item in leaves(artwork.items) if isinstance(item, _Drawn)]
+    drawn = [item for item in leaves(artwork.items) if isinstance(item, Drawn)]
     grounds = [item for item in artwork.items if isinstance(item, Fill)]
     result = []
-    for row in range(tiling.rows):
-        band = list(within(drawn, tiling.covers(row, 0)._replace(width=artwork.width)))
-        for col in range(tiling.cols):
+    first_column = [tiling.covers(row, 0) for row in range(tiling.rows)]
+    first_row = [tiling.covers(0, col) for col in range(tiling.cols)]
+    for row, band in enumerate(bands(drawn, DOWN, first_column)):
+        for col, held in enumerate(bands(band, ACROSS, first_row)):
             part, window = tiling.covers(row, col), tiling.window
             shown = window._replace(
                 width=min(part.width, artwork.width - part.x),
                 height=min(part.height, artwork.height - part.y),
             )
-            items = [
-                moved(item, window.x - part.x, window.y - part.y) for item in within(band, part)
-            ]
+            items = [moved(item, window.x - part.x, window.y - part.y) for item in held]
             content = Group(
                 (*(Fill(shown, ground.colour) for ground in grounds), *items), clip=shown
             )
             result.append(Sheet(*tiling.paper[1:], (content, *_marks(tiling, row, col, puzzle_id))))
     return tuple(result)
-
-
-def within(items: Iterable[_Drawn], box: Box) -> Iterator[_Drawn]:
-    """The items, and the segments of them, that reach into the box."""
-    for item in items:
-        if isinstance(item, Strokes):
-            near, lines = box.shrunk(-item.width), item.segments
-            keep = np.ones(len(lines), bool)
-            for axis, low, high in (
-                (0, near.x - item.x, near.right - item.x),
-                (1, near.y - item.y, near.bottom - item.y),
-            ):
-                keep &= np.maximum(lines[:, axis], lines[:, axis + 2]) >= low / item.scale
-                keep &= np.minimum(lines[:, axis], lines[:, axis + 2]) <= high / item.scale
-            if keep.any():
-                yield replace(item, segments=lines[keep])
-            continue
-        if isinstance(item, Disc):
-            extent = Box(item.x, item.y, 0, 0).shrunk(-item.radius)
-        elif item.turned:
-            extent = Box(item.x, item.y - (1 - item.anchor) * item.width, 0, item.width).shrunk(
-                -item.size
-            )
-        else:
-            extent = Box(item.x - item.anchor * item.width, item.y, item.width, 0).shrunk(
-                -item.size
-            )
-        if (
-            extent.x < box.right
-            and box.x < extent.right
-            and extent.y < box.bottom
-            and box.y < extent.bottom
-        ):
-            yield item
 
 
 def _marks(tiling: Tiling, row: int, col: int, puzzle_id: str) -> list[Item]:

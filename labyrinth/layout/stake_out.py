@@ -11,8 +11,8 @@ from labyrinth.document import Box, Disc, Group, Item, Sheet, Strokes, Text
 from labyrinth.drawing import stroke_starts
 from labyrinth.errors import LabyrinthError
 from labyrinth.layout import typeset
+from labyrinth.layout.cropping import within
 from labyrinth.layout.page import printable
-from labyrinth.layout.panels import within
 from labyrinth.layout.site_plan import (
     CROP,
     GRID_LINE,
