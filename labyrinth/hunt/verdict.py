@@ -1,7 +1,7 @@
 """Judging a typed answer for the author, who may be told what is wrong with it."""
 
 from collections.abc import Mapping
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 from labyrinth.errors import LabyrinthError
@@ -36,7 +36,8 @@ def judge(accepted: Mapping[str, str], typed: str, paths: int | None) -> Verdict
             False, wrong, f"Wrong. {len(wrong)} of {len(given)} pairs are wrong: {' '.join(wrong)}"
         )
     kind, answer = read.popitem()
-    same = len(commonprefix([answer, accepted[kind]]))  # noqa: RUF071
+    matches = (ours == theirs for ours, theirs in zip(accepted[kind], answer, strict=False))
+    same = sum(takewhile(bool, matches))
     unit = "move" if kind == "route" else "letter"
     return Verdict(
         False, [], f"Wrong from {unit} {same + 1} on; the answer has {len(accepted[kind])}."
