@@ -39,6 +39,16 @@ class Survey:
         return found
 
     @cached_property
+    def stake_entrances(self) -> list[str]:
+        """For each stake, the label of the entrance that it marks, or ""."""
+        labels = {(round(x, 3), round(y, 3)): label for label, x, y in self.entrances}
+        return [labels.get((round(x, 3), round(y, 3)), "") for x, y in self.stakes.tolist()]
+
+    def outward(self, x: float, y: float) -> tuple[int, int]:
+        """The way out of the field from a point on its edge; (0, 0) from any other."""
+        return (x > self.width - 1e-3) - (x < 1e-3), (y > self.height - 1e-3) - (y < 1e-3)
+
+    @cached_property
     def outlines(self) -> list[Any]:
         """The ground that is cut, as shapely polygons."""
         import shapely

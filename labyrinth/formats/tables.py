@@ -21,13 +21,12 @@ def as_text(text: str) -> str:
 
 def write_stakes(survey: Survey, file: BinaryIO) -> None:
     unit, metres = survey.unit
-    entrances = {(round(x, 3), round(y, 3)): label for label, x, y in survey.entrances}
     rows: list[list[object]] = [
         ["stake", f"from_left_{unit}", f"from_top_{unit}", "string_to", "entrance"]
     ]
     for index, (x, y) in enumerate(survey.stakes.tolist()):
         joined = " ".join(str(other + 1) for other in sorted(survey.neighbours[index]))
-        label = as_text(entrances.get((round(x, 3), round(y, 3)), ""))
+        label = as_text(survey.stake_entrances[index])
         rows.append([index + 1, f"{x / metres:.3f}", f"{y / metres:.3f}", joined, label])
     if survey.origin:
         rows[0] += ["latitude", "longitude"]

@@ -16,6 +16,7 @@ from labyrinth.survey import Survey
 from labyrinth.units import LEAST_LINE, LEAST_TYPE, Paper, describe
 
 CROP, GRID_LINE, PATH = "#e2e2e2", "#a8a8a8", "#3c3c3c"
+_ENTRANCE_TYPE = typeset.points(9)
 _ROUND_NUMBERS = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5, 10)
 
 
@@ -73,7 +74,7 @@ def sheet(
     footer = box.inset(right=min(85, box.width / 2.5))
     height = typeset.paragraphs(totals, footer._replace(y=0), size)[1].y
     items += typeset.paragraphs(totals, footer._replace(y=box.bottom - height), size)[0]
-    side = 4 + max(font.width(label, typeset.points(9)) for label, _, _ in survey.entrances)
+    side = 4 + max(font.width(label, _ENTRANCE_TYPE) for label, _, _ in survey.entrances)
     room = box.inset(side + 9, 15, side + 6, max(height, 16) + 12)
     if min(room.width, room.height) < 20:
         raise LabyrinthError(
@@ -111,17 +112,22 @@ def sheet(
 def entrance_labels(survey: Survey, view: View, window: Box, font: fonts.Font) -> list[Item]:
     """Each label just outside the field where its path leaves it, or else on the path's end."""
     items: list[Item] = []
-    size = typeset.points(9)
+    size = _ENTRANCE_TYPE
     for label, x, y in survey.entrances:
-        dx, dy = (x > survey.width - 1e-3) - (x < 1e-3), (y > survey.height - 1e-3) - (y < 1e-3)
+        dx, dy = survey.outward(x, y)
         x, y = view.at(x, y)
         if _shows(window, x, y):
             clear = 1.4
             x, y = x + dx * (clear + font.width(label, size) / 2), y + dy * (clear + 0.36 * size)
             if not (dx or dy):
-                items.append(Disc(x, y, font.width(label, size) / 2 + 0.9, WHITE))
+                items.append(Disc(x, y, badge_radius(label, font), WHITE))
             items.append(Text(label, x, y + 0.36 * size, size, font, 0.5))
     return items
+
+
+def badge_radius(label: str, font: fonts.Font) -> float:
+    """Of the white disc behind the label of an entrance that lies inside the field."""
+    return font.width(label, _ENTRANCE_TYPE) / 2 + 0.9
 
 
 def crossing_marks(survey: Survey, view: View, window: Box) -> list[Item]:

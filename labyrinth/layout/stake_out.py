@@ -18,6 +18,7 @@ from labyrinth.layout.site_plan import (
     GRID_LINE,
     Grid,
     View,
+    badge_radius,
     crossing_marks,
     entrance_labels,
     grid_lines,
@@ -26,6 +27,7 @@ from labyrinth.survey import Survey
 from labyrinth.units import LEAST_LINE, LEAST_TYPE, Paper
 
 _LEAST_TILE = 16.0  # mm on the sheet, which leaves room for each stake's number
+_STAKE_RADIUS = 0.7
 _INSETS = 22, 38, 9, 8  # for the heading, the distances and the entrances' labels
 
 
@@ -104,7 +106,7 @@ def sheets(
             *typeset.heading(title, aside, note, printable(paper), fonts.bold(), 0.8)[0],
             Group(tuple(within(ground, window)), clip=window),
             Strokes(window.outline(), LEAST_LINE, GRID_LINE),
-            *_stake_marks(survey, view, window),
+            *_stake_marks(survey, view, window, font),
             *entrance_labels(survey, view, window, font),
             *crossing_marks(survey, view, window),
         )
@@ -112,7 +114,7 @@ def sheets(
     yield from _crossing_lists(survey, grid, crossing_kind, puzzle_id, paper)
 
 
-def _stake_marks(survey: Survey, view: View, window: Box) -> list[Item]:
+def _stake_marks(survey: Survey, view: View, window: Box, label_font: fonts.Font) -> list[Item]:
     spots = survey.stakes * view.scale + [view.x, view.y]
     near = window.shrunk(-0.01)
     shown = np.flatnonzero(
@@ -120,7 +122,7 @@ def _stake_marks(survey: Survey, view: View, window: Box) -> list[Item]:
     )
     font, items = fonts.regular(), list[Item]()
     for index, (x, y) in zip(shown.tolist(), spots[shown].tolist(), strict=True):
-        items += [Disc(x, y, 0.7), _stake_number(survey, index, x, y)]
+        items += [Disc(x, y, _STAKE_RADIUS), _stake_number(survey, index, x, y, label_font)]
     for axis in (0, 1):
         last = -math.inf
         for metres in np.unique(survey.stakes[shown, axis].round(3)).tolist():
@@ -132,16 +134,22 @@ def _stake_marks(survey: Survey, view: View, window: Box) -> list[Item]:
     return items
 
 
-def _stake_number(survey: Survey, index: int, x: float, y: float) -> Text:
-    """The stake's number, on the side that its strings leave freest."""
+def _stake_number(survey: Survey, index: int, x: float, y: float, label_font: fonts.Font) -> Text:
+    """The stake's number, on the side that its strings and any entrance's label leave freest."""
     headings = survey.stakes[survey.neighbours[index]] - survey.stakes[index]
     headings /= np.hypot(*headings.T)[:, None]
+    clear = 0.0
+    if label := survey.stake_entrances[index]:
+        outward = survey.outward(*survey.stakes[index].tolist())
+        if any(outward):
+            headings = np.vstack([headings, outward])
+        else:
+            clear = badge_radius(label, label_font) - _STAKE_RADIUS
     sides = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (0.7, -0.7), (-0.7, 0.7)])
     dx, dy = sides[np.argmin((sides @ headings.T).max(axis=1).round(1))].tolist()
     anchor = 0.5 - float(np.sign(dx)) / 2
-    return Text(
-        str(index + 1), x + 1.3 * dx, y + 0.9 + 2.2 * dy, LEAST_TYPE, fonts.regular(), anchor
-    )
+    x, y = x + (1.3 + clear) * dx, y + 0.9 + (2.2 + clear) * dy
+    return Text(str(index + 1), x, y, LEAST_TYPE, fonts.regular(), anchor)
 
 
 def _crossing_lists(

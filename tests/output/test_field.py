@@ -130,6 +130,23 @@ def test_string_between_the_stakes_gives_the_whole_path(cli, command):
         assert_printable(page)
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "generate",
+        "generate --paths all",
+        "generate --mask ring.png",
+        "maze",
+        "maze --ends farthest",
+    ],
+)
+def test_no_text_overlaps_on_stake_out_sheets(cli, command):
+    oracles.ring_mask("ring.png")
+    cli(f"{command} {FIELD} -o x.pdf")
+    pages = range(1, len(pypdf.PdfReader("x.pdf").pages))
+    assert {oracles.overlapping(oracles.text_boxes("x.pdf", page)) for page in pages} == {0}
+
+
 def test_the_site_plan_is_to_its_stated_scale(cli):
     made = cli(f"generate {FIELD} -o x.pdf")
     text = oracles.pdf_text("x.pdf")
