@@ -100,7 +100,8 @@ class Group:
     clip: Box | None = None
 
 
-Item = Strokes | Disc | Text | Fill | Group
+Drawn = Strokes | Disc | Text
+Item = Drawn | Fill | Group
 
 
 @dataclass(frozen=True)
@@ -126,5 +127,5 @@ def leaves(items: Iterable[Item]) -> Iterator[Item]:
             yield item
 
 
-def moved(item: Strokes | Disc | Text, dx: float, dy: float) -> Strokes | Disc | Text:
+def moved(item: Drawn, dx: float, dy: float) -> Drawn:
     return replace(item, x=item.x + dx, y=item.y + dy)

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from labyrinth.document import Box, Disc, Strokes, Text
+from labyrinth.document import Box, Disc, Drawn, Strokes, Text
 
-Drawn = Strokes | Disc | Text
 ACROSS, DOWN = 0, 1
 _Span = tuple[float, float]
 

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 
 from labyrinth import fonts, limits
-from labyrinth.document import Box, Fill, Group, Item, Sheet, Strokes, Text, leaves, moved
+from labyrinth.document import Box, Drawn, Fill, Group, Item, Sheet, Strokes, Text, leaves, moved
 from labyrinth.drawing import segments
 from labyrinth.errors import LabyrinthError
 from labyrinth.layout import typeset
-from labyrinth.layout.cropping import ACROSS, DOWN, Drawn, bands
+from labyrinth.layout.cropping import ACROSS, DOWN, bands
 from labyrinth.layout.options import MuralOptions
 from labyrinth.units import LEAST_LINE, LONGEST_PDF_SIDE, Paper, describe
 
