@@ -66,7 +66,8 @@ def _pieces(
         yield stamp(lines, col, row), np.repeat(2 * np.flatnonzero(where) + strand, len(lines))
     for lines, ports in (rim.turns(boundary), (rim.stubs(boundary, style)[0], boundary.endpoints)):
         strands = strands_at(tiles, boundary, ports)
-        kept = shown.ravel()[strands]
+        has_length = np.any(lines[:, :2] != lines[:, 2:4], axis=1)
+        kept = shown.ravel()[strands] & has_length
         yield shape(lines[kept]), np.repeat(strands[kept], 2 if outlined else 1)
 
 

@@ -101,7 +101,7 @@ def stubs(boundary: Boundary, style: str) -> tuple[Array, Array]:
         _direction(right) * bend[:, None],
     )
     # Chords are for the ground, where even a short stub would thin the wall beside it.
-    reach = np.where(cramped, 0.001 if style == "chords" else _CRAMPED_STUB, _STUB)[:, None]
+    reach = np.where(cramped, 0 if style == "chords" else _CRAMPED_STUB, _STUB)[:, None]
     lines = straight(*start.T, *(start + (out + across) * reach).T)
     lines[:, 4] = bend
     return lines, np.where(bend[:, None] == 0, out, across)

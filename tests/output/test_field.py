@@ -136,6 +136,7 @@ def test_string_between_the_stakes_gives_the_whole_path(cli, command):
         "generate",
         "generate --paths all",
         "generate --mask ring.png",
+        "generate --mask ring.png --paths all",
         "maze",
         "maze --ends farthest",
     ],
@@ -145,6 +146,15 @@ def test_no_text_overlaps_on_stake_out_sheets(cli, command):
     cli(f"{command} {FIELD} -o x.pdf")
     pages = range(1, len(pypdf.PdfReader("x.pdf").pages))
     assert {oracles.overlapping(oracles.text_boxes("x.pdf", page)) for page in pages} == {0}
+
+
+def test_an_entrance_in_an_inside_corner_has_one_stake(cli):
+    oracles.ring_mask("ring.png")
+    made = cli(f"generate {FIELD} --mask ring.png --paths all -o x.pdf")
+    rows = stakes("x.stakes.csv")
+    spots = [(float(row["from_left_m"]), float(row["from_top_m"])) for row in rows]
+    assert shapely.minimum_clearance(shapely.MultiPoint(spots)) > 1
+    assert sum(bool(row["entrance"]) for row in rows) == 2 * made["paths"]
 
 
 def test_the_site_plan_is_to_its_stated_scale(cli):
