@@ -54,6 +54,7 @@ EXAMPLE = {
         ("--preset field -o x.kml", "Add --origin"),
         ("--preset field --bleed 1cm", "applies to a mural"),
         ("--preset field --width 9km --height 9km", "100,000"),
+        ("--preset field --size 7x7 --path-width 9km", "past the limit of 10 km"),
         ("--preset field --pitch 2m", "would merge"),
         ("--preset mural --dpi 600 -o x.png", "100,000,000 pixels"),
         ("--size 600x600 -o x.html", "250,000"),

@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
-from labyrinth import fonts
+from labyrinth import fonts, limits
 from labyrinth.document import Document
+from labyrinth.errors import LabyrinthError
 from labyrinth.layout.options import SheetOptions
 from labyrinth.options import Size
 from labyrinth.puzzle import Design
 from labyrinth.survey import Survey
+from labyrinth.units import describe
 
 
 @dataclass(frozen=True)
@@ -43,3 +45,11 @@ class Layout(ABC):
 
     @abstractmethod
     def compose(self, design: Design) -> Composition: ...
+
+
+def check_extent(what: str, longest_side: float, imperial: bool) -> None:
+    if longest_side > limits.MAX_LENGTH_MM:
+        raise LabyrinthError(
+            f"The {what} would be {describe(longest_side, imperial)} long, past the limit of "
+            f"{limits.MAX_LENGTH_MM / 1e6:g} km. Check the units of its lengths."
+        )

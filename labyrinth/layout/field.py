@@ -11,7 +11,7 @@ from labyrinth.document import Document
 from labyrinth.drawing import End, Frame
 from labyrinth.errors import LabyrinthError, plural
 from labyrinth.layout import site_plan, stake_out
-from labyrinth.layout.base import Composition, Layout
+from labyrinth.layout.base import Composition, Layout, check_extent
 from labyrinth.layout.options import ExtentOptions, FieldOptions, SheetOptions
 from labyrinth.options import Size
 from labyrinth.puzzle import Design
@@ -197,6 +197,7 @@ class Field(Layout):
         width, height = (
             side or span * pitch + self._border for side, span in zip(asked, spans, strict=True)
         )
+        check_extent("field", max(width, height), self.imperial)
         return _Site(
             width,
             height,

@@ -3,13 +3,13 @@
 import math
 from dataclasses import replace
 
-from labyrinth import drawing, fonts, limits
+from labyrinth import drawing, fonts
 from labyrinth.document import WHITE, Box, Disc, Document, Fill, Group, Item, Sheet, Text
 from labyrinth.drawing import Frame
 from labyrinth.errors import LabyrinthError
 from labyrinth.layout import panels, typeset
 from labyrinth.layout.assembly_map import assembly_map
-from labyrinth.layout.base import Composition, Layout
+from labyrinth.layout.base import Composition, Layout, check_extent
 from labyrinth.layout.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.layout.options import ExtentOptions, InkOptions, MuralOptions, SheetOptions
 from labyrinth.options import Size
@@ -126,11 +126,7 @@ class Mural(Layout):
     def _arrange(self, design: Design) -> tuple[float, float, Figure, list[Item]]:
         frame = design.frame(self.style)
         width, height = self._artwork(frame)
-        if (longest := max(width, height) + 2 * self.mural.bleed) > limits.MAX_LENGTH_MM:
-            raise LabyrinthError(
-                f"The artwork would be {self._say(longest)} long, past the limit of "
-                f"{limits.MAX_LENGTH_MM / 1e6:g} km. Check the units of its lengths."
-            )
+        check_extent("artwork", max(width, height) + 2 * self.mural.bleed, self.imperial)
         try:
             figure = self._fit(frame, width, height)
         except TooSmall as error:
