@@ -111,7 +111,7 @@ def sheet(
 
 def entrance_labels(survey: Survey, view: View, window: Box, font: fonts.Font) -> list[Item]:
     """Each label just outside the field where its path leaves it, or else on the path's end."""
-    items: list[Item] = []
+    badges, labels = list[Item](), list[Item]()
     size = _ENTRANCE_TYPE
     for label, x, y in survey.entrances:
         dx, dy = survey.outward(x, y)
@@ -120,9 +120,9 @@ def entrance_labels(survey: Survey, view: View, window: Box, font: fonts.Font) -
             clear = 1.4
             x, y = x + dx * (clear + font.width(label, size) / 2), y + dy * (clear + 0.36 * size)
             if not (dx or dy):
-                items.append(Disc(x, y, badge_radius(label, font), WHITE))
-            items.append(Text(label, x, y + 0.36 * size, size, font, 0.5))
-    return items
+                badges.append(Disc(x, y, badge_radius(label, font), WHITE))
+            labels.append(Text(label, x, y + 0.36 * size, size, font, 0.5))
+    return badges + labels  # so that no badge covers its neighbour's label
 
 
 def badge_radius(label: str, font: fonts.Font) -> float:
