@@ -40,6 +40,12 @@ class View(NamedTuple):
     def at(self, x: float, y: float) -> tuple[float, float]:
         return self.x + x * self.scale, self.y + y * self.scale
 
+    def shown(self, points: Array, window: Box) -> list[tuple[int, float, float]]:
+        """The index of each point that falls in the window, and its place on the sheet."""
+        spots, near = points * self.scale + [self.x, self.y], window.shrunk(-0.01)
+        kept = np.all((spots >= near[:2]) & (spots <= (near.right, near.bottom)), axis=1)
+        return list(zip(np.flatnonzero(kept).tolist(), *spots[kept].T.tolist(), strict=True))
+
     def tiles(self, grid: Grid, lines: Array, width: float, colour: str) -> Strokes:
         return Strokes(
             lines, max(width, LEAST_LINE), colour, grid.pitch * self.scale, *self.at(grid.x, grid.y)
@@ -113,15 +119,14 @@ def entrance_labels(survey: Survey, view: View, window: Box, font: fonts.Font) -
     """Each label just outside the field where its path leaves it, or else on the path's end."""
     badges, labels = list[Item](), list[Item]()
     size = _ENTRANCE_TYPE
-    for label, x, y in survey.entrances:
-        dx, dy = survey.outward(x, y)
-        x, y = view.at(x, y)
-        if _shows(window, x, y):
-            clear = 1.4
-            x, y = x + dx * (clear + font.width(label, size) / 2), y + dy * (clear + 0.36 * size)
-            if not (dx or dy):
-                badges.append(Disc(x, y, badge_radius(label, font), WHITE))
-            labels.append(Text(label, x, y + 0.36 * size, size, font, 0.5))
+    for index, x, y in view.shown(np.array([(x, y) for _, x, y in survey.entrances]), window):
+        label, *on_ground = survey.entrances[index]
+        dx, dy = survey.outward(*on_ground)
+        clear = 1.4
+        x, y = x + dx * (clear + font.width(label, size) / 2), y + dy * (clear + 0.36 * size)
+        if not (dx or dy):
+            badges.append(Disc(x, y, badge_radius(label, font), WHITE))
+        labels.append(Text(label, x, y + 0.36 * size, size, font, 0.5))
     return badges + labels  # so that no badge covers its neighbour's label
 
 
@@ -132,11 +137,10 @@ def badge_radius(label: str, font: fonts.Font) -> float:
 
 def crossing_marks(survey: Survey, view: View, window: Box) -> list[Item]:
     items: list[Item] = []
-    for number, (x, y) in enumerate(survey.crossings.tolist(), start=1):
-        x, y = view.at(x, y)
-        text = Text(f"X{number}", x, y + 0.36 * LEAST_TYPE, LEAST_TYPE, fonts.bold(), 0.5)
+    for index, x, y in view.shown(survey.crossings, window):
+        text = Text(f"X{index + 1}", x, y + 0.36 * LEAST_TYPE, LEAST_TYPE, fonts.bold(), 0.5)
         # A crowded plan leaves the names to the stake-out sheets.
-        if _shows(window, x, y) and survey.path_width * view.scale > text.width / 3:
+        if survey.path_width * view.scale > text.width / 3:
             items += [Disc(x, y, text.width / 2 + 0.3, WHITE), text]
     return items
 
@@ -149,12 +153,6 @@ def _surround(box: Box, depth: float) -> list[Box]:
         outer._replace(y=box.bottom, height=depth),
         outer._replace(x=box.right, width=depth),
     ]
-
-
-def _shows(window: Box, x: float, y: float) -> bool:
-    return (
-        window.x - 0.01 <= x <= window.right + 0.01 and window.y - 0.01 <= y <= window.bottom + 0.01
-    )
 
 
 def _round_up(value: float) -> float:

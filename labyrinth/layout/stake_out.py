@@ -115,17 +115,14 @@ def sheets(
 
 
 def _stake_marks(survey: Survey, view: View, window: Box, label_font: fonts.Font) -> list[Item]:
-    spots = survey.stakes * view.scale + [view.x, view.y]
-    near = window.shrunk(-0.01)
-    shown = np.flatnonzero(
-        np.all((spots >= near[:2]) & (spots <= (near.right, near.bottom)), axis=1)
-    )
+    shown = view.shown(survey.stakes, window)
+    on_ground = survey.stakes[[index for index, _, _ in shown]]
     font, items = fonts.regular(), list[Item]()
-    for index, (x, y) in zip(shown.tolist(), spots[shown].tolist(), strict=True):
+    for index, x, y in shown:
         items += [Disc(x, y, _STAKE_RADIUS), _stake_number(survey, index, x, y, label_font)]
     for axis in (0, 1):
         last = -math.inf
-        for metres in np.unique(survey.stakes[shown, axis].round(3)).tolist():
+        for metres in np.unique(on_ground[:, axis].round(3)).tolist():
             at, text = view.at(metres, metres)[axis], f"{metres / survey.unit[1]:.2f}"
             if at - last > LEAST_TYPE * 0.9:
                 last = at
