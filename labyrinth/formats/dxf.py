@@ -72,6 +72,9 @@ def _drawing(file: BinaryIO, units: int, width: float, height: float) -> Iterato
         drawing = ezdxf.new("R2010", units=units)
         space = drawing.modelspace()
         space.reset_extents((0, 0, 0), (width, height, 0))
+        space.reset_limits((0, 0), (width, height))
+        # ezdxf takes a corner at the origin for "unset", and would leave the header without these.
+        drawing.header["$EXTMIN"], drawing.header["$EXTMAX"] = (0, 0, 0), (width, height, 0)
         drawing.set_modelspace_vport(1.1 * max(width, height), (width / 2, height / 2))
         _polyline(space, "edge", Box(0, 0, width, height).outline()[[0, 1, 2, 3, 0], :2])
         yield space

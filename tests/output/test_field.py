@@ -213,6 +213,7 @@ def test_a_fields_dxf_is_in_metres(cli):
         ]
     )
     assert drawing.units == ezdxf.units.M
+    assert drawing.header["$EXTMAX"] == pytest.approx((120, 80, 0))
     assert np.ptp(points, axis=0) == pytest.approx([120, 80], abs=1e-4)
 
 

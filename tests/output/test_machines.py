@@ -47,6 +47,8 @@ def test_dxf_has_the_true_size_and_the_right_tiles(cli):
     drawing = ezdxf.readfile("x.dxf")
     assert drawing.units == ezdxf.units.MM
     assert not drawing.audit().has_errors
+    assert drawing.header["$EXTMIN"] == (0, 0, 0)
+    assert drawing.header["$EXTMAX"][:2] == drawing.header["$LIMMAX"] == (2000, 1000)
     assert list(ezdxf.bbox.extents(drawing.modelspace()).size)[:2] == pytest.approx(
         [2000, 1000], abs=0.1
     )
