@@ -106,7 +106,7 @@ def sheet(
         *_grid_numbers(grid, view, field, step, side),
         *_dimensions(survey, field, side),
         *entrance_labels(survey, view, field, font),
-        *crossing_marks(survey, view, field),
+        *crossing_marks(survey, grid, view, field),
         *_scale_bar(
             survey, reduction, box.right - 16, box.bottom - 4, box.right - footer.right - 28
         ),
@@ -135,13 +135,14 @@ def badge_radius(label: str, font: fonts.Font) -> float:
     return font.width(label, _ENTRANCE_TYPE) / 2 + 0.9
 
 
-def crossing_marks(survey: Survey, view: View, window: Box) -> list[Item]:
+def crossing_marks(survey: Survey, grid: Grid, view: View, window: Box) -> list[Item]:
     items: list[Item] = []
     for index, x, y in view.shown(survey.crossings, window):
         text = Text(f"X{index + 1}", x, y + 0.36 * LEAST_TYPE, LEAST_TYPE, fonts.bold(), 0.5)
-        # A crowded plan leaves the names to the stake-out sheets.
-        if survey.path_width * view.scale > text.width / 3:
-            items += [Disc(x, y, text.width / 2 + 0.3, WHITE), text]
+        badge = Disc(x, y, text.width / 2 + 0.3, WHITE)
+        # A name too wide for its tile would cover the next: it is left to the stake-out sheets.
+        if 2 * badge.radius <= grid.pitch * view.scale:
+            items += [badge, text]
     return items
 
 

@@ -108,7 +108,7 @@ def sheets(
             Strokes(window.outline(), LEAST_LINE, GRID_LINE),
             *_stake_marks(survey, view, window, font),
             *entrance_labels(survey, view, window, font),
-            *crossing_marks(survey, view, window),
+            *crossing_marks(survey, grid, view, window),
         )
         yield Sheet(paper.width, paper.height, items)
     yield from _crossing_lists(survey, grid, crossing_kind, puzzle_id, paper)

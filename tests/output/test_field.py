@@ -1,5 +1,6 @@
 import csv
 import itertools
+import re
 from pathlib import Path
 
 import ezdxf
@@ -180,6 +181,15 @@ def test_crossings_are_listed(cli):
     )
     assert "Bridges" in last
     assert f"X{made['crossings']}:" in last
+
+
+@pytest.mark.parametrize("widths", ["", "--path-width 30cm --wall-width 2.7m"])
+def test_crossing_names_never_collide_and_the_stake_out_sheets_have_them_all(cli, widths):
+    made = cli(f"generate {FIELD} {widths} --overpass 0.33 -o x.pdf")
+    assert oracles.overlapping(oracles.text_boxes("x.pdf")) == 0
+    pages = [page.extract_text() for page in pypdf.PdfReader("x.pdf").pages[1:]]
+    named = re.findall(r"X(\d+)", " ".join(page for page in pages if "Stake-out sheet" in page))
+    assert set(map(int, named)) == set(range(1, made["crossings"] + 1))
 
 
 def test_kml_gpx_and_csv_keep_text_as_text(cli):
