@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from labyrinth.api import generate, load, maze, rank, save, solve, unrank
-from labyrinth.errors import LabyrinthError
+from labyrinth.base.errors import LabyrinthError
 
 if TYPE_CHECKING:
-    from labyrinth.mazes.design import Maze
-    from labyrinth.spaghetti.design import Spaghetti
+    from labyrinth.kinds.maze.design import Maze
+    from labyrinth.kinds.spaghetti.design import Spaghetti
 
 __all__ = [
     "LabyrinthError",
@@ -25,8 +25,8 @@ __all__ = [
 
 # Imported on first use, so that commands which need no numpy do not wait for it.
 _HOMES = {
-    "Maze": "mazes.design",
-    "Spaghetti": "spaghetti.design",
+    "Maze": "kinds.maze.design",
+    "Spaghetti": "kinds.spaghetti.design",
 }
 
 

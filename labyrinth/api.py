@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
-from labyrinth.errors import LabyrinthError
-from labyrinth.files import PathLike
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.files import PathLike
 
 if TYPE_CHECKING:
-    from labyrinth.arrays import Array
-    from labyrinth.mazes.design import Maze, MazeSolution
-    from labyrinth.puzzle import Design, Solution
-    from labyrinth.spaghetti.design import Spaghetti
-    from labyrinth.spaghetti.solution import Pairing
+    from labyrinth.base.arrays import Array
+    from labyrinth.kinds.maze.design import Maze, MazeSolution
+    from labyrinth.kinds.spaghetti.design import Spaghetti
+    from labyrinth.kinds.spaghetti.solution import Pairing
+    from labyrinth.model.design import Design, Solution
 
 Size = str | tuple[int, int]
 Cell = tuple[int, int]
@@ -27,11 +27,11 @@ def generate(
     **options: object,
 ) -> "Spaghetti":
     """Make a spaghetti labyrinth. Every flag of `labyrinth generate` is a keyword here."""
-    from labyrinth.grid_options import GridOptions
-    from labyrinth.make import make_spaghetti
-    from labyrinth.output import choose_layout
-    from labyrinth.settings import DRAWING, Settings
-    from labyrinth.spaghetti.options import SpaghettiOptions
+    from labyrinth.jobs.make import make_spaghetti
+    from labyrinth.jobs.output import choose_layout
+    from labyrinth.jobs.settings import DRAWING, Settings
+    from labyrinth.kinds.spaghetti.options import SpaghettiOptions
+    from labyrinth.model.options import GridOptions
 
     flags = {"size": size, "paths": paths, "seed": seed, **options}
     settings = Settings(flags, (GridOptions, SpaghettiOptions, *DRAWING), preset)
@@ -48,11 +48,11 @@ def maze(
     **options: object,
 ) -> "Maze":
     """Make a rectangular maze. Every flag of `labyrinth maze` is a keyword here."""
-    from labyrinth.grid_options import GridOptions
-    from labyrinth.make import make_maze
-    from labyrinth.mazes.options import MazeOptions
-    from labyrinth.output import choose_layout
-    from labyrinth.settings import DRAWING, Settings
+    from labyrinth.jobs.make import make_maze
+    from labyrinth.jobs.output import choose_layout
+    from labyrinth.jobs.settings import DRAWING, Settings
+    from labyrinth.kinds.maze.options import MazeOptions
+    from labyrinth.model.options import GridOptions
 
     flags = {"size": size, "algorithm": algorithm, "seed": seed, **options}
     settings = Settings(flags, (GridOptions, MazeOptions, *DRAWING), preset)
@@ -71,7 +71,7 @@ def load(
 
     In an array, whatever is not zero is wall.
     """
-    from labyrinth.sources import open_source
+    from labyrinth.jobs.sources import open_source
 
     return open_source(source, {"start": start, "goal": goal, "wall": wall})[0]
 
@@ -98,7 +98,7 @@ def solve(
     source: Any, *, method: str | None = None, start: Cell | None = None, goal: Cell | None = None
 ) -> "Solution":
     """Solve a design, or anything that `load` opens."""
-    from labyrinth.sources import open_source, solve_by
+    from labyrinth.jobs.sources import open_source, solve_by
 
     return solve_by(open_source(source, {"start": start, "goal": goal})[0], method)
 
@@ -115,9 +115,9 @@ def save(
 
     The suffix picks the format. Every flag of `labyrinth render` is a keyword here.
     """
-    from labyrinth.output import Output
-    from labyrinth.publish import check_destination, publish
-    from labyrinth.settings import DRAWING, Settings
+    from labyrinth.jobs.output import Output
+    from labyrinth.jobs.publish import check_destination, publish
+    from labyrinth.jobs.settings import DRAWING, Settings
 
     settings = Settings(options, DRAWING, preset)
     settings.recall(design.settings)
@@ -146,8 +146,9 @@ def unrank(rank: int | str, paths: int) -> tuple[tuple[int, int], ...]:
 
 def _refuse_drawing_options(options: dict[str, object]) -> None:
     """Of the drawing options, only those that shape the grid mean anything before `save`."""
-    from labyrinth.layout.options import ExtentOptions, FieldOptions
-    from labyrinth.settings import DRAWING, names
+    from labyrinth.jobs.settings import DRAWING, names
+    from labyrinth.layout.common.options import ExtentOptions
+    from labyrinth.layout.field.options import FieldOptions
 
     shaping = {"layout", "title", "style", "viewing_distance"}
     for name in sorted(

@@ -11,14 +11,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import labyrinth
-from labyrinth import LabyrinthError, design_file, units
-from labyrinth.book.options import BookOptions
-from labyrinth.grid_options import GridOptions
-from labyrinth.mazes.options import MazeOptions
-from labyrinth.options import build, declared
-from labyrinth.output import Output
-from labyrinth.settings import DRAWING, Settings, names
-from labyrinth.spaghetti.options import SpaghettiOptions
+from labyrinth import LabyrinthError
+from labyrinth.base import units
+from labyrinth.base.options import build, declared
+from labyrinth.jobs import design_file
+from labyrinth.jobs.book.options import BookOptions
+from labyrinth.jobs.output import Output
+from labyrinth.jobs.settings import DRAWING, Settings, names
+from labyrinth.kinds.maze.options import MazeOptions
+from labyrinth.kinds.spaghetti.options import SpaghettiOptions
+from labyrinth.model.options import GridOptions
 
 SAMPLES = Path(__file__).parent / "samples"
 PARTS = (GridOptions, SpaghettiOptions, MazeOptions, BookOptions, *DRAWING)

@@ -109,7 +109,7 @@ def test_a_kill_at_any_step_never_leaves_an_old_key_beside_a_new_puzzle(cli, mon
 @pytest.mark.parametrize(
     ("command", "when"),
     [
-        ("generate --effort 1000 --force", "labyrinth.spaghetti.heat_bath.run"),
+        ("generate --effort 1000 --force", "labyrinth.kinds.spaghetti.heat_bath.run"),
         ("book --count 4", "labyrinth.formats.pdf._page"),
     ],
 )
@@ -193,7 +193,7 @@ def test_a_closed_pipe_is_quiet_and_loses_no_file(tmp_path):
 
 
 def test_slow_work_shows_a_bar_on_a_terminal_only(cli, monkeypatch):
-    monkeypatch.setattr("labyrinth.progress._SECONDS_BEFORE_BAR", 0)
+    monkeypatch.setattr("labyrinth.base.progress._SECONDS_BEFORE_BAR", 0)
     assert cli.run("book --count 3 -o b.pdf")[2] == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert "Making puzzles" in cli.run("book --count 3 -o b.pdf")[2]

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 import labyrinth
-from labyrinth import limits, presets, units
+from labyrinth.base import limits, units
+from labyrinth.jobs import presets
 from tests.commands import ROOT, saved
 from tests.oracles import trace
 
@@ -72,7 +73,7 @@ EXAMPLE = {
     ],
 )
 def test_bad_input_is_refused_before_any_annealing(cli, monkeypatch, flags, cause):
-    monkeypatch.setattr("labyrinth.spaghetti.generate.generate_spaghetti", None)
+    monkeypatch.setattr("labyrinth.kinds.spaghetti.generate.generate_spaghetti", None)
     Path("file").write_text("text")
     assert cause in cli.refuses(f"generate {flags}")
 

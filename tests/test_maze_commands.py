@@ -8,7 +8,7 @@ import shapely
 from PIL import Image
 
 import labyrinth
-from labyrinth.mazes.options import METHODS
+from labyrinth.kinds.maze.options import METHODS
 from tests import oracles
 
 SEALED = "#######\n#S #  #\n#  # E#\n#######\n"

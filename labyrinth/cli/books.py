@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from labyrinth.book.options import SHEET_OPTIONS, BookOptions
+from labyrinth.base.errors import plural
 from labyrinth.cli.common import (
     command,
     file_lines,
@@ -15,8 +15,8 @@ from labyrinth.cli.common import (
     preset_flag,
     say,
 )
-from labyrinth.errors import plural
-from labyrinth.layout.options import SheetOptions
+from labyrinth.jobs.book.options import SHEET_OPTIONS, BookOptions
+from labyrinth.layout.common.options import SheetOptions
 
 
 @command(
@@ -33,8 +33,8 @@ def book(
     description: str | None, output: Path, preset: str | None, as_json: bool, **given: Any
 ) -> None:
     """Make a book of puzzles with answers, or a class set."""
-    from labyrinth.book.contents import read_contents
-    from labyrinth.book.press import print_book
+    from labyrinth.jobs.book.contents import read_contents
+    from labyrinth.jobs.book.press import print_book
 
     printed = print_book(read_contents(given, preset, description), output)
     result = {

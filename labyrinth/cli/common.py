@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from labyrinth import limits
-from labyrinth.files import decode, read_stream, read_text
-from labyrinth.options import declared, file_path, flag_name
+from labyrinth.base import limits
+from labyrinth.base.files import decode, read_stream, read_text
+from labyrinth.base.options import declared, file_path, flag_name
 
 Decorator = Callable[[Any], Any]
 

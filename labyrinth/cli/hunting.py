@@ -6,10 +6,9 @@ from typing import Any
 
 import click
 
-from labyrinth import limits
-from labyrinth.cli.common import command, flags, json_flag, output_flag, say, typed_answer
-from labyrinth.errors import LabyrinthError
-from labyrinth.files import (
+from labyrinth.base import limits
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.files import (
     check_writable,
     read_bytes,
     read_stream,
@@ -17,9 +16,10 @@ from labyrinth.files import (
     refuse_overwriting,
     write_files,
 )
+from labyrinth.base.options import build, whole_number
+from labyrinth.cli.common import command, flags, json_flag, output_flag, say, typed_answer
 from labyrinth.hunt.prize import Prize
-from labyrinth.layout.options import SheetOptions
-from labyrinth.options import build, whole_number
+from labyrinth.layout.common.options import SheetOptions
 
 _TRACEABLE = "A program can trace any legible picture, so no number of bits keeps one out."
 
@@ -84,8 +84,8 @@ def key(file: str | None, number: str | None, paths: str | None, as_json: bool) 
 @json_flag
 def check(design_path: str, file: str, as_json: bool) -> int:
     """Say whether the answer in FILE is right, and what is wrong. Exits with 1 if it is not."""
-    from labyrinth import design_file
     from labyrinth.hunt.verdict import judge
+    from labyrinth.jobs import design_file
 
     text, design = typed_answer(file), design_file.read(design_path)
     verdict = judge(design.solve().accepted(), text, design.paths)
@@ -118,12 +118,13 @@ def lock(
     **given: Any,
 ) -> None:
     """Seal a prize under a puzzle's answer. PRIZE is any file, or - for standard input."""
-    from labyrinth import design_file, fonts, precious, screen
     from labyrinth.hunt.lock import seal
     from labyrinth.hunt.strength import weakness
     from labyrinth.hunt.verdict import require_answer
-    from labyrinth.output import PICTURES
-    from labyrinth.publish import KEY_TEXT
+    from labyrinth.jobs import design_file, precious, screen
+    from labyrinth.jobs.output import PICTURES
+    from labyrinth.jobs.publish import KEY_TEXT
+    from labyrinth.text import fonts
 
     sheet, is_page = build(SheetOptions, given), output.suffix.lower() in (".html", ".htm")
     if not is_page and any(value is not None for value in given.values()):
@@ -169,8 +170,8 @@ def lock(
 @json_flag
 def unlock(locked: str, answer: str, output: Path | None, as_json: bool) -> int:
     """Open a locked prize. Exits with 1, and writes nothing, if the answer is wrong."""
-    from labyrinth import precious
     from labyrinth.hunt.lock import read_lock, unseal
+    from labyrinth.jobs import precious
 
     prize = unseal(read_lock(read_text(locked, limits.MAX_LOCK_BYTES)), typed_answer(answer))
     if prize is None:

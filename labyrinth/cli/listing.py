@@ -2,11 +2,11 @@
 
 import click
 
-from labyrinth import limits
-from labyrinth import presets as files
+from labyrinth.base import limits
+from labyrinth.base.files import read_text
 from labyrinth.cli.common import command, json_flag, say
-from labyrinth.files import read_text
-from labyrinth.settings import load_preset
+from labyrinth.jobs import presets as files
+from labyrinth.jobs.settings import load_preset
 
 
 @command("labyrinth presets", "labyrinth presets mural > my-wall.toml")

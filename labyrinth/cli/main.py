@@ -11,13 +11,13 @@ from typing import NoReturn
 
 import click
 
-from labyrinth import files, progress
+from labyrinth.base import files, progress
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.cli.books import book
 from labyrinth.cli.hunting import check, key, lock, unlock
 from labyrinth.cli.listing import presets
 from labyrinth.cli.making import generate, maze, render
 from labyrinth.cli.solving import solve
-from labyrinth.errors import LabyrinthError
 
 
 class _InOrder(click.Group):

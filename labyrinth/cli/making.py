@@ -16,22 +16,17 @@ from labyrinth.cli.common import (
     preset_flag,
     say,
 )
-from labyrinth.grid_options import GridOptions
-from labyrinth.layout.options import (
-    ExtentOptions,
-    FieldOptions,
-    InkOptions,
-    MuralOptions,
-    PageOptions,
-    SheetOptions,
-)
-from labyrinth.mazes.options import MazeOptions
-from labyrinth.settings import DRAWING, LayoutChoice, Settings
-from labyrinth.spaghetti.options import SpaghettiOptions
+from labyrinth.jobs.settings import DRAWING, LayoutChoice, Settings
+from labyrinth.kinds.maze.options import MazeOptions
+from labyrinth.kinds.spaghetti.options import SpaghettiOptions
+from labyrinth.layout.common.options import ExtentOptions, InkOptions, PageOptions, SheetOptions
+from labyrinth.layout.field.options import FieldOptions
+from labyrinth.layout.mural.options import MuralOptions
+from labyrinth.model.options import GridOptions
 
 if TYPE_CHECKING:
-    from labyrinth.publish import Published
-    from labyrinth.puzzle import Design
+    from labyrinth.jobs.publish import Published
+    from labyrinth.model.design import Design
 
 _HEADLINE = ("paths", "score", "shortest", "moves", "decisions", "dead_ends")
 _OUTPUT = output_flag(
@@ -70,7 +65,7 @@ def generate(
     """Make a spaghetti labyrinth and its answer key."""
     settings = Settings(given, (GridOptions, SpaghettiOptions, *DRAWING), preset)
     inputs = [settings.of(GridOptions).mask, settings.of(SpaghettiOptions).matching]
-    from labyrinth.make import make_spaghetti
+    from labyrinth.jobs.make import make_spaghetti
 
     _report(_create(make_spaghetti, settings, output, force, inputs), as_json)
 
@@ -89,7 +84,7 @@ def generate(
 def maze(output: Path | None, preset: str | None, force: bool, as_json: bool, **given: Any) -> None:
     """Make a rectangular maze and its answer key."""
     settings = Settings(given, (GridOptions, MazeOptions, *DRAWING), preset)
-    from labyrinth.make import make_maze
+    from labyrinth.jobs.make import make_maze
 
     _report(_create(make_maze, settings, output, force, [settings.of(GridOptions).mask]), as_json)
 
@@ -108,9 +103,9 @@ def render(
 ) -> None:
     """Draw a saved design again, at any scale and in any format."""
     settings = Settings(given, DRAWING, preset)
-    from labyrinth import design_file
-    from labyrinth.output import Output
-    from labyrinth.publish import check_destination, publish
+    from labyrinth.jobs import design_file
+    from labyrinth.jobs.output import Output
+    from labyrinth.jobs.publish import check_destination, publish
 
     design = design_file.read(design_path)
     settings.recall(design.settings)
@@ -135,8 +130,8 @@ def _create(
     force: bool,
     inputs: list[Path | None],
 ) -> "Published":
-    from labyrinth.output import Output
-    from labyrinth.publish import check_destination, check_unclaimed, publish
+    from labyrinth.jobs.output import Output
+    from labyrinth.jobs.publish import check_destination, check_unclaimed, publish
 
     output = Output(settings, path.suffix if path else ".pdf")
     check_destination(path or Path("labyrinth.pdf"), [given for given in inputs if given], force)

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 import click
 
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import build
 from labyrinth.cli.common import (
     command,
     figure_line,
@@ -14,15 +16,13 @@ from labyrinth.cli.common import (
     output_flag,
     say,
 )
-from labyrinth.errors import LabyrinthError
-from labyrinth.layout.options import SheetOptions
-from labyrinth.mazes.options import METHODS
-from labyrinth.mazes.reading.options import ReadOptions
-from labyrinth.options import build
+from labyrinth.kinds.maze.options import METHODS
+from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.layout.common.options import SheetOptions
 
 if TYPE_CHECKING:
-    from labyrinth.mazes.design import MazeSolution
-    from labyrinth.mazes.reading.read import Reading
+    from labyrinth.kinds.maze.design import MazeSolution
+    from labyrinth.kinds.maze.reading.read import Reading
 
 _DRAWING = ("font", "paper", "landscape", "dpi")
 _LONGEST_ROUTE_SHOWN = 2_000
@@ -65,8 +65,8 @@ def solve(
 ) -> int:
     """Solve a design, a text maze or a picture of a maze. Exits with 1 if there is no route."""
     sheet = build(SheetOptions, given)
-    from labyrinth.solved_files import check_output, write_solution
-    from labyrinth.sources import open_source, solve_by
+    from labyrinth.jobs.solved_files import check_output, write_solution
+    from labyrinth.jobs.sources import open_source, solve_by
 
     if output:
         check_output(output, Path(file))
@@ -82,7 +82,7 @@ def solve(
     }
     hinting = bookmark is not None or label is not None
     if hinting:
-        from labyrinth.spaghetti.hints import hint
+        from labyrinth.kinds.spaghetti.hints import hint
 
         solution, found, sentence = hint(design, bookmark, label)
         lines = [sentence]

@@ -9,10 +9,10 @@ from typing import Any, BinaryIO
 import ezdxf
 import numpy as np
 
-from labyrinth.arrays import Array
-from labyrinth.document import Box, Document, Group, Strokes
-from labyrinth.drawing import stroke_starts
-from labyrinth.survey import Survey
+from labyrinth.base.arrays import Array
+from labyrinth.geometry.curves import stroke_starts
+from labyrinth.model.document import Box, Document, Group, Strokes
+from labyrinth.model.survey import Survey
 
 _QUARTER_BULGE = math.tan(math.pi / 8)
 

@@ -10,7 +10,7 @@ import shapely
 from shapely.affinity import translate
 from shapely.geometry.polygon import orient
 
-from labyrinth.survey import Survey
+from labyrinth.model.survey import Survey
 
 _DECIMALS = 9  # of a degree: a tenth of a millimetre
 

@@ -9,9 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from labyrinth.arrays import Array
-from labyrinth.document import Strokes
-from labyrinth.drawing import stroke_starts
+from labyrinth.base.arrays import Array
+from labyrinth.geometry.curves import stroke_starts
+from labyrinth.model.document import Strokes
 
 STEPS_A_MM = 1000
 

@@ -8,11 +8,12 @@ import numpy as np
 from reportlab.pdfbase import pdfdoc, pdfmetrics
 from reportlab.pdfgen.canvas import Canvas
 
-from labyrinth import fonts, progress
-from labyrinth.document import Disc, Document, Fill, Group, Item, Sheet, Strokes, Text, leaves
-from labyrinth.drawing import arc_centres
+from labyrinth.base import progress
+from labyrinth.base.units import POINT
 from labyrinth.formats.numerals import assemble, batches, decimal, word
-from labyrinth.units import POINT
+from labyrinth.geometry.curves import arc_centres
+from labyrinth.model.document import Disc, Document, Fill, Group, Item, Sheet, Strokes, Text, leaves
+from labyrinth.text import fonts
 
 _BEZIER_HANDLE = 0.5523  # of the radius, for a quarter circle
 _UNIT_CIRCLE = "1 0 m 1 h h 1 0 1 c -h 1 -1 h -1 0 c -1 -h -h -1 0 -1 c h -1 1 -h 1 0 c".replace(

@@ -5,11 +5,11 @@ import math
 from dataclasses import replace
 from typing import BinaryIO
 
-from labyrinth import limits
-from labyrinth.document import Document
-from labyrinth.errors import LabyrinthError
+from labyrinth.base import limits
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.units import INCH
 from labyrinth.formats import pdf
-from labyrinth.units import INCH
+from labyrinth.model.document import Document
 
 _USUAL_DPI = 300
 _USUAL_PIXELS = 36_000_000

@@ -8,10 +8,10 @@ from typing import Any, BinaryIO
 import numpy as np
 import svgwrite
 
-from labyrinth import progress
-from labyrinth.document import Disc, Document, Fill, Group, Item, Strokes, Text, leaves
-from labyrinth.fonts import Font
+from labyrinth.base import progress
 from labyrinth.formats.numerals import assemble, batches, closings, decimal, word
+from labyrinth.model.document import Disc, Document, Fill, Group, Item, Strokes, Text, leaves
+from labyrinth.text.fonts import Font
 
 _BATCH = 750  # Under 46 KB of path data an element, which rsvg and lxml need in large files.
 _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
-from labyrinth.survey import Survey
+from labyrinth.model.survey import Survey
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:

@@ -9,8 +9,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from labyrinth import limits
-from labyrinth.errors import LabyrinthError, excerpt
+from labyrinth.base import limits
+from labyrinth.base.errors import LabyrinthError, excerpt
 
 Pairs = tuple[tuple[int, int], ...]
 Lines = list[tuple[int, str]]  # line number and text

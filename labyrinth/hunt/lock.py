@@ -12,8 +12,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from labyrinth import limits
-from labyrinth.errors import LabyrinthError, excerpt
+from labyrinth.base import limits
+from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.hunt.answers import KINDS, readings, sha256
 from labyrinth.hunt.prize import Prize
 

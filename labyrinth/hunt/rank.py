@@ -9,8 +9,8 @@ import re
 from bisect import bisect_left
 from decimal import Decimal
 
-from labyrinth import limits
-from labyrinth.errors import LabyrinthError, excerpt
+from labyrinth.base import limits
+from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.hunt.answers import Pairs
 
 # The count is below (2N)^N, so no rank has more digits than this.

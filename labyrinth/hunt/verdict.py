@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
-from labyrinth.errors import LabyrinthError
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.hunt.answers import readings
 
 

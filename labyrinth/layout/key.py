@@ -4,14 +4,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from labyrinth import fonts
-from labyrinth.document import Box, Document, Item, Sheet, Strokes, Text
-from labyrinth.drawing import Frame, segments
-from labyrinth.layout import typeset
-from labyrinth.layout.figure import Figure, Sizing, TooSmall, fit
+from labyrinth.base.units import PAPERS, Paper, larger_papers
+from labyrinth.geometry.curves import segments
+from labyrinth.layout.common import typeset
+from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.layout.page import printable, type_scale
-from labyrinth.puzzle import Design, Solution
-from labyrinth.units import PAPERS, Paper, larger_papers
+from labyrinth.model.design import Design, Solution
+from labyrinth.model.document import Box, Document, Item, Sheet, Strokes, Text
+from labyrinth.model.drawing import Frame
+from labyrinth.text import fonts
 
 _LONGEST_ANSWER = 1_200
 _LEGEND_SHARE = 0.22  # of the sheet's height

@@ -1,15 +1,15 @@
 """The solver's sheet: title, instructions, puzzle, and room to write."""
 
-from labyrinth.document import BLACK, WHITE, Box, Document, Fill, Group, Item, Sheet
-from labyrinth.drawing import Frame, Wording
-from labyrinth.errors import LabyrinthError
-from labyrinth.layout import typeset
-from labyrinth.layout.base import Composition, Layout
-from labyrinth.layout.figure import Figure, Sizing, TooSmall, fit
-from labyrinth.layout.options import InkOptions, PageOptions, SheetOptions
-from labyrinth.options import Size
-from labyrinth.puzzle import Design
-from labyrinth.units import LEAST_LINE, POINT, Paper, describe, larger_papers
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import Size
+from labyrinth.base.units import LEAST_LINE, POINT, Paper, describe, larger_papers
+from labyrinth.layout.common import typeset
+from labyrinth.layout.common.base import Composition, Layout
+from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
+from labyrinth.layout.common.options import InkOptions, PageOptions, SheetOptions
+from labyrinth.model.design import Design
+from labyrinth.model.document import BLACK, WHITE, Box, Document, Fill, Group, Item, Sheet
+from labyrinth.model.drawing import Frame, Wording
 
 _MARGIN = 12.0
 

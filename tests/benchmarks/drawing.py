@@ -9,8 +9,8 @@ import svgwrite
 from reportlab.pdfgen.canvas import Canvas
 
 import labyrinth
-from labyrinth.output import Output
-from labyrinth.settings import DRAWING, Settings
+from labyrinth.jobs.output import Output
+from labyrinth.jobs.settings import DRAWING, Settings
 from tests.benchmarks.timing import command, median_seconds, seconds
 
 WALL = {"width": "4m", "height": "4m"}

@@ -13,9 +13,9 @@ from functools import partial
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
-from labyrinth.mazes.generate import generate_maze
-from labyrinth.mazes.options import MazeOptions
-from labyrinth.mazes.solvers import find_route
+from labyrinth.kinds.maze.generate import generate_maze
+from labyrinth.kinds.maze.options import MazeOptions
+from labyrinth.kinds.maze.solvers import find_route
 from tests.mazes.reference import sparse_graph
 
 SIDE = 1000

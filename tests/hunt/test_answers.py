@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from labyrinth import limits
-from labyrinth.errors import LabyrinthError
+from labyrinth.base import limits
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.hunt.answers import KINDS, canonical, format_pairs, key_text, parse_pairs, sha256
 from tests.hunt import typed_forms as forms
 

@@ -10,8 +10,8 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from hypothesis import given
 from hypothesis import strategies as st
 
-from labyrinth import limits
-from labyrinth.errors import LabyrinthError
+from labyrinth.base import limits
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.hunt.answers import key_text
 from labyrinth.hunt.lock import read_lock, seal, seal_check, unseal
 from labyrinth.hunt.prize import Prize, safe_name

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from labyrinth.errors import LabyrinthError
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.hunt.answers import canonical, sha256
 from labyrinth.hunt.lock import read_lock, seal, seal_check
 from labyrinth.hunt.page import PageGrid, solver_page

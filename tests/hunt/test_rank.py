@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from labyrinth import limits
-from labyrinth.errors import LabyrinthError
+from labyrinth.base import limits
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.hunt.rank import bits, count_answers, from_decimal, rank, to_decimal, unrank
 
 

@@ -4,9 +4,9 @@ import networkx as nx
 import numpy as np
 from scipy.sparse import csr_array
 
-from labyrinth.mazes.generate import generate_maze
-from labyrinth.mazes.grid import CROSSING, EAST, SOLID, SOUTH, Grid
-from labyrinth.mazes.options import MazeOptions
+from labyrinth.kinds.maze.generate import generate_maze
+from labyrinth.kinds.maze.grid import CROSSING, EAST, SOLID, SOUTH, Grid
+from labyrinth.kinds.maze.options import MazeOptions
 
 
 def make(shape, seed="test", difficulty=None, **options):

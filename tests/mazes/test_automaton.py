@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
-from labyrinth.mazes import animation
-from labyrinth.mazes.automaton import GREEN, RED, WHITE, YELLOW, Automaton
+from labyrinth.kinds.maze import animation
+from labyrinth.kinds.maze.automaton import GREEN, RED, WHITE, YELLOW, Automaton
 from tests.mazes.reference import make, scattered, squares
 
 

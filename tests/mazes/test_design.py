@@ -8,11 +8,11 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from labyrinth.drawing import length
-from labyrinth.errors import LabyrinthError
-from labyrinth.mazes.design import Maze
-from labyrinth.mazes.grid import CROSSING, NORTH_SOUTH_OVER, STEPS, Grid
-from labyrinth.mazes.solvers import find_route
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.geometry.curves import length
+from labyrinth.kinds.maze.design import Maze
+from labyrinth.kinds.maze.grid import CROSSING, NORTH_SOUTH_OVER, STEPS, Grid
+from labyrinth.kinds.maze.solvers import find_route
 from tests.mazes.reference import make, passages, ring, scattered, squares
 
 SMALL = {"cells": ["6a8", "3a8"], "start": [0, 0], "goals": [[1, 2]]}

@@ -11,14 +11,14 @@ import pytest
 from scipy import ndimage, stats
 from scipy.sparse.csgraph import connected_components
 
-from labyrinth.errors import LabyrinthError
-from labyrinth.mazes import carving
-from labyrinth.mazes.generate import size_for
-from labyrinth.mazes.grid import CROSSING, EAST, SOUTH
-from labyrinth.mazes.options import ALGORITHMS, MazeOptions
-from labyrinth.mazes.solvers import find_route
-from labyrinth.options import build
-from labyrinth.rng import new_state
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import build
+from labyrinth.base.rng import new_state
+from labyrinth.kinds.maze import carving
+from labyrinth.kinds.maze.generate import size_for
+from labyrinth.kinds.maze.grid import CROSSING, EAST, SOUTH
+from labyrinth.kinds.maze.options import ALGORITHMS, MazeOptions
+from labyrinth.kinds.maze.solvers import find_route
 from tests.mazes.reference import make, passages, ring, sparse_graph
 
 every_algorithm = pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -64,7 +64,7 @@ def test_long_and_large_mazes_need_no_recursion(algorithm):
 @every_algorithm
 def test_a_kernel_can_pause_after_any_passage(algorithm, monkeypatch):
     monkeypatch.setattr(carving, "BATCH", 1)
-    monkeypatch.setattr("labyrinth.mazes.forest.BATCH", 1)
+    monkeypatch.setattr("labyrinth.kinds.maze.forest.BATCH", 1)
     assert nx.is_tree(passages(make(ring(), algorithm=algorithm, weave=0.5).grid))
 
 

@@ -1,10 +1,10 @@
 import networkx as nx
 import pytest
 
-from labyrinth.errors import LabyrinthError
-from labyrinth.mazes.automaton import Automaton
-from labyrinth.mazes.playground import playground
-from labyrinth.mazes.solvers import find_route
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.kinds.maze.automaton import Automaton
+from labyrinth.kinds.maze.playground import playground
+from labyrinth.kinds.maze.solvers import find_route
 from tests.mazes.reference import make, passages, scattered, squares
 
 ROOM = "#######\n#S    #\n#     #\n#    E#\n#######"

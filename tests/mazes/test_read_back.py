@@ -2,9 +2,9 @@
 
 import pytest
 
-from labyrinth.mazes.reading.options import ReadOptions
-from labyrinth.mazes.reading.read import read_maze_text
-from labyrinth.mazes.solvers import find_route
+from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.reading.read import read_maze_text
+from labyrinth.kinds.maze.solvers import find_route
 from tests.mazes.reference import make, ring
 
 

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import dijkstra
 
-from labyrinth.errors import LabyrinthError
-from labyrinth.mazes.graph import adjacency, dot
-from labyrinth.mazes.grid import CROSSING, EAST, NORTH, WEST, Grid
-from labyrinth.mazes.integer_form import integer_form
-from labyrinth.mazes.options import METHODS
-from labyrinth.mazes.solvers import find_route
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.kinds.maze.graph import adjacency, dot
+from labyrinth.kinds.maze.grid import CROSSING, EAST, NORTH, WEST, Grid
+from labyrinth.kinds.maze.integer_form import integer_form
+from labyrinth.kinds.maze.options import METHODS
+from labyrinth.kinds.maze.solvers import find_route
 from tests.mazes.reference import (
     assert_valid,
     make,

@@ -6,8 +6,8 @@ import numpy as np
 import pypdf
 import pytest
 
-from labyrinth.book.printers import PRINTERS
 from labyrinth.cli.main import run
+from labyrinth.jobs.book.printers import PRINTERS
 from tests import oracles
 from tests.commands import saved, snapshot
 from tests.print_rules import assert_printable
@@ -175,6 +175,6 @@ def test_the_gutter_follows_the_page_count(pages, least):
     ],
 )
 def test_bad_books_are_refused_before_any_puzzle_is_made(cli, monkeypatch, flags, cause):
-    monkeypatch.delattr("labyrinth.book.puzzles.make_all")
+    monkeypatch.delattr("labyrinth.jobs.book.puzzles.make_all")
     Path("bad.toml").write_text('[[section]]\ndificulty = "easy"')
     assert cause in cli.refuses(f"book {flags} -o b.pdf")

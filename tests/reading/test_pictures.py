@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
-from labyrinth import limits
-from labyrinth.errors import LabyrinthError
-from labyrinth.mazes.reading.options import ReadOptions
-from labyrinth.mazes.reading.read import read_maze
-from labyrinth.mazes.solvers import find_route
+from labyrinth.base import limits
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.reading.read import read_maze
+from labyrinth.kinds.maze.solvers import find_route
 from tests.reading import corpus
 from tests.reading.corpus import drawing, jpeg, scaled
 

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from labyrinth.errors import LabyrinthError
-from labyrinth.mazes.reading.options import ReadOptions
-from labyrinth.mazes.reading.read import read_maze
-from labyrinth.mazes.solvers import find_route
-from labyrinth.options import build
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import build
+from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.reading.read import read_maze
+from labyrinth.kinds.maze.solvers import find_route
 
 
 def test_every_published_maze_gives_its_moves(shared):

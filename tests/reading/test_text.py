@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from labyrinth.errors import LabyrinthError
-from labyrinth.mazes.reading.options import ReadOptions
-from labyrinth.mazes.reading.read import read_array, read_maze, read_maze_text
-from labyrinth.mazes.solvers import find_route
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.reading.read import read_array, read_maze, read_maze_text
+from labyrinth.kinds.maze.solvers import find_route
 from tests.reading import corpus
 
 BLOCKS = {

@@ -7,11 +7,11 @@ from hypothesis.extra.numpy import arrays
 from scipy import ndimage
 
 import labyrinth
-from labyrinth import design_file
-from labyrinth.drawing import flattened
-from labyrinth.spaghetti import boundary
-from labyrinth.spaghetti.generate import generate_spaghetti
-from labyrinth.spaghetti.options import SpaghettiOptions
+from labyrinth.geometry.curves import flattened
+from labyrinth.jobs import design_file
+from labyrinth.kinds.spaghetti import boundary
+from labyrinth.kinds.spaghetti.generate import generate_spaghetti
+from labyrinth.kinds.spaghetti.options import SpaghettiOptions
 from tests.oracles import trace
 
 SHARES = st.sampled_from([0, 0.01, 1 / 3, 0.7, 1])

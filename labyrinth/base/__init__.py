@@ -1,0 +1,1 @@
+"""What everything stands on: errors, limits, options, units, files and kernels."""

@@ -1,0 +1,151 @@
+"""Declaring options once, for flags, presets and keyword arguments alike.
+
+Each part of the package keeps its options in a frozen dataclass whose fields come from
+`option`. A parser takes the text of a flag, a TOML value or a Python value.
+"""
+
+import dataclasses
+import math
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from labyrinth.base import limits
+from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
+
+Options = TypeVar("Options")
+Size = tuple[int, int]
+Cell = tuple[int, int]
+
+
+def option(default: Any, parse: Callable[[object], object], metavar: str, help: str) -> Any:
+    """A dataclass field. An empty metavar makes it an on/off flag."""
+    return dataclasses.field(
+        default=default, metadata={"parse": parse, "metavar": metavar, "help": help}
+    )
+
+
+def declared(part: Any) -> dict[str, dataclasses.Field[Any]]:
+    return {field.name: field for field in dataclasses.fields(part) if field.metadata}
+
+
+def flag_name(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def build(part: type[Options], values: Mapping[str, object]) -> Options:
+    """The options of one part, parsed from the values that belong to it."""
+    parsed = {}
+    for name, field in declared(part).items():
+        if values.get(name) is not None:
+            try:
+                parsed[name] = field.metadata["parse"](values[name])
+            except LabyrinthError as error:
+                raise LabyrinthError(f"{flag_name(name)}: {error}") from None
+    return part(**parsed)
+
+
+def whole_number(least: int, most: int) -> Callable[[object], int]:
+    def parse(value: object) -> int:
+        huge = isinstance(value, int) and value.bit_length() > 128
+        digits = "" if huge else str(value).strip()
+        if not re.fullmatch(r"[+-]?[0-9]{1,18}", digits) or not least <= int(digits) <= most:
+            raise LabyrinthError(
+                f"{excerpt(value)} will not do. Give a whole number from {least} to {most:,}."
+            )
+        return int(digits)
+
+    return parse
+
+
+def number(
+    least: float, most: float = math.inf, *, above: bool = False
+) -> Callable[[object], float]:
+    """Parse 0.25, 0,25, 1/4 or 25%. With `above`, the lower bound itself is refused."""
+    wanted = f"above {least:g}" if above else f"from {least:g}"
+    wanted += f" up to {most:,g}" if most < math.inf else ""
+
+    def parse(value: object) -> float:
+        try:
+            top, _, bottom = str(value).replace(",", ".").replace("%", "/100").partition("/")
+            result = float(top) / float(bottom or 1)
+        except (ValueError, ZeroDivisionError):
+            result = math.nan
+        if not (math.isfinite(result) and least <= result <= most) or (above and result == least):
+            raise LabyrinthError(f"{excerpt(value)} will not do. Give a number {wanted}.")
+        return result
+
+    return parse
+
+
+def choice(*names: str) -> Callable[[object], str]:
+    def parse(value: object) -> str:
+        name = re.sub(r"[\s_–]+", "-", str(value).strip().lower())
+        if name not in names:
+            raise LabyrinthError(f"{excerpt(value)} is unknown. {suggestion(name, names)}")
+        return name
+
+    return parse
+
+
+def switch(value: object) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "yes", "on", "false", "no", "off"):
+        raise LabyrinthError(f"{excerpt(value)} will not do. Give true or false.")
+    return word in ("true", "yes", "on")
+
+
+def text(value: object) -> str:
+    """One printable line, in composed form so that equal text has equal bytes."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise LabyrinthError(f"{excerpt(value)} is not text. Put it in quotes.")
+    line = unicodedata.normalize("NFC", str(value))
+    if len(line) > limits.MAX_TEXT_LENGTH:
+        raise LabyrinthError(f"the text is too long. Keep to {limits.MAX_TEXT_LENGTH} characters.")
+    for character in line:
+        if unicodedata.category(character) in ("Cc", "Cs") or character in "\ufffe\uffff":
+            raise LabyrinthError(f"U+{ord(character):04X} cannot be printed. Remove it.")
+    return line
+
+
+def file_path(value: object) -> Path:
+    if not isinstance(value, str | os.PathLike) or not str(value) or "\0" in str(value):
+        raise LabyrinthError(f"{excerpt(value)} is not a file name.")
+    return Path(value)
+
+
+def _two_integers(value: object, separator: str, example: str) -> tuple[int, int]:
+    written = (
+        f"{value[0]},{value[1]}" if isinstance(value, tuple | list) and len(value) == 2 else value
+    )
+    match = re.fullmatch(
+        rf"\s*(-?[0-9]{{1,18}})\s*(?:{separator})\s*(-?[0-9]{{1,18}})\s*", str(written).lower()
+    )
+    if not match:
+        raise LabyrinthError(f"{excerpt(value)} will not do. Write {example}.")
+    return int(match[1]), int(match[2])
+
+
+def grid_size(value: object) -> Size:
+    """Parse COLSxROWS, or a (cols, rows) pair."""
+    cols, rows = _two_integers(value, "[x×*,]|by", "COLSxROWS, such as 28x36")
+    check_size(cols, rows)
+    return cols, rows
+
+
+def check_size(cols: int, rows: int) -> None:
+    if min(cols, rows) < 1:
+        raise LabyrinthError(f"a size of {cols}x{rows} holds nothing. Use at least 1x1.")
+    if cols * rows > limits.MAX_TILES or max(cols, rows) > limits.MAX_SIDE:
+        raise LabyrinthError(
+            f"a size of {cols}x{rows} is past the limit of {limits.MAX_TILES:,} tiles and "
+            f"{limits.MAX_SIDE:,} a side. Use a smaller grid."
+        )
+
+
+def cell(value: object) -> Cell:
+    """Parse ROW,COL, or a (row, col) pair."""
+    return _two_integers(value, r"[,;]|\s", "ROW,COL from zero at the top left, such as 0,4")

@@ -1,0 +1,1 @@
+"""Curves and shapes, in any unit."""

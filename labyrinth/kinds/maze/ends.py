@@ -1,0 +1,58 @@
+"""Where a maze starts and finishes, and where its outer wall opens."""
+
+import numpy as np
+
+from labyrinth.base.arrays import Array
+from labyrinth.base.options import Cell
+from labyrinth.kinds.maze.grid import CROSSING, EAST, NORTH, SOLID, SOUTH, WEST, Grid
+from labyrinth.kinds.maze.network import Network
+
+
+def place_ends(openings: Array, ends: str, start: Cell | None, goal: Cell | None) -> Grid:
+    """The maze, with whichever ends were not given placed by the rule `ends`."""
+    if start and goal:
+        return Grid(openings, start, (goal,))
+    inside, given = openings != SOLID, start or goal
+    first = divmod(int(inside.argmax()), inside.shape[1])
+    last = divmod(inside.size - 1 - int(inside.ravel()[::-1].argmax()), inside.shape[1])
+    if ends == "corners":
+        start = start or (last if goal == first else first)
+        return Grid(openings, start, (goal or (first if start == last else last),))
+    network = Network(Grid(openings, first, (last,)))
+    allowed = (open_to_view(inside) != 0 if ends == "border" else openings & CROSSING == 0).ravel()
+
+    def farthest_from(cell: Cell) -> Cell:
+        order = network.by_distance(network.node(cell)) % network.size
+        return divmod(int(order[allowed[order]][-1]), network.cols)
+
+    # In a tree, the cell farthest from any other is one end of a longest route.
+    one = given or farthest_from(first)
+    other = farthest_from(one)
+    start, goal = (one, other) if start or (not goal and one < other) else (other, one)
+    return Grid(openings, start, (goal,))
+
+
+def open_to_view(inside: Array) -> Array:
+    """For each cell, the sides from which no other cell hides the edge of the grid."""
+    sides = np.zeros(inside.shape, np.uint8)
+    for side, seen, marks in (
+        (NORTH, inside, sides),
+        (SOUTH, inside[::-1], sides[::-1]),
+        (WEST, inside.T, sides.T),
+        (EAST, inside.T[::-1], sides.T[::-1]),
+    ):
+        marks[seen.argmax(axis=0), np.arange(seen.shape[1])] |= side
+    return sides * inside
+
+
+def gates(grid: Grid) -> list[tuple[Cell, int]]:
+    """The start and each goal, with the side on which the outer wall opens there, or 0."""
+    view = open_to_view(grid.inside if grid.unit == "cell" else np.ones_like(grid.inside))
+
+    def first_of(cell: Cell, sides: list[int]) -> int:
+        return next((side for side in sides if view[cell] & side), 0)
+
+    way_out = first_of(grid.goals[0], [SOUTH, EAST, NORTH, WEST]) if len(grid.goals) == 1 else 0
+    # Another side than the exit's, if possible, keeps the two labels apart.
+    way_in = first_of(grid.start, sorted([NORTH, WEST, SOUTH, EAST], key=way_out.__eq__))
+    return [(grid.start, way_in), *((goal, way_out) for goal in grid.goals)]

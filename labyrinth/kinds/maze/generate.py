@@ -1,0 +1,119 @@
+"""Making a maze to order, and steering its difficulty by measurement."""
+
+import dataclasses
+import math
+
+import numpy as np
+
+from labyrinth.base import progress
+from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import Size, check_size, number
+from labyrinth.base.rng import new_state
+from labyrinth.kinds.maze import carving
+from labyrinth.kinds.maze.design import Maze
+from labyrinth.kinds.maze.ends import place_ends
+from labyrinth.kinds.maze.figures import survey
+from labyrinth.kinds.maze.forest import largest_blob
+from labyrinth.kinds.maze.grid import SOLID, Grid, checked_end
+from labyrinth.kinds.maze.options import MazeOptions
+from labyrinth.model.options import LEVELS
+
+HARDEST = len(LEVELS) - 1
+# Algorithms and ends, from those that tend to give easy mazes to those that give hard ones.
+_RECIPES = (
+    ("prim", "corners"),
+    ("kruskal", "corners"),
+    ("kruskal", "border"),
+    ("backtracker", "corners"),
+    ("backtracker", "border"),
+)
+_SETTINGS = ("algorithm", "braid", "weave", "unicursal", "ends")
+_MOST_CANDIDATES = 40
+_CELLS_IN_ALL_CANDIDATES = 2_000_000
+_CELLS_WHEN_EASIEST, _CELLS_WHEN_HARDEST = 6 * 8, 50 * 64
+
+
+def generate_maze(
+    inside: Array,
+    options: MazeOptions,
+    seed: str,
+    difficulty: float | None = None,
+    title: str | None = None,
+) -> Maze:
+    """A maze on the cells that are true in `inside`. Difficulty runs from 0 to 4."""
+    inside = _cells_to_carve(np.asarray(inside, dtype=bool), options)
+    if difficulty is not None:
+        difficulty = number(0, HARDEST)(difficulty)
+    if difficulty is None or options.unicursal:
+        options = _completed(options, "backtracker", "corners")
+        grid = _make(inside, options, new_state(seed, "maze"))
+    else:
+        options, grid = _steer(inside, options, seed, difficulty)
+    settings = {name: value for name in _SETTINGS if (value := getattr(options, name))}
+    if difficulty is not None:
+        settings["difficulty"] = difficulty
+    return Maze(grid, title, seed, settings)
+
+
+def size_for(difficulty: float, aspect: float = 0.78) -> Size:
+    """Columns and rows for a difficulty. Both are even, as a unicursal labyrinth needs."""
+    growth = (_CELLS_WHEN_HARDEST / _CELLS_WHEN_EASIEST) ** (difficulty / HARDEST)
+    rows = math.sqrt(_CELLS_WHEN_EASIEST * growth / aspect)
+    return 2 * max(1, round(rows * aspect / 2)), 2 * max(1, round(rows / 2))
+
+
+def _cells_to_carve(inside: Array, options: MazeOptions) -> Array:
+    rows, cols = inside.shape
+    check_size(cols, rows)
+    for name, end in (("start", options.start), ("goal", options.goal)):
+        if end:
+            checked_end(~inside * np.uint8(SOLID), end, name)
+    if options.unicursal:
+        if rows % 2 or cols % 2:
+            raise LabyrinthError(
+                "--unicursal splits every passage in two, so it needs an even size. "
+                f"Use --size {cols + cols % 2}x{rows + rows % 2}."
+            )
+        inside = inside[::2, ::2] & inside[::2, 1::2] & inside[1::2, ::2] & inside[1::2, 1::2]
+    if not inside.any():
+        raise LabyrinthError("The mask leaves no room for a maze. Use a larger --size.")
+    blob = largest_blob(inside, new_state("", "blob"))
+    if not options.unicursal and not np.array_equal(blob, inside):
+        raise LabyrinthError("The mask falls into separate pieces. Join them, or keep only one.")
+    return blob
+
+
+def _completed(options: MazeOptions, algorithm: str, ends: str) -> MazeOptions:
+    placed = options.unicursal or (options.start and options.goal)
+    return dataclasses.replace(
+        options,
+        algorithm=options.algorithm or algorithm,
+        ends=None if placed else options.ends or ends,
+    )
+
+
+def _make(inside: Array, options: MazeOptions, state: Array) -> Grid:
+    openings = carving.perfect(inside, str(options.algorithm), state)
+    if options.unicursal:
+        path, start, goal = carving.split(openings)
+        return Grid(path, start, (goal,))
+    if options.weave:
+        ends = [end for end in (options.start, options.goal) if end]
+        openings = carving.woven(openings, options.weave, ends, state)
+    if options.braid:
+        openings = carving.braided(openings, options.braid, state)
+    return place_ends(openings, str(options.ends), options.start, options.goal)
+
+
+def _steer(
+    inside: Array, options: MazeOptions, seed: str, difficulty: float
+) -> tuple[MazeOptions, Grid]:
+    """Choose by effort among candidates that do not depend on the difficulty."""
+    count = max(len(_RECIPES), min(_MOST_CANDIDATES, _CELLS_IN_ALL_CANDIDATES // inside.size))
+    candidates = []
+    for index in progress.track(range(count), count, "Comparing mazes"):
+        recipe = _completed(options, *_RECIPES[index % len(_RECIPES)])
+        candidates.append((recipe, _make(inside, recipe, new_state(seed, f"maze {index}"))))
+    candidates.sort(key=lambda candidate: survey(candidate[1]).effort)
+    return candidates[round(difficulty / HARDEST * (count - 1))]

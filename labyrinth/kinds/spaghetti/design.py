@@ -1,0 +1,128 @@
+"""A spaghetti labyrinth as a value."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from labyrinth.base.arrays import Array, frozen
+from labyrinth.kinds.spaghetti import draw, rim
+from labyrinth.kinds.spaghetti.boundary import OVERPASS, SIDES, Boundary
+from labyrinth.kinds.spaghetti.message import Message, letters_of
+from labyrinth.model.design import Design
+from labyrinth.model.drawing import Corridors, Drawing, Frame, Wording
+
+if TYPE_CHECKING:
+    from labyrinth.kinds.spaghetti.solution import Pairing
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Spaghetti(Design):
+    """Tiles, endpoints and U-turns. Make one with `generate` or `load`."""
+
+    kind: ClassVar[str] = "spaghetti"
+
+    tiles: Array
+    boundary: Boundary
+    title: str | None = None
+    seed: str | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    message: Message | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tiles", frozen(self.tiles))
+
+    def __repr__(self) -> str:
+        cols, rows = self.size
+        return f"<Spaghetti {self.id}: {cols}x{rows}, {self.paths} paths>"
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.tiles.shape[1], self.tiles.shape[0]
+
+    @property
+    def paths(self) -> int:
+        return self.boundary.paths
+
+    @property
+    def has_overpasses(self) -> bool:
+        return bool(np.any(self.tiles == OVERPASS))
+
+    def labels(self) -> list[str]:
+        """What is printed at each endpoint."""
+        return self.message.printed() if self.message else list(map(str, range(2 * self.paths)))
+
+    def identity(self) -> bytes:
+        turns = np.unique(np.sort(self.boundary.turns, axis=1), axis=0)
+        rest = [self.tiles.shape, self.boundary.endpoints.tolist(), turns.tolist(), self.labels()]
+        return json.dumps(rest).encode() + self.tiles.tobytes()
+
+    def fields(self) -> dict[str, Any]:
+        turns = self._written(self.boundary.turns.ravel())
+        message = self.message and {
+            "text": self.message.text,
+            "starts": list(self.message.starts),
+            "letters": list(self.message.letters),
+        }
+        optional = {"title": self.title, "seed": self.seed, "message": message}
+        return {
+            **{name: value for name, value in optional.items() if value is not None},
+            "settings": dict(self.settings),
+            "tiles": [row.tobytes().decode() for row in self.tiles + ord("0")],
+            "endpoints": self._written(self.boundary.endpoints),
+            "turns": [turns[index : index + 2] for index in range(0, len(turns), 2)],
+        }
+
+    def solve(self) -> "Pairing":
+        return self._pairing
+
+    def wording(self) -> Wording:
+        title = "Spaghetti Labyrinth" if self.title is None else self.title
+        crossing = " Go straight on at crossings." if self.has_overpasses else ""
+        if self.message:
+            numbers = iter(range(1, len(self.message.starts) + 1))
+            words = [letters_of(w) for w in self.message.text.split() if any(map(str.isalnum, w))]
+            return Wording(
+                title,
+                "Follow each numbered line, in order, to a letter. The letters spell a message."
+                + crossing,
+                tuple(tuple(str(next(numbers)) for _ in word) for word in words),
+            )
+        if self.paths == 1:
+            return Wording(title, "One line visits every tile. Follow it from 0 to 1." + crossing)
+        return Wording(
+            title,
+            "Each line joins two numbers. Follow the lines and write down the pairs." + crossing,
+            (("", ""),) * self.paths,
+            joiner="–",
+        )
+
+    def frame(self, style: str) -> Frame:
+        rings = [bool(letter) for letter in self.message.letters] if self.message else None
+        return rim.frame(self.boundary, style, self.labels(), rings)
+
+    def draw(self, style: str, line: float) -> Drawing:
+        return Drawing((draw.picture(self.tiles, self.boundary, style, line, self._shown()),))
+
+    def corridors(self, style: str) -> Corridors:
+        return draw.corridors(self.tiles, self.boundary, style, self._shown())
+
+    @cached_property
+    def _pairing(self) -> "Pairing":
+        from labyrinth.kinds.spaghetti.solution import Pairing
+
+        return Pairing(self)
+
+    @property
+    def erases_loops(self) -> bool:
+        return self.settings.get("loops") == "erase"
+
+    def _shown(self) -> Array | None:
+        return self.solve().owners < 2 * self.paths if self.erases_loops else None
+
+    def _written(self, ports: Array) -> list[list[int | str]]:
+        rows, cols, sides = (part.tolist() for part in self.boundary.locate(ports))
+        return [[row, col, SIDES[side]] for row, col, side in zip(rows, cols, sides, strict=True)]

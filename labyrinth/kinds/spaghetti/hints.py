@@ -1,0 +1,74 @@
+"""Hints: where one path ends, from a label or from a solver's bookmark."""
+
+import re
+
+from labyrinth.base.errors import LabyrinthError, excerpt
+from labyrinth.kinds.spaghetti.design import Spaghetti
+from labyrinth.kinds.spaghetti.solution import OnePath
+from labyrinth.model.design import Design, Solution
+
+_HEADINGS = {"up": "N", "right": "E", "down": "S", "left": "W"}
+_BOOKMARK = re.compile(
+    r"\s*r?([0-9]{1,9})[,;\s]+c?([0-9]{1,9})[,;\s]*(north|east|south|west|up|right|down|left|[nesw])\s*",
+    re.I,
+)
+
+
+def hint(
+    design: Design, bookmark: str | None, label: str | None
+) -> tuple[Solution, dict[str, object], str]:
+    """The one path, what was found as JSON, and the same as a sentence."""
+    if not isinstance(design, Spaghetti):
+        raise LabyrinthError(
+            "--bookmark and --path apply to spaghetti labyrinths. For a maze use --start."
+        )
+    if bookmark is not None and label is not None:
+        raise LabyrinthError("--bookmark and --path each pick a path. Give one.")
+    shown, pairing = design.labels(), design.solve()
+    if bookmark is None:
+        start = _label_named(design, str(label))
+        end, steps = int(pairing.partner[start]), len(pairing.entries(start))
+        sentence = f"{shown[start]} leads to {shown[end]}, through {steps:,} tiles."
+    else:
+        reached, steps = pairing.resume(*_place(bookmark))
+        if reached is None:
+            return (
+                OnePath(design, None),
+                {"ends_at": None},
+                "That line is a closed loop: the solver has left their path.",
+            )
+        start, end = int(pairing.partner[reached]), reached
+        sentence = (
+            f"That path ends at {shown[end]}, {steps:,} tiles on. It comes from {shown[start]}."
+        )
+    found: dict[str, object] = {
+        "ends_at": end,
+        "comes_from": start,
+        "tiles_to_go": steps,
+        "printed": [shown[start], shown[end]],
+    }
+    return OnePath(design, start), found, sentence
+
+
+def _place(bookmark: str) -> tuple[int, int, str]:
+    match = _BOOKMARK.fullmatch(bookmark)
+    if not match:
+        raise LabyrinthError(
+            f"--bookmark: {excerpt(bookmark)} will not do. Write ROW,COL,HEADING, such as 12,7,E."
+        )
+    return int(match[1]), int(match[2]), _HEADINGS.get(match[3].lower(), match[3][0].upper())
+
+
+def _label_named(design: Spaghetti, printed: str) -> int:
+    """In a message puzzle only the starts have numbers, and they count from 1."""
+    message = design.message
+    labels = (
+        dict(enumerate(message.starts, 1)) if message else {n: n for n in range(2 * design.paths)}
+    )
+    digits = re.fullmatch(r"\s*#?([0-9]{1,9})\s*", printed)
+    if not digits or int(digits[1]) not in labels:
+        raise LabyrinthError(
+            f"--path: there is no label {excerpt(printed)}. "
+            f"Give one from {min(labels)} to {max(labels)}."
+        )
+    return labels[int(digits[1])]

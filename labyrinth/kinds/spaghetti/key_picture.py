@@ -1,0 +1,107 @@
+"""The key's picture: each path in its own colour, weight and tags, so greyscale loses nothing."""
+
+import colorsys
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from labyrinth.base.arrays import Array
+from labyrinth.geometry.curves import polyline
+from labyrinth.kinds.spaghetti import draw
+from labyrinth.model.drawing import Drawing, Lines, Tag
+
+if TYPE_CHECKING:
+    from labyrinth.kinds.spaghetti.solution import Pairing
+
+_GOLDEN = 0.6180339887
+_GREYS = (0.14, 0.36, 0.58)  # How light each of three neighbouring paths prints in greyscale.
+_WEIGHTS = (1.0, 1.35, 1.7)  # The lighter a line, the wider.
+_FAINT = "#c4c4c4"
+_TILES_BETWEEN_TAGS = 28
+_MOST_TAGS = 400
+_STRETCHES = 6
+
+
+def colour(index: int) -> str:
+    """A hue far from those of nearby indices, brought to one of three greyscale levels."""
+    rgb = np.array(colorsys.hsv_to_rgb(index * _GOLDEN % 1, 1, 1))
+    grey, wanted = float(rgb @ [0.299, 0.587, 0.114]), _GREYS[index % 3] + 0.08
+    rgb = rgb * wanted / grey if grey > wanted else 1 - (1 - rgb) * (1 - wanted) / (1 - grey)
+    return "#" + bytes(np.rint(255 * rgb).astype(np.uint8)).hex()
+
+
+def legend(pairing: "Pairing") -> tuple[tuple[str, str], ...]:
+    shown = pairing.design.labels()
+    return tuple(
+        (f"{shown[a]}–{shown[b]}", colour(index))
+        for index, (a, b) in enumerate(_named_ends(pairing))
+    )
+
+
+def coloured(pairing: "Pairing", style: str, line: float) -> Drawing:
+    design, owners = pairing.design, pairing.owners
+    shown = owners < 2 * design.paths if design.erases_loops else None
+    lines, strands = draw.owned_lines(design.tiles, design.boundary, style, 1.2 * line, shown)
+    ranks = np.full(int(owners.max()) + 1, len(pairing.pairs))
+    ranks[[min(ends) for ends in _named_ends(pairing)]] = np.arange(len(pairing.pairs))
+    rank = ranks[owners.ravel()[strands]]
+    cuts = np.cumsum(np.bincount(rank, minlength=len(pairing.pairs)))[: len(pairing.pairs)]
+    *paths, rest = np.split(lines[np.argsort(rank, kind="stable")], cuts)
+    weights = _WEIGHTS if len(paths) > 1 else _WEIGHTS[-1:]
+    return Drawing(
+        (
+            Lines(rest, line, _FAINT),
+            *(Lines(path, line * weights[i % 3], colour(i)) for i, path in enumerate(paths)),
+        ),
+        _tags(pairing),
+    )
+
+
+def sketch(pairing: "Pairing", detail: float) -> Drawing:
+    """Each path as a smooth curve through the middles of its successive stretches."""
+    lines, tags, shown = [], [], pairing.design.labels()
+    for index, (start, _) in enumerate(_named_ends(pairing)):
+        points = _points(pairing, start)
+        stretches = np.array_split(points, min(_STRETCHES, len(points)))
+        curve = np.vstack([points[0], *(part.mean(axis=0) for part in stretches), points[-1]])
+        for _ in range(3):  # Chaikin's corner cutting.
+            cuts = np.stack([3 * curve[:-1] + curve[1:], curve[:-1] + 3 * curve[1:]], axis=1) / 4
+            curve = np.vstack([curve[0], cuts.reshape(-1, 2), curve[-1]])
+        lines.append(Lines(polyline(curve), detail / 6 * _WEIGHTS[index % 3], colour(index)))
+        x, y = curve[len(curve) // 2].tolist()
+        tags.append(Tag(shown[start], x, y, colour(index)))
+    return Drawing(tuple(lines), tuple(tags[:_MOST_TAGS]))
+
+
+def _named_ends(pairing: "Pairing") -> list[tuple[int, int]]:
+    """Each path from the end that names it: a message's starts in order, then the decoys."""
+    message = pairing.design.message
+    number = {start: index for index, start in enumerate(message.starts if message else ())}
+    ends = [(b, a) if b in number else (a, b) for a, b in pairing.pairs]
+    return sorted(ends, key=lambda pair: number.get(pair[0], len(number)))
+
+
+def _points(pairing: "Pairing", label: int) -> Array:
+    return pairing.design.boundary.midpoints(pairing.entries(label))
+
+
+def _tags(pairing: "Pairing") -> tuple[Tag, ...]:
+    if pairing.design.paths == 1:
+        points = _points(pairing, 0)
+        quarters = range(1, 4) if len(points) > _TILES_BETWEEN_TAGS else ()
+        return tuple(
+            Tag(f"{n}/4", x, y, colour(0))
+            for n in quarters
+            for x, y in [points[n * len(points) // 4]]
+        )
+    if not 1 < len(pairing.pairs) <= _MOST_TAGS:
+        return ()
+    shown, tags = pairing.design.labels(), []
+    for index, (start, _) in enumerate(_named_ends(pairing)):
+        points = _points(pairing, start)[1:]
+        count = min(-(-len(points) // _TILES_BETWEEN_TAGS), _MOST_TAGS // len(pairing.pairs), 5)
+        for step in range(count):
+            x, y = points[(2 * step + 1) * len(points) // (2 * count)].tolist()
+            tags.append((step, Tag(shown[start], x, y, colour(index))))
+    # Every path's first tag comes before any second, as crowded tags are dropped in order.
+    return tuple(tag for _, tag in sorted(tags, key=lambda entry: entry[0]))

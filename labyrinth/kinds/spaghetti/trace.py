@@ -1,0 +1,68 @@
+"""Following strands: which endpoints pair up, how long paths are, and where loops lie."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from labyrinth.base.arrays import Array
+from labyrinth.base.jit import kernel
+from labyrinth.kinds.spaghetti.board import Board, onward, strand_at, tile_at
+
+
+class Trace(NamedTuple):
+    partner: Array  # for each label
+    length: Array  # for each label, the strands on its path
+    owner: Array  # for each strand, its path's smaller label, or a loop's number past the labels
+    curves: int  # one more than the highest number in `owner`
+
+
+def trace(board: Board) -> Trace:
+    labels = len(board.endpoints)
+    partner, length = np.full(labels, -1, np.int64), np.zeros(labels, np.int64)
+    owner = np.full(2 * len(board.tiles), -1, np.int32)
+    return Trace(partner, length, owner, _trace(board, partner, length, owner))
+
+
+def walk(board: Board, entry: int, most: int) -> tuple[Array, int | None]:
+    """The port by which each tile is entered from `entry` on, and the label reached, if any."""
+    entries = np.empty(most, np.int64)
+    count, stop = _walk(board, entry, entries)
+    return entries[:count], ~stop if stop < 0 else None
+
+
+@kernel
+def _trace(board: Board, partner: Array, length: Array, owner: Array) -> int:
+    labels = curves = len(board.endpoints)
+    # One loop serves both kinds of start: first each label, then each strand still unowned.
+    for start in range(labels + len(owner)):
+        if start < labels:
+            if partner[start] >= 0:
+                continue
+            first, mark = board.endpoints[start], start
+        else:
+            strand = start - labels
+            tile = board.tiles[strand >> 1]
+            if owner[strand] >= 0 or tile == 0:
+                continue
+            first, mark = (strand >> 1) * 4 + (strand & 1) * (2 if tile == 1 else 1), curves
+            curves += 1
+        entry, steps = first, 0
+        while entry >= 0 and (entry != first or steps == 0):
+            tile = tile_at(board, entry)
+            owner[np.uint64(strand_at(entry, tile))] = mark
+            entry = onward(board, entry ^ tile)
+            steps += 1
+        if entry < 0:
+            partner[start], partner[~entry] = ~entry, start
+            length[start] = length[~entry] = steps
+    return curves
+
+
+@kernel
+def _walk(board: Board, first: int, entries: Array) -> tuple[int, int]:
+    entry, steps = first, 0
+    while entry >= 0 and (entry != first or steps == 0) and steps < len(entries):
+        entries[steps] = entry
+        entry = onward(board, entry ^ tile_at(board, entry))
+        steps += 1
+    return steps, entry

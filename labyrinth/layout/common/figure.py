@@ -1,0 +1,214 @@
+"""A puzzle fitted into a box with its labels: the part that every layout shares."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT, describe
+from labyrinth.geometry.curves import circle, segments, straight
+from labyrinth.layout.common import labels
+from labyrinth.layout.common.labels import Label
+from labyrinth.model.document import BLACK, WHITE, Box, Disc, Item, Strokes, Text
+from labyrinth.model.drawing import Drawing, Frame
+from labyrinth.text import fonts
+from labyrinth.text.fonts import CAP_HEIGHT, Font
+
+_RULER_DEPTH = 2.3 * LEAST_TYPE
+_RULED_FROM = 12  # tiles a side
+
+
+class TooSmall(LabyrinthError):
+    """The box cannot hold the puzzle within the least line and type sizes."""
+
+
+@dataclass(frozen=True)
+class Sizing:
+    """How large a figure's parts should be, in millimetres."""
+
+    font: Font
+    least_label: float = LEAST_TYPE  # Labels go below this only where they would collide.
+    largest_label: float = 14 * POINT
+    largest_pitch: float = math.inf
+    line: float | None = None
+    ruled: bool = False
+    staggered: bool = False  # Two tiers of labels are clear enough for a key, but not a puzzle.
+
+    def label(self, pitch: float) -> float:
+        return max(self.least_label, min(0.52 * pitch, self.largest_label))
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    frame: Frame
+    sizing: Sizing
+    pitch: float
+    x: float  # of the grid's top left corner
+    y: float
+    line: float  # in grid units
+    labels: list[Label]
+    label_size: float
+    box: Box  # all that the figure covers
+
+    def report(self, reduction: int = 1) -> dict[str, object]:
+        origin = [round(self.x / reduction, 6), round(self.y / reduction, 6)]
+        return {"tile_mm": round(self.pitch / reduction, 6), "origin_mm": origin}
+
+    def lines(self, drawing: Drawing, ink: str = BLACK) -> list[Strokes]:
+        return [
+            Strokes(
+                lines.segments,
+                max(lines.width * self.pitch, LEAST_LINE),
+                lines.colour or ink,
+                self.pitch,
+                self.x,
+                self.y,
+            )
+            for lines in drawing.lines
+        ]
+
+    def marks(self, ink: str = BLACK, ground: str = WHITE) -> list[Item]:
+        radius, marks = _mark_radius(self.line) * self.pitch, list[Item]()
+        labelled = zip(self.labels, self.frame.ends, strict=True)
+        if leaders := [(end.x, end.y, *label.leader, 0) for label, end in labelled if label.leader]:
+            width = max(LEAST_LINE, 0.04 * self.pitch)
+            marks.append(Strokes(segments(leaders), width, ink, self.pitch, self.x, self.y))
+        for end in self.frame.ends:
+            if end.mark != "none" and (end.dx or end.dy or self.pitch < 1.2 * LEAST_TYPE):
+                marks.append(Disc(*self._at(end.x, end.y), radius, ink))
+                if end.mark == "ring":
+                    marks.append(Disc(*self._at(end.x, end.y), 0.55 * radius, ground))
+        return marks
+
+    def texts(self, ink: str = BLACK) -> list[Text]:
+        texts = []
+        for label, end in zip(self.labels, self.frame.ends, strict=True):
+            size = self.label_size
+            if end.dx == end.dy == 0:
+                if self.pitch < 1.2 * LEAST_TYPE:
+                    continue
+                size = min(size, 0.84 * self.pitch)
+            x, y = self._at(label.x, label.y)
+            drop = CAP_HEIGHT * size / 2
+            x, y = (x + drop, y) if label.turned else (x, y + drop)
+            texts.append(Text(label.text, x, y, size, self.sizing.font, 0.5, ink, label.turned))
+        return texts
+
+    def items(self, drawing: Drawing, ink: str = BLACK, ground: str = WHITE) -> list[Item]:
+        return [
+            *self.lines(drawing, ink),
+            *self.marks(ink, ground),
+            *self.texts(ink),
+            *self._tags(drawing),
+        ]
+
+    def rulers(self, ink: str = BLACK) -> list[Item]:
+        """Row and column numbers along the top and left, as a bookmark counts them."""
+        if not _is_ruled(self.frame, self.sizing):
+            return []
+        step = next(n for n in (5, 10, 20, 50, 100, 500, 5000) if n * self.pitch > 14)
+        items: list[Item] = []
+        for down, (letter, count) in enumerate((("c", self.frame.cols), ("r", self.frame.rows))):
+            edge = (self.box.x if down else self.box.y) + LEAST_TYPE
+            numbers = np.arange(0, count, max(1, step // 5))
+            along = (self.y if down else self.x) + (numbers + 0.5) * self.pitch
+            near = np.full(len(numbers), edge + 0.4)
+            far = near + np.where(numbers % step, 0.15, 1.1)
+            ticks = straight(near, along, far, along) if down else straight(along, near, along, far)
+            items.append(Strokes(ticks, LEAST_LINE, ink))
+            for number, at in zip(numbers[::5].tolist(), along[::5].tolist(), strict=True):
+                x, y = (edge - 0.5, at) if down else (at, edge - 0.5)
+                items.append(
+                    Text(
+                        f"{letter}{number}", x, y, LEAST_TYPE, fonts.regular(), 0.5, ink, bool(down)
+                    )
+                )
+        return items
+
+    def _tags(self, drawing: Drawing) -> list[Item]:
+        size = max(LEAST_TYPE, 0.4 * self.pitch if self.pitch < 12 else 4.8)
+        items: list[Item] = []
+        taken: list[tuple[float, float]] = []
+        for tag in drawing.tags:
+            x, y = self._at(tag.x, tag.y)
+            text = Text(tag.text, x, y + CAP_HEIGHT * size / 2, size, self.sizing.font, 0.5)
+            radius = max(text.width / 2 + 0.2 * size, 0.6 * size)
+            if all(math.dist((x, y), other) > 4 * radius for other in taken):
+                taken.append((x, y))
+                ring = Strokes(circle(x, y, radius), LEAST_LINE, tag.colour)
+                items += [Disc(x, y, radius, WHITE), ring, text]
+        return items
+
+    def _at(self, x: float, y: float) -> tuple[float, float]:
+        return self.x + x * self.pitch, self.y + y * self.pitch
+
+
+def fit(frame: Frame, box: Box, sizing: Sizing) -> Figure:
+    """The largest figure that the box holds, centred in it."""
+    depth = _RULER_DEPTH if _is_ruled(frame, sizing) else 0
+    room = box.inset(left=depth, top=depth)
+    pitch = min(room.width / frame.cols, room.height / frame.rows, sizing.largest_pitch)
+    while True:
+        line = _line_width(frame, pitch, sizing.line)
+        placed, size = _labels(frame, pitch, line, sizing)
+        left, top, right, bottom = _extent(frame, placed, line, size / pitch)
+        spare = min(room.width / (right - left), room.height / (bottom - top)) / pitch
+        if spare >= 1:
+            break
+        # Three figures make a pitch that a painter can measure.
+        grain = 10 ** (math.floor(math.log10(pitch * spare)) - 2)
+        pitch = math.floor(pitch * spare / grain) * grain
+    width, height = (right - left) * pitch, (bottom - top) * pitch
+    x, y = room.x + (room.width - width) / 2, room.y + (room.height - height) / 2
+    covered = Box(x, y, width, height).inset(left=-depth, top=-depth)
+    return Figure(
+        frame, sizing, pitch, x - left * pitch, y - top * pitch, line, placed, size, covered
+    )
+
+
+def _is_ruled(frame: Frame, sizing: Sizing) -> bool:
+    return sizing.ruled and frame.ruled and min(frame.cols, frame.rows) >= _RULED_FROM
+
+
+def _mark_radius(line: float) -> float:
+    return min(max(0.2, 1.4 * line), 0.3)
+
+
+def _line_width(frame: Frame, pitch: float, asked: float | None) -> float:
+    if asked is not None and asked < LEAST_LINE / 1.002:
+        raise LabyrinthError(
+            "--line-width is under 0.75 pt (0.27 mm), which prints badly. Widen it."
+        )
+    least = asked or LEAST_LINE
+    if least > frame.widest_line * pitch:
+        lines = f"lines {describe(asked)} wide" if asked else "lines of 0.75 pt"
+        raise TooSmall(f"{frame.cols}x{frame.rows} tiles are too small for {lines}")
+    return least / pitch if asked else max(frame.line, least / pitch)
+
+
+def _labels(frame: Frame, pitch: float, line: float, sizing: Sizing) -> tuple[list[Label], float]:
+    for turn, stagger in ((False, False), (not sizing.staggered, sizing.staggered)):
+        size = sizing.label(pitch)
+        while True:
+            placed = labels.place(
+                frame, labels.Style(sizing.font, size / pitch, _mark_radius(line), turn, stagger)
+            )
+            if placed is not None:
+                return placed, size
+            if size <= LEAST_TYPE:
+                break
+            size = max(0.85 * size, LEAST_TYPE)
+    raise TooSmall(f"{len(frame.ends)} labels would overlap at 7 pt")
+
+
+def _extent(frame: Frame, placed: list[Label], line: float, size: float) -> tuple[float, ...]:
+    """Left, top, right and bottom of all the ink, in grid units."""
+    reach = max(frame.overhang + _mark_radius(line), line)
+    bounds = np.array(
+        [
+            (-reach, -reach, frame.cols + reach, frame.rows + reach),
+            *(label.bounds(0.3 * size) for label in placed),
+        ]
+    )
+    return (*bounds[:, :2].min(axis=0).tolist(), *bounds[:, 2:].max(axis=0).tolist())

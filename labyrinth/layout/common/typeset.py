@@ -1,0 +1,157 @@
+"""Setting text: wrapping, headings, and the blanks that solvers write in."""
+
+from collections.abc import Iterable
+
+from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT
+from labyrinth.geometry.curves import segments
+from labyrinth.model.document import BLACK, Box, Item, Strokes, Text
+from labyrinth.model.drawing import Wording
+from labyrinth.text import fonts
+from labyrinth.text.fonts import CAP_HEIGHT, Font
+
+LEADING = 1.35
+
+
+def points(size: float, scale: float = 1) -> float:
+    """A type size in millimetres, never under the least that prints."""
+    return max(size * POINT * scale, LEAST_TYPE)
+
+
+def wrap(text: str, font: Font, size: float, width: float) -> list[str]:
+    lines, line = [], ""
+    for word in text.split():
+        if line and font.width(f"{line} {word}", size) > width:
+            lines.append(line)
+            line = ""
+        if line or font.width(word, size) <= width:
+            line = f"{line} {word}".lstrip()
+            continue
+        used = 0.0
+        for character in word:
+            used += font.width(character, size)
+            if used > width and line:
+                lines.append(line)
+                line, used = "", font.width(character, size)
+            line += character
+    return [*lines, line] if line else lines
+
+
+def shrunk_to_fit(
+    text: str, font: Font, size: float, width: float, least: float = LEAST_TYPE
+) -> float:
+    return max(least, min(size, 0.999 * size * width / max(font.width(text, size), 1e-9)))
+
+
+def paragraph(
+    text: str,
+    box: Box,
+    size: float,
+    font: Font | None = None,
+    anchor: float = 0,
+    colour: str = BLACK,
+) -> tuple[list[Item], Box]:
+    """The text at the top of the box, and the box that is left under it."""
+    font = font or fonts.regular()
+    lines = wrap(text, font, size, box.width)
+    x = box.x + anchor * box.width
+    items: list[Item] = [
+        Text(line, x, box.y + size * (1.08 + LEADING * index), size, font, anchor, colour)
+        for index, line in enumerate(lines)
+    ]
+    return items, box.inset(top=len(lines) * LEADING * size + (0.05 * size if lines else 0))
+
+
+def paragraphs(texts: Iterable[str], box: Box, size: float) -> tuple[list[Item], Box]:
+    items: list[Item] = []
+    for text in texts:
+        more, box = paragraph(text, box.inset(top=0.3 * size), size)
+        items += more
+    return items, box
+
+
+def heading(
+    title: str, aside: str, subtitle: str, box: Box, font: Font, scale: float, ink: str = BLACK
+) -> tuple[list[Item], Box]:
+    """A title with a short note at its right and a line under it, and the box that is left."""
+    small = points(9, scale)
+    room = box.inset(right=fonts.regular().width(aside, small) + 2 * small)
+    size = shrunk_to_fit(title, font, points(21, scale), room.width, points(12, scale))
+    items, rest = paragraph(title, room, size, font, colour=ink)
+    if not items:
+        size, rest = small, box.inset(top=LEADING * small)
+    items.append(Text(aside, box.right, box.y + 1.08 * size, small, fonts.regular(), 1, ink))
+    size = shrunk_to_fit(subtitle, fonts.regular(), points(10, scale), box.width, points(8, scale))
+    line, rest = paragraph(subtitle, box.inset(top=rest.y - box.y), size, colour=ink)
+    return items + line, rest.inset(top=3 * scale)
+
+
+def blanks(wording: Wording, box: Box, scale: float, ink: str = BLACK) -> tuple[list[Item], Box]:
+    """Rows of blanks at the bottom of the box, and the box that is left above them."""
+    if not wording.blanks:
+        return [], box
+    scale = max(scale, 0.85) * (1.3 if len(wording.blanks) <= 8 else 1)
+    captioned = any(caption for group in wording.blanks for caption in group)
+    blank, between, apart = 6.6 * scale, (3.2 if wording.joiner else 1.4) * scale, 5.5 * scale
+    row_height = (11.5 if captioned else 8.2) * scale
+    rows = _rows(wording.blanks, box.width, blank + between, apart - between)
+    for narrower in range(int(box.width), 0, -3):  # Even the rows out, without adding one.
+        evener = _rows(wording.blanks, narrower, blank + between, apart - between)
+        if len(evener) > len(rows) or len(rows) == 1 or len(wording.blanks) > 200:
+            break
+        rows = evener
+    rest = box.inset(bottom=len(rows) * row_height + scale)
+    widest = max(row[-1][0] for row in rows) + blank
+    items: list[Item] = []
+    rules = []
+    for index, row in enumerate(rows):
+        y = (
+            box.bottom
+            - (len(rows) - 1 - index) * row_height
+            - (1.5 * LEAST_TYPE if captioned else 0.5)
+        )
+        for offset, caption, continues in row:
+            x = box.x + (box.width - widest) / 2 + offset
+            rules.append((x, y, x + blank, y, 0))
+            if caption:
+                items.append(
+                    Text(
+                        caption,
+                        x + blank / 2,
+                        y + 0.7 + CAP_HEIGHT * LEAST_TYPE,
+                        LEAST_TYPE,
+                        fonts.regular(),
+                        0.5,
+                        ink,
+                    )
+                )
+            if continues and wording.joiner:
+                items.append(
+                    Text(
+                        wording.joiner,
+                        x + blank + between / 2,
+                        y - scale,
+                        points(9, scale),
+                        fonts.regular(),
+                        0.5,
+                        ink,
+                    )
+                )
+    return [Strokes(segments(rules), LEAST_LINE, ink), *items], rest
+
+
+def _rows(
+    groups: tuple[tuple[str, ...], ...], width: float, step: float, gap: float
+) -> list[list[tuple[float, str, bool]]]:
+    """For each blank, its offset, its caption and whether its group goes on."""
+    rows: list[list[tuple[float, str, bool]]] = [[]]
+    x = 0.0
+    for group in groups:
+        for index, caption in enumerate(group):
+            needed = step * (len(group) if index == 0 else 1)
+            if rows[-1] and x + needed > width:
+                rows.append([])
+                x = 0.0
+            rows[-1].append((x, caption, index < len(group) - 1))
+            x += step
+        x += gap
+    return rows

@@ -1,0 +1,1 @@
+"""A field, lawn or floor."""

@@ -1,0 +1,62 @@
+"""The options of a field."""
+
+import re
+from dataclasses import dataclass
+
+from labyrinth.base.errors import LabyrinthError, excerpt
+from labyrinth.base.options import choice, number, option
+from labyrinth.base.units import Length, length
+
+_FARTHEST_LATITUDE = 89  # Nearer a pole, north is not one direction across a field.
+
+
+def position(value: object) -> tuple[float, float]:
+    written = (
+        f"{value[0]},{value[1]}" if isinstance(value, list | tuple) and len(value) == 2 else value
+    )
+    degrees = r"([+-]?[0-9]{1,3}(?:\.[0-9]+)?)\s*°?\s*"
+    match = re.fullmatch(
+        rf"\s*{degrees}([NS]?)\s*[,;\s]\s*{degrees}([EW]?)\s*",
+        str(written).upper().replace("−", "-"),
+    )
+    if not match or (match[2] and "-" in match[1]) or (match[4] and "-" in match[3]):
+        raise LabyrinthError(
+            f"{excerpt(value)} will not do. Write LAT,LON in degrees, such as 51.5,-0.12."
+        )
+    latitude = float(match[1]) * (-1 if match[2] == "S" else 1)
+    longitude = float(match[3]) * (-1 if match[4] == "W" else 1)
+    if abs(latitude) > _FARTHEST_LATITUDE:
+        raise LabyrinthError(
+            f"a latitude of {latitude:g} is outside ±{_FARTHEST_LATITUDE}. Latitude comes first."
+        )
+    if abs(longitude) > 180:
+        raise LabyrinthError(f"a longitude of {longitude:g} is outside ±180. Check the origin.")
+    return latitude, longitude
+
+
+@dataclass(frozen=True)
+class FieldOptions:
+    path_width: Length = option(
+        Length(1500), length, "LENGTH", "Width of the paths. Default: 1.5m."
+    )
+    wall_width: Length = option(
+        Length(1500), length, "LENGTH", "Least width between paths. Default: 1.5m."
+    )
+    units: str | None = option(
+        None,
+        choice("metric", "imperial"),
+        "metric|imperial",
+        "Default: those that the field is measured in.",
+    )
+    crossings: str = option(
+        "straight-on",
+        choice("straight-on", "bridge"),
+        "straight-on|bridge",
+        "How overpasses are built.",
+    )
+    origin: tuple[float, float] | None = option(
+        None, position, "LAT,LON", "Where the plan's top left corner is."
+    )
+    bearing: float = option(
+        0.0, number(-360, 360), "DEGREES", "Of the plan's up direction, from true north."
+    )

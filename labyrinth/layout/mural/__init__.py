@@ -1,0 +1,1 @@
+"""A wall, at true size."""

@@ -1,0 +1,198 @@
+"""Cutting a mural into overlapping panels or roll strips."""
+
+import math
+from dataclasses import dataclass
+
+from labyrinth.base import limits
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.units import LEAST_LINE, LONGEST_PDF_SIDE, Paper, describe
+from labyrinth.geometry.curves import segments
+from labyrinth.layout.common import typeset
+from labyrinth.layout.common.cropping import ACROSS, DOWN, bands
+from labyrinth.layout.mural.options import MuralOptions
+from labyrinth.model.document import (
+    Box,
+    Drawn,
+    Fill,
+    Group,
+    Item,
+    Sheet,
+    Strokes,
+    Text,
+    leaves,
+    moved,
+)
+from labyrinth.text import fonts
+
+_USUAL_OVERLAP = 10.0
+_MARGIN = 10.0  # Printers leave up to 5 mm blank; the marks and names need the rest.
+_STRIP_END = 15.0
+
+
+@dataclass(frozen=True)
+class Cutting:
+    paper: Paper | None
+    roll: float
+    overlap: float
+
+
+@dataclass(frozen=True)
+class Tiling:
+    paper: Paper
+    window: Box  # where the artwork lies on each sheet
+    overlap: float
+    cols: int
+    rows: int
+
+    @property
+    def strips(self) -> bool:
+        return self.window.x == 0
+
+    def covers(self, row: int, col: int) -> Box:
+        """The part of the artwork that a panel shows."""
+        _, _, width, height = self.window
+        return Box(col * (width - self.overlap), row * (height - self.overlap), width, height)
+
+    def name(self, row: int, col: int) -> str:
+        letters = ""
+        row += 1
+        while row:
+            row, letter = divmod(row - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        return f"{letters}{col + 1}"
+
+    def report(self) -> dict[str, object]:
+        return {
+            "cols": self.cols,
+            "rows": self.rows,
+            "sheets": self.cols * self.rows,
+            "overlap_mm": self.overlap,
+            "window_mm": [round(value, 6) for value in self.window],
+        }
+
+    def summary(self, imperial: bool) -> str:
+        what = (
+            f"strips {describe(self.paper.width, imperial)} wide"
+            if self.strips
+            else f"sheets of {self.paper.name}"
+        )
+        return (
+            f"{self.cols * self.rows} {what}: {self.cols} across, {self.rows} down, "
+            "with an overlap of "
+            f"{describe(self.overlap, imperial)}. Print at 100%, never 'fit to page'."
+        )
+
+
+def cutting(options: MuralOptions) -> Cutting | None:
+    if options.panels and options.roll:
+        raise LabyrinthError("--panels and --roll cut the artwork in two ways. Give one.")
+    if not (options.panels or options.roll):
+        if options.overlap is not None:
+            raise LabyrinthError("--overlap applies to panels. Add --panels or --roll.")
+        return None
+    overlap = _USUAL_OVERLAP if options.overlap is None else options.overlap
+    narrowest = min(options.panels[1:]) - 2 * _MARGIN if options.panels else options.roll or 0
+    if overlap > narrowest / 2:
+        raise LabyrinthError(
+            f"An overlap of {describe(overlap)} is too wide for panels that show "
+            f"{describe(narrowest)}. "
+            f"Use an --overlap of at most {describe(narrowest / 2)}."
+        )
+    if narrowest > LONGEST_PDF_SIDE:
+        raise LabyrinthError("--roll is wider than a PDF page can be. Use 5 m or less.")
+    return Cutting(options.panels, options.roll or 0, overlap)
+
+
+def tile(width: float, height: float, cutting: Cutting) -> Tiling:
+    """The tiling with the fewest sheets."""
+
+    def count(side: float, window: float) -> int:
+        return max(1, math.ceil((side - cutting.overlap) / (window - cutting.overlap) - 1e-9))
+
+    if cutting.paper:
+        choices = [
+            (p, Box(0, 0, p.width, p.height).shrunk(_MARGIN))
+            for p in (cutting.paper, cutting.paper.turned())
+        ]
+    else:
+        drop = min(height, LONGEST_PDF_SIDE - 2 * _STRIP_END)
+        choices = [
+            (
+                Paper("roll", cutting.roll, drop + 2 * _STRIP_END),
+                Box(0, _STRIP_END, cutting.roll, drop),
+            )
+        ]
+    tilings = [
+        Tiling(paper, box, cutting.overlap, count(width, box.width), count(height, box.height))
+        for paper, box in choices
+    ]
+    best = min(tilings, key=lambda tiling: tiling.cols * tiling.rows)
+    if best.cols * best.rows > limits.MAX_SHEETS:
+        raise LabyrinthError(
+            f"That makes {best.cols * best.rows:,} panels, "
+            f"past the limit of {limits.MAX_SHEETS:,}. Use larger ones."
+        )
+    return best
+
+
+def sheets(artwork: Sheet, tiling: Tiling, puzzle_id: str) -> tuple[Sheet, ...]:
+    """The panels, row by row."""
+    drawn = [item for item in leaves(artwork.items) if isinstance(item, Drawn)]
+    grounds = [item for item in artwork.items if isinstance(item, Fill)]
+    result = []
+    first_column = [tiling.covers(row, 0) for row in range(tiling.rows)]
+    first_row = [tiling.covers(0, col) for col in range(tiling.cols)]
+    for row, band in enumerate(bands(drawn, DOWN, first_column)):
+        for col, held in enumerate(bands(band, ACROSS, first_row)):
+            part, window = tiling.covers(row, col), tiling.window
+            shown = window._replace(
+                width=min(part.width, artwork.width - part.x),
+                height=min(part.height, artwork.height - part.y),
+            )
+            items = [moved(item, window.x - part.x, window.y - part.y) for item in held]
+            content = Group(
+                (*(Fill(shown, ground.colour) for ground in grounds), *items), clip=shown
+            )
+            result.append(Sheet(*tiling.paper[1:], (content, *_marks(tiling, row, col, puzzle_id))))
+    return tuple(result)
+
+
+def _marks(tiling: Tiling, row: int, col: int, puzzle_id: str) -> list[Item]:
+    """Corner marks, registration crosses at the overlaps, and names: all in the margin."""
+    box, overlap, font = tiling.window, tiling.overlap, fonts.regular()
+    near, far = 0.8, 4.6
+    middle, arm = (near + far) / 2, (far - near) / 2
+    lines = []
+    for edges, sides, level in (
+        ((box.x, box.right), (box.y, box.bottom), True),
+        ((box.y, box.bottom), (box.x, box.right), False),
+    ):
+        if tiling.strips and not level:
+            continue
+        for side, outward in zip(sides, (-1, 1), strict=True):
+            ticks = [(at, side + outward * near, at, side + outward * far) for at in edges]
+            for at in (edges[0] + overlap, edges[1] - overlap):
+                centre = side + outward * middle
+                ticks += [
+                    (at, centre - arm, at, centre + arm),
+                    (at - arm, centre, at + arm, centre),
+                ]
+            lines += [(a, b, c, d, 0) if level else (b, a, d, c, 0) for a, b, c, d in ticks]
+    around = {
+        "above": (row - 1, col),
+        "below": (row + 1, col),
+        "left": (row, col - 1),
+        "right": (row, col + 1),
+    }
+    neighbours = " · ".join(
+        f"{side}: {tiling.name(r, c)}"
+        for side, (r, c) in around.items()
+        if 0 <= r < tiling.rows and 0 <= c < tiling.cols
+    )
+    centre = box.x + box.width / 2
+    name = f"Panel {tiling.name(row, col)} · {puzzle_id} · overlap {describe(overlap)}"
+    return [
+        Strokes(segments(lines), LEAST_LINE),
+        Text(name, centre, box.y - 1.6, typeset.points(8), fonts.bold(), 0.5),
+        Text(neighbours, centre, box.bottom + 3.6, typeset.points(8), font, 0.5),
+    ]

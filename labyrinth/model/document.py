@@ -1,0 +1,131 @@
+"""What layouts hand to formats: sheets in millimetres, with y running down from the top left."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from labyrinth.base.arrays import Array
+from labyrinth.geometry.curves import placed
+from labyrinth.text.fonts import Font
+
+BLACK, WHITE = "#000000", "#ffffff"
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    def inset(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> "Box":
+        return Box(
+            self.x + left, self.y + top, self.width - left - right, self.height - top - bottom
+        )
+
+    def shrunk(self, margin: float) -> "Box":
+        return self.inset(margin, margin, margin, margin)
+
+    def outline(self) -> Array:
+        corners = [
+            (self.x, self.y),
+            (self.right, self.y),
+            (self.right, self.bottom),
+            (self.x, self.bottom),
+        ]
+        return np.array([(*corners[i], *corners[(i + 1) % 4], 0) for i in range(4)], float)
+
+
+@dataclass(frozen=True, eq=False)
+class Strokes:
+    """Segments as in `drawing`, scaled and then moved as they are written, to spare a copy."""
+
+    segments: Array
+    width: float
+    colour: str = BLACK
+    scale: float = 1.0
+    x: float = 0.0
+    y: float = 0.0
+    joined: bool = False  # Consecutive segments form strokes that a machine must not break.
+
+    def on_sheet(self, rows: slice = slice(None)) -> Array:
+        return placed(self.segments[rows], self.scale, self.x, self.y)
+
+
+@dataclass(frozen=True)
+class Disc:
+    x: float
+    y: float
+    radius: float
+    colour: str = BLACK
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    x: float
+    y: float  # of the baseline
+    size: float
+    font: Font
+    anchor: float = 0.0  # 0 starts at x, 0.5 is centred on it, 1 ends there
+    colour: str = BLACK
+    turned: bool = False  # reads upwards
+
+    @property
+    def width(self) -> float:
+        return self.font.width(self.text, self.size)
+
+
+@dataclass(frozen=True)
+class Fill:
+    box: Box
+    colour: str
+
+
+@dataclass(frozen=True)
+class Group:
+    """A named layer, or a window outside which its items do not show."""
+
+    items: tuple["Item", ...]
+    name: str = ""
+    clip: Box | None = None
+
+
+Drawn = Strokes | Disc | Text
+Item = Drawn | Fill | Group
+
+
+@dataclass(frozen=True)
+class Sheet:
+    width: float
+    height: float
+    items: tuple[Item, ...]
+    bleed: float = 0.0  # how much of each edge is trimmed off
+    reduction: int = 1  # The page is drawn at 1:reduction.
+
+
+@dataclass(frozen=True)
+class Document:
+    sheets: tuple[Sheet, ...]
+    title: str | None  # None leaves out all metadata.
+
+
+def leaves(items: Iterable[Item]) -> Iterator[Item]:
+    for item in items:
+        if isinstance(item, Group):
+            yield from leaves(item.items)
+        else:
+            yield item
+
+
+def moved(item: Drawn, dx: float, dy: float) -> Drawn:
+    return replace(item, x=item.x + dx, y=item.y + dy)

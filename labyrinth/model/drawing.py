@@ -1,0 +1,83 @@
+"""What puzzle kinds hand to layouts: lines and labels in grid units.
+
+One unit is a tile or a cell; x runs right and y runs down from the grid's top left corner.
+"""
+
+from dataclasses import dataclass
+
+from labyrinth.base.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    segments: Array
+    width: float
+    colour: str | None = None  # "#rrggbb"; None is the ink.
+
+
+@dataclass(frozen=True)
+class End:
+    """A labelled place where a path starts or stops. The label goes towards (dx, dy)."""
+
+    label: str
+    x: float
+    y: float
+    dx: float
+    dy: float
+    mark: str = "dot"  # "dot", "ring" or "none"
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """All that a layout needs in order to fit a puzzle, known before the puzzle is made."""
+
+    inside: Array  # rows x cols, true where there is a tile or cell
+    ends: tuple[End, ...]
+    rim: Array  # segments that lie outside the tiles, which labels must avoid
+    line: float  # the width at which lines look best
+    widest_line: float  # the most that still leaves the gaps clear
+    spacing: float  # the least distance between centre lines of separate corridors
+    overhang: float = -0.5  # how far the outermost centre lines lie beyond the grid's edge
+    ruled: bool = False  # whether solvers want row and column numbers to keep their place by
+
+    @property
+    def rows(self) -> int:
+        return int(self.inside.shape[0])
+
+    @property
+    def cols(self) -> int:
+        return int(self.inside.shape[1])
+
+
+@dataclass(frozen=True)
+class Tag:
+    """A short text set on a line, to tell lines apart without colour."""
+
+    text: str
+    x: float
+    y: float
+    colour: str
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    lines: tuple[Lines, ...]
+    tags: tuple[Tag, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Corridors:
+    """The centre lines that people walk on the ground: unbroken, and none given twice."""
+
+    segments: Array
+    crossings: Array  # x, y of each place where one corridor passes over another
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What the solver's sheet says."""
+
+    title: str
+    instructions: str
+    blanks: tuple[tuple[str, ...], ...] = ()  # groups of spaces to write in, each with a caption
+    joiner: str = ""  # printed between the blanks of a group

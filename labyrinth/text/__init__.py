@@ -1,0 +1,1 @@
+"""Fonts, and the words set in them."""
