@@ -1,12 +1,11 @@
 """Printable spaghetti labyrinths and mazes. docs/python.md describes this API."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
-from labyrinth.api import generate, load, maze, rank, save, solve, unrank
-from labyrinth.base.errors import LabyrinthError
-
+TYPE_CHECKING = False  # Even `typing` would widen the moment in which Ctrl-C gives a traceback.
 if TYPE_CHECKING:
+    from labyrinth.api import generate, load, maze, rank, save, solve, unrank
+    from labyrinth.base.errors import LabyrinthError
     from labyrinth.kinds.maze.design import Maze
     from labyrinth.kinds.spaghetti.design import Spaghetti
 
@@ -24,15 +23,16 @@ __all__ = [
 ]
 
 # Imported on first use, so that commands which need no numpy do not wait for it.
-_HOMES = {
-    "Maze": "kinds.maze.design",
-    "Spaghetti": "kinds.spaghetti.design",
-}
+_CLASSES = {"Maze": "kinds.maze.design", "Spaghetti": "kinds.spaghetti.design"}
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name == "__version__":
         return import_module("importlib.metadata").version("labyrinth")
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'labyrinth' has no attribute '{name}'")
-    return getattr(import_module(f"labyrinth.{_HOMES[name]}"), name)
+    return getattr(import_module(f"labyrinth.{_CLASSES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,3 +1,11 @@
-from labyrinth.cli.main import main
+def main() -> None:
+    try:
+        from labyrinth.cli import main as command
 
-main()
+        command.main()
+    except KeyboardInterrupt:  # It came before the command could listen for it.
+        raise SystemExit(130) from None
+
+
+if __name__ == "__main__":
+    main()

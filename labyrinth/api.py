@@ -1,21 +1,28 @@
-"""The public functions. Each imports what it needs, so that `import labyrinth` is quick."""
+"""The public functions. Each imports its job when called, so that numpy loads only if needed."""
 
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, BinaryIO, cast, overload
 
-from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.files import PathLike
+from labyrinth.base.options import Cell, file_path
+from labyrinth.hunt import answers
+from labyrinth.hunt import rank as ranks
+from labyrinth.jobs import applies
+from labyrinth.jobs.request import to_draw, to_make
+from labyrinth.kinds import KINDS
+from labyrinth.kinds.spaghetti.options import pairs_of
+from labyrinth.model.design import Design, Solution
 
 if TYPE_CHECKING:
     from labyrinth.base.arrays import Array
     from labyrinth.kinds.maze.design import Maze, MazeSolution
     from labyrinth.kinds.spaghetti.design import Spaghetti
     from labyrinth.kinds.spaghetti.solution import Pairing
-    from labyrinth.model.design import Design, Solution
 
 Size = str | tuple[int, int]
-Cell = tuple[int, int]
 
 
 def generate(
@@ -27,16 +34,8 @@ def generate(
     **options: object,
 ) -> "Spaghetti":
     """Make a spaghetti labyrinth. Every flag of `labyrinth generate` is a keyword here."""
-    from labyrinth.jobs.make import make_spaghetti
-    from labyrinth.jobs.output import choose_layout
-    from labyrinth.jobs.settings import DRAWING, Settings
-    from labyrinth.kinds.spaghetti.options import SpaghettiOptions
-    from labyrinth.model.options import GridOptions
-
     flags = {"size": size, "paths": paths, "seed": seed, **options}
-    settings = Settings(flags, (GridOptions, SpaghettiOptions, *DRAWING), preset)
-    _refuse_drawing_options(options)
-    return make_spaghetti(settings, choose_layout(settings))
+    return cast("Spaghetti", _make("spaghetti", flags, preset))
 
 
 def maze(
@@ -47,17 +46,9 @@ def maze(
     preset: PathLike | None = None,
     **options: object,
 ) -> "Maze":
-    """Make a rectangular maze. Every flag of `labyrinth maze` is a keyword here."""
-    from labyrinth.jobs.make import make_maze
-    from labyrinth.jobs.output import choose_layout
-    from labyrinth.jobs.settings import DRAWING, Settings
-    from labyrinth.kinds.maze.options import MazeOptions
-    from labyrinth.model.options import GridOptions
-
+    """Make a maze. Every flag of `labyrinth maze` is a keyword here."""
     flags = {"size": size, "algorithm": algorithm, "seed": seed, **options}
-    settings = Settings(flags, (GridOptions, MazeOptions, *DRAWING), preset)
-    _refuse_drawing_options(options)
-    return make_maze(settings, choose_layout(settings))
+    return cast("Maze", _make("maze", flags, preset))
 
 
 def load(
@@ -66,92 +57,86 @@ def load(
     start: Cell | None = None,
     goal: Cell | None = None,
     wall: str | None = None,
-) -> "Design":
+    **options: object,
+) -> Design:
     """Open a design file, or read a maze from a text file, a picture or an array.
 
     In an array, whatever is not zero is wall.
     """
-    from labyrinth.jobs.sources import open_source
+    from labyrinth.jobs.solve import open_design
 
-    return open_source(source, {"start": start, "goal": goal, "wall": wall})[0]
+    return open_design(source, {"start": start, "goal": goal, "wall": wall, **options})
 
 
 @overload
 def solve(source: "Spaghetti") -> "Pairing": ...
 @overload
-def solve(
-    source: "Maze | Array",
-    *,
-    method: str | None = None,
-    start: Cell | None = None,
-    goal: Cell | None = None,
-) -> "MazeSolution": ...
+def solve(source: "Maze | Array", **options: object) -> "MazeSolution": ...
 @overload
-def solve(
-    source: "Design | PathLike",
-    *,
-    method: str | None = None,
-    start: Cell | None = None,
-    goal: Cell | None = None,
-) -> "Solution": ...
-def solve(
-    source: Any, *, method: str | None = None, start: Cell | None = None, goal: Cell | None = None
-) -> "Solution":
-    """Solve a design, or anything that `load` opens."""
-    from labyrinth.jobs.sources import open_source, solve_by
+def solve(source: Design | PathLike, **options: object) -> Solution: ...
+def solve(source: Any, **options: object) -> Solution:
+    """Solve a design, or anything that `load` opens, with `load`'s options and a `method`."""
+    from labyrinth.jobs import solve as job
 
-    return solve_by(open_source(source, {"start": start, "goal": goal})[0], method)
+    return job.solve(source, options).solution
 
 
 def save(
-    design: "Design",
-    path: PathLike,
+    design: Design,
+    path: PathLike | BinaryIO,
     *,
     preset: PathLike | None = None,
     force: bool = False,
+    format: str | None = None,
     **options: object,
 ) -> list[Path]:
     """Write the puzzle, its keys and its design, as the command does, and return their paths.
 
-    The suffix picks the format. Every flag of `labyrinth render` is a keyword here.
+    The suffix picks the format. A binary stream needs `format`, and gets the puzzle alone.
+    Every flag of `labyrinth render` is a keyword here.
     """
-    from labyrinth.jobs.output import Output
-    from labyrinth.jobs.publish import check_destination, publish
-    from labyrinth.jobs.settings import DRAWING, Settings
+    from labyrinth.jobs import publish, render
 
-    settings = Settings(options, DRAWING, preset)
-    settings.recall(design.settings)
-    output = Output(settings, Path(path).suffix)
-    design = design.changed(title=output.layout.options.title)
-    check_destination(Path(path), [], force)
-    output.check(design)
-    return list(publish(design, output, Path(path), save_design=True, force=force).files)
+    if not isinstance(design, Design):
+        raise LabyrinthError(f"{excerpt(design)} is not a design. Make one, or `load` it first.")
+    suffix = format and f".{str(format).lower().lstrip('.')}"
+    if isinstance(path, str | os.PathLike) or not hasattr(path, "write"):
+        named = file_path(path)
+        if suffix not in (None, named.suffix.lower()):
+            raise LabyrinthError(f"{named} does not end in {suffix}. Leave out `format`.")
+        request = to_draw(design, options, preset, named.suffix)
+        return list(publish.redraw(request, design, named, force, save_design=True).files)
+    if not suffix or hasattr(path, "encoding"):
+        raise LabyrinthError("A stream must be binary, and needs a format, such as format='pdf'.")
+    path.write(render.preview(to_draw(design, options, preset, suffix), design))
+    return []
 
 
 def rank(answer: str | Iterable[Sequence[int]]) -> int:
     """An answer's place, from 0, among all answers with as many pairs."""
-    from labyrinth.hunt import answers
-    from labyrinth.hunt import rank as ranks
-
-    text = answer if isinstance(answer, str) else answers.format_pairs(answer)
-    return ranks.rank(answers.parse_pairs(text))
+    return ranks.rank(answers.parse_pairs(answer) if isinstance(answer, str) else pairs_of(answer))
 
 
 def unrank(rank: int | str, paths: int) -> tuple[tuple[int, int], ...]:
     """The pairs of the answer with this rank."""
-    from labyrinth.hunt import rank as ranks
+    number = ranks.from_decimal(rank) if isinstance(rank, str) else rank
+    if not (hasattr(number, "__index__") and hasattr(paths, "__index__")):
+        raise LabyrinthError("A rank and a number of paths are whole numbers.")
+    return ranks.unrank(int(number), int(paths))
 
-    return ranks.unrank(ranks.from_decimal(rank) if isinstance(rank, str) else rank, paths)
+
+def _make(kind: str, flags: dict[str, object], preset: PathLike | None) -> Design:
+    from labyrinth.jobs.make import make
+
+    applies.refuse_before_saving(flags)
+    return make(to_make(KINDS[kind], flags, preset, None))
 
 
-def _refuse_drawing_options(options: dict[str, object]) -> None:
-    """Of the drawing options, only those that shape the grid mean anything before `save`."""
-    from labyrinth.jobs.settings import DRAWING, names
-    from labyrinth.layout.common.options import ExtentOptions
-    from labyrinth.layout.field.options import FieldOptions
+def _notebook_picture(design: Design) -> str | None:
+    from labyrinth.jobs.render import notebook_picture
 
-    shaping = {"layout", "title", "style", "viewing_distance"}
-    for name in sorted(
-        options.keys() & names(DRAWING) - names([ExtentOptions, FieldOptions]) - shaping
-    ):
-        raise LabyrinthError(f"'{name}' affects only the drawing. Pass it to save().")
+    return notebook_picture(design)
+
+
+# Jupyter asks the design itself, which lies below all that could draw it.
+Design._repr_svg_ = _notebook_picture  # type: ignore[attr-defined]

@@ -12,6 +12,7 @@ import pytest
 from labyrinth.cli.main import labyrinth as group
 from tests.commands import COMMAND, ROOT, environment
 
+COMMANDS = [group.get_command(None, name) for name in group.list_commands(None)]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -39,7 +40,7 @@ def test_the_python_runs(cli):
 
 
 def test_the_examples_in_the_help_run(cli):
-    for command in group.commands.values():
+    for command in COMMANDS:
         for example in command.epilog.splitlines()[2:]:
             line = example.strip().removeprefix("labyrinth ").split(" > ")[0]
             assert cli.run(line.replace("--count 50", "--count 2"))[0] == 0, line
@@ -47,7 +48,7 @@ def test_the_examples_in_the_help_run(cli):
 
 def test_every_flag_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
-    flags = {min(p.opts, key=len) for command in group.commands.values() for p in command.params}
+    flags = {min(p.opts, key=len) for command in COMMANDS for p in command.params}
     assert not {flag for flag in flags if flag.startswith("-") and flag not in manual}
 
 

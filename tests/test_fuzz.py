@@ -4,6 +4,7 @@ import json
 import math
 import tomllib
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,18 +13,20 @@ from hypothesis import strategies as st
 
 import labyrinth
 from labyrinth import LabyrinthError
-from labyrinth.base import units
-from labyrinth.base.options import build, declared
-from labyrinth.jobs import design_file
+from labyrinth.base import notes, units
+from labyrinth.base.files import as_bytes
+from labyrinth.base.options import build, declared, flag_name, names
+from labyrinth.formats import FORMATS, design_file
+from labyrinth.jobs import load, render
 from labyrinth.jobs.book.options import BookOptions
-from labyrinth.jobs.output import Output
-from labyrinth.jobs.settings import DRAWING, Settings, names
-from labyrinth.kinds.maze.options import MazeOptions
-from labyrinth.kinds.spaghetti.options import SpaghettiOptions
+from labyrinth.jobs.request import to_draw, to_make
+from labyrinth.kinds import KINDS
+from labyrinth.layout import DRAWING
+from labyrinth.model.kind import Grain
 from labyrinth.model.options import GridOptions
 
 SAMPLES = Path(__file__).parent / "samples"
-PARTS = (GridOptions, SpaghettiOptions, MazeOptions, BookOptions, *DRAWING)
+PARTS = (GridOptions, *(kind.options for kind in KINDS.values()), BookOptions, *DRAWING)
 WORDS = st.lists(
     st.sampled_from(
         [
@@ -83,11 +86,16 @@ def mutate(data, value):
 @given(st.data())
 def test_a_design_that_opens_can_be_solved_drawn_and_saved(name, data):
     text = json.dumps(mutate(data, json.loads((SAMPLES / f"{name}.json").read_text("utf-8"))))
-    with suppress(LabyrinthError):
-        design = design_file.loads(text)
-        assert design_file.loads(design_file.dumps(design).encode().decode()) == design
-        assert design.solve().figures
+    try:
+        design = load.loads(text)
+    except LabyrinthError:
+        return
+    again = load.loads(design_file.dumps(design).encode().decode())
+    assert (again, again.solve().figures) == (design, design.solve().figures)
+    try:
         assert design.solve().draw("line", 0.1).lines
+    except LabyrinthError as error:
+        assert "cannot be drawn" in str(error)
 
 
 @given(st.text(max_size=30) | WORDS | VALUES)
@@ -100,10 +108,14 @@ def test_a_length_or_paper_that_parses_is_usable(value):
 
 @pytest.mark.parametrize("part", PARTS)
 @given(st.data())
-def test_options_take_any_value(part, data):
-    values = {data.draw(st.sampled_from(sorted(declared(part)))): data.draw(VALUES)}
-    with suppress(LabyrinthError):
-        assert isinstance(build(part, values), part)
+def test_any_value_sets_its_own_option_alone_or_is_refused_by_name(part, data):
+    name = data.draw(st.sampled_from(sorted(declared(part))))
+    try:
+        options = build(part, {name: data.draw(VALUES)})
+    except LabyrinthError as error:
+        assert flag_name(name) in str(error)
+    else:
+        assert replace(options, **{name: getattr(part(), name)}) == part()
 
 
 @given(
@@ -112,13 +124,17 @@ def test_options_take_any_value(part, data):
     ),
     st.text(max_size=5),
 )
-def test_presets_take_any_text(tmp_path_factory, table, noise):
+def test_a_preset_is_refused_or_loses_no_key(tmp_path_factory, table, noise):
     path = tmp_path_factory.getbasetemp() / "fuzz.toml"
     text = "\n".join(f"{key} = {json.dumps(value)}" for key, value in table.items())
     path.write_text(text + (noise if len(noise) > 3 else ""), encoding="utf-8", errors="replace")
-    with suppress(LabyrinthError):
-        assert Output(Settings({}, DRAWING, path), ".pdf").layout
-        assert tomllib.loads(path.read_text("utf-8-sig")) is not None
+    try:
+        request = to_make(KINDS["spaghetti"], {}, path, ".pdf")
+        request.layout.grid(Grain(), None)
+    except LabyrinthError:
+        return
+    written = tomllib.loads(path.read_text("utf-8-sig"))
+    assert written.keys() & table.keys() - {"preset"} <= request.values.keys()
 
 
 LENGTHS = st.sampled_from([None, None, "1mm", "2cm", "30cm", "8ft", "20m"])
@@ -143,8 +159,12 @@ LENGTHS = st.sampled_from([None, None, "1mm", "2cm", "30cm", "8ft", "20m"])
 def test_a_layout_that_accepts_a_design_can_draw_it(make, size, preset, suffix, flags):
     design = make(size, seed=1)
     try:
-        output = Output(Settings(flags, DRAWING, preset), suffix)
-        output.check(design)
+        request = to_draw(design, flags, preset, suffix)
+        render.check(request, design)
     except LabyrinthError:
         return
-    assert output.files(design).secret[".key.pdf"]
+    with notes.collected():
+        drawn = render.preview(request, design)
+    key = render.key(design, design.solve(), FORMATS[".pdf"], request.layout.options)
+    assert drawn.rstrip().endswith(b"EOF")
+    assert as_bytes(key).startswith(b"%PDF")

@@ -84,25 +84,26 @@ def test_a_full_disk_loses_nothing(cli, monkeypatch, command, files_that_fit):
     assert "No space left" in cli.refuses(f"{command} --seed 2 -o x.pdf")
 
 
-@pytest.mark.parametrize("steps", range(11))
+@pytest.mark.parametrize("steps", range(10))
 def test_a_kill_at_any_step_never_leaves_an_old_key_beside_a_new_puzzle(cli, monkeypatch, steps):
     cli(f"{SMALL} --seed 1 -o x.svg")
     cli(f"{SMALL} --seed 1 -o x.pdf")
-    left = iter(range(steps))
+    left, earlier = iter(range(steps)), set(snapshot(Path()).values())
 
     def dying(operation):
         def wrapped(path, *arguments, **keywords):
-            if (arguments or not path.name.startswith(".")) and next(left, None) is None:
+            if next(left, None) is None:
                 raise SystemExit
             return operation(path, *arguments, **keywords)
 
         return wrapped
 
     monkeypatch.setattr(Path, "replace", dying(Path.replace))
-    monkeypatch.setattr(Path, "unlink", dying(Path.unlink))
+    monkeypatch.setattr(shutil, "move", lambda *_: None)  # A killed run undoes nothing.
     with pytest.raises(SystemExit):
         cli(f"{SMALL} --seed 2 -o x.pdf --force")
     assert_keys_agree(Path())
+    assert earlier <= set(snapshot(Path()).values())
 
 
 @posix

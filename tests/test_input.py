@@ -73,7 +73,7 @@ EXAMPLE = {
     ],
 )
 def test_bad_input_is_refused_before_any_annealing(cli, monkeypatch, flags, cause):
-    monkeypatch.setattr("labyrinth.kinds.spaghetti.generate.generate_spaghetti", None)
+    monkeypatch.setattr("labyrinth.kinds.spaghetti.generate.anneal", None)
     Path("file").write_text("text")
     assert cause in cli.refuses(f"generate {flags}")
 

@@ -1,6 +1,7 @@
 """The one error that users are meant to see, and help with wording messages."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 class LabyrinthError(ValueError):
@@ -19,10 +20,8 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
     """A sentence that offers the nearest known word, or lists them all."""
-    from difflib import get_close_matches
-
     choices = sorted(known)
-    nearest = get_close_matches(word.lower()[:80], choices, n=1)
+    nearest = get_close_matches(word.lower()[:80], choices, 1, likeness)
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from {', '.join(choices)}."

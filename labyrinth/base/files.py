@@ -1,11 +1,17 @@
 """Reading users' files within limits, and writing sets of files atomically."""
 
+import errno
+import io
+import mmap
 import os
+import re
 import secrets
+import shutil
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +19,8 @@ from labyrinth.base.errors import LabyrinthError
 
 PathLike = str | os.PathLike[str]
 Content = bytes | Callable[[BinaryIO], object]
+
+_ABANDONED_AFTER = 20  # seconds; only a run that was killed keeps its turn so long
 
 _unfinished: set[Path] = set()
 
@@ -58,17 +66,33 @@ def check_writable(path: Path) -> None:
         _discard(probe)
 
 
-def refuse_overwriting(path: Path, inputs: Iterable[Path]) -> None:
-    if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
-        raise LabyrinthError(f"{path} is also an input, and would be lost. Choose another name.")
+def find_in(path: Path, pattern: bytes) -> tuple[bytes, ...]:
+    """The first match in an ordinary file, then its groups; nothing if there is none."""
+    if path.is_file():
+        with (
+            suppress(OSError, ValueError),
+            path.open("rb") as file,
+            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
+        ):
+            if match := re.search(pattern, data, re.DOTALL):
+                return match[0], *match.groups()
+    return ()
 
 
-def write_files(contents: Mapping[Path, Content], remove: Iterable[Path] = ()) -> None:
-    """Write every file or none.
+def as_bytes(content: Content) -> bytes:
+    if isinstance(content, bytes):
+        return content
+    content(stream := io.BytesIO())
+    return stream.getvalue()
 
-    All files are first written under temporary names. Then the files in `remove` go, and the
-    new ones take their names in the order given, so a caller can make sure that a kill at
-    any moment never leaves an old key beside a new puzzle.
+
+def write_files(
+    contents: Mapping[Path, Content], clear: Callable[[], Iterable[Path] | None] = list
+) -> None:
+    """Write every file or none, and delete those that `clear` gives.
+
+    All are first written under temporary names. `clear` runs when no other process can change
+    the last file's folder, so what it checks still holds when the files take their names.
     """
     staged: dict[Path, Path] = {}
     try:
@@ -78,14 +102,11 @@ def write_files(contents: Mapping[Path, Content], remove: Iterable[Path] = ()) -
                     raise LabyrinthError(f"Cannot write {path}: it is not an ordinary file.")
                 path.parent.mkdir(parents=True, exist_ok=True)
                 staged[path] = _temporary_in(path.parent)
-                _write(staged[path], content)
-        with _interrupts_deferred():
-            for path in remove:
-                with _naming_failure(path):
-                    path.unlink(missing_ok=True)
-            for path, temporary in staged.items():
-                with _naming_failure(path):
-                    temporary.replace(path)
+                _write(staged[path], content, like=path)
+        with _turn_in(path.parent):
+            stale = list(clear() or ())
+            with _interrupts_deferred():
+                _swap(staged, stale)
     finally:
         for temporary in staged.values():
             _discard(temporary)
@@ -97,8 +118,46 @@ def discard_unfinished() -> None:
         _discard(temporary)
 
 
-def _write(path: Path, content: Content) -> None:
+def _swap(staged: dict[Path, Path], stale: list[Path]) -> None:
+    """The old files step aside, last first, so that a kill leaves no old key by a new puzzle."""
+    leaving = [*stale, *reversed(staged)] if len(stale) + len(staged) > 1 else []
+    aside = {
+        path: path.with_name(f".labyrinth-{secrets.token_hex(6)}.old")
+        for path in leaving
+        if path.exists()
+    }
+    with ExitStack() as undo:
+        for old, new in (*aside.items(), *((old, new) for new, old in staged.items())):
+            with _naming_failure(old if old in aside else new):
+                old.replace(new)
+            undo.callback(shutil.move, new, old)
+        undo.pop_all()
+    for kept in aside.values():
+        _discard(kept)
+
+
+@contextmanager
+def _turn_in(folder: Path) -> Iterator[None]:
+    marker = folder / ".labyrinth-turn.tmp"
+    while True:
+        with _naming_failure(folder), suppress(FileExistsError):
+            marker.touch(exist_ok=False)
+            break
+        with suppress(OSError):
+            if abs(time.time() - marker.stat().st_mtime) > _ABANDONED_AFTER:
+                marker.unlink()
+        time.sleep(0.02)
+    _unfinished.add(marker)
+    try:
+        yield
+    finally:
+        _discard(marker)
+
+
+def _write(path: Path, content: Content, like: Path) -> None:
     with path.open("wb") as file:
+        with suppress(OSError):  # There may be no such file yet, or no modes on this disk.
+            shutil.copymode(like, path)
         if isinstance(content, bytes):
             file.write(content)
         else:
@@ -114,9 +173,9 @@ def _temporary_in(folder: Path) -> Path:
 
 
 def _discard(temporary: Path) -> None:
+    _unfinished.discard(temporary)
     with suppress(OSError):
         temporary.unlink()
-    _unfinished.discard(temporary)
 
 
 @contextmanager
@@ -124,8 +183,10 @@ def _naming_failure(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        held = path.is_file() and error.errno in (errno.EACCES, errno.EPERM, errno.EBUSY)
+        remedy = "Close any viewer that has it open, or choose" if held else "Choose"
         raise LabyrinthError(
-            f"Cannot write {path}: {error.strerror}. Choose a writable folder with free space."
+            f"Cannot write {path}: {error.strerror}. {remedy} a writable folder with free space."
         ) from None
 
 

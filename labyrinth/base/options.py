@@ -9,7 +9,7 @@ import math
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,31 +21,61 @@ Size = tuple[int, int]
 Cell = tuple[int, int]
 
 
-def option(default: Any, parse: Callable[[object], object], metavar: str, help: str) -> Any:
-    """A dataclass field. An empty metavar makes it an on/off flag."""
-    return dataclasses.field(
-        default=default, metadata={"parse": parse, "metavar": metavar, "help": help}
-    )
+def option(
+    default: Any, parse: Callable[[object], object], metavar: str, help: str, needs: str = "paper"
+) -> Any:
+    """A dataclass field. An empty metavar makes it an on/off flag.
+
+    An option of drawing applies to those formats that offer what it `needs`.
+    """
+    about = {"parse": parse, "metavar": metavar, "help": help, "needs": needs}
+    return dataclasses.field(default=default, metadata=about)
 
 
 def declared(part: Any) -> dict[str, dataclasses.Field[Any]]:
     return {field.name: field for field in dataclasses.fields(part) if field.metadata}
 
 
+def names(parts: Iterable[type]) -> set[str]:
+    return {name for part in parts for name in declared(part)}
+
+
 def flag_name(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+@dataclasses.dataclass(frozen=True)
+class Choices:
+    """Values as they were typed, from which each part takes its own options."""
+
+    values: Mapping[str, Any]
+    # For each value that is not a flag, where it came from.
+    sources: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    _parts: dict[type, Any] = dataclasses.field(default_factory=dict, init=False, compare=False)
+
+    @property
+    def flags(self) -> set[str]:
+        return self.values.keys() - self.sources.keys()
+
+    def of(self, part: type[Options]) -> Options:
+        if part not in self._parts:
+            fields = declared(part).values()
+            given = [field for field in fields if self.values.get(field.name) is not None]
+            self._parts[part] = part(**{field.name: self._parsed(field) for field in given})
+        options: Options = self._parts[part]
+        return options
+
+    def _parsed(self, field: dataclasses.Field[Any]) -> object:
+        try:
+            return field.metadata["parse"](self.values[field.name])
+        except LabyrinthError as error:
+            flag, source = flag_name(field.name), self.sources.get(field.name)
+            where = f"In {source}, {flag[2:]}" if source else flag
+            raise LabyrinthError(f"{where}: {error}") from None
+
+
 def build(part: type[Options], values: Mapping[str, object]) -> Options:
-    """The options of one part, parsed from the values that belong to it."""
-    parsed = {}
-    for name, field in declared(part).items():
-        if values.get(name) is not None:
-            try:
-                parsed[name] = field.metadata["parse"](values[name])
-            except LabyrinthError as error:
-                raise LabyrinthError(f"{flag_name(name)}: {error}") from None
-    return part(**parsed)
+    return Choices(values).of(part)
 
 
 def whole_number(least: int, most: int) -> Callable[[object], int]:

@@ -1,16 +1,11 @@
 """A seeded xoroshiro128** stream, so that a seed gives the same puzzle under any numpy."""
 
 import hashlib
-import secrets
 
 import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.jit import inline, kernel
-
-
-def fresh_seed() -> str:
-    return secrets.token_hex(16)
 
 
 def new_state(seed: str, purpose: str) -> Array:

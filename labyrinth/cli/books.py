@@ -5,16 +5,19 @@ from typing import Any
 
 import click
 
+from labyrinth.base import notes
 from labyrinth.base.errors import plural
 from labyrinth.cli.common import (
     command,
     file_lines,
     flags,
+    force_flag,
     json_flag,
     output_flag,
     preset_flag,
     say,
 )
+from labyrinth.jobs.book.contents import read_contents
 from labyrinth.jobs.book.options import SHEET_OPTIONS, BookOptions
 from labyrinth.layout.common.options import SheetOptions
 
@@ -26,26 +29,31 @@ from labyrinth.layout.common.options import SheetOptions
 @click.argument("description", metavar="[BOOK.toml]", required=False)
 @output_flag("The book, a PDF.", required=True)
 @preset_flag
+@force_flag
 @json_flag
 @flags("Book", BookOptions)
 @flags("Book", SheetOptions, only=SHEET_OPTIONS)
 def book(
-    description: str | None, output: Path, preset: str | None, as_json: bool, **given: Any
+    description: str | None,
+    output: Path,
+    preset: str | None,
+    force: bool,
+    as_json: bool,
+    **given: Any,
 ) -> None:
     """Make a book of puzzles with answers, or a class set."""
-    from labyrinth.jobs.book.contents import read_contents
     from labyrinth.jobs.book.press import print_book
 
-    printed = print_book(read_contents(given, preset, description), output)
+    printed = print_book(read_contents(given, preset, description), output, force)
     result = {
         "files": [str(path) for path in printed.files],
         "puzzles": printed.puzzles,
         "pages": printed.pages,
-        "notes": printed.notes,
+        "notes": notes.so_far(),
     }
     shown = {
         path.parent if path.suffix == ".json" else path: secret
         for path, secret in printed.files.items()
     }
     headline = f"Book: {plural(printed.puzzles, 'puzzle')} on {plural(printed.pages, 'page')}."
-    say(as_json, result, [headline, *printed.notes, *file_lines(shown)])
+    say(as_json, result, [headline, *notes.so_far(), *file_lines(shown)])

@@ -2,13 +2,14 @@
 
 import json
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from labyrinth.base import limits
+from labyrinth.base import limits, notes
 from labyrinth.base.files import decode, read_stream, read_text
 from labyrinth.base.options import declared, file_path, flag_name
 
@@ -24,6 +25,12 @@ class Flag(click.Option):
 class Command(click.Command):
     """A command whose help lists its flags under headings."""
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for flag, times in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
+            if times > 1 and isinstance(flag, click.Option) and not (flag.is_flag or flag.multiple):
+                notes.warn(f"{flag.opts[-1]} is given {times} times, and only the last counts.")
+        return super().parse_args(ctx, args)
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Options": []}
         for parameter in self.get_params(ctx):
@@ -34,9 +41,9 @@ class Command(click.Command):
                 formatter.write_dl(records, col_max=26)
 
 
-def command(*examples: str) -> Callable[[Callable[..., Any]], click.Command]:
+def command(*examples: str, **settings: Any) -> Callable[[Callable[..., Any]], click.Command]:
     epilog = "\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples)
-    return click.command(cls=Command, epilog=epilog)
+    return click.command(cls=Command, epilog=epilog, **settings)
 
 
 def flags(section: str, *parts: type, only: Iterable[str] | None = None) -> Decorator:
@@ -45,7 +52,7 @@ def flags(section: str, *parts: type, only: Iterable[str] | None = None) -> Deco
     def decorate(function: Any) -> Any:
         fields = [
             field
-            for part in parts
+            for part in dict.fromkeys(parts)
             for field in declared(part).values()
             if only is None or field.name in only
         ]
@@ -72,12 +79,19 @@ def output_flag(help: str, required: bool = False) -> Decorator:
 preset_flag = click.option(
     "--preset", metavar="NAME|FILE.toml", help="Settings to start from; see `labyrinth presets`."
 )
+force_flag = click.option(
+    "--force", is_flag=True, help="Replace a different design, or other files that are in the way."
+)
 json_flag = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."
 )
 
 
 def say(as_json: bool, result: dict[str, Any], lines: Iterable[str]) -> None:
+    warnings = [line for line in notes.so_far() if line.startswith(notes.WARNING)]
+    for warning in warnings:
+        print(warning, file=sys.stderr)
+    lines = [line for line in lines if line not in warnings]
     # Unlike click.echo, print keeps to an ASCII terminal's encoding.
     print(json.dumps(result) if as_json else "\n".join(lines), flush=True)
 
@@ -92,12 +106,3 @@ def typed_answer(name: str) -> str:
 
 def file_lines(files: dict[Path, bool]) -> list[str]:
     return [f"  {'SECRET' if secret else 'public'}  {path}" for path, secret in files.items()]
-
-
-def figure_line(figures: dict[str, Any]) -> str:
-    shown = (
-        f"{name.replace('_', ' ')} {round(value, 4):,}"
-        for name, value in figures.items()
-        if value is not None
-    )
-    return f"Figures: {', '.join(shown)}."

@@ -6,19 +6,20 @@ from typing import Any
 
 import click
 
-from labyrinth.base import limits
+from labyrinth.base import limits, notes
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import (
-    check_writable,
     read_bytes,
     read_stream,
     read_text,
-    refuse_overwriting,
-    write_files,
 )
-from labyrinth.base.options import build, whole_number
+from labyrinth.base.options import whole_number
 from labyrinth.cli.common import command, flags, json_flag, output_flag, say, typed_answer
+from labyrinth.hunt import answers, rank
+from labyrinth.hunt.lock import read_lock, unseal
 from labyrinth.hunt.prize import Prize
+from labyrinth.hunt.verdict import judge
+from labyrinth.jobs import hunting, load
 from labyrinth.layout.common.options import SheetOptions
 
 _TRACEABLE = "A program can trace any legible picture, so no number of bits keeps one out."
@@ -33,8 +34,6 @@ _TRACEABLE = "A program can trace any legible picture, so no number of bits keep
 @json_flag
 def key(file: str | None, number: str | None, paths: str | None, as_json: bool) -> None:
     """Print an answer's canonical form, SHA256 and rank. FILE may be - for standard input."""
-    from labyrinth.hunt import answers, rank
-
     count = None if paths is None else whole_number(1, limits.MAX_PATHS)(paths)
     if file is not None and number is None:
         text = typed_answer(file)
@@ -84,10 +83,7 @@ def key(file: str | None, number: str | None, paths: str | None, as_json: bool) 
 @json_flag
 def check(design_path: str, file: str, as_json: bool) -> int:
     """Say whether the answer in FILE is right, and what is wrong. Exits with 1 if it is not."""
-    from labyrinth.hunt.verdict import judge
-    from labyrinth.jobs import design_file
-
-    text, design = typed_answer(file), design_file.read(design_path)
+    text, design = typed_answer(file), load.read(design_path)
     verdict = judge(design.solve().accepted(), text, design.paths)
     say(
         as_json,
@@ -118,42 +114,10 @@ def lock(
     **given: Any,
 ) -> None:
     """Seal a prize under a puzzle's answer. PRIZE is any file, or - for standard input."""
-    from labyrinth.hunt.lock import seal
-    from labyrinth.hunt.strength import weakness
-    from labyrinth.hunt.verdict import require_answer
-    from labyrinth.jobs import design_file, precious, screen
-    from labyrinth.jobs.output import PICTURES
-    from labyrinth.jobs.publish import KEY_TEXT
-    from labyrinth.text import fonts
-
-    sheet, is_page = build(SheetOptions, given), output.suffix.lower() in (".html", ".htm")
-    if not is_page and any(value is not None for value in given.values()):
-        raise LabyrinthError(
-            "--title, --font and --style apply to a solver's page. Write a .html file."
-        )
-    if output.name.lower().endswith((*PICTURES, KEY_TEXT)):
-        raise LabyrinthError(f"A lock cannot be written as {output.name}. Use .html or .lock.")
-    check_writable(output)
-    refuse_overwriting(output, [Path(name) for name in (prize_path, design_path) if name])
-    precious.spare_design(output)
-    prize = _prize(prize_path, text)
-    design = design_file.read(design_path).changed(title=sheet.title)
-    accepted = require_answer(design.solve().accepted())
-    sealed = seal(prize, accepted, design.paths)
-    page = (
-        screen.solver_page(design, sheet.style or "line", fonts.display(sheet.font), sealed)
-        if is_page
-        else None
-    )
-    write_files({output: page or sealed.to_json().encode()})
-    crossings = getattr(design, "has_overpasses", True)
-    warnings = [
-        found
-        for kind, answer in accepted.items()
-        if (found := weakness(kind, answer, design.paths, crossings))
-    ]
+    prize, inputs = _prize(prize_path, text), [Path(prize_path or design_path)]
+    design, warnings = hunting.lock(prize, Path(design_path), output, given, inputs)
     for warning in warnings:
-        print(f"Warning: {warning}", file=sys.stderr)
+        notes.warn(warning)
     lines = [
         f"Locked {prize.name} under the answer to puzzle {design.id}. Solvers get {output}",
         _TRACEABLE,
@@ -170,21 +134,11 @@ def lock(
 @json_flag
 def unlock(locked: str, answer: str, output: Path | None, as_json: bool) -> int:
     """Open a locked prize. Exits with 1, and writes nothing, if the answer is wrong."""
-    from labyrinth.hunt.lock import read_lock, unseal
-    from labyrinth.jobs import precious
-
     prize = unseal(read_lock(read_text(locked, limits.MAX_LOCK_BYTES)), typed_answer(answer))
     if prize is None:
         say(as_json, {"correct": False, "files": []}, ["Wrong answer: the prize stays locked."])
         return 1
-    path = output or Path(prize.name)
-    if output is None and path.exists():
-        raise LabyrinthError(
-            f"The answer is right, but {path} already exists. Name the prize with -o."
-        )
-    refuse_overwriting(path, [Path(locked), Path(answer)])
-    precious.spare_design(path)
-    write_files({path: prize.data})
+    path = hunting.save_prize(prize, output, [Path(locked), Path(answer)])
     say(
         as_json,
         {"correct": True, "files": [str(path)], "name": prize.name},

@@ -6,7 +6,6 @@ from labyrinth.base import limits
 from labyrinth.base.files import read_text
 from labyrinth.cli.common import command, json_flag, say
 from labyrinth.jobs import presets as files
-from labyrinth.jobs.settings import load_preset
 
 
 @command("labyrinth presets", "labyrinth presets mural > my-wall.toml")
@@ -18,6 +17,6 @@ def presets(name: str | None, as_json: bool) -> None:
         about = {known: files.read(path)["description"] for known, path in files.built_in().items()}
         say(as_json, {"presets": about}, [f"{known:12} {text}" for known, text in about.items()])
         return
-    load_preset(name)
     path = files.locate(name)
+    files.load(path)
     say(as_json, files.read(path), [read_text(path, limits.MAX_PRESET_BYTES).rstrip()])

@@ -11,23 +11,30 @@ from typing import NoReturn
 
 import click
 
-from labyrinth.base import files, progress
+from labyrinth.base import files, notes, progress
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.cli.books import book
 from labyrinth.cli.hunting import check, key, lock, unlock
 from labyrinth.cli.listing import presets
-from labyrinth.cli.making import generate, maze, render
+from labyrinth.cli.making import maker, render
 from labyrinth.cli.solving import solve
+from labyrinth.kinds import KINDS
 
 
-class _InOrder(click.Group):
+class _Commands(click.Group):
+    """A command for each kind, and then the others, in order."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return [*(kind.command for kind in KINDS.values()), *self.commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        kinds = {kind.command: kind for kind in KINDS.values()}
+        return maker(kinds[cmd_name]) if cmd_name in kinds else self.commands.get(cmd_name)
 
 
 @click.group(
-    cls=_InOrder,
-    commands=[generate, maze, render, book, solve, key, check, lock, unlock, presets],
+    cls=_Commands,
+    commands=[render, book, solve, key, check, lock, unlock, presets],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     invoke_without_command=True,
     epilog="Start with `labyrinth generate`. Each command has --help, with examples.",
@@ -43,7 +50,7 @@ def labyrinth(context: click.Context) -> None:
 def run(arguments: Sequence[str]) -> int:
     """Run one command. The status is 0 for done, 1 for a true no, and 2 for an error."""
     try:
-        with progress.shown():
+        with progress.shown(), notes.collected():
             return int(labyrinth.main(arguments, "labyrinth", standalone_mode=False) or 0)
     except click.ClickException as error:
         message = f"{error.format_message()} See --help."

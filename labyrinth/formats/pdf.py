@@ -1,15 +1,15 @@
 """PDF, through reportlab."""
 
-import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
-from reportlab.pdfbase import pdfdoc, pdfmetrics
+from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfgen.canvas import Canvas
 
 from labyrinth.base import progress
 from labyrinth.base.units import POINT
+from labyrinth.formats import reportlab_private
 from labyrinth.formats.numerals import assemble, batches, decimal, word
 from labyrinth.geometry.curves import arc_centres
 from labyrinth.model.document import Disc, Document, Fill, Group, Item, Sheet, Strokes, Text, leaves
@@ -32,7 +32,7 @@ def write(document: Document, file: BinaryIO) -> None:
     canvas.setSubject("")
     canvas.setCreator("labyrinth")
     if document.title is None:
-        canvas._doc.info.format = lambda _: b"<< >>"
+        reportlab_private.drop_metadata(canvas)
     else:
         canvas.setViewerPreference("PrintScaling", "None")
     for sheet in progress.track(document.sheets, len(document.sheets), "Writing pages"):
@@ -50,15 +50,8 @@ def _page(canvas: Any, sheet: Sheet) -> None:
     canvas.addLiteral("1 J 1 j")
     _Painter(canvas, scale, height).paint(sheet.items)
     canvas.showPage()
-    # Path data goes straight into the compressor. Through the canvas, a mural's worth would be
-    # held as text three times over, and compressed at a level that takes longer than all else.
-    page = canvas._doc.Pages.pages[-1]
     strokes = [item for item in leaves(sheet.items) if isinstance(item, Strokes)]
-    compressor = zlib.compressobj(level=1)
-    packed = [compressor.compress(part) for part in _content(page.stream, strokes)]
-    flate = pdfdoc.PDFDictionary({"Filter": pdfdoc.PDFName("FlateDecode")})
-    page.Contents = pdfdoc.PDFStream(flate, b"".join([*packed, compressor.flush()]))
-    page.stream = None
+    reportlab_private.rewrite_last_page(canvas, lambda stream: _content(stream, strokes))
 
 
 def _content(stream: str, strokes: list[Strokes]) -> Iterator[bytes]:

@@ -29,16 +29,19 @@ def resolution(width: float, height: float, dpi: float | None) -> float:
     return dpi
 
 
-def write(document: Document, file: BinaryIO, dpi: float | None = None) -> None:
+def write(document: Document, file: BinaryIO) -> None:
     import pypdfium2
+    from PIL import PngImagePlugin
 
     sheet = document.sheets[0]
-    dpi = resolution(sheet.width, sheet.height, dpi)
+    dpi = resolution(sheet.width, sheet.height, document.dpi)
     page = io.BytesIO()
     pdf.write(replace(document, sheets=(sheet,)), page)
     opened = pypdfium2.PdfDocument(page.getvalue())
     try:
         picture = opened[0].render(scale=dpi / 72 * sheet.reduction, maybe_alpha=False).to_pil()
-        picture.save(file, "PNG", dpi=(dpi, dpi), compress_level=3)
+        about = PngImagePlugin.PngInfo()
+        about.add_text("Software", "labyrinth")
+        picture.save(file, "PNG", dpi=(dpi, dpi), pnginfo=about, compress_level=3)
     finally:
         opened.close()

@@ -45,6 +45,9 @@ class Blobs:
         labels: Array = self._labels[np.searchsorted(self._firsts, flat, "right") - 1]
         return labels
 
+    def largest(self) -> Array:
+        return self.only(np.arange(len(self.sizes)) == self.sizes.argmax())
+
     def only(self, kept: Array) -> Array:
         """The mask of the parts for which `kept` is true."""
         mask = np.zeros(self._mask.shape, bool)

@@ -81,3 +81,18 @@ def flattened(lines: Array, pieces: int = 8) -> Array:
     result[rows, 2:4] = points[:, 1:].reshape(-1, 2)
     result[:, 4] = 0
     return result
+
+
+def polylines(lines: Array) -> list[Array]:
+    """The points of each stroke in a run of joined, straight segments."""
+    chains = np.split(lines, np.flatnonzero(stroke_starts(lines)))[1:]
+    return [np.vstack([chain[:, 0:2], chain[-1:, 2:4]]) for chain in chains]
+
+
+def sampled(stroke: Array, step: float = 0.25) -> Array:
+    """Points along one stroke, with all its corners, and at most `step` apart."""
+    corners = polylines(flattened(stroke))[0]
+    pieces = np.ceil(np.hypot(*np.diff(corners, axis=0).T) / (0.999 * step))
+    reached = np.append(0, np.cumsum(pieces))
+    along = np.arange(reached[-1] + 1)
+    return np.column_stack([np.interp(along, reached, axis) for axis in corners.T])

@@ -10,13 +10,14 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Size
 from labyrinth.base.pictures import open_picture
+from labyrinth.geometry.blobs import Blobs
 
 _LARGEST_SPECK = 4  # tiles; sampling leaves such crumbs at pointed tips
 
 
 @dataclass(frozen=True)
 class Mask:
-    path: Path
+    path: object
     dark: Image.Image
 
     @property
@@ -38,8 +39,8 @@ class Mask:
             raise LabyrinthError(
                 f"The shape in {self.path} is thinner than a tile. Use a larger --size."
             )
-        blobs = _blob_numbers(shape)
-        sizes = np.bincount(blobs[shape])
+        blobs = Blobs(shape)
+        sizes = blobs.sizes
         pieces = int(np.sum(sizes > min(_LARGEST_SPECK, sizes.max() / 20)))
         if pieces > 1:
             raise LabyrinthError(
@@ -48,12 +49,13 @@ class Mask:
             )
         inside = np.zeros(size[::-1], bool)
         left, top = (size[0] - cols) // 2, (size[1] - rows) // 2
-        inside[top : top + rows, left : left + cols] = shape & (blobs == sizes.argmax())
+        inside[top : top + rows, left : left + cols] = blobs.largest()
         return inside
 
 
-def read_mask(path: Path) -> Mask:
-    picture = open_picture(path)
+def read_mask(source: object) -> Mask:
+    path = source if isinstance(source, Path) else "that was given"
+    picture = open_picture(source) if isinstance(source, Path) else _picture_of(source)
     grey = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("L")
     dark = grey.point(lambda level: 255 * (level < 128))
     if dark.getbbox() is None:
@@ -63,18 +65,13 @@ def read_mask(path: Path) -> Mask:
     return Mask(path, dark)
 
 
-def _blob_numbers(shape: Array) -> Array:
-    """A number for each tile that is the same throughout a connected blob."""
-    starts = shape & ~np.pad(shape, ((0, 0), (1, 0)))[:, :-1]
-    runs = np.cumsum(starts, dtype=np.int32).reshape(shape.shape)
-    touching = shape[:-1] & shape[1:] & (starts[:-1] | starts[1:])
-    upper, lower = runs[:-1][touching], runs[1:][touching]
-    root = np.arange(runs[-1, -1] + 1, dtype=np.int32)
-    while np.any(root[upper] != root[lower]):
-        np.minimum.at(
-            root, np.maximum(root[upper], root[lower]), np.minimum(root[upper], root[lower])
-        )
-        while np.any(root != root[root]):
-            root = root[root]
-    numbers: Array = root[runs]
-    return numbers
+def _picture_of(source: object) -> Image.Image:
+    """In an array of true and false, or of 0 to 1, the high values are inside."""
+    try:
+        if not isinstance(source, Image.Image):
+            array = np.asarray(source, float)
+            is_truth = array.ndim == 2 and array.max() <= 1
+            source = Image.fromarray(array < 0.5 if is_truth else array.astype(np.uint8))
+        return source.convert("RGBA")
+    except (TypeError, ValueError):
+        raise LabyrinthError("The mask is no picture. Give rows and columns of 0 and 1.") from None

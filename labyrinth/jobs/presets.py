@@ -4,14 +4,32 @@ import os
 import re
 import tomllib
 from collections.abc import Collection, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
 from labyrinth.base.files import PathLike, read_text
+from labyrinth.base.options import choice, file_path, names
+from labyrinth.jobs.book.options import BookOptions
+from labyrinth.kinds import KINDS
+from labyrinth.layout import DRAWING
+from labyrinth.model.options import GridOptions
+
+_FILE_KEYS = ("mask", "matching", "font")
+# A flag also overrides the preset's other ways of saying the same thing.
+_DISPLACES = {
+    "pitch": ("viewing_distance",),
+    "viewing_distance": ("pitch",),
+    "panels": ("roll",),
+    "roll": ("panels",),
+    "difficulty": ("size", "paths"),
+    "matching": ("paths",),
+}
 
 
+@cache
 def built_in() -> dict[str, Path]:
     # The wheel holds the files inside the package; a checkout has them beside it.
     package = Path(__file__).parents[1]
@@ -22,6 +40,7 @@ def built_in() -> dict[str, Path]:
 
 
 def locate(preset: PathLike) -> Path:
+    file_path(preset)
     name, known = os.fspath(preset), built_in()
     if name.strip().lower() in known:
         return known[name.strip().lower()]
@@ -61,3 +80,35 @@ def with_known_keys(
             raise LabyrinthError(f"{where} sets {excerpt(key)} twice. Keep one.")
         values[name] = value
     return values
+
+
+def option_names() -> set[str]:
+    return names([GridOptions, BookOptions, *DRAWING, *(kind.options for kind in KINDS.values())])
+
+
+def keys() -> set[str]:
+    return option_names() | {"description", "preset", "section"}
+
+
+def load(path: Path) -> dict[str, Any]:
+    """A preset's values. Its `preset` key names a built-in one to start from."""
+    values = with_known_keys(read(path), keys(), path)
+    values |= {name: beside(path, values[name]) for name in _FILE_KEYS if name in values}
+    if "preset" not in values:
+        return values
+    return laid_over(load(built_in()[choice(*built_in())(values.pop("preset"))]), values)
+
+
+def laid_over(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    displaced = {name for key in over for name in _DISPLACES.get(key, ())}
+    return {name: value for name, value in base.items() if name not in displaced} | dict(over)
+
+
+def beside(preset: Path, name: object) -> Path:
+    """A file named in a preset is found from the preset's folder."""
+    return preset.parent / file_path(name)
+
+
+def files_in(values: Mapping[str, Any]) -> list[Path]:
+    named = (values.get(name) for name in _FILE_KEYS)
+    return [file_path(value) for value in named if isinstance(value, str | os.PathLike) and value]

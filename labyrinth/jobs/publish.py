@@ -1,132 +1,190 @@
 """Writing a puzzle with its keys, so that files of the same name always agree."""
 
-import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from labyrinth.base import limits
+from labyrinth.base import notes
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.files import Content, check_writable, read_text, refuse_overwriting, write_files
+from labyrinth.base.files import Content, as_bytes, check_writable
+from labyrinth.formats import FORMATS, design_file
 from labyrinth.hunt.answers import key_text
-from labyrinth.jobs import design_file, precious
-from labyrinth.jobs.output import FORMATS, MAPS, PICTURES, STAKES, Output
+from labyrinth.jobs import load, render
+from labyrinth.jobs.make import make
+from labyrinth.jobs.names import KEY_TEXT, Name
+from labyrinth.jobs.request import Request
 from labyrinth.model.design import Design
+from labyrinth.model.format import Format
+from labyrinth.model.options import GridOptions
+from labyrinth.model.survey import Survey
 
-KEY_TEXT = ".key.txt"
-_KEYS = (KEY_TEXT, *(f".key{suffix}" for suffix in PICTURES))
 
-
-@dataclass(frozen=True)
-class Published:
+class Published(NamedTuple):
     design: Design
     files: dict[Path, bool]  # each file, and whether it must be kept from solvers
     report: dict[str, object]
-    notes: list[str]
 
 
-def check_destination(path: Path, inputs: list[Path], force: bool = False) -> None:
-    """Refuse at once what `publish` would refuse after the work."""
-    check_writable(path)
-    if path.stem.lower().endswith(".key"):
-        raise LabyrinthError(f"Names like {path.name} are for keys. Choose another.")
-    refuse_overwriting(path, inputs)
-    precious.spare_book(path)
-    if not force:
-        precious.spare_prize(path)
+def create(request: Request, path: Path | None, force: bool) -> Published:
+    """Make a puzzle and write it. What will be refused is refused before the work."""
+    if path is None:
+        check_writable(Path(request.kind.stem))
+    else:
+        name = Name(path, request.inputs, force)
+        name.check_set(map(name.beside, (".json", *_endings(request))))
+        earlier, seed = _design_at(name), request.of(GridOptions).seed
+        if earlier and not force and (seed is None or earlier.seed != seed):
+            raise _would_replace(name)
+    return _publish(request, make(request, partial(render.check, request)), path, force, True)
 
 
-def check_unclaimed(path: Path, seed: str | None) -> None:
-    """Refuse at once a name whose design cannot be the one that this seed will give."""
-    design_path = _beside(path, ".json")
-    if design_path.exists():
-        with suppress(LabyrinthError):
-            if seed is not None and design_file.read(design_path).seed == seed:
-                return
-        raise _would_replace(path)
-
-
-def publish(
-    design: Design, output: Output, path: Path, save_design: bool, force: bool = False
+def redraw(
+    request: Request, design: Design, path: Path | None, force: bool, save_design: bool = False
 ) -> Published:
-    design_path = _beside(path, ".json")
-    replacing = design_path.exists() and not _holds(design_path, design)
-    if replacing and not save_design:
-        raise LabyrinthError(
-            f"{design_path} is another puzzle, and the new files would disagree with it. "
-            "Choose another name."
+    design = design.changed(title=request.layout.options.title)
+    render.check(request, design)
+    published = _publish(request, design, path, force, save_design)
+    made_for = design.settings.get("layout")
+    if made_for in ("mural", "field") and request.place == "page" and published.report:
+        notes.note(
+            f"This design was made for a {made_for}; --layout {made_for} draws it at that size."
         )
-    if replacing and not force:
-        raise _would_replace(path)
-    contents: dict[Path, Content] = {}
+    return published
+
+
+def _publish(
+    request: Request, design: Design, path: Path | None, force: bool, save_design: bool
+) -> Published:
+    path = path or Path(f"{request.kind.stem}-{design.id}.pdf")
+    name, contents = Name(path, request.inputs, force), dict[Path, Content]()
     if save_design:
         text = design_file.dumps(design)
-        contents[design_path] = text.encode()
-        design = design_file.loads(text)  # Keys come from what is saved, not from what was meant.
-    files = output.files(design)
-    contents[path] = files.main
+        contents[name.beside(".json")] = text.encode()
+        design = load.loads(text)  # Keys come from what is saved, not from what was meant.
+    rendered, solution = render.render(request, design), design.solve()
+    contents[path] = rendered.content
     # A solver's page goes to a public folder, where no key should follow it.
-    if save_design or output.suffix != ".html":
-        solution = design.solve()
-        contents[_beside(path, KEY_TEXT)] = key_text(
-            solution.answer, design.id, solution.message
-        ).encode()
-    contents |= {_beside(path, ending): content for ending, content in files.secret.items()}
-    stale, notes = _stale(path, design, replacing)
-    if STAKES in files.secret and _beside(path, STAKES).exists():
-        stale += [_beside(path, ending) for ending in MAPS]  # They may map an earlier plan.
-    write_files(contents, remove=stale)
-    secret = {name: name != path or files.main_is_secret for name in (path, *contents)}
-    return Published(design, secret, files.report, files.notes + notes)
-
-
-def _stale(path: Path, design: Design, replacing: bool) -> tuple[list[Path], list[str]]:
-    """The files of an earlier puzzle of this name that must go, keys first, and any warning."""
-    earlier = _earlier_id(path)
-    if not replacing and earlier == design.id:
-        return [], []
-    keys = [_beside(path, ending) for ending in _KEYS]
-    if not replacing and earlier is None:
-        return keys, []
-    if _beside(path, STAKES).exists():
-        keys += [_beside(path, ending) for ending in (STAKES, *MAPS)]
-    # A picture with a key beside it is certainly that puzzle's; other files may be the user's.
-    pictures = [
-        _beside(path, end) for end in PICTURES if replacing and _beside(path, f".key{end}").exists()
-    ]
-    stale = [*keys, *pictures, path] if path.suffix.lower() != ".json" else [*keys, *pictures]
-    others = [
-        other
-        for end in FORMATS
-        if end != ".json" and (other := _beside(path, end)).exists() and other not in stale
-    ]
-    return stale, [
-        f"Warning: {other} may show the earlier puzzle, whose key is now gone." for other in others
-    ]
-
-
-def _earlier_id(path: Path) -> str | None:
-    with suppress(LabyrinthError):
-        match = re.match(
-            r"# Key to puzzle ([0-9A-Z-]+)",
-            read_text(_beside(path, KEY_TEXT), limits.MAX_ANSWER_BYTES),
+    if save_design or "screen" not in request.target.writers:
+        text = key_text(solution.answer, design.id, solution.message)
+        contents[name.beside(KEY_TEXT)] = text.encode()
+    if format := render.key_format(request.target):
+        options = request.layout.options
+        dpi = options.dpi and min(max(options.dpi, 100), 300)
+        options = replace(options, style=request.layout.style, dpi=dpi)
+        contents[name.beside(f".key{format.suffix}")] = render.key(
+            design, solution, format, options
         )
-        return match[1] if match else None
+    if rendered.survey:
+        contents |= _crew_files(request, name, rendered.survey)
+    files = {file: file != path or rendered.secret for file in (path, *contents)}
+    if name.is_input(path) and as_bytes(contents[path]) == path.read_bytes():
+        del contents[path]  # It is as it would be written, and can be left alone.
+        name = replace(name, inputs=tuple(it for it in name.inputs if not it.samefile(path)))
+    name.write(
+        contents, partial(_clear, name, design, rendered.survey, list(contents), save_design)
+    )
+    return Published(design, files, rendered.report)
+
+
+def _endings(request: Request) -> list[str]:
+    key = render.key_format(request.target)
+    crew = _crew_formats(request) if key and request.place == "field" else []
+    return [KEY_TEXT, *([f".key{key.suffix}"] if key else []), *(f.crew_ending or "" for f in crew)]
+
+
+def _crew_formats(request: Request) -> list[Format]:
+    """Those that go beside a field's plan, or beside its drawing for CAD."""
+    target, located = request.target, "origin" in request.values
+    return [
+        format
+        for format in FORMATS.values()
+        if format.crew_ending and not target.crew_ending
+        if (located if format.on_earth else "document" in target.writers)
+    ]
+
+
+def _crew_files(request: Request, name: Name, survey: Survey) -> dict[Path, Content]:
+    """Any that this name already has are written afresh too, so that all show one site."""
+    notes.note("The stake list and the centre lines reveal the answer: keep them to the crew.")
+    formats = {name.beside(format.crew_ending or ""): format for format in _crew_formats(request)}
+    formats |= {path: FORMATS[path.suffix.lower()] for path in _surveys(name)}
+    return {
+        path: partial(format.writers["survey"], survey)
+        for path, format in formats.items()
+        if survey.origin or not format.on_earth
+    }
+
+
+def _surveys(name: Name) -> list[Path]:
+    return [path for path in name.members() if "survey" in _writers(path)]
+
+
+def _writers(path: Path) -> set[str]:
+    return set(getattr(FORMATS.get(path.suffix.lower()), "writers", ()))
+
+
+def _clear(
+    name: Name, design: Design, survey: Survey | None, written: list[Path], save_design: bool
+) -> list[Path]:
+    """Refuse the name, or give the earlier files that would disagree with the new ones."""
+    name.check_set(written)
+    earlier = _design_at(name)
+    replacing = earlier is not None and earlier != design
+    if replacing and not save_design:
+        raise LabyrinthError(
+            f"{name.beside('.json')} is another puzzle, and the new files would disagree with it. "
+            "Choose another name."
+        )
+    if replacing and not name.force:
+        raise _would_replace(name)
+    left = {path: ending for path, ending in name.members().items() if path not in written}
+    keys = [path for path, ending in left.items() if ending.startswith(".key.")]
+    surveys = [path for path in _surveys(name) if path in left]
+    # A picture without a key beside it shows a solution, and may be another puzzle's.
+    pictures = [
+        path
+        for path, ending in left.items()
+        if "document" in _writers(path) and name.beside(f".key{ending}").exists()
+    ]
+    if replacing or name.puzzle_id not in (None, design.id):
+        stale = [*keys, *surveys, *(pictures if replacing else ())]
+        for path in map(name.beside, sorted({*FORMATS, ".txt"} - {".json"})):
+            if path.exists() and path not in (*stale, *written):
+                notes.warn(f"{path} may show the earlier puzzle, whose key is now gone.")
+        return stale
+    if survey is None or not _moved(name, survey):
+        return surveys if survey else []
+    if pictures and not name.force:
+        raise LabyrinthError(
+            f"{pictures[0]} was drawn for another site, and the new files would disagree with it. "
+            "Choose another name, or add --force to delete it."
+        )
+    return [*surveys, *pictures]
+
+
+def _moved(name: Name, survey: Survey) -> bool:
+    """Whether the plan of this name has other stakes."""
+    stakes = FORMATS[".csv"]
+    path = name.beside(stakes.crew_ending or "")
+    now = partial(stakes.writers["survey"], survey)
+    return path in name.members() and path.read_bytes() != as_bytes(now)
+
+
+def _design_at(name: Name) -> Design | None:
+    path = name.beside(".json")
+    with suppress(LabyrinthError):
+        return load.read(path)
+    if path.exists() and not name.force:
+        raise LabyrinthError(
+            f"{path} is not this puzzle's design. Choose another name, or add --force."
+        )
     return None
 
 
-def _holds(path: Path, design: Design) -> bool:
-    with suppress(LabyrinthError):
-        return design_file.read(path) == design
-    return False
-
-
-def _beside(path: Path, ending: str) -> Path:
-    return path if path.suffix.lower() == ending else path.with_name(path.stem + ending)
-
-
-def _would_replace(path: Path) -> LabyrinthError:
+def _would_replace(name: Name) -> LabyrinthError:
     return LabyrinthError(
-        f"{_beside(path, '.json')} already holds a different design. Choose another name, "
+        f"{name.beside('.json')} already holds a different design. Choose another name, "
         "or add --force to replace it."
     )

@@ -1,1 +1,6 @@
-"""The kinds of puzzle."""
+"""The registry of kinds. Each declares itself without numpy, so that help stays quick."""
+
+from labyrinth.kinds.maze import MAZE
+from labyrinth.kinds.spaghetti import SPAGHETTI
+
+KINDS = {kind.name: kind for kind in (SPAGHETTI, MAZE)}

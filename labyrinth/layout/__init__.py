@@ -1,1 +1,58 @@
-"""Drawings placed on pages, walls and fields. Nothing here knows a puzzle kind."""
+"""The table of layouts, each of which places any design on one sort of site."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from labyrinth.base.later import later
+from labyrinth.base.options import Choices, choice, option
+from labyrinth.layout.common.options import ExtentOptions, InkOptions, PageOptions, SheetOptions
+from labyrinth.layout.field.options import FieldOptions
+from labyrinth.layout.mural.options import MuralOptions
+from labyrinth.model.format import Format
+
+
+class Place(NamedTuple):
+    layout: Callable[[Choices, Format | None], Any]
+    parts: tuple[type, ...]  # its options, beside SheetOptions
+    implied_by: tuple[str, ...] = ()  # flags that choose it; later layouts win
+    recorded: tuple[str, ...] = ()  # options that describe the site, which the design keeps
+
+
+SIZES = ("width", "height", "pitch", "viewing_distance")
+WIDTHS = ("path_width", "wall_width")
+LAYOUTS = {
+    "page": Place(later(__name__, "page.Page"), (InkOptions, PageOptions)),
+    "mural": Place(
+        later(__name__, "mural.layout.Mural"),
+        (InkOptions, ExtentOptions, MuralOptions),
+        implied_by=(*SIZES, "panels", "roll", "overlap"),
+        recorded=SIZES,
+    ),
+    "field": Place(
+        later(__name__, "field.layout.Field"),
+        (ExtentOptions, FieldOptions),
+        implied_by=(*WIDTHS, "origin"),
+        recorded=(*SIZES[:3], *WIDTHS, "origin", "bearing", "units", "crossings", "style"),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class LayoutChoice:
+    layout: str | None = option(
+        None,
+        choice(*LAYOUTS),
+        "|".join(LAYOUTS),
+        "Default: the preset's, or what the other flags imply.",
+    )
+
+
+# Every option of drawing, under the headings that help gives them.
+SECTIONS = {
+    "Drawing": (LayoutChoice, SheetOptions, PageOptions, InkOptions),
+    "Mural or field": (ExtentOptions,),
+    "Mural": (MuralOptions,),
+    "Field": (FieldOptions,),
+}
+DRAWING = tuple(part for parts in SECTIONS.values() for part in parts)

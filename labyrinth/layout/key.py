@@ -8,7 +8,8 @@ from labyrinth.base.units import PAPERS, Paper, larger_papers
 from labyrinth.geometry.curves import segments
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
-from labyrinth.layout.page import printable, type_scale
+from labyrinth.layout.common.options import SheetOptions
+from labyrinth.layout.common.typeset import printable, type_scale
 from labyrinth.model.design import Design, Solution
 from labyrinth.model.document import Box, Document, Item, Sheet, Strokes, Text
 from labyrinth.model.drawing import Frame
@@ -19,18 +20,18 @@ _LEGEND_SHARE = 0.22  # of the sheet's height
 _SKETCH_DETAIL = 2.5  # mm
 
 
+def answer_style(style: str | None) -> str:
+    """Answers are drawn in solid lines, which can take a colour."""
+    return "line" if style in (None, "ribbon") else str(style)
+
+
 def key_document(
-    design: Design,
-    solution: Solution,
-    style: str,
-    paper: Paper,
-    font: fonts.Font,
-    hint: bool = False,
+    design: Design, solution: Solution, options: SheetOptions, hint: bool = False
 ) -> Document:
     """The solution with its legend and answer; as a `hint`, without the answer."""
+    paper, style, font = options.sheet, answer_style(options.style), fonts.display(options.font)
     if min(paper.width, paper.height) < 100:
         paper = PAPERS["a5"]
-    style = "line" if style == "ribbon" else style
     frame = design.frame(style)
     title = f"{'Hint' if hint else 'Answer key'}: {design.wording().title}".rstrip(": ")
     turned = paper.landscape() if frame.cols > 1.3 * frame.rows else paper

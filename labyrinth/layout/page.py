@@ -1,28 +1,17 @@
 """The solver's sheet: title, instructions, puzzle, and room to write."""
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Size
+from labyrinth.base.options import Choices
 from labyrinth.base.units import LEAST_LINE, POINT, Paper, describe, larger_papers
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
-from labyrinth.layout.common.options import InkOptions, PageOptions, SheetOptions
+from labyrinth.layout.common.options import InkOptions, PageOptions
+from labyrinth.layout.common.typeset import printable, type_scale
 from labyrinth.model.design import Design
-from labyrinth.model.document import BLACK, WHITE, Box, Document, Fill, Group, Item, Sheet
+from labyrinth.model.document import BLACK, Box, Document, Item, Sheet
 from labyrinth.model.drawing import Frame, Wording
-
-_MARGIN = 12.0
-
-
-def type_scale(paper: Paper) -> float:
-    """How much larger than on A4 the type and margins are."""
-    return float((min(paper.width, paper.height) / 210) ** 0.75)
-
-
-def printable(paper: Paper, margin: float | None = None) -> Box:
-    return Box(0, 0, paper.width, paper.height).shrunk(
-        _MARGIN * type_scale(paper) if margin is None else margin
-    )
+from labyrinth.model.format import Format
 
 
 def arrange(
@@ -46,26 +35,17 @@ def arrange(
 
 
 class Page(Layout):
-    def __init__(self, options: SheetOptions, inks: InkOptions, page: PageOptions) -> None:
-        super().__init__(options)
-        self.inks, self.page = inks, page
-
-    def grid(self, spacing: float, overhang: float, aspect: float | None) -> Size | None:
-        return None
+    def __init__(self, choices: Choices, format: Format | None) -> None:
+        super().__init__(choices, format)
+        self.inks, self.page = choices.of(InkOptions), choices.of(PageOptions)
 
     def check(self, design: Design) -> tuple[float, float]:
         return self._arrange(design)[0][1:]
 
     def compose(self, design: Design) -> Composition:
         paper, figure, surround = self._arrange(design)
-        ink, ground = self.inks.ink, self.inks.background
-        drawing = design.draw(self.style, figure.line)
-        items: tuple[Item, ...] = (
-            *([Fill(Box(0, 0, paper.width, paper.height), ground)] if ground else []),
-            Group((*figure.lines(drawing, ink), *figure.marks(ink, ground or WHITE)), "1 lines"),
-            Group(tuple(figure.texts(ink)), "2 labels"),
-            Group(tuple(surround), "3 captions"),
-        )
+        whole = Box(0, 0, paper.width, paper.height)
+        items = figure.layers(design.draw(self.style, figure.line), surround, whole, self.inks)
         sheet = Sheet(paper.width, paper.height, items)
         side = " landscape" if paper.width > paper.height else ""
         note = f"Paper: {paper.name}{side}, tiles {describe(figure.pitch)}. Print at 100%."

@@ -4,12 +4,23 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar, Self, cast
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, cast
 
-from labyrinth.base.errors import LabyrinthError
-from labyrinth.model.drawing import Corridors, Drawing, Frame, Wording
+from labyrinth.base.options import Choices
+
+if TYPE_CHECKING:
+    from labyrinth.base.arrays import Array
+    from labyrinth.model.drawing import Corridors, Drawing, Frame, Wording
 
 _ID_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U.
+
+
+class Crossing(NamedTuple):
+    x: float
+    y: float
+    angle: float  # of the upper line, in degrees from the x axis towards the y axis
+    over: int | None  # the smaller label of the upper line; None if it is no path
+    under: int | None
 
 
 class Solution(ABC):
@@ -30,12 +41,19 @@ class Solution(ABC):
         """Measurements, ready for JSON."""
 
     @abstractmethod
-    def draw(self, style: str, line: float) -> Drawing:
+    def draw(self, style: str, line: float) -> "Drawing":
         """The puzzle with its solution shown, in the design's frame."""
 
     @abstractmethod
-    def sketch(self, detail: float) -> Drawing:
+    def sketch(self, detail: float) -> "Drawing":
         """The solution alone, simplified for a picture that resolves only `detail` grid units."""
+
+    @abstractmethod
+    def line(self, label: int = 0) -> "Array":
+        """x and y along the drawn centre line from a label to its partner, in short steps."""
+
+    def crossings(self) -> list[Crossing]:
+        return []
 
     @property
     def message(self) -> str | None:
@@ -92,34 +110,38 @@ class Design(ABC):
     def solve(self) -> Solution: ...
 
     @abstractmethod
-    def wording(self) -> Wording: ...
+    def wording(self) -> "Wording": ...
 
     @abstractmethod
-    def frame(self, style: str) -> Frame: ...
+    def frame(self, style: str) -> "Frame": ...
 
     @abstractmethod
-    def draw(self, style: str, line: float) -> Drawing:
+    def draw(self, style: str, line: float) -> "Drawing":
         """The solver's picture with lines `line` wide, in an order that follows no path."""
 
     @abstractmethod
-    def corridors(self, style: str) -> Corridors: ...
+    def corridors(self, style: str) -> "Corridors": ...
 
     def changed(self, **fields: object) -> Self:
         """A copy with another title or other settings; a value of None changes nothing."""
         given = {name: value for name, value in fields.items() if value is not None}
         return cast(Self, replace(cast(Any, self), **given)) if given else self
 
-    def to_text(self) -> str:
-        raise LabyrinthError("Only a maze can be written as text. Use .pdf, .svg or .png.")
-
-    def _repr_svg_(self) -> str | None:
-        """The picture that Jupyter shows."""
-        from labyrinth.jobs.screen import notebook_picture
-
-        return notebook_picture(self)
+    def idle(self, choices: Choices) -> dict[str, str]:
+        """The options that did nothing in making this design, each with the reason."""
+        return {}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Design) and self.identity() == other.identity()
 
     def __hash__(self) -> int:
         return hash(self.identity())
+
+
+def figure_line(figures: Mapping[str, Any]) -> str:
+    shown = (
+        f"{name.replace('_', ' ')} {round(value, 4):,}"
+        for name, value in figures.items()
+        if value is not None
+    )
+    return f"Figures: {', '.join(shown)}."

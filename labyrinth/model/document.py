@@ -117,6 +117,7 @@ class Sheet:
 class Document:
     sheets: tuple[Sheet, ...]
     title: str | None  # None leaves out all metadata.
+    dpi: float | None = None  # for a format made of pixels
 
 
 def leaves(items: Iterable[Item]) -> Iterator[Item]:

@@ -1,11 +1,24 @@
 """The options that every kind of puzzle is made from."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from labyrinth.base.options import Size, choice, file_path, grid_size, option, text
 
 LEVELS = ("child", "easy", "medium", "hard", "expert")
+
+
+class Level(float):
+    """A difficulty from 0 for the first level. A book's puzzles lie between levels too."""
+
+
+def level(value: object) -> Level:
+    return value if isinstance(value, Level) else Level(LEVELS.index(choice(*LEVELS)(value)))
+
+
+def picture_source(value: object) -> object:
+    """A file, an array or a Pillow image."""
+    is_picture = hasattr(value, "__array_interface__") or isinstance(value, list)
+    return value if is_picture else file_path(value)
 
 
 @dataclass(frozen=True)
@@ -16,7 +29,7 @@ class GridOptions:
     seed: str | None = option(
         None, text, "TEXT", "The same seed and settings give the same puzzle. Default: random."
     )
-    mask: Path | None = option(None, file_path, "PICTURE", "Shape the grid: dark is inside.")
-    difficulty: str | None = option(
-        None, choice(*LEVELS), "LEVEL", f"{', '.join(LEVELS)}. Sets whatever you leave unset."
+    mask: object = option(None, picture_source, "PICTURE", "Shape the grid: dark is inside.")
+    difficulty: Level | None = option(
+        None, level, "LEVEL", f"{', '.join(LEVELS)}. Sets whatever you leave unset."
     )

@@ -9,8 +9,6 @@ import svgwrite
 from reportlab.pdfgen.canvas import Canvas
 
 import labyrinth
-from labyrinth.jobs.output import Output
-from labyrinth.jobs.settings import DRAWING, Settings
 from tests.benchmarks.timing import command, median_seconds, seconds
 
 WALL = {"width": "4m", "height": "4m"}
@@ -47,7 +45,7 @@ def measure():
 
 
 def _write(design, suffix, **flags):
-    Output(Settings(WALL | flags, DRAWING), suffix).files(design).main(io.BytesIO())
+    labyrinth.save(design, io.BytesIO(), format=suffix, **WALL, **flags)
 
 
 def _svg_one_by_one(lines):

@@ -94,7 +94,9 @@ def test_any_field_gives_a_maze_or_a_refusal(name, value):
         maze = Maze.from_fields(SMALL | {name: value})
     except LabyrinthError:
         return
-    maze.solve()
+    again = Maze.from_fields(json.loads(json.dumps(maze.fields())))
+    assert (again, again.title, again.settings) == (maze, maze.title, maze.settings)
+    assert again.solve().figures == maze.solve().figures
 
 
 @pytest.mark.parametrize("shape", [(3, 7), (7, 3)])

@@ -42,22 +42,8 @@ def index(path):
 def book(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("book")
     (folder / "mixed.toml").write_text(MIXED, encoding="utf-8")
-    assert (
-        run(
-            [
-                "generate",
-                "--size",
-                "12x12",
-                "--message",
-                "end",
-                "--paths",
-                "8",
-                "-o",
-                str(folder / "own.json"),
-            ]
-        )
-        == 0
-    )
+    own = "generate --size 12x12 --message end --paths 8 --seed 1 -o"
+    assert run([*own.split(), str(folder / "own.json")]) == 0
     what = (
         ["--preset", "kdp", "--count", "24"]
         if request.param == "kdp"

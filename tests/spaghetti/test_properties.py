@@ -7,8 +7,9 @@ from hypothesis.extra.numpy import arrays
 from scipy import ndimage
 
 import labyrinth
+from labyrinth.formats import design_file
 from labyrinth.geometry.curves import flattened
-from labyrinth.jobs import design_file
+from labyrinth.jobs import load
 from labyrinth.kinds.spaghetti import boundary
 from labyrinth.kinds.spaghetti.generate import generate_spaghetti
 from labyrinth.kinds.spaghetti.options import SpaghettiOptions
@@ -36,7 +37,7 @@ def assert_sound(design, loops_allowed=False):
     solution = labyrinth.solve(design)
     assert (solution.answer, list(solution.lengths), solution.loops) == (answer, lengths, loops)
     assert loops_allowed or loops == 0
-    assert design_file.dumps(design_file.loads(text)) == text
+    assert design_file.dumps(load.loads(text)) == text
 
 
 @given(

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from labyrinth.base.units import LEAST_TYPE, describe
-from labyrinth.jobs.book.contents import Contents
+from labyrinth.jobs.book.contents import Contents, Slot
 from labyrinth.layout import page
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
+from labyrinth.layout.key import answer_style
 from labyrinth.model.design import Design
 from labyrinth.model.document import Box, Item, Text
 from labyrinth.model.drawing import Drawing
@@ -14,7 +15,6 @@ from labyrinth.text import fonts
 
 _GAP = 8.0
 _LEAST_PITCH = 2.2  # mm; a pencil cannot follow anything finer
-_LEAST_ANSWER_PITCH = {"maze": 1.4, "spaghetti": 1.7}
 _TAGGED_FROM = 5.0  # mm of pitch
 _NAME_LINE = "Name: " + "_" * 28
 
@@ -67,9 +67,9 @@ def puzzle(
     return figure, [*figure.items(design.draw(contents.style, figure.line)), *surround]
 
 
-def answer_fits(contents: Contents, design: Design, box: Box) -> bool:
+def answer_fits(contents: Contents, slot: Slot, design: Design, box: Box) -> bool:
     try:
-        return _answer_figure(contents, design, box).pitch >= _LEAST_ANSWER_PITCH[design.kind]
+        return _answer_figure(contents, design, box).pitch >= slot.genre.least_answer_pitch
     except TooSmall:
         return False
 
@@ -77,7 +77,7 @@ def answer_fits(contents: Contents, design: Design, box: Box) -> bool:
 def answer(contents: Contents, design: Design, title: str, aside: str, box: Box) -> list[Item]:
     figure, solution = _answer_figure(contents, design, box), design.solve()
     size = typeset.points(9)
-    drawing = solution.draw(_answer_style(contents), figure.line)
+    drawing = solution.draw(answer_style(contents.style), figure.line)
     pairs = solution.answer if (design.paths or 0) > 1 else ""
     words = f"Message: {solution.message}" if solution.message else pairs
     return [
@@ -93,12 +93,8 @@ def answer(contents: Contents, design: Design, title: str, aside: str, box: Box)
 def example(contents: Contents, design: Design, box: Box) -> list[Item]:
     """An unsolved puzzle, level with its answer in a box of the same size."""
     figure, size = _answer_figure(contents, design, box), typeset.points(9)
-    picture = figure.items(design.draw(_answer_style(contents), figure.line))
+    picture = figure.items(design.draw(answer_style(contents.style), figure.line))
     return [Text("Example", box.x, box.y + 1.1 * size, size, fonts.bold()), *picture]
-
-
-def _answer_style(contents: Contents) -> str:
-    return "line" if contents.style == "ribbon" else contents.style
 
 
 def _answer_figure(contents: Contents, design: Design, box: Box) -> Figure:
@@ -115,7 +111,9 @@ def _answer_figure(contents: Contents, design: Design, box: Box) -> Figure:
         largest_pitch=16,
         staggered=True,
     )
-    return fit(design.frame(_answer_style(contents)), box.inset(top=6, bottom=words + 1.5), sizing)
+    return fit(
+        design.frame(answer_style(contents.style)), box.inset(top=6, bottom=words + 1.5), sizing
+    )
 
 
 def _in_greys(drawing: Drawing, tagged: bool) -> Drawing:

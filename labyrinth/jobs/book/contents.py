@@ -7,12 +7,13 @@ from typing import Any
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import build, flag_name, text
-from labyrinth.jobs import design_file, presets
-from labyrinth.jobs.book.options import BookOptions, SectionOptions
-from labyrinth.jobs.settings import beside, load_preset, names
+from labyrinth.base.options import Choices, build, flag_name, names, text
+from labyrinth.jobs import applies, load, presets
+from labyrinth.jobs.book.options import SHEET_OPTIONS, BookOptions, SectionOptions, genres
+from labyrinth.kinds import KINDS
 from labyrinth.layout.common.options import SheetOptions
 from labyrinth.model.design import Design
+from labyrinth.model.kind import Genre
 from labyrinth.model.options import LEVELS
 
 _USUAL_LEVELS = {1: (1, 4), 2: (1, 2), 4: (0, 1), 6: (0, 0)}  # by puzzles a page
@@ -26,6 +27,11 @@ class Slot:
     per_page: int
     difficulty: float | None  # None for a saved design
     saved: Design | None = None
+    source: Path | None = None  # of the saved design
+
+    @property
+    def genre(self) -> Genre:
+        return genres()[self.kind][1]
 
     @property
     def level(self) -> str:
@@ -37,6 +43,7 @@ class Contents:
     options: BookOptions
     sheet: SheetOptions
     slots: tuple[Slot, ...]
+    inputs: tuple[Path, ...]
 
     @property
     def title(self) -> str:
@@ -51,9 +58,11 @@ def read_contents(
     flags: Mapping[str, object], preset: str | None, description: str | None
 ) -> Contents:
     given = {name: value for name, value in flags.items() if value is not None}
-    values = load_preset(preset or "home-a4")
-    if description:
-        values |= load_preset(description)
+    sources = [presets.locate(name) for name in (preset or "home-a4", description) if name]
+    values, source = dict[str, Any](), sources[0]
+    for path in sources:
+        own = presets.load(path)
+        values, source = values | own, path if "section" in own else source
     if values.get("layout") in ("mural", "field"):
         raise LabyrinthError(
             f"That preset is for a {values['layout']}, not a book. Try --preset kdp or home-a4."
@@ -66,6 +75,7 @@ def read_contents(
         )
     values |= given
     options = build(BookOptions, values)
+    _warn_of_idle(given, sources[1:], options)
     if options.class_set:
         values.setdefault("difficulty", "easy")
         options = replace(options, answers="separate")
@@ -75,7 +85,7 @@ def read_contents(
         raise LabyrinthError("Each section must be a table that starts with [[section]].")
     slots: list[Slot] = []
     for index, table in enumerate(tables or [dict[str, Any]()]):
-        slots += _section(index, table, values, options)
+        slots += _section(index, table, values, options, source)
         if len(slots) > limits.MAX_BOOK_PUZZLES:
             raise LabyrinthError(
                 f"The book is past the limit of {limits.MAX_BOOK_PUZZLES:,} puzzles. Split it."
@@ -83,11 +93,25 @@ def read_contents(
     saved = [slot.saved for slot in slots if slot.saved]
     if len(set(saved)) < len(saved):
         raise LabyrinthError("The same design is included twice. List each once.")
-    return Contents(options, build(SheetOptions, values), tuple(slots))
+    inputs = [*sources, *presets.files_in(values), *(s.source for s in slots if s.source)]
+    return Contents(options, build(SheetOptions, values), tuple(slots), tuple(inputs))
+
+
+def _warn_of_idle(given: dict[str, object], descriptions: list[Path], book: BookOptions) -> None:
+    """A preset may serve other commands too, but a book's own description serves only the book."""
+    for path in descriptions:
+        given = presets.with_known_keys(presets.read(path), presets.keys(), path) | given
+    others = presets.option_names() - names([BookOptions]) - {*SHEET_OPTIONS, "landscape"}
+    reasons = dict.fromkeys(others, "in a book")
+    if book.class_set:
+        reasons["author"] = "in a class set, which has no title page"
+        if book.answers == "back":
+            reasons["answers"] = "in a class set, whose answers are always separate"
+    applies.idle(Choices(given), reasons)
 
 
 def _section(
-    index: int, table: dict[str, Any], values: dict[str, Any], book: BookOptions
+    index: int, table: dict[str, Any], values: dict[str, Any], book: BookOptions, source: Path
 ) -> list[Slot]:
     own = presets.with_known_keys(
         table, names([SectionOptions]) | {"title", "designs"}, f"Section {index + 1}"
@@ -98,10 +122,10 @@ def _section(
             raise LabyrinthError(
                 f"Section {index + 1} has saved designs, so it takes no count, kind or difficulty."
             )
-        designs = _saved(own["designs"], values["source"])
+        saved = [(load.read(path), path) for path in _saved(own["designs"], source)]
         return [
-            Slot(index, heading, "unicursal" if d.paths == 1 else d.kind, section.per_page, None, d)
-            for d in designs
+            Slot(index, heading, _genre_of(design), section.per_page, None, design, path)
+            for design, path in saved
         ]
     low, high = section.difficulty or _USUAL_LEVELS[section.per_page]
     if book.class_set and low != high:
@@ -110,8 +134,16 @@ def _section(
     return [Slot(index, heading, section.kind, section.per_page, step) for step in steps]
 
 
-def _saved(listed: object, source: Path) -> list[Design]:
+def _saved(listed: object, source: Path) -> list[Path]:
     files = listed if isinstance(listed, list) else [listed]
     if not files:
         raise LabyrinthError("A section's designs are an empty list. Name at least one file.")
-    return [design_file.read(beside(source, name)) for name in files]
+    return [presets.beside(source, name) for name in files]
+
+
+def _genre_of(design: Design) -> str:
+    return next(
+        genre.name
+        for genre in reversed(KINDS[design.kind].genres)
+        if all(getattr(design, name) == value for name, value in genre.flags.items())
+    )

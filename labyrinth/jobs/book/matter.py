@@ -7,25 +7,12 @@ from labyrinth.base.units import LEAST_LINE
 from labyrinth.geometry.curves import straight
 from labyrinth.jobs.book import blocks, puzzles
 from labyrinth.jobs.book.contents import Contents, Slot
-from labyrinth.kinds.spaghetti.design import Spaghetti
+from labyrinth.jobs.book.options import genres
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.figure import Sizing, fit
 from labyrinth.model.design import Design
 from labyrinth.model.document import Box, Item, Strokes
 from labyrinth.text import fonts
-
-_RULES = {
-    "spaghetti": "Spaghetti: each line joins two numbers. Follow a line from its number, and write "
-    "down the number that it reaches. Lines never branch. At a crossing, go straight on, over or "
-    "under.",
-    "unicursal": "One line: a single line visits every tile. Follow it from 0 to 1 without losing "
-    "your place. The answer marks each quarter of the way.",
-    "maze": "Mazes: find the way from Start to Finish without crossing a wall.",
-}
-_KEEPING_PLACE = (
-    "Larger puzzles have small row and column numbers. To take a break, note your place "
-    "and the way you were heading."
-)
 
 
 def title_page(contents: Contents, box: Box) -> list[Item]:
@@ -48,7 +35,7 @@ def title_page(contents: Contents, box: Box) -> list[Item]:
     items += typeset.paragraph(author, box._replace(y=rest.bottom), size, font, 0.5)[0]
     if rest.height < 45:
         raise LabyrinthError("The title and author do not fit on the title page. Shorten them.")
-    ornament = _example("maze" if contents.slots[0].kind == "maze" else "unicursal", 1)
+    ornament = _example(genres()[contents.slots[0].kind][0].genres[-1].name, 1)
     frame = ornament.frame("ribbon")
     side = min(0.7 * box.width, 0.8 * rest.height)
     figure = fit(
@@ -62,15 +49,16 @@ def title_page(contents: Contents, box: Box) -> list[Item]:
 def how_to_play(contents: Contents, box: Box) -> list[Item]:
     scale = (box.width / 186) ** 0.6
     items, box = typeset.heading("How to play", "", "", box, fonts.bold(), scale)
-    kinds = [kind for kind in _RULES if any(slot.kind == kind for slot in contents.slots)]
+    kinds = [kind for kind in genres() if any(slot.kind == kind for slot in contents.slots)]
     for kind in kinds:
         part = box._replace(
             height=min(box.height / (len(kinds) - kinds.index(kind)), 0.62 * box.width + 30)
         )
-        rules = [_RULES[kind], *[_KEEPING_PLACE] * (kinds == ["spaghetti"])]
+        genre = genres()[kind][1]
+        rules = [genre.rules, *[genre.advice] * (len(kinds) == 1 and bool(genre.advice))]
         text, rest = typeset.paragraphs(rules, part, typeset.points(11.5, scale))
         example, (left, right) = (
-            _example(kind, 0),
+            _example(kind, 0, **genre.example),
             blocks.divide(rest.inset(top=3, bottom=3), 4)[:2],
         )
         left, right = (half._replace(height=rest.height - 6) for half in (left, right))
@@ -90,9 +78,5 @@ def notes_page(box: Box) -> list[Item]:
     return [*items, Strokes(rules, LEAST_LINE, "#b0b0b0")]
 
 
-def _example(kind: str, difficulty: float) -> Design:
-    slot = Slot(0, "", kind, 1, difficulty)
-    stand_in = puzzles.blank(slot, 1)
-    if isinstance(stand_in, Spaghetti) and not difficulty:
-        stand_in = puzzles.blank_spaghetti((5, 5), min(3, stand_in.paths))
-    return puzzles.make(slot, stand_in, "example")
+def _example(name: str, difficulty: float, **flags: object) -> Design:
+    return puzzles.draft(Slot(0, "", name, 1, difficulty), 1, **flags).finish("example")

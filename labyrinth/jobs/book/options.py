@@ -6,10 +6,15 @@ from dataclasses import dataclass
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.options import choice, option, switch, text, whole_number
+from labyrinth.kinds import KINDS
+from labyrinth.model.kind import Genre, Kind
 from labyrinth.model.options import LEVELS
 
-KINDS = ("spaghetti", "unicursal", "maze")
 SHEET_OPTIONS = ("title", "font", "paper", "style")
+
+
+def genres() -> dict[str, tuple[Kind, Genre]]:
+    return {genre.name: (kind, genre) for kind in KINDS.values() for genre in kind.genres}
 
 
 def level_range(value: object) -> tuple[int, int]:
@@ -30,7 +35,12 @@ def level_range(value: object) -> tuple[int, int]:
 @dataclass(frozen=True)
 class SectionOptions:
     count: int = option(20, whole_number(1, limits.MAX_BOOK_PUZZLES), "N", "Number of puzzles.")
-    kind: str = option("spaghetti", choice(*KINDS), "|".join(KINDS), "Default: spaghetti.")
+    kind: str = option(
+        "spaghetti",
+        lambda value: choice(*genres())(value),
+        "|".join(genres()),
+        "Default: spaghetti.",
+    )
     difficulty: tuple[int, int] | None = option(
         None,
         level_range,

@@ -99,7 +99,7 @@ def _answer_places(contents: Contents, designs: Sequence[Design], box: Box) -> l
             fitting = (
                 n
                 for n in _ANSWERS_A_PAGE
-                if blocks.answer_fits(contents, design, blocks.divide(box, n)[0])
+                if blocks.answer_fits(contents, slot, design, blocks.divide(box, n)[0])
             )
             known[shape] = next(fitting, 0)
             if not known[shape]:

@@ -2,27 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
-from labyrinth.base import progress
+from labyrinth.base import notes, progress
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.files import Content, check_writable, write_files
-from labyrinth.base.rng import fresh_seed
-from labyrinth.formats import pdf
+from labyrinth.base.files import Content
+from labyrinth.formats import FORMATS, design_file
 from labyrinth.formats.tables import csv_bytes
-from labyrinth.jobs import design_file, precious
 from labyrinth.jobs.book import blocks, matter, puzzles
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.plan import Leaf, Plan, body, page_of, plan
 from labyrinth.jobs.book.printers import FOOTER, PRINTERS
+from labyrinth.jobs.make import seed_or_fresh
+from labyrinth.jobs.names import INDEX_COLUMNS, Name
+from labyrinth.jobs.render import picture
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.figure import Figure, TooSmall
 from labyrinth.model.design import Design
 from labyrinth.model.document import Box, Document, Item, Sheet, Text
 from labyrinth.text import fonts
-
-_COLUMNS = "page,id,difficulty,sha256,puzzle,kind,level,answer_page,design,tile_mm,left_mm,top_mm"
 
 
 @dataclass(frozen=True)
@@ -30,24 +28,25 @@ class Printed:
     files: dict[Path, bool]  # each file, and whether it must be kept from solvers
     puzzles: int
     pages: int
-    notes: list[str]
 
 
-def print_book(contents: Contents, path: Path) -> Printed:
+def print_book(contents: Contents, path: Path, force: bool = False) -> Printed:
     if path.suffix.lower() != ".pdf":
         raise LabyrinthError("A book is a PDF. Give -o a name that ends in .pdf.")
-    check_writable(path)
-    precious.spare_puzzle(path)
     options, printer = contents.options, PRINTERS[contents.options.printer]
+    name = Name(path, contents.inputs, force)
+    key_path, index_path = name.beside(".key.pdf"), name.beside(".csv")
+    name.check_set([index_path, *[key_path] * (options.answers == "separate")], book=True)
     printer.check_trim(contents.sheet.sheet)
     box = body(contents, printer.gutter(1))
-    blanks = [
-        puzzles.blank(slot, blocks.aspect(blocks.divide(box, slot.per_page)[0]))
+    drafts = [
+        puzzles.draft(slot, blocks.aspect(blocks.divide(box, slot.per_page)[0]))
         for slot in contents.slots
     ]
-    _front_matter(contents, plan(contents, blanks))  # Whatever cannot be printed is refused now.
-    seed = fresh_seed() if options.seed is None else options.seed
-    designs = puzzles.make_all(contents, blanks, seed)
+    # Whatever cannot be printed is refused now.
+    _front_matter(contents, plan(contents, [draft.blank for draft in drafts]))
+    seed = seed_or_fresh(options.seed)
+    designs = puzzles.make_all(contents, drafts, seed)
     pages = plan(contents, designs)
 
     figures: dict[int, Figure] = {}
@@ -66,23 +65,25 @@ def print_book(contents: Contents, path: Path) -> Printed:
     files: dict[Path, Content] = {
         folder / f"{d.id}.json": design_file.dumps(d).encode() for d in designs
     }
-    files[path] = partial(pdf.write, Document(tuple(sheets), title))
-    key_path, index_path = path.with_name(f"{path.stem}.key.pdf"), path.with_suffix(".csv")
+    files = {file: text for file, text in files.items() if not name.is_input(file)}
+    files[path] = picture(Document(tuple(sheets), title), FORMATS[".pdf"])
     if options.answers == "separate":
-        files[key_path] = partial(
-            pdf.write, Document(tuple(answers), title and f"Answers: {title}")
-        )
+        key = Document(tuple(answers), title and f"Answers: {title}")
+        files[key_path] = picture(key, FORMATS[".pdf"])
     files[index_path] = csv_bytes(_index(contents, pages, designs, figures, folder.name))
-    write_files(files, remove=[key_path, index_path])
-    notes = [f"Seed: {seed}"]
+
+    def clear() -> list[Path]:
+        name.check_set(files, book=True)
+        return [key_path] if key_path in name.members() else []
+
+    name.write(files, clear)
+    notes.note(f"Seed: {seed}")
     if len(padding) > 1:
-        notes.append(
+        notes.note(
             f"{len(padding)} pages for notes bring it to the {printer.least_pages} that "
             f"{printer.name} requires."
         )
-    return Printed(
-        {name: name != path for name in (path, *files)}, len(designs), len(sheets), notes
-    )
+    return Printed({file: file != path for file in (path, *files)}, len(designs), len(sheets))
 
 
 def _front_matter(contents: Contents, pages: Plan) -> list[Sheet]:
@@ -151,7 +152,7 @@ def _index(
     contents: Contents, pages: Plan, designs: list[Design], figures: dict[int, Figure], folder: str
 ) -> list[list[object]]:
     puzzle_pages, answer_pages = page_of(pages.puzzles), page_of(pages.answers)
-    rows: list[list[object]] = [[*_COLUMNS.split(",")]]
+    rows: list[list[object]] = [[*INDEX_COLUMNS.split(",")]]
     for index, (slot, design) in enumerate(zip(contents.slots, designs, strict=True)):
         figure, effort = figures[index], f"{puzzles.effort(design):g}"
         row: list[object] = [puzzle_pages[index], design.id, effort, design.solve().sha256]

@@ -3,52 +3,30 @@
 import hashlib
 import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from functools import cache
 from itertools import groupby
 
-import numpy as np
-
 from labyrinth.base import progress
-from labyrinth.base.options import Size
+from labyrinth.jobs import make
 from labyrinth.jobs.book.contents import Contents, Slot
-from labyrinth.kinds.maze import generate as mazes
-from labyrinth.kinds.maze.design import Maze
-from labyrinth.kinds.maze.grid import Grid
-from labyrinth.kinds.maze.options import MazeOptions
-from labyrinth.kinds.spaghetti import levels
-from labyrinth.kinds.spaghetti.boundary import OVERPASS, spread
-from labyrinth.kinds.spaghetti.design import Spaghetti
-from labyrinth.kinds.spaghetti.generate import generate_spaghetti
-from labyrinth.kinds.spaghetti.options import SpaghettiOptions
+from labyrinth.jobs.book.options import genres
+from labyrinth.jobs.request import to_make
 from labyrinth.model.design import Design
+from labyrinth.model.kind import Draft
+from labyrinth.model.options import Level
 
 _CANDIDATES_A_PUPIL = 3
 _LONGEST_SEED = 150
 
 
-def blank(slot: Slot, aspect: float) -> Design:
-    """A stand-in of the slot's size, to plan pages with before anything is made."""
-    if slot.saved:
-        return slot.saved
-    assert slot.difficulty is not None
-    if slot.kind == "maze":
-        return _blank_maze(mazes.size_for(slot.difficulty, aspect))
-    paths = 1 if slot.kind == "unicursal" else levels.paths_for(slot.difficulty)
-    return blank_spaghetti(levels.size_for(slot.difficulty, aspect), paths)
+def draft(slot: Slot, aspect: float, **flags: object) -> Draft:
+    if (saved := slot.saved) is not None:
+        return Draft(saved, lambda _: saved)
+    kind, genre = genres()[slot.kind]
+    flags = {"difficulty": Level(slot.difficulty or 0), **genre.flags, **flags}
+    return make.draft(to_make(kind, flags, None, None), aspect)
 
 
-def make(slot: Slot, stand_in: Design, seed: str) -> Design:
-    if slot.saved:
-        return slot.saved
-    if isinstance(stand_in, Spaghetti):
-        return generate_spaghetti(stand_in.boundary, SpaghettiOptions(), seed)
-    return mazes.generate_maze(
-        np.ones(stand_in.size[::-1], bool), MazeOptions(), seed, slot.difficulty
-    )
-
-
-def make_all(contents: Contents, blanks: list[Design], seed: str) -> list[Design]:
+def make_all(contents: Contents, drafts: list[Draft], seed: str) -> list[Design]:
     """A design for each slot."""
     copies = _CANDIDATES_A_PUPIL if contents.options.class_set else 1
     jobs = [
@@ -61,9 +39,7 @@ def make_all(contents: Contents, blanks: list[Design], seed: str) -> list[Design
     stem = seed if len(seed) <= _LONGEST_SEED else hashlib.sha256(seed.encode()).hexdigest()
 
     def work(job: tuple[int, int], retry: int = 0) -> Design:
-        design = make(
-            contents.slots[job[0]], blanks[job[0]], f"{stem}/{job[0] + 1}.{job[1]}.{retry}"
-        )
+        design = drafts[job[0]].finish(f"{stem}/{job[0] + 1}.{job[1]}.{retry}")
         effort(design)
         return design
 
@@ -101,15 +77,3 @@ def _most_alike(rising: list[Design], count: int) -> list[Design]:
         key=lambda n: effort(rising[n + count - 1]) - effort(rising[n]),
     )
     return rising[first : first + count]
-
-
-@cache
-def blank_spaghetti(size: Size, paths: int) -> Spaghetti:
-    inside = np.ones(size[::-1], bool)
-    return Spaghetti(inside * np.uint8(OVERPASS), spread(inside, paths))
-
-
-@cache
-def _blank_maze(size: Size) -> Maze:
-    grid = Grid.from_squares(np.zeros(size[::-1], bool), (0, 0), ((size[1] - 1, size[0] - 1),))
-    return Maze(replace(grid, unit="cell"))

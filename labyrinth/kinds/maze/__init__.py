@@ -1,1 +1,40 @@
-"""Rectangular mazes: making, reading and solving them."""
+"""Mazes: making, reading and solving them."""
+
+from functools import partial
+
+from labyrinth.base.later import later
+from labyrinth.kinds.maze.options import MazeOptions, MethodOptions
+from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.model.format import Format
+from labyrinth.model.kind import Genre, Grain, Kind
+
+_ours = partial(later, __name__)
+
+MAZE = Kind(
+    name="maze",
+    command="maze",
+    summary="Make a maze and its answer key.",
+    examples=(
+        "--size 20x26 --algorithm wilson -o out/maze.pdf",
+        "--difficulty child -o out/easy.png",
+        "--size 12x6 -o out/text.txt",
+    ),
+    stem="maze",
+    options=MazeOptions,
+    draft=_ours("generate.draft"),
+    grain=lambda choices, _: Grain(step=2 if choices.of(MazeOptions).unicursal else 1),
+    size_for=_ours("generate.size_for"),
+    read=_ours("design.from_fields"),
+    formats=(Format(".txt", {"design": lambda maze, file: file.write(maze.to_text().encode())}),),
+    solving=(MethodOptions, ReadOptions),
+    solved_suffixes=(".txt", ".jpg", ".jpeg", ".gif", ".html", ".dot", ".json"),
+    solve=_ours("solving.solve"),
+    open=_ours("solving.open_maze"),
+    genres=(
+        Genre(
+            "maze",
+            "Mazes: find the way from Start to Finish without crossing a wall.",
+            least_answer_pitch=1.4,
+        ),
+    ),
+)

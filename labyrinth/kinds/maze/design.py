@@ -4,24 +4,26 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, ClassVar
 
 import numpy as np
 
 from labyrinth.base import options
 from labyrinth.base.arrays import Array
-from labyrinth.base.options import Cell
-from labyrinth.geometry.curves import polyline, segments
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import Cell, Choices
+from labyrinth.geometry.curves import polyline, sampled, segments
 from labyrinth.kinds.maze import graph, lines
 from labyrinth.kinds.maze.automaton import Automaton
 from labyrinth.kinds.maze.ends import gates
 from labyrinth.kinds.maze.fields import damaged, grid_fields, read_grid
-from labyrinth.kinds.maze.figures import Survey, survey
-from labyrinth.kinds.maze.grid import CROSSING, SIDES, STEPS, Grid
+from labyrinth.kinds.maze.figures import Measures, measure
+from labyrinth.kinds.maze.grid import CROSSING, EAST_WEST_OVER, SIDES, STEPS, Grid
 from labyrinth.kinds.maze.integer_form import IntegerForm, integer_form
 from labyrinth.kinds.maze.solvers import find_route
 from labyrinth.kinds.maze.text import block_text
-from labyrinth.model.design import Design, Solution
+from labyrinth.model.design import Crossing, Design, Solution
 from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Wording
 
 ROUTE_COLOUR = "#e8453c"  # Mid grey in monochrome, so it stands out from both ink and paper.
@@ -69,8 +71,14 @@ class Maze(Design):
         return heading.encode() + grid.openings.tobytes()
 
     def solve(self, method: str = "bfs") -> "MazeSolution":
-        route = self._survey.route if method == "bfs" else find_route(self.grid, method)
-        return MazeSolution(self, route, self._survey)
+        route = self._measures.route if method == "bfs" else find_route(self.grid, method)
+        return MazeSolution(self, route, self._measures)
+
+    def idle(self, choices: Choices) -> dict[str, str]:
+        if self.settings.get("weave") and not self.grid.woven:
+            return {"weave": "in a maze with no room for a crossing"}
+        fixed = self.settings.get("unicursal") and "size" in choices.flags
+        return {"difficulty": "with --unicursal and --size"} if fixed else {}
 
     def graph(self) -> dict[Cell, list[Cell]]:
         """The cells that each cell has a passage to, as networkx.Graph takes them."""
@@ -86,8 +94,8 @@ class Maze(Design):
         return Automaton(self.grid)
 
     @cached_property
-    def _survey(self) -> Survey:
-        return survey(self.grid)
+    def _measures(self) -> Measures:
+        return measure(self.grid)
 
     def to_text(self, route: Array | None = None) -> str:
         return block_text(self.grid, route)
@@ -141,13 +149,13 @@ class Maze(Design):
 class MazeSolution(Solution):
     maze: Maze
     route: Array | None  # the row and column of each place on it; None if there is no route
-    _survey: Survey = field(repr=False)
+    _measures: Measures = field(repr=False)
 
     @cached_property
     def answer(self) -> str | None:
-        if self._survey.route is None or not self._survey.unique:
+        if self._measures.route is None or not self._measures.unique:
             return None
-        return _by_move(self._survey.route, b"NESW").tobytes().decode()
+        return _by_move(self._measures.route, b"NESW").tobytes().decode()
 
     def accepted(self) -> dict[str, str]:
         return {"route": self.answer} if self.answer else {}
@@ -156,10 +164,29 @@ class MazeSolution(Solution):
     def figures(self) -> dict[str, Any]:
         return {
             "moves": None if self.route is None else len(self.route) - 1,
-            "decisions": self._survey.decisions,
-            "dead_ends": self._survey.dead_ends,
-            "effort": self._survey.effort,
+            "decisions": self._measures.decisions,
+            "dead_ends": self._measures.dead_ends,
+            "effort": self._measures.effort,
         }
+
+    def line(self, label: int = 0) -> Array:
+        if self.route is None or label not in (0, 1):
+            raise LabyrinthError("A maze's line is its route, if it has one: from label 0 or 1.")
+        sides = dict(self.maze.gates[:0:-1])
+        way_in, way_out = self.maze.gates[0][1], sides[tuple(self.route[-1].tolist())]
+        ends = self.route[[0, -1]] + np.array([STEPS.get(s, (0, 0)) for s in (way_in, way_out)]) / 2
+        points = sampled(polyline(np.vstack([ends[0], self.route, ends[1]])[:, ::-1] + 0.5))
+        return points[::-1] if label else points
+
+    def crossings(self) -> list[Crossing]:
+        openings, route = self.maze.grid.openings, [] if self.route is None else self.route.tolist()
+        passed = {(*cell, cell[0] == ahead[0]): 0 for cell, ahead in pairwise(route)}
+        found = []
+        for row, col in np.argwhere(openings & CROSSING).tolist():
+            level = bool(openings[row, col] & EAST_WEST_OVER)
+            over, under = (passed.get((row, col, way)) for way in (level, not level))
+            found.append(Crossing(col + 0.5, row + 0.5, 0 if level else 90, over, under))
+        return found
 
     def draw(self, style: str, line: float) -> Drawing:
         width = min(max(_LEAST_ROUTE_WIDTH, 2 * line), 0.55)
@@ -176,7 +203,7 @@ class MazeSolution(Solution):
         if self.route is None:
             return ("This maze has no route.",)
         counts = "Moves: {moves:,}. Decisions: {decisions:,}. Dead ends: {dead_ends:,}."
-        others = () if self._survey.unique else ("This is one of several routes.",)
+        others = () if self._measures.unique else ("This is one of several routes.",)
         return (counts.format(**self.figures), *others)
 
     def _route_lines(self, width: float) -> tuple[Lines, ...]:
@@ -186,6 +213,9 @@ class MazeSolution(Solution):
         for walk in (self.route, self.route[::-1]):
             np.bitwise_or.at(used, tuple(walk[:-1].T), _by_move(walk, bytes(STEPS)))
         return (Lines(lines.centre_lines(self.maze.with_gates(used)), width, ROUTE_COLOUR),)
+
+
+from_fields = Maze.from_fields
 
 
 def _by_move(route: Array, values: bytes) -> Array:

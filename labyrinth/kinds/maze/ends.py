@@ -5,7 +5,7 @@ import numpy as np
 from labyrinth.base.arrays import Array
 from labyrinth.base.options import Cell
 from labyrinth.kinds.maze.grid import CROSSING, EAST, NORTH, SOLID, SOUTH, WEST, Grid
-from labyrinth.kinds.maze.network import Network
+from labyrinth.kinds.maze.network import Nodes
 
 
 def place_ends(openings: Array, ends: str, start: Cell | None, goal: Cell | None) -> Grid:
@@ -18,7 +18,7 @@ def place_ends(openings: Array, ends: str, start: Cell | None, goal: Cell | None
     if ends == "corners":
         start = start or (last if goal == first else first)
         return Grid(openings, start, (goal or (first if start == last else last),))
-    network = Network(Grid(openings, first, (last,)))
+    network = Nodes(Grid(openings, first, (last,)))
     allowed = (open_to_view(inside) != 0 if ends == "border" else openings & CROSSING == 0).ravel()
 
     def farthest_from(cell: Cell) -> Cell:

@@ -8,14 +8,14 @@ import numpy as np
 from labyrinth.base.arrays import Array
 from labyrinth.base.jit import kernel
 from labyrinth.kinds.maze.grid import EAST, NORTH, SIDES, SOUTH, WEST, Grid
-from labyrinth.kinds.maze.network import GOAL, Network, neighbour
+from labyrinth.kinds.maze.network import GOAL, Nodes, neighbour
 
 _MOVES_A_WRONG_TURN = 4
 _ON_ROUTE, _SEEN = 1, 2
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class Measures:
     route: Array | None
     unique: bool
     decisions: int
@@ -23,21 +23,21 @@ class Survey:
     effort: int
 
 
-def survey(grid: Grid) -> Survey:
-    network = Network(grid)
+def measure(grid: Grid) -> Measures:
+    network = Nodes(grid)
     blind = (np.bitwise_count(network.exits) == 1) & (network.exits < GOAL)
     blind[network.start] = False
     dead_ends = int(np.count_nonzero(blind))
     nodes = network.shortest_route()
     if nodes is None:
-        return Survey(None, False, 0, dead_ends, 0)
+        return Measures(None, False, 0, dead_ends, 0)
     ways_on = np.bitwise_count(network.exits[nodes[:-1]])
     ways_on[1:] -= 1
     marks = np.zeros(len(network.exits), np.uint8)
     marks[nodes] = _ON_ROUTE
     unique, lure = _explore(network.exits, network.offsets, nodes, marks, blind, network.new_list())
     effort = round(len(nodes) - 1 + _MOVES_A_WRONG_TURN * lure)
-    return Survey(network.cells(nodes), unique, int((ways_on > 1).sum()), dead_ends, effort)
+    return Measures(network.cells(nodes), unique, int((ways_on > 1).sum()), dead_ends, effort)
 
 
 @kernel

@@ -15,7 +15,6 @@ from labyrinth.kinds.maze.grid import (
     SOLID,
     SOUTH,
     WEST,
-    all_open,
 )
 from labyrinth.kinds.maze.network import side_offsets
 
@@ -59,16 +58,6 @@ class Forest:
             batch = places[first : first + BATCH]
             _cross(self._cells, self._offsets, self._state, self._parents, batch)
         return self
-
-    def largest_tree(self) -> Array:
-        members = np.empty(len(self._cells), bool)
-        sizes = np.where(self._cells == SOLID, 0, self._parents)
-        _list_members(self._parents, int(sizes.argmin()), members)
-        return without_ring(members, self.openings.shape[1])
-
-
-def largest_blob(inside: Array, state: Array) -> Array:
-    return inside if inside.all() else Forest(inside, state).join(all_open(inside)).largest_tree()
 
 
 @inline
@@ -133,9 +122,3 @@ def _cross(cells: Array, offsets: Array, state: Array, parents: Array, places: A
             for side in (NORTH, EAST, SOUTH, WEST):
                 carve(cells, offsets, cell, side)
             cells[cell] |= NORTH_SOUTH_OVER << below(state, 2)
-
-
-@kernel
-def _list_members(parents: Array, root: int, members: Array) -> None:
-    for cell in range(len(parents)):
-        members[cell] = _root(parents, cell) == root

@@ -2,22 +2,24 @@
 
 import dataclasses
 import math
+from functools import partial
 
 import numpy as np
 
 from labyrinth.base import progress
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Size, check_size, number
+from labyrinth.base.options import Choices, Size, check_size, number
 from labyrinth.base.rng import new_state
+from labyrinth.geometry.blobs import Blobs
 from labyrinth.kinds.maze import carving
 from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.ends import place_ends
-from labyrinth.kinds.maze.figures import survey
-from labyrinth.kinds.maze.forest import largest_blob
-from labyrinth.kinds.maze.grid import SOLID, Grid, checked_end
+from labyrinth.kinds.maze.figures import measure
+from labyrinth.kinds.maze.grid import SOLID, Grid, all_open, checked_end
 from labyrinth.kinds.maze.options import MazeOptions
-from labyrinth.model.options import LEVELS
+from labyrinth.model.kind import Draft, Plot
+from labyrinth.model.options import LEVELS, GridOptions
 
 HARDEST = len(LEVELS) - 1
 # Algorithms and ends, from those that tend to give easy mazes to those that give hard ones.
@@ -34,12 +36,14 @@ _CELLS_IN_ALL_CANDIDATES = 2_000_000
 _CELLS_WHEN_EASIEST, _CELLS_WHEN_HARDEST = 6 * 8, 50 * 64
 
 
+def draft(choices: Choices, plot: Plot) -> Draft:
+    options, difficulty = choices.of(MazeOptions), choices.of(GridOptions).difficulty
+    blank = Maze(place_ends(all_open(plot.inside), "corners", options.start, options.goal))
+    return Draft(blank, partial(generate_maze, plot.inside, options, difficulty=difficulty))
+
+
 def generate_maze(
-    inside: Array,
-    options: MazeOptions,
-    seed: str,
-    difficulty: float | None = None,
-    title: str | None = None,
+    inside: Array, options: MazeOptions, seed: str, difficulty: float | None = None
 ) -> Maze:
     """A maze on the cells that are true in `inside`. Difficulty runs from 0 to 4."""
     inside = _cells_to_carve(np.asarray(inside, dtype=bool), options)
@@ -53,7 +57,7 @@ def generate_maze(
     settings = {name: value for name in _SETTINGS if (value := getattr(options, name))}
     if difficulty is not None:
         settings["difficulty"] = difficulty
-    return Maze(grid, title, seed, settings)
+    return Maze(grid, None, seed, settings)
 
 
 def size_for(difficulty: float, aspect: float = 0.78) -> Size:
@@ -78,7 +82,7 @@ def _cells_to_carve(inside: Array, options: MazeOptions) -> Array:
         inside = inside[::2, ::2] & inside[::2, 1::2] & inside[1::2, ::2] & inside[1::2, 1::2]
     if not inside.any():
         raise LabyrinthError("The mask leaves no room for a maze. Use a larger --size.")
-    blob = largest_blob(inside, new_state("", "blob"))
+    blob = inside if inside.all() else Blobs(inside).largest()
     if not options.unicursal and not np.array_equal(blob, inside):
         raise LabyrinthError("The mask falls into separate pieces. Join them, or keep only one.")
     return blob
@@ -115,5 +119,5 @@ def _steer(
     for index in progress.track(range(count), count, "Comparing mazes"):
         recipe = _completed(options, *_RECIPES[index % len(_RECIPES)])
         candidates.append((recipe, _make(inside, recipe, new_state(seed, f"maze {index}"))))
-    candidates.sort(key=lambda candidate: survey(candidate[1]).effort)
+    candidates.sort(key=lambda candidate: measure(candidate[1]).effort)
     return candidates[round(difficulty / HARDEST * (count - 1))]

@@ -16,7 +16,7 @@ GOAL = 16  # In `exits`, beside the open sides.
 ORIGIN = 16  # In `back`, where the search began.
 
 
-class Network:
+class Nodes:
     def __init__(self, grid: Grid) -> None:
         self.cols, self.size = grid.cols, grid.rows * grid.cols
         self.offsets = side_offsets(grid.cols)

@@ -59,3 +59,12 @@ class MazeOptions:
             raise LabyrinthError("--start and --goal leave --ends nothing to place. Drop one.")
         if self.start and self.start == self.goal:
             raise LabyrinthError("--start and --goal are the same cell. Move one of them.")
+
+
+def _method(value: object) -> str:
+    return choice(*METHODS)(str(value).replace("*", "star"))
+
+
+@dataclass(frozen=True)
+class MethodOptions:
+    method: str = option("bfs", _method, "NAME", f"For a maze: {', '.join(METHODS)}. Default: bfs.")

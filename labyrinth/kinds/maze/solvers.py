@@ -11,7 +11,7 @@ from labyrinth.base.options import choice
 from labyrinth.kinds.maze.automaton import Automaton
 from labyrinth.kinds.maze.grid import NORTH, SIDES, Grid
 from labyrinth.kinds.maze.integer_form import integer_form
-from labyrinth.kinds.maze.network import GOAL, ORIGIN, Network, neighbour, opposite
+from labyrinth.kinds.maze.network import GOAL, ORIGIN, Nodes, neighbour, opposite
 from labyrinth.kinds.maze.options import METHODS
 
 
@@ -24,18 +24,18 @@ def find_route(grid: Grid, method: str = "bfs") -> Array | None:
     if method in ("dfs", "automaton"):
         squares = integer_form(grid).search() if method == "dfs" else Automaton(grid).run()
         return None if squares is None else grid.from_blocks(squares)
-    network = Network(grid)
+    network = Nodes(grid)
     nodes = _SEARCHES[method](network)
     return None if nodes is None else network.cells(nodes)
 
 
-def _traced(network: Network, search: Callable[..., int], *more: object) -> Array | None:
+def _traced(network: Nodes, search: Callable[..., int], *more: object) -> Array | None:
     back = network.new_back(network.start)
     goal = search(network.exits, network.offsets, back, network.start, *more)
     return None if goal < 0 else network.trace(back, goal)
 
 
-def _astar(network: Network) -> Array | None:
+def _astar(network: Nodes) -> Array | None:
     goals = network.cells(np.flatnonzero(network.exits & GOAL))
     box = tuple(map(int, (*goals.min(axis=0), *goals.max(axis=0))))
     # No passage is stacked twice, and there are under two for each node.
@@ -43,12 +43,12 @@ def _astar(network: Network) -> Array | None:
     return _traced(network, _search_towards, network.size, box, stacks, np.zeros(3, np.int64))
 
 
-def _dead_end_filling(network: Network) -> Array | None:
+def _dead_end_filling(network: Nodes) -> Array | None:
     _fill_dead_ends(network.exits, network.offsets, network.start)
     return network.shortest_route()  # Loops survive filling, so a choice may remain.
 
 
-def _wall_following(network: Network) -> Array | None:
+def _wall_following(network: Nodes) -> Array | None:
     nodes = _traced(network, _follow_wall)
     if nodes is None and network.shortest_route() is not None:
         raise LabyrinthError(
@@ -58,12 +58,12 @@ def _wall_following(network: Network) -> Array | None:
     return nodes
 
 
-def _tremaux(network: Network) -> Array | None:
+def _tremaux(network: Nodes) -> Array | None:
     return _traced(network, _mark_passages, network.exits & SIDES)
 
 
-_SEARCHES: dict[str, Callable[[Network], Array | None]] = {
-    "bfs": Network.shortest_route,
+_SEARCHES: dict[str, Callable[[Nodes], Array | None]] = {
+    "bfs": Nodes.shortest_route,
     "astar": _astar,
     "dead-end": _dead_end_filling,
     "wall": _wall_following,

@@ -1,1 +1,46 @@
-"""Spaghetti labyrinths: unbranching paths across a grid of tiles."""
+"""Spaghetti labyrinths: unbranching lines between labelled endpoints."""
+
+from functools import partial
+
+from labyrinth.base.later import later
+from labyrinth.kinds.spaghetti.options import HintOptions, SpaghettiOptions
+from labyrinth.model.kind import Genre, Kind
+
+_ours = partial(later, __name__)
+
+SPAGHETTI = Kind(
+    name="spaghetti",
+    command="generate",
+    summary="Make a spaghetti labyrinth and its answer key.",
+    examples=(
+        "",
+        "--size 20x26 --paths 15 --seed demo -o out/small.pdf",
+        "--preset mural --width 6m --height 2.4m -o out/wall.pdf",
+        '--message "OPEN SESAME" -o out/hunt.pdf',
+    ),
+    options=SpaghettiOptions,
+    draft=_ours("generate.draft"),
+    grain=_ours("rim.grain"),
+    size_for=_ours("levels.size_for"),
+    read=_ours("stored.from_fields"),
+    solving=(HintOptions,),
+    solve=_ours("hints.solve"),
+    genres=(
+        Genre(
+            "spaghetti",
+            "Spaghetti: each line joins two numbers. Follow a line from its number, and write "
+            "down the number that it reaches. Lines never branch. At a crossing, go straight on, "
+            "over or under.",
+            example={"size": "5x5", "paths": 3},
+            advice="Larger puzzles have small row and column numbers. To take a break, note your "
+            "place and the way you were heading.",
+        ),
+        Genre(
+            "unicursal",
+            "One line: a single line visits every tile. Follow it from 0 to 1 without losing "
+            "your place. The answer marks each quarter of the way.",
+            flags={"paths": 1},
+            example={"size": "5x5"},
+        ),
+    ),
+)

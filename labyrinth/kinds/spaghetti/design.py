@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from labyrinth.base import notes
 from labyrinth.base.arrays import Array, frozen
+from labyrinth.base.options import Choices
 from labyrinth.kinds.spaghetti import draw, rim
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, SIDES, Boundary
 from labyrinth.kinds.spaghetti.message import Message, letters_of
@@ -100,6 +102,20 @@ class Spaghetti(Design):
             joiner="–",
         )
 
+    def idle(self, choices: Choices) -> dict[str, str]:
+        reasons, asked = {}, self.settings["overpass"]
+        if self.paths == 1:
+            reasons = dict.fromkeys(("exponent", "effort", "plain"), "with one path")
+        if "size" in choices.flags and choices.flags & {"paths", "matching"}:
+            reasons["difficulty"] = "when the size and the paths are both given"
+        if self.settings["plain"] and asked and self.paths > 1:
+            reasons["overpass"] = "under --plain, where the objective alone decides the share"
+        elif "overpass" in choices.flags and self.tiles.size > 50:
+            share = np.count_nonzero(self.tiles == OVERPASS) / np.count_nonzero(self.tiles)
+            if abs(share - asked) > 0.1:
+                notes.warn(f"--overpass asks for {asked:.2f}, but this puzzle needs {share:.2f}.")
+        return reasons
+
     def frame(self, style: str) -> Frame:
         rings = [bool(letter) for letter in self.message.letters] if self.message else None
         return rim.frame(self.boundary, style, self.labels(), rings)
@@ -114,14 +130,14 @@ class Spaghetti(Design):
     def _pairing(self) -> "Pairing":
         from labyrinth.kinds.spaghetti.solution import Pairing
 
-        return Pairing(self)
+        return Pairing(self.tiles, self.boundary, self.message, self.labels(), self.erases_loops)
 
     @property
     def erases_loops(self) -> bool:
         return self.settings.get("loops") == "erase"
 
     def _shown(self) -> Array | None:
-        return self.solve().owners < 2 * self.paths if self.erases_loops else None
+        return self.solve().shown if self.erases_loops else None
 
     def _written(self, ports: Array) -> list[list[int | str]]:
         rows, cols, sides = (part.tolist() for part in self.boundary.locate(ports))

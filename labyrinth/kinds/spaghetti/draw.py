@@ -28,10 +28,10 @@ def picture(
 
 
 def owned_lines(
-    tiles: Array, boundary: Boundary, style: str, line: float, shown: Array | None
+    tiles: Array, boundary: Boundary, style: str, clearance: float, shown: Array | None
 ) -> tuple[Array, Array]:
     """Centre lines with gaps, and for each the flat index of its strand in rows x cols x 2."""
-    lines, strands = zip(*_pieces(tiles, boundary, style, gap("line", line), shown), strict=True)
+    lines, strands = zip(*_pieces(tiles, boundary, style, clearance, shown), strict=True)
     return np.concatenate(lines), np.concatenate(strands)
 
 

@@ -3,9 +3,10 @@
 import re
 
 from labyrinth.base.errors import LabyrinthError, excerpt
+from labyrinth.base.options import Choices
 from labyrinth.kinds.spaghetti.design import Spaghetti
-from labyrinth.kinds.spaghetti.solution import OnePath
-from labyrinth.model.design import Design, Solution
+from labyrinth.kinds.spaghetti.options import HintOptions
+from labyrinth.model.kind import Solved
 
 _HEADINGS = {"up": "N", "right": "E", "down": "S", "left": "W"}
 _BOOKMARK = re.compile(
@@ -14,17 +15,16 @@ _BOOKMARK = re.compile(
 )
 
 
-def hint(
-    design: Design, bookmark: str | None, label: str | None
-) -> tuple[Solution, dict[str, object], str]:
-    """The one path, what was found as JSON, and the same as a sentence."""
-    if not isinstance(design, Spaghetti):
-        raise LabyrinthError(
-            "--bookmark and --path apply to spaghetti labyrinths. For a maze use --start."
+def solve(design: Spaghetti, choices: Choices) -> Solved:
+    """The whole answer, or the one path that a hint asks for."""
+    bookmark, label = choices.of(HintOptions).bookmark, choices.of(HintOptions).path
+    shown, pairing = design.labels(), design.solve()
+    if bookmark is None and label is None:
+        return Solved(
+            design, pairing, report={"message": pairing.message} if design.message else {}
         )
     if bookmark is not None and label is not None:
         raise LabyrinthError("--bookmark and --path each pick a path. Give one.")
-    shown, pairing = design.labels(), design.solve()
     if bookmark is None:
         start = _label_named(design, str(label))
         end, steps = int(pairing.partner[start]), len(pairing.entries(start))
@@ -32,11 +32,8 @@ def hint(
     else:
         reached, steps = pairing.resume(*_place(bookmark))
         if reached is None:
-            return (
-                OnePath(design, None),
-                {"ends_at": None},
-                "That line is a closed loop: the solver has left their path.",
-            )
+            sentence = "That line is a closed loop: the solver has left their path."
+            return Solved(design, pairing, [sentence], {"ends_at": None}, pairing.only(None))
         start, end = int(pairing.partner[reached]), reached
         sentence = (
             f"That path ends at {shown[end]}, {steps:,} tiles on. It comes from {shown[start]}."
@@ -47,7 +44,7 @@ def hint(
         "tiles_to_go": steps,
         "printed": [shown[start], shown[end]],
     }
-    return OnePath(design, start), found, sentence
+    return Solved(design, pairing, [sentence], found, pairing.only(start))
 
 
 def _place(bookmark: str) -> tuple[int, int, str]:

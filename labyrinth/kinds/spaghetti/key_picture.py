@@ -1,17 +1,15 @@
 """The key's picture: each path in its own colour, weight and tags, so greyscale loses nothing."""
 
 import colorsys
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.geometry.curves import polyline
 from labyrinth.kinds.spaghetti import draw
+from labyrinth.kinds.spaghetti.paths import Paths
+from labyrinth.kinds.spaghetti.styles import gap
 from labyrinth.model.drawing import Drawing, Lines, Tag
-
-if TYPE_CHECKING:
-    from labyrinth.kinds.spaghetti.solution import Pairing
 
 _GOLDEN = 0.6180339887
 _GREYS = (0.14, 0.36, 0.58)  # How light each of three neighbouring paths prints in greyscale.
@@ -30,18 +28,19 @@ def colour(index: int) -> str:
     return "#" + bytes(np.rint(255 * rgb).astype(np.uint8)).hex()
 
 
-def legend(pairing: "Pairing") -> tuple[tuple[str, str], ...]:
-    shown = pairing.design.labels()
+def legend(pairing: Paths) -> tuple[tuple[str, str], ...]:
+    shown = pairing.printed
     return tuple(
         (f"{shown[a]}–{shown[b]}", colour(index))
         for index, (a, b) in enumerate(_named_ends(pairing))
     )
 
 
-def coloured(pairing: "Pairing", style: str, line: float) -> Drawing:
-    design, owners = pairing.design, pairing.owners
-    shown = owners < 2 * design.paths if design.erases_loops else None
-    lines, strands = draw.owned_lines(design.tiles, design.boundary, style, 1.2 * line, shown)
+def coloured(pairing: Paths, style: str, line: float) -> Drawing:
+    owners, clearance = pairing.owners, gap("line", 1.2 * line)
+    lines, strands = draw.owned_lines(
+        pairing.tiles, pairing.boundary, style, clearance, pairing.shown
+    )
     ranks = np.full(int(owners.max()) + 1, len(pairing.pairs))
     ranks[[min(ends) for ends in _named_ends(pairing)]] = np.arange(len(pairing.pairs))
     rank = ranks[owners.ravel()[strands]]
@@ -57,9 +56,9 @@ def coloured(pairing: "Pairing", style: str, line: float) -> Drawing:
     )
 
 
-def sketch(pairing: "Pairing", detail: float) -> Drawing:
+def sketch(pairing: Paths, detail: float) -> Drawing:
     """Each path as a smooth curve through the middles of its successive stretches."""
-    lines, tags, shown = [], [], pairing.design.labels()
+    lines, tags, shown = [], [], pairing.printed
     for index, (start, _) in enumerate(_named_ends(pairing)):
         points = _points(pairing, start)
         stretches = np.array_split(points, min(_STRETCHES, len(points)))
@@ -73,20 +72,20 @@ def sketch(pairing: "Pairing", detail: float) -> Drawing:
     return Drawing(tuple(lines), tuple(tags[:_MOST_TAGS]))
 
 
-def _named_ends(pairing: "Pairing") -> list[tuple[int, int]]:
+def _named_ends(pairing: Paths) -> list[tuple[int, int]]:
     """Each path from the end that names it: a message's starts in order, then the decoys."""
-    message = pairing.design.message
+    message = pairing.spelling
     number = {start: index for index, start in enumerate(message.starts if message else ())}
     ends = [(b, a) if b in number else (a, b) for a, b in pairing.pairs]
     return sorted(ends, key=lambda pair: number.get(pair[0], len(number)))
 
 
-def _points(pairing: "Pairing", label: int) -> Array:
-    return pairing.design.boundary.midpoints(pairing.entries(label))
+def _points(pairing: Paths, label: int) -> Array:
+    return pairing.boundary.midpoints(pairing.entries(label))
 
 
-def _tags(pairing: "Pairing") -> tuple[Tag, ...]:
-    if pairing.design.paths == 1:
+def _tags(pairing: Paths) -> tuple[Tag, ...]:
+    if pairing.boundary.paths == 1:
         points = _points(pairing, 0)
         quarters = range(1, 4) if len(points) > _TILES_BETWEEN_TAGS else ()
         return tuple(
@@ -96,7 +95,7 @@ def _tags(pairing: "Pairing") -> tuple[Tag, ...]:
         )
     if not 1 < len(pairing.pairs) <= _MOST_TAGS:
         return ()
-    shown, tags = pairing.design.labels(), []
+    shown, tags = pairing.printed, []
     for index, (start, _) in enumerate(_named_ends(pairing)):
         points = _points(pairing, start)[1:]
         count = min(-(-len(points) // _TILES_BETWEEN_TAGS), _MOST_TAGS // len(pairing.pairs), 5)

@@ -1,10 +1,14 @@
 """The options of a spaghetti labyrinth."""
 
+import os
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
 from labyrinth.base import limits
+from labyrinth.base.errors import LabyrinthError, excerpt
+from labyrinth.base.files import read_text
 from labyrinth.base.options import choice, file_path, number, option, switch, text, whole_number
+from labyrinth.hunt.answers import Pairs, format_pairs, parse_pairs
 
 LOOP_MODES = ("merge", "keep", "erase")
 
@@ -13,6 +17,23 @@ def path_count(value: object) -> int | str:
     if isinstance(value, str) and value.strip().lower() == "all":
         return "all"
     return whole_number(1, limits.MAX_PATHS)(value)
+
+
+def pairs_of(value: Any) -> Pairs:
+    """The answer in a file, or in pairs of labels."""
+    if isinstance(value, str | os.PathLike):
+        typed = read_text(file_path(value), limits.MAX_ANSWER_BYTES)
+        try:
+            return parse_pairs(typed)
+        except LabyrinthError as error:
+            raise LabyrinthError(f"{value}: {error}") from None
+    label = whole_number(0, 2 * limits.MAX_PATHS)
+    try:
+        return parse_pairs(format_pairs((label(one), label(other)) for one, other in value))
+    except LabyrinthError:
+        raise
+    except (TypeError, ValueError):
+        raise LabyrinthError(f"{excerpt(value)} is not a list of pairs of labels.") from None
 
 
 @dataclass(frozen=True)
@@ -44,9 +65,22 @@ class SpaghettiOptions:
     effort: float = option(
         1.0, number(0, limits.MAX_EFFORT, above=True), "X", "Anneal X times as long. Default: 1."
     )
-    matching: Path | None = option(
-        None, file_path, "FILE", "Build the labyrinth to the answer in this file."
+    matching: Pairs | None = option(
+        None, pairs_of, "FILE", "Build the labyrinth to the answer in this file."
     )
     message: str | None = option(
         None, text, "TEXT", "Numbered starts lead to letters that spell this."
+    )
+
+
+@dataclass(frozen=True)
+class HintOptions:
+    bookmark: str | None = option(
+        None,
+        str,
+        "ROW,COL,HEADING",
+        "Say where a solver ends up who leaves this tile heading N, E, S or W.",
+    )
+    path: str | None = option(
+        None, str, "LABEL", "Say where this label leads; with -o, draw that path alone."
     )

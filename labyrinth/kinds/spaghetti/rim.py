@@ -10,6 +10,7 @@ import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import Choices
 from labyrinth.geometry.curves import straight
 from labyrinth.kinds.spaghetti.boundary import (
     CLOCKWISE,
@@ -22,9 +23,14 @@ from labyrinth.kinds.spaghetti.boundary import (
 )
 from labyrinth.kinds.spaghetti.styles import STYLES, styled
 from labyrinth.model.drawing import End, Frame
+from labyrinth.model.kind import Grain
 
 OVERHANG = _STUB = 0.5
 _CRAMPED_STUB = 0.18
+
+
+def grain(_: Choices, style: str) -> Grain:
+    return Grain(STYLES[style].spacing, OVERHANG)
 
 
 def frame(

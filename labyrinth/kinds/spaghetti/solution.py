@@ -1,5 +1,6 @@
 """What tracing a spaghetti design finds: its pairs, paths, loops and figures."""
 
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -7,43 +8,30 @@ import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.geometry.chains import joined
+from labyrinth.geometry.curves import sampled
 from labyrinth.hunt.answers import format_pairs, parse_word
-from labyrinth.kinds.spaghetti import key_picture
-from labyrinth.kinds.spaghetti.board import lay_out
+from labyrinth.kinds.spaghetti import draw, key_picture
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, SIDES, port_at
-from labyrinth.kinds.spaghetti.design import Spaghetti
-from labyrinth.kinds.spaghetti.trace import trace, walk
-from labyrinth.model.design import Solution
+from labyrinth.kinds.spaghetti.paths import Paths
+from labyrinth.kinds.spaghetti.trace import walk
+from labyrinth.model.design import Crossing, Solution
 from labyrinth.model.drawing import Drawing
 
 
-class Pairing(Solution):
+class Pairing(Paths, Solution):
     """The solution of a spaghetti labyrinth."""
 
-    def __init__(self, design: Spaghetti) -> None:
-        self.design = design
-        self._board = lay_out(design.tiles, design.boundary)
-        self._trace = trace(self._board)
-        self.partner = self._trace.partner
-        self.pairs = tuple((a, b) for a, b in enumerate(self.partner.tolist()) if a < b)
-        self.lengths = tuple(int(self._trace.length[a]) for a, _ in self.pairs)
-        self.loops = self._trace.curves - len(self.partner)
-
     def __repr__(self) -> str:
-        return f"<Pairing of {self.design.id}: {len(self.pairs)} paths, {self.loops} loops>"
+        return f"<Pairing: {len(self.pairs)} paths, {self.loops} loops>"
 
     @property
     def answer(self) -> str:
         return format_pairs(self.pairs)
 
-    @property
-    def owners(self) -> Array:
-        """rows x cols x 2: each strand's smaller label, a loop's number past the labels, or -1."""
-        return self._trace.owner.reshape(-1, self._board.stride, 2)[1:-1, 1:-1]
-
     @cached_property
     def figures(self) -> dict[str, Any]:
-        tiles, labels = self.design.tiles, len(self.partner)
+        tiles, labels = self.tiles, len(self.partner)
         count, lengths = int(np.count_nonzero(tiles)), np.array(self.lengths)
         even = 2 * count / len(lengths)
         one, other = self.owners[:, :, 0], self.owners[:, :, 1]
@@ -64,28 +52,38 @@ class Pairing(Solution):
 
     def path(self, label: int) -> Array:
         """The row and column of each tile that the path from a label passes, in order."""
-        return np.column_stack(self.design.boundary.locate(self.entries(label))[:2])
+        return np.column_stack(self.boundary.locate(self.entries(label))[:2])
 
-    def entries(self, label: int) -> Array:
-        """The port by which the path from a label enters each of its tiles."""
-        if not 0 <= label < len(self.partner):
-            raise LabyrinthError(
-                f"There is no label {label}. They run from 0 to {len(self.partner) - 1}."
-            )
-        return walk(self._board, int(self._board.endpoints[label]), self._trace.length[label])[0]
+    def line(self, label: int = 0) -> Array:
+        start = self.boundary.midpoints(self.entries(label)[0])
+        lines, owners = self._centre_lines
+        points = sampled(joined(lines[owners == min(label, self.partner[label])]))
+        backwards = np.hypot(*(points - start).T).argmin() > len(points) / 2
+        return points[::-1] if backwards else points
+
+    def crossings(self) -> list[Crossing]:
+        found = []
+        for row, col in np.argwhere(self.tiles == OVERPASS).tolist():
+            lower, owners = (row ^ col) & 1, self.owners[row, col].tolist()
+            labels = [owner if owner < len(self.partner) else None for owner in owners]
+            if not (self.erases_loops and None in labels):
+                found.append(
+                    Crossing(col + 0.5, row + 0.5, 90 * lower, labels[1 - lower], labels[lower])
+                )
+        return found
 
     def resume(self, row: int, col: int, heading: str) -> tuple[int | None, int]:
         """The label that a solver reaches who leaves a tile by this side, and the tiles to go.
 
         The label is None on a closed loop.
         """
-        rows, cols = self.design.tiles.shape
-        if not (0 <= row < rows and 0 <= col < cols and self.design.tiles[row, col]):
+        rows, cols = self.tiles.shape
+        if not (0 <= row < rows and 0 <= col < cols and self.tiles[row, col]):
             raise LabyrinthError(
                 f"There is no tile at {row},{col}. Rows run from 0 to {rows - 1} and columns "
                 f"from 0 to {cols - 1}."
             )
-        side = SIDES.index(heading) ^ int(self.design.tiles[row, col])
+        side = SIDES.index(heading) ^ int(self.tiles[row, col])
         entry = int(port_at(cols, *np.array([row, col, side])))
         entries, label = walk(self._board, entry, 2 * rows * cols)
         return label, len(entries) - 1
@@ -101,7 +99,7 @@ class Pairing(Solution):
 
     @property
     def message(self) -> str | None:
-        return self.design.message.text if self.design.message else None
+        return self.spelling.text if self.spelling else None
 
     def accepted(self) -> dict[str, str]:
         word = {"word": parse_word(f"Message: {self.message}")} if self.message else {}
@@ -110,13 +108,16 @@ class Pairing(Solution):
     def notes(self) -> tuple[str, ...]:
         return (f"Message: {self.message}",) if self.message else ()
 
+    def only(self, label: int | None) -> "Pairing":
+        """A hint: one path picked out, and nothing else of the answer."""
+        hint = copy(self)
+        hint.pairs = tuple(pair for pair in self.pairs if label in pair)
+        return hint
 
-class OnePath(Pairing):
-    """A hint: one path picked out, and nothing else of the answer."""
-
-    def __init__(self, design: Spaghetti, label: int | None) -> None:
-        super().__init__(design)
-        self.pairs = tuple(pair for pair in self.pairs if label in pair)
+    @cached_property
+    def _centre_lines(self) -> tuple[Array, Array]:
+        lines, strands = draw.owned_lines(self.tiles, self.boundary, "line", 0, None)
+        return lines, self.owners.ravel()[strands]
 
 
 def _longest_run(flags: Array) -> int:

@@ -1,41 +1,48 @@
 """What every layout offers."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Size
+from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import describe
 from labyrinth.layout.common.options import SheetOptions
 from labyrinth.model.design import Design
 from labyrinth.model.document import Document
+from labyrinth.model.format import Format
+from labyrinth.model.kind import Grain
 from labyrinth.model.survey import Survey
 from labyrinth.text import fonts
 
 
-@dataclass(frozen=True)
-class Composition:
+class Composition(NamedTuple):
     document: Document
     report: dict[str, object]  # measurements, ready for JSON
-    notes: list[str] = field(default_factory=list)  # the same, and advice, for a person
+    notes: list[str]  # the same, and advice, for a person
     survey: Survey | None = None
 
 
 class Layout(ABC):
     usual_style = "line"
+    walked = False
+    imperial = False
 
-    def __init__(self, options: SheetOptions) -> None:
-        self.options = options
-        self.style = options.style or self.usual_style
+    def __init__(self, choices: Choices, format: Format | None) -> None:
+        self.options, self.format = choices.of(SheetOptions), format
+        self.style = self.options.style or self.usual_style
 
     @property
     def font(self) -> fonts.Font:
         return fonts.display(self.options.font)
 
-    @abstractmethod
-    def grid(self, spacing: float, overhang: float, aspect: float | None) -> Size | None:
-        """The grid that suits this layout, if it has a view. See Frame for the arguments."""
+    def grid(self, grain: Grain, aspect: float | None) -> Size | None:
+        """The grid that suits this layout, if it has a view."""
+        return None
+
+    def idle(self, design: Design) -> dict[str, str]:
+        """The options that do nothing in drawing this design, each with the reason."""
+        return {}
 
     @abstractmethod
     def check(self, design: Design) -> tuple[float, float]:
@@ -47,10 +54,12 @@ class Layout(ABC):
     @abstractmethod
     def compose(self, design: Design) -> Composition: ...
 
+    def _say(self, millimetres: float) -> str:
+        return describe(millimetres, self.imperial)
 
-def check_extent(what: str, longest_side: float, imperial: bool) -> None:
-    if longest_side > limits.MAX_LENGTH_MM:
-        raise LabyrinthError(
-            f"The {what} would be {describe(longest_side, imperial)} long, past the limit of "
-            f"{limits.MAX_LENGTH_MM / 1e6:g} km. Check the units of its lengths."
-        )
+    def _check_extent(self, what: str, longest_side: float) -> None:
+        if longest_side > limits.MAX_LENGTH_MM:
+            raise LabyrinthError(
+                f"The {what} would be {self._say(longest_side)} long, past the limit of "
+                f"{limits.MAX_LENGTH_MM / 1e6:g} km. Check the units of its lengths."
+            )

@@ -1,6 +1,7 @@
 """A puzzle fitted into a box with its labels: the part that every layout shares."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,8 @@ from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT, describe
 from labyrinth.geometry.curves import circle, segments, straight
 from labyrinth.layout.common import labels
 from labyrinth.layout.common.labels import Label
-from labyrinth.model.document import BLACK, WHITE, Box, Disc, Item, Strokes, Text
+from labyrinth.layout.common.options import InkOptions
+from labyrinth.model.document import BLACK, WHITE, Box, Disc, Fill, Group, Item, Strokes, Text
 from labyrinth.model.drawing import Drawing, Frame
 from labyrinth.text import fonts
 from labyrinth.text.fonts import CAP_HEIGHT, Font
@@ -103,6 +105,18 @@ class Figure:
             *self._tags(drawing),
         ]
 
+    def layers(
+        self, drawing: Drawing, captions: Iterable[Item], whole: Box, inks: InkOptions
+    ) -> tuple[Item, ...]:
+        """A whole sheet, in the layers that machines tell apart."""
+        ink, ground = inks.ink, inks.background
+        return (
+            *([Fill(whole, ground)] if ground else []),
+            Group((*self.lines(drawing, ink), *self.marks(ink, ground or WHITE)), "1 lines"),
+            Group(tuple(self.texts(ink)), "2 labels"),
+            Group(tuple(captions), "3 captions"),
+        )
+
     def rulers(self, ink: str = BLACK) -> list[Item]:
         """Row and column numbers along the top and left, as a bookmark counts them."""
         if not _is_ruled(self.frame, self.sizing):
@@ -192,7 +206,8 @@ def _labels(frame: Frame, pitch: float, line: float, sizing: Sizing) -> tuple[li
         size = sizing.label(pitch)
         while True:
             placed = labels.place(
-                frame, labels.Style(sizing.font, size / pitch, _mark_radius(line), turn, stagger)
+                frame,
+                labels.Lettering(sizing.font, size / pitch, _mark_radius(line), turn, stagger),
             )
             if placed is not None:
                 return placed, size

@@ -41,7 +41,7 @@ class Label(NamedTuple):
         return self.x - across, self.y - down, self.x + across, self.y + down
 
 
-class Style(NamedTuple):
+class Lettering(NamedTuple):
     font: Font
     size: float
     mark: float  # the radius of the endpoint marks
@@ -73,7 +73,7 @@ class _Obstacles:
         return product(range(left, right + 1), range(top, bottom + 1))
 
 
-def place(frame: Frame, style: Style) -> list[Label] | None:
+def place(frame: Frame, style: Lettering) -> list[Label] | None:
     """A label for each end, or None if they do not fit in this style."""
     # On a wall, one label can span thousands of tiles.
     obstacles, labels = _Obstacles(cell=max(1, style.size / 2)), []
@@ -130,7 +130,9 @@ class _Shape:
         return bool(self.frame.inside[rows, cols].any())
 
 
-def _candidates(end: End, style: Style, detours: list[_Detour], leaders: bool) -> Iterator[Label]:
+def _candidates(
+    end: End, style: Lettering, detours: list[_Detour], leaders: bool
+) -> Iterator[Label]:
     turned, size = style.turn and end.dy != 0, style.size
     for text in (end.label, end.label[0]) if end.label.isalpha() else (end.label,):
         half = style.font.width(text, size) / 2, CAP_HEIGHT * size / 2

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from labyrinth.base.arrays import Array
 from labyrinth.base.units import LEAST_LINE
 from labyrinth.geometry.chains import joined
-from labyrinth.geometry.curves import circle, flattened, polyline, stroke_starts
+from labyrinth.geometry.curves import circle, flattened, polyline, polylines
 from labyrinth.layout.common import lettering
 from labyrinth.model.document import Disc, Document, Group, Item, Strokes, Text
 
@@ -20,12 +19,6 @@ def for_plotter(document: Document, ink: str) -> Document:
 
 def for_cutter(document: Document, ink: str) -> Document:
     return _each_layer(document, lambda items: _welded(items, ink))
-
-
-def polylines(lines: Array) -> list[Array]:
-    """The points of each stroke in a run of joined, straight segments."""
-    chains = np.split(lines, np.flatnonzero(stroke_starts(lines)))[1:]
-    return [np.vstack([chain[:, 0:2], chain[-1:, 2:4]]) for chain in chains]
 
 
 def _each_layer(

@@ -32,13 +32,14 @@ def colour(value: object) -> str:
 class SheetOptions:
     """What every layout takes."""
 
-    title: str | None = option(None, text, "TEXT", "The title.")
-    font: Path | None = option(None, file_path, "FILE.ttf", "Font of the title and labels.")
+    title: str | None = option(None, text, "TEXT", "The title.", "title")
+    font: Path | None = option(None, file_path, "FILE.ttf", "Font of the title and labels.", "type")
     style: str | None = option(
         None,
         choice("line", "ribbon", "chords"),
         "line|ribbon|chords",
         "Thin curves, outlined ribbons to colour in, or straight chords.",
+        "type",
     )
     paper: Paper = option(
         units.PAPERS["a4"],
@@ -48,7 +49,7 @@ class SheetOptions:
     )
     landscape: bool = option(False, switch, "", "Turn the paper on its side.")
     dpi: float | None = option(
-        None, number(1, 2400), "N", "Resolution of a PNG. Default: up to 300."
+        None, number(1, 2400), "N", "Resolution of a PNG. Default: up to 300.", "pixels"
     )
 
     @property
@@ -60,13 +61,17 @@ class SheetOptions:
 class InkOptions:
     """What pages and murals take."""
 
-    ink: str = option("#000000", colour, "COLOUR", "Colour of lines and text. Default: black.")
-    background: str | None = option(None, colour, "COLOUR", "Colour behind them. Default: none.")
-    line_width: Length | None = option(None, length, "LENGTH", "Width of the lines.")
-    plotter: bool = option(
-        False, switch, "", "Joined strokes in numbered layers, with stroked text."
+    ink: str = option(
+        "#000000", colour, "COLOUR", "Colour of lines and text. Default: black.", "colour"
     )
-    outlines: bool = option(False, switch, "", "Welded closed outlines, for a cutter.")
+    background: str | None = option(
+        None, colour, "COLOUR", "Colour behind them. Default: none.", "colour"
+    )
+    line_width: Length | None = option(None, length, "LENGTH", "Width of the lines.", "lines")
+    plotter: bool = option(
+        False, switch, "", "Joined strokes in numbered layers, with stroked text.", "lines"
+    )
+    outlines: bool = option(False, switch, "", "Welded closed outlines, for a cutter.", "lines")
 
     def __post_init__(self) -> None:
         if (
@@ -82,7 +87,7 @@ class InkOptions:
 @dataclass(frozen=True)
 class PageOptions:
     margin: Length | None = option(
-        None, length_or_zero, "LENGTH", "Blank edge. Default: 12mm on A4."
+        None, length_or_zero, "LENGTH", "Blank edge. Default: 12mm on A4.", "lines"
     )
 
 

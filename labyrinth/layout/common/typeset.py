@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT
+from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT, Paper
 from labyrinth.geometry.curves import segments
 from labyrinth.model.document import BLACK, Box, Item, Strokes, Text
 from labyrinth.model.drawing import Wording
@@ -10,6 +10,18 @@ from labyrinth.text import fonts
 from labyrinth.text.fonts import CAP_HEIGHT, Font
 
 LEADING = 1.35
+_MARGIN = 12.0
+
+
+def type_scale(paper: Paper) -> float:
+    """How much larger than on A4 the type and margins are."""
+    return float((min(paper.width, paper.height) / 210) ** 0.75)
+
+
+def printable(paper: Paper, margin: float | None = None) -> Box:
+    return Box(0, 0, paper.width, paper.height).shrunk(
+        _MARGIN * type_scale(paper) if margin is None else margin
+    )
 
 
 def points(size: float, scale: float = 1) -> float:

@@ -8,16 +8,20 @@ import numpy as np
 from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, plural
-from labyrinth.base.options import Size
-from labyrinth.base.units import INCH, describe, roughly
+from labyrinth.base.options import Choices, Size
+from labyrinth.base.units import INCH, roughly
 from labyrinth.geometry import curves
-from labyrinth.layout.common.base import Composition, Layout, check_extent
-from labyrinth.layout.common.options import ExtentOptions, SheetOptions
+from labyrinth.geometry.chains import joined
+from labyrinth.geometry.curves import polylines
+from labyrinth.layout.common.base import Composition, Layout
+from labyrinth.layout.common.options import ExtentOptions
 from labyrinth.layout.field import site_plan, stake_out
 from labyrinth.layout.field.options import FieldOptions
 from labyrinth.model.design import Design
 from labyrinth.model.document import Document
 from labyrinth.model.drawing import End, Frame
+from labyrinth.model.format import Format
+from labyrinth.model.kind import Grain
 from labyrinth.model.survey import Survey
 
 _USUAL_GRID = 24, 16
@@ -37,25 +41,38 @@ class _Site(NamedTuple):
 
 class Field(Layout):
     usual_style = "chords"
+    walked = True
 
-    def __init__(self, options: SheetOptions, extent: ExtentOptions, field: FieldOptions) -> None:
-        super().__init__(options)
+    def __init__(self, choices: Choices, format: Format | None) -> None:
+        super().__init__(choices, format)
+        extent, field = choices.of(ExtentOptions), choices.of(FieldOptions)
         self.extent, self.field = extent, field
         if self.style == "ribbon":
             raise LabyrinthError("A field has no ribbon style. Use --style chords or line.")
         measure = extent.width or extent.height or field.path_width
         self.imperial = field.units == "imperial" if field.units else measure.imperial
 
-    def grid(self, spacing: float, overhang: float, aspect: float | None) -> Size:
-        pitch = self.extent.pitch or self._least_pitch(spacing)
+    def grid(self, grain: Grain, aspect: float | None) -> Size:
+        pitch = self.extent.pitch or self._least_pitch(grain.spacing)
         width, height = self.extent.width, self.extent.height
         cols, rows = (
-            self._tiles_in(side, pitch, overhang) if side else None for side in (width, height)
+            self._tiles_in(side, pitch, grain.overhang) if side else None
+            for side in (width, height)
         )
         aspect = aspect or _USUAL_GRID[0] / _USUAL_GRID[1]
         if cols:
             return cols, rows or max(1, round(cols / aspect))
         return (max(1, round(rows * aspect)), rows) if rows else _USUAL_GRID
+
+    def idle(self, design: Design) -> dict[str, str]:
+        curved, straight, reasons = design.corridors("line"), design.corridors("chords"), {}
+        if not len(curved.crossings):
+            reasons["crossings"] = "where no paths cross"
+        if not self.field.origin and self.format and "survey" in self.format.writers:
+            reasons["bearing"] = "in this file without --origin"
+        if np.array_equal(curved.segments, straight.segments):
+            reasons["style"] = "where all paths are straight"
+        return reasons
 
     def check(self, design: Design) -> tuple[float, float]:
         frame = design.frame(self.style)
@@ -96,7 +113,7 @@ class Field(Layout):
             totals.append(
                 "Clear the ground round the shape, so that every entrance can be reached."
             )
-        grid = site_plan.Grid(
+        grid = site_plan.Squares(
             frame.cols, frame.rows, site.pitch / 1000, site.x / 1000, site.y / 1000
         )
         paper = self.options.sheet
@@ -199,7 +216,7 @@ class Field(Layout):
         width, height = (
             side or span * pitch + self._border for side, span in zip(asked, spans, strict=True)
         )
-        check_extent("field", max(width, height), self.imperial)
+        self._check_extent("field", max(width, height))
         return _Site(
             width,
             height,
@@ -227,9 +244,6 @@ class Field(Layout):
     def _survey(
         self, design: Design, frame: Frame, site: _Site, lines: Array, crossings: Array
     ) -> Survey:
-        from labyrinth.geometry.chains import joined
-        from labyrinth.layout.common.machine import polylines
-
         def on_ground(points: Array) -> Array:
             return ((points * site.pitch + [site.x, site.y]) / 1000).round(5) + 0.0
 
@@ -255,6 +269,3 @@ class Field(Layout):
             origin=self.field.origin,
             bearing=self.field.bearing,
         )
-
-    def _say(self, millimetres: float) -> str:
-        return describe(millimetres, self.imperial)

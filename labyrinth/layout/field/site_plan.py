@@ -10,7 +10,7 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, Paper, describe
 from labyrinth.geometry.curves import segments
 from labyrinth.layout.common import typeset
-from labyrinth.layout.page import printable, type_scale
+from labyrinth.layout.common.typeset import printable, type_scale
 from labyrinth.model.document import WHITE, Box, Disc, Fill, Item, Sheet, Strokes, Text
 from labyrinth.model.survey import Survey
 from labyrinth.text import fonts
@@ -20,7 +20,7 @@ _ENTRANCE_TYPE = typeset.points(9)
 _ROUND_NUMBERS = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5, 10)
 
 
-class Grid(NamedTuple):
+class Squares(NamedTuple):
     """Where the tiles lie in the field, in metres."""
 
     cols: int
@@ -46,13 +46,13 @@ class View(NamedTuple):
         kept = np.all((spots >= near[:2]) & (spots <= (near.right, near.bottom)), axis=1)
         return list(zip(np.flatnonzero(kept).tolist(), *spots[kept].T.tolist(), strict=True))
 
-    def tiles(self, grid: Grid, lines: Array, width: float, colour: str) -> Strokes:
+    def tiles(self, grid: Squares, lines: Array, width: float, colour: str) -> Strokes:
         return Strokes(
             lines, max(width, LEAST_LINE), colour, grid.pitch * self.scale, *self.at(grid.x, grid.y)
         )
 
 
-def grid_lines(grid: Grid, step: int = 1) -> Array:
+def grid_lines(grid: Squares, step: int = 1) -> Array:
     upright = [(col, 0, col, grid.rows, 0) for col in range(0, grid.cols + 1, step)]
     return segments(
         upright + [(0, row, grid.cols, row, 0) for row in range(0, grid.rows + 1, step)]
@@ -61,7 +61,7 @@ def grid_lines(grid: Grid, step: int = 1) -> Array:
 
 def sheet(
     survey: Survey,
-    grid: Grid,
+    grid: Squares,
     lines: Array,
     totals: list[str],
     puzzle_id: str,
@@ -135,7 +135,7 @@ def badge_radius(label: str, font: fonts.Font) -> float:
     return font.width(label, _ENTRANCE_TYPE) / 2 + 0.9
 
 
-def crossing_marks(survey: Survey, grid: Grid, view: View, window: Box) -> list[Item]:
+def crossing_marks(survey: Survey, grid: Squares, view: View, window: Box) -> list[Item]:
     items: list[Item] = []
     for index, x, y in view.shown(survey.crossings, window):
         text = Text(f"X{index + 1}", x, y + 0.36 * LEAST_TYPE, LEAST_TYPE, fonts.bold(), 0.5)
@@ -161,7 +161,7 @@ def _round_up(value: float) -> float:
     return float(next(n * decade for n in _ROUND_NUMBERS if n * decade >= value))
 
 
-def _grid_numbers(grid: Grid, view: View, field: Box, step: int, side: float) -> list[Item]:
+def _grid_numbers(grid: Squares, view: View, field: Box, step: int, side: float) -> list[Item]:
     font, items = fonts.regular(), list[Item]()
     for col in range(0, grid.cols, step):
         x = view.at(grid.x + (col + 0.5) * grid.pitch, 0)[0]

@@ -9,20 +9,21 @@ from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, Paper
+from labyrinth.geometry.chains import point_numbers
 from labyrinth.geometry.curves import stroke_starts
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.cropping import within
+from labyrinth.layout.common.typeset import printable
 from labyrinth.layout.field.site_plan import (
     CROP,
     GRID_LINE,
-    Grid,
+    Squares,
     View,
     badge_radius,
     crossing_marks,
     entrance_labels,
     grid_lines,
 )
-from labyrinth.layout.page import printable
 from labyrinth.model.document import Box, Disc, Group, Item, Sheet, Strokes, Text
 from labyrinth.model.survey import Survey
 from labyrinth.text import fonts
@@ -34,8 +35,6 @@ _INSETS = 22, 38, 9, 8  # for the heading, the distances and the entrances' labe
 
 def stakes(lines: Array) -> tuple[Array, Array]:
     """A stake wherever joined straight segments turn, branch or end, and the pairs they link."""
-    from labyrinth.geometry.chains import point_numbers
-
     points, numbers = point_numbers(lines[:, :4].reshape(-1, 2))
     heading = np.arctan2(lines[:, 3] - lines[:, 1], lines[:, 2] - lines[:, 0]).round(6)
     opens = (
@@ -76,7 +75,7 @@ def count_sheets(tiles_across: float, tiles_down: float, paper: Paper) -> tuple[
 
 def sheets(
     survey: Survey,
-    grid: Grid,
+    grid: Squares,
     lines: Array,
     crossing_kind: str,
     puzzle_id: str,
@@ -151,7 +150,7 @@ def _stake_number(survey: Survey, index: int, x: float, y: float, label_font: fo
 
 
 def _crossing_lists(
-    survey: Survey, grid: Grid, kind: str, puzzle_id: str, paper: Paper
+    survey: Survey, grid: Squares, kind: str, puzzle_id: str, paper: Paper
 ) -> Iterator[Sheet]:
     unit, metres = survey.unit
     entries = [

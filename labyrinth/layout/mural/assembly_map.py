@@ -8,8 +8,8 @@ import numpy as np
 from labyrinth.base.units import INCH, LEAST_LINE, LEAST_TYPE, PAPERS, describe
 from labyrinth.geometry.curves import segments
 from labyrinth.layout.common import typeset
+from labyrinth.layout.common.typeset import printable, type_scale
 from labyrinth.layout.mural.panels import Tiling
-from labyrinth.layout.page import printable, type_scale
 from labyrinth.model.document import Box, Fill, Item, Sheet, Strokes, Text, leaves
 from labyrinth.text import fonts
 

@@ -4,19 +4,21 @@ import math
 from dataclasses import replace
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Size
-from labyrinth.base.units import FOOT, INCH, LEAST_TYPE, LONGEST_PDF_SIDE, describe, roughly
+from labyrinth.base.options import Choices, Size
+from labyrinth.base.units import FOOT, INCH, LEAST_TYPE, roughly
 from labyrinth.geometry import curves
 from labyrinth.layout.common import typeset
-from labyrinth.layout.common.base import Composition, Layout, check_extent
+from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
-from labyrinth.layout.common.options import ExtentOptions, InkOptions, SheetOptions
+from labyrinth.layout.common.options import ExtentOptions, InkOptions
 from labyrinth.layout.mural import panels
 from labyrinth.layout.mural.assembly_map import assembly_map
 from labyrinth.layout.mural.options import MuralOptions
 from labyrinth.model.design import Design
-from labyrinth.model.document import WHITE, Box, Disc, Document, Fill, Group, Item, Sheet, Text
+from labyrinth.model.document import Box, Disc, Document, Item, Sheet, Text
 from labyrinth.model.drawing import Frame
+from labyrinth.model.format import Format
+from labyrinth.model.kind import Grain
 from labyrinth.text import fonts
 
 _USUAL_WALL = 3000.0, 2400.0
@@ -29,16 +31,10 @@ _REDUCTIONS = (1, 2, 4, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 
 
 class Mural(Layout):
-    def __init__(
-        self,
-        options: SheetOptions,
-        inks: InkOptions,
-        extent: ExtentOptions,
-        mural: MuralOptions,
-        pdf: bool,
-    ) -> None:
-        super().__init__(options)
-        self.inks, self.extent, self.mural, self.pdf = inks, extent, mural, pdf
+    def __init__(self, choices: Choices, format: Format | None) -> None:
+        super().__init__(choices, format)
+        extent, mural = choices.of(ExtentOptions), choices.of(MuralOptions)
+        self.inks, self.extent, self.mural = choices.of(InkOptions), extent, mural
         if extent.pitch and mural.viewing_distance:
             raise LabyrinthError("--pitch and --viewing-distance both set the tile size. Give one.")
         distance = mural.viewing_distance
@@ -48,10 +44,10 @@ class Mural(Layout):
         )
         self.cutting = panels.cutting(mural)
 
-    def grid(self, spacing: float, overhang: float, aspect: float | None) -> Size:
+    def grid(self, grain: Grain, aspect: float | None) -> Size:
         width, height = self._wall(aspect or _USUAL_WALL[0] / _USUAL_WALL[1])
         pitch = self.pitch or _usual_pitch(width, height)
-        border = 2 * self._border(width, height, pitch, overhang)
+        border = 2 * self._border(width, height, pitch, grain.overhang)
         room = _field_of(width, height)
         cols, rows = (int((side - border) // pitch) for side in (room.width, room.height))
         if min(cols, rows) < 1:
@@ -69,18 +65,12 @@ class Mural(Layout):
 
     def compose(self, design: Design) -> Composition:
         width, height, figure, captions = self._arrange(design)
-        ink, ground, bleed = self.inks.ink, self.inks.background, self.mural.bleed
-        lines = figure.lines(design.draw(self.style, figure.line), ink)
+        drawing, bleed = design.draw(self.style, figure.line), self.mural.bleed
         whole = Box(0, 0, width + 2 * bleed, height + 2 * bleed)
-        items: tuple[Item, ...] = (
-            *([Fill(whole, ground)] if ground else []),
-            Group((*lines, *figure.marks(ink, ground or WHITE)), "1 lines"),
-            Group(tuple(figure.texts(ink)), "2 labels"),
-            Group(tuple(captions), "3 captions"),
-        )
+        items = figure.layers(drawing, captions, whole, self.inks)
         reduction = self._reduction(width, height)
         sheet = Sheet(whole.width, whole.height, items, bleed, reduction)
-        metres = sum(curves.length(part.segments) for part in lines) * figure.pitch / 1000
+        metres = sum(curves.length(part.segments) for part in drawing.lines) * figure.pitch / 1000
         report, notes = self._paint(width, height, figure, metres)
         title = design.wording().title
         if self.cutting:
@@ -129,7 +119,7 @@ class Mural(Layout):
     def _arrange(self, design: Design) -> tuple[float, float, Figure, list[Item]]:
         frame = design.frame(self.style)
         width, height = self._artwork(frame)
-        check_extent("artwork", max(width, height) + 2 * self.mural.bleed, self.imperial)
+        self._check_extent("artwork", max(width, height) + 2 * self.mural.bleed)
         try:
             figure = self._fit(frame, width, height)
         except TooSmall as error:
@@ -206,11 +196,8 @@ class Mural(Layout):
 
     def _reduction(self, width: float, height: float) -> int:
         longest = max(width, height) + 2 * self.mural.bleed
-        return next(
-            n
-            for n in _REDUCTIONS
-            if longest / n <= LONGEST_PDF_SIDE or not self.pdf or self.cutting
-        )
+        most = self.format.longest_side if self.format and not self.cutting else math.inf
+        return next(n for n in _REDUCTIONS if longest / n <= most)
 
     def _captions(self, design: Design, width: float, height: float) -> list[Item]:
         wording, size, reduction = (
@@ -237,9 +224,6 @@ class Mural(Layout):
             elif text == design.title:
                 raise LabyrinthError("The title does not fit across the artwork. Shorten --title.")
         return texts
-
-    def _say(self, millimetres: float) -> str:
-        return describe(millimetres, self.imperial)
 
 
 def _usual_pitch(width: float, height: float) -> float:

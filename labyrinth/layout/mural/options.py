@@ -13,12 +13,14 @@ class MuralOptions:
         None, length, "LENGTH", "Sets the pitch to a fiftieth of this."
     )
     bleed: Length = option(
-        Length(0), length_or_zero, "LENGTH", "Extra background to trim off each edge."
+        Length(0), length_or_zero, "LENGTH", "Extra background to trim off each edge.", "lines"
     )
     panels: Paper | None = option(
-        None, units.paper, "PAPER", "Tile the artwork on this paper, at true size."
+        None, units.paper, "PAPER", "Tile the artwork on this paper, at true size.", "pages"
     )
-    roll: Length | None = option(None, length, "LENGTH", "Cut the artwork into strips this wide.")
+    roll: Length | None = option(
+        None, length, "LENGTH", "Cut the artwork into strips this wide.", "pages"
+    )
     overlap: Length | None = option(
-        None, length_or_zero, "LENGTH", "Shared by neighbouring panels. Default: 10mm."
+        None, length_or_zero, "LENGTH", "Shared by neighbouring panels. Default: 10mm.", "pages"
     )

@@ -1,4 +1,4 @@
-"""The design file: a versioned JSON envelope round each kind's own fields."""
+"""Opening a design file."""
 
 import json
 from pathlib import Path
@@ -6,21 +6,9 @@ from pathlib import Path
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.files import PathLike, read_text
+from labyrinth.formats.design_file import FORMAT, VERSION
+from labyrinth.kinds import KINDS
 from labyrinth.model.design import Design
-
-FORMAT, VERSION = "labyrinth", 1
-
-
-def dumps(design: Design) -> str:
-    """One field a line, and one row of the grid a line, so that files compare well."""
-    fields = {"format": FORMAT, "version": VERSION, "kind": design.kind, **design.fields()}
-    lines = []
-    for name, value in fields.items():
-        is_grid = isinstance(value, list) and bool(value) and isinstance(value[0], str)
-        lines.append(
-            f'"{name}": {json.dumps(value, ensure_ascii=False, indent=1 if is_grid else None)}'
-        )
-    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def loads(text: str, name: str = "The design") -> Design:
@@ -46,15 +34,10 @@ def loads(text: str, name: str = "The design") -> Design:
     try:
         if type(version) is not int or version != VERSION:
             raise LabyrinthError(f"its version is {excerpt(version)}")
-        if fields.get("kind") == "spaghetti":
-            from labyrinth.kinds.spaghetti.stored import from_fields
-
-            return from_fields(fields)
-        if fields.get("kind") == "maze":
-            from labyrinth.kinds.maze.design import Maze
-
-            return Maze.from_fields(fields)
-        raise LabyrinthError(f"its kind is {excerpt(fields.get('kind'))}, not spaghetti or maze")
+        kind = fields.get("kind")
+        if not isinstance(kind, str) or kind not in KINDS:
+            raise LabyrinthError(f"its kind is {excerpt(kind)}, not {' or '.join(KINDS)}")
+        return KINDS[kind].read(fields)
     except LabyrinthError as error:
         raise LabyrinthError(
             f"{name} is damaged: {str(error).rstrip('.')}. Restore it from a copy."

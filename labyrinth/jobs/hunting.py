@@ -1,0 +1,60 @@
+"""Locking a prize under a design's answer, and opening it again."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.files import Content
+from labyrinth.base.options import Choices
+from labyrinth.formats import FORMATS
+from labyrinth.hunt.lock import seal
+from labyrinth.hunt.prize import Prize
+from labyrinth.hunt.strength import weakness
+from labyrinth.hunt.verdict import require_answer
+from labyrinth.jobs import applies, load
+from labyrinth.jobs.names import KEY_TEXT, Name
+from labyrinth.layout.common.options import SheetOptions
+from labyrinth.model.design import Design
+
+
+def lock(
+    prize: Prize, design_path: Path, path: Path, flags: Mapping[str, object], inputs: list[Path]
+) -> tuple[Design, list[str]]:
+    """Write the lock, alone or in a solver's page. Returns the design, and its weaknesses."""
+    choices, suffix = Choices(applies.accepted(flags, [SheetOptions])), path.suffix.lower()
+    sheet, is_page = choices.of(SheetOptions), suffix in (".html", ".htm")
+    if choices.flags and not is_page:
+        raise LabyrinthError(
+            "--title, --font and --style apply to a solver's page. Write a .html file."
+        )
+    if path.name.lower().endswith(KEY_TEXT) or "document" in getattr(
+        FORMATS.get(suffix), "writers", ()
+    ):
+        raise LabyrinthError(f"A lock cannot be written as {path.name}. Use .html or .lock.")
+    name = Name(path, (*inputs, design_path, sheet.font or design_path))
+    name.check_alone(is_lock=True)
+    design = load.read(design_path).changed(title=sheet.title)
+    accepted = require_answer(design.solve().accepted())
+    sealed = seal(prize, accepted, design.paths)
+    content: Content = sealed.to_json().encode()
+    if is_page:
+        from labyrinth.formats import html
+        from labyrinth.layout import screen
+
+        shown = screen.compose(design, sheet.style or "line", sheet)
+        content = partial(html.write, shown, lock=sealed)
+    name.write({path: content}, partial(name.check_alone, is_lock=True))
+    crossings = getattr(design, "has_overpasses", True)
+    found = (weakness(kind, answer, design.paths, crossings) for kind, answer in accepted.items())
+    return design, list(filter(None, found))
+
+
+def save_prize(prize: Prize, path: Path | None, inputs: list[Path]) -> Path:
+    name = Name(path or Path(prize.name), tuple(inputs))
+    if path is None and name.path.exists():
+        raise LabyrinthError(
+            f"The answer is right, but {name.path} already exists. Name the prize with -o."
+        )
+    name.write({name.path: prize.data}, name.check_alone)
+    return name.path

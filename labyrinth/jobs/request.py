@@ -1,0 +1,114 @@
+"""What was asked for, resolved once from the flags, the preset and the design's own site."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from labyrinth.base.files import PathLike
+from labyrinth.base.options import Choices, build
+from labyrinth.jobs import applies, presets
+from labyrinth.kinds import KINDS
+from labyrinth.layout import DRAWING, LAYOUTS, SIZES, WIDTHS, LayoutChoice
+from labyrinth.model.design import Design
+from labyrinth.model.format import Format
+from labyrinth.model.kind import Kind
+from labyrinth.model.options import GridOptions
+
+if TYPE_CHECKING:
+    from labyrinth.layout.common.base import Layout
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request(Choices):
+    kind: Kind
+    place: str  # the layout's name
+    format: Format | None  # None while nothing is to be written
+    inputs: tuple[Path, ...]
+
+    @cached_property
+    def layout(self) -> "Layout":
+        layout: Layout = LAYOUTS[self.place].layout(self, self.format)
+        return layout
+
+    @property
+    def target(self) -> Format:
+        assert self.format is not None
+        return self.format
+
+    @property
+    def site(self) -> dict[str, str]:
+        """The wall or field that a design is made for, to be stored in it."""
+        recorded = LAYOUTS[self.place].recorded
+        site = {name: _typed(self.values[name]) for name in sorted(recorded) if name in self.values}
+        return {"layout": self.place} | site if recorded else {}
+
+    def reading(self, path: PathLike) -> "Request":
+        return replace(self, inputs=(*self.inputs, Path(path)))
+
+
+def to_make(
+    kind: Kind, flags: Mapping[str, object], preset: PathLike | None, suffix: str | None
+) -> Request:
+    return _resolve(kind, flags, preset, suffix, None)
+
+
+def to_draw(
+    design: Design, flags: Mapping[str, object], preset: PathLike | None, suffix: str
+) -> Request:
+    return _resolve(KINDS[design.kind], flags, preset, suffix, design.settings)
+
+
+def _resolve(
+    kind: Kind,
+    flags: Mapping[str, object],
+    preset: PathLike | None,
+    suffix: str | None,
+    stored: Mapping[str, Any] | None,
+) -> Request:
+    parts = DRAWING if stored is not None else (GridOptions, kind.options, *DRAWING)
+    flags = applies.accepted(flags, parts)
+    format = None if suffix is None else applies.format_for(kind, suffix)
+    chosen = build(LayoutChoice, flags).layout
+    if not (chosen or preset) and format and set(format.writers) == {"survey"}:
+        chosen = "field" if stored and stored.get("layout") == "field" else None
+    source = presets.locate(preset or chosen or _implied(flags))
+    values = presets.laid_over(presets.load(source), flags)
+    sources = dict.fromkeys(values.keys() - flags.keys(), f"the preset {preset}")
+    stated = Choices(values, sources).of(LayoutChoice).layout
+    place = chosen or (stated if stated not in (None, "page") else _implied(values))
+    if stored and stored.get("layout") == place:
+        # A layout's own preset holds only defaults, which give way to the design's site.
+        site = _recalled(stored, place, flags if source == presets.locate(place) else values)
+        values, sources = values | site, sources | dict.fromkeys(site, "the design")
+    request = Request(
+        values,
+        sources,
+        kind=kind,
+        place=place,
+        format=format,
+        inputs=(source, *presets.files_in(values)),
+    )
+    applies.check(request, place, format, making=stored is None)
+    return request
+
+
+def _implied(values: Mapping[str, object]) -> str:
+    fitting = (name for name in reversed(LAYOUTS) if values.keys() & LAYOUTS[name].implied_by)
+    return next(fitting, "page")
+
+
+def _recalled(stored: Mapping[str, Any], place: str, said: Mapping[str, Any]) -> dict[str, Any]:
+    """What is left unsaid of the wall or field that the design was made for."""
+    site = {name: stored[name] for name in LAYOUTS[place].recorded if name in stored}
+    resized = any(_typed(said[name]) != site.get(name) for name in said.keys() & {*SIZES, *WIDTHS})
+    return {
+        name: value
+        for name, value in site.items()
+        if name not in said and not (resized and name in SIZES)
+    }
+
+
+def _typed(value: object) -> str:
+    return ",".join(map(_typed, value)) if isinstance(value, list | tuple) else str(value)

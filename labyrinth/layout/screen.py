@@ -1,0 +1,36 @@
+"""A puzzle on a screen, for the solver's page and for notebooks."""
+
+import math
+
+from labyrinth.base import limits
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.layout.common.figure import Sizing, fit
+from labyrinth.layout.common.options import SheetOptions
+from labyrinth.model.design import Design
+from labyrinth.model.document import WHITE, Box, Document, Fill, Sheet
+from labyrinth.model.screen import Screen
+from labyrinth.text import fonts
+
+_PITCH = 8.0  # Screens zoom, so this sets only the proportion of type to tile.
+
+
+def check(design: Design) -> None:
+    if (tiles := math.prod(design.size)) > limits.MAX_PAGE_TILES:
+        raise LabyrinthError(
+            f"A solver's page of {tiles:,} tiles is past the limit of {limits.MAX_PAGE_TILES:,}. "
+            "Use a smaller puzzle, or write PDF or SVG."
+        )
+
+
+def compose(design: Design, style: str, options: SheetOptions) -> Screen:
+    check(design)
+    frame, font = design.frame(style), fonts.display(options.font)
+    sizing = Sizing(font, largest_label=math.inf, largest_pitch=_PITCH, ruled=True)
+    # The first fit, in ample room, finds the size that the second fills.
+    ample = Box(0, 0, _PITCH * (frame.cols + 20), _PITCH * (frame.rows + 20))
+    covered = fit(frame, ample, sizing).box
+    whole = Box(0, 0, covered.width + _PITCH, covered.height + _PITCH)
+    figure = fit(frame, whole, sizing)
+    items = (Fill(whole, WHITE), *figure.items(design.draw(style, figure.line)), *figure.rulers())
+    document = Document((Sheet(whole.width, whole.height, items),), None)
+    return Screen(design, document, figure.x, figure.y, figure.pitch)

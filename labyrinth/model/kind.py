@@ -1,0 +1,81 @@
+"""What a kind of puzzle tells the rest of the package, which knows no kind by name."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from labyrinth.base.files import Content
+from labyrinth.base.options import Choices, Size
+from labyrinth.model.design import Design, Solution
+from labyrinth.model.format import Format
+
+if TYPE_CHECKING:
+    from labyrinth.base.arrays import Array
+
+
+class Grain(NamedTuple):
+    """What decides how many tiles a site holds. Frame explains the first two."""
+
+    spacing: float = 1
+    overhang: float = -0.5
+    step: int = 1  # Columns and rows come in multiples of this.
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """The ground that a puzzle is to fill."""
+
+    inside: "Array"  # rows x cols, true where a tile or cell may lie
+    walked: bool = False  # People enter it, so its entrances must lie well apart.
+
+
+class Draft(NamedTuple):
+    blank: Design  # a stand-in with the puzzle's frame, to refuse and to plan by
+    finish: Callable[[str], Design]  # the work itself, for a seed
+
+
+@dataclass(frozen=True)
+class Solved:
+    """What `solve` tells of one puzzle."""
+
+    design: Design
+    solution: Solution
+    lines: Sequence[str] = ()  # for a person, in place of the answer and its figures
+    report: Mapping[str, object] = field(default_factory=dict)  # the same, ready for JSON
+    hint: Solution | None = None  # the part of the solution to draw, if not all
+    # The file for a suffix, or None to draw a key in that format.
+    content: Callable[[str], Content | None] = lambda _: None
+    worth_writing: Callable[[str], bool] = lambda _: True
+
+
+@dataclass(frozen=True)
+class Genre:
+    """One way in which a book offers a kind."""
+
+    name: str
+    rules: str
+    flags: Mapping[str, object] = field(default_factory=dict)
+    example: Mapping[str, object] = field(default_factory=dict)  # flags of the worked example
+    advice: str = ""  # for a book that holds nothing else
+    least_answer_pitch: float = 1.7  # mm
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    name: str
+    command: str
+    summary: str
+    options: type
+    draft: Callable[[Choices, Plot], Draft]
+    read: Callable[[dict[str, Any]], Design]  # from the fields of a design file
+    size_for: Callable[[float, float], Size]  # a difficulty and an aspect
+    grain: Callable[[Choices, str], Grain] = lambda _, __: Grain()  # in a style
+    examples: tuple[str, ...] = ()
+    stem: str = "labyrinth"  # of files that were given no name
+    formats: tuple[Format, ...] = ()  # those that no other kind has
+    genres: tuple[Genre, ...] = ()
+    solving: tuple[type, ...] = ()  # the options of `solve`
+    solved_suffixes: tuple[str, ...] = ()  # what `solve` writes beside pictures
+    # These two take a design; for a kind that has `open`, also someone's own file or array.
+    solve: Callable[[Any, Choices], Solved] = lambda design, _: Solved(design, design.solve())
+    open: Callable[[Any, Choices], Design] | None = None
