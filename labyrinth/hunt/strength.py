@@ -1,6 +1,8 @@
 """Whether an answer could be found by trying them all."""
 
 import math
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from labyrinth.hunt.rank import bits, count_answers
 
@@ -9,11 +11,43 @@ SAFE_BITS = 64
 _BITS_A_LETTER = 2  # Phrases are guessed from word lists, not letter by letter.
 
 
-def weakness(kind: str, answer: str, paths: int | None, crossings: bool = True) -> str | None:
+class Strength(NamedTuple):
+    bits: float
+    statement: str
+
+
+def of_pairs(paths: int, crossings: bool, settings: Mapping[str, object]) -> Strength:
+    """What the pairs of a design with these settings were drawn from."""
+    bound, drawn = round(bits(count_answers(paths, crossings)), 2), settings.get("bits")
+    if not (settings.get("fair") is True and isinstance(drawn, int | float) and drawn >= 0):
+        return Strength(
+            bound,
+            f"Strength of the pairs: at most {bound:.1f} bits. That is an upper bound, since "
+            "only --fair makes all answers equally likely.",
+        )
+    if drawn < bound:
+        figure, among = f"about {drawn:.1f}", "the answers that this grid can hold with ease"
+    else:
+        figure = f"{bound:.1f}"
+        among = (
+            "all answers" if crossings else "the answers that a grid with no overpasses can hold"
+        )
+    return Strength(
+        min(drawn, bound), f"Strength of the pairs: {figure} bits, drawn uniformly from {among}."
+    )
+
+
+def weakness(
+    kind: str,
+    answer: str,
+    paths: int | None,
+    crossings: bool = True,
+    settings: Mapping[str, object] | None = None,
+) -> str | None:
     """A warning for the author, if the answers of this kind and size are few."""
     if kind == "pairs":
         paths = paths or answer.count("-")
-        strength = bits(count_answers(paths, crossings))
+        strength = of_pairs(paths, crossings, settings or {}).bits
         size = f"With {paths} path{'s' * (paths != 1)}{'' if crossings else ' and no overpasses'}"
         size += ", the answer has at most"
         remedy = "Use more paths." if crossings else "Use more paths, or allow overpasses."

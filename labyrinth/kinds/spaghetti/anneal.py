@@ -1,6 +1,7 @@
 """Schedules for the annealer: how many rounds, and what each cost weighs in each."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -62,6 +63,7 @@ class Task:
         curvature = exponent * max(abs(1 - exponent), 1e-3)
         return Goal(
             exponent=exponent,
+            even=even,
             worth_scale=1 / (even**exponent * curvature),
             # With few paths, forbidding every near pair would leave only one or two answers.
             near=min(2, (paths - 1) // 2),
@@ -109,11 +111,12 @@ def follow(
     goal: Goal,
     schedule: Array,
     state: Array,
+    run: Callable[[Board, Network, Goal, Array, Array], None] = heat_bath.run,
 ) -> None:
     batch = max(1, _VISITS_A_CALL // len(network.cells))
     starts = range(0, len(schedule), batch)
     for start in progress.track(starts, len(starts), "Annealing"):
-        heat_bath.run(board, network, goal, schedule[start : start + batch], state)
+        run(board, network, goal, schedule[start : start + batch], state)
 
 
 def _attempt(task: Task, attempts: int, state: Array) -> tuple[Merit, Array]:

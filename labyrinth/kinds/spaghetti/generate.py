@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from labyrinth.base import rng
+from labyrinth.base import notes, rng
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, plural
 from labyrinth.base.options import Choices
-from labyrinth.kinds.spaghetti import boundary, fit, levels, matching
+from labyrinth.hunt import strength
+from labyrinth.kinds.spaghetti import boundary, fair, fit, levels, matching, small_matching
 from labyrinth.kinds.spaghetti.anneal import Task, anneal
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import Boundary
@@ -23,15 +24,27 @@ from labyrinth.model.options import GridOptions
 
 _USUAL_PATHS = 29
 _LEAST_DECOY_PATHS = 4
+_UNGUESSABLE_SEED = 20  # characters
 
 
 def draft(choices: Choices, plot: Plot) -> Draft:
     options, inside, wanted = choices.of(SpaghettiOptions), boundary.close_slots(plot.inside), None
+    if options.matching and options.fair:
+        source = choices.sources.get("fair")
+        raise LabyrinthError(
+            "--fair draws the answer and --matching gives it. Leave out one"
+            + (f"; --fair comes from {source}." if source else ".")
+        )
     if options.matching:
         pairs = np.array(options.matching)
         wanted = np.empty(pairs.size, np.int64)
         wanted[pairs] = pairs[:, ::-1]
-    edge = boundary.spread(inside, _paths(choices, replace(plot, inside=inside), wanted))
+    paths = _paths(choices, replace(plot, inside=inside), wanted)
+    if options.fair:
+        # Unless their number is given, a larger grid gets more paths.
+        most = paths if "paths" in choices.flags else max(paths, _unlimited_paths(choices))
+        fair.check_size(inside, paths, most, options.paths == "all")
+    edge = boundary.spread(inside, paths)
     if wanted is not None:
         fit.check_fit(edge, wanted, options.overpass > 0)
     labels, message = np.arange(2 * edge.paths), None
@@ -47,7 +60,13 @@ def generate_spaghetti(
     """Anneal a labyrinth; with `wanted`, one in which that is each label's partner."""
     task = Task(edge, options.overpass, options.exponent, options.plain, options.effort)
     state = rng.new_state(seed, "spaghetti")
-    tiles = anneal(task, state) if wanted is None else matching.build(task, wanted, state)
+    drawn: dict[str, object] = {}
+    if options.fair:
+        # The shape is in the stream's name, so that a seed used twice does not repeat its answer.
+        lot = rng.new_state(seed, f"fair {edge.inside.shape}")
+        wanted, bits = fair.draw(edge, options.overpass > 0, lot)
+        drawn = {"fair": True, "bits": round(bits, 2)}
+    tiles = anneal(task, state) if wanted is None else _built(task, wanted, options.fair, state)
     if options.loops != "merge":
         tiles = cut_loops(tiles, edge)
     message = None
@@ -58,11 +77,41 @@ def generate_spaghetti(
         name: getattr(options, name)
         for name in ("overpass", "exponent", "plain", "loops", "effort")
     }
-    return Spaghetti(tiles, edge, seed=seed, settings=settings, message=message)
+    design = Spaghetti(tiles, edge, seed=seed, settings=settings | drawn, message=message)
+    if edge.paths > 1:
+        notes.note(strength.of_pairs(edge.paths, design.has_overpasses, drawn).statement)
+    if options.fair and len(seed) < _UNGUESSABLE_SEED:
+        notes.note("Whoever guesses the seed has the answer. For a real hunt, leave out --seed.")
+    return design
+
+
+def _built(task: Task, wanted: Array, is_drawn: bool, state: Array) -> Array:
+    built = None if is_drawn else small_matching.build(task, wanted, state)
+    if built is None or built.shortest < matching.SOUND:
+        both = filter(None, (built, matching.build(task, wanted, state)))
+        built = max(both, key=lambda one: one.shortest, default=None)
+    if built is None:
+        raise LabyrinthError(
+            "This answer is too crowded for the grid: no routes were found for all its pairs. "
+            + fit.remedy(task.boundary.inside, wanted)
+        )
+    if built.shortest < matching.SOUND:
+        notes.warn(
+            f"the shortest path is only {built.shortest:.0%} of the even length. "
+            + ("Enlarge --size, or raise --effort." if task.exponent < 1 else "Lower --exponent.")
+        )
+    return built.tiles
+
+
+def _unlimited_paths(choices: Choices) -> int:
+    """How many paths a grid with room to spare gets, when no flag says."""
+    options, level = choices.of(SpaghettiOptions), choices.of(GridOptions).difficulty
+    usual = _USUAL_PATHS if level is None else levels.paths_for(level)
+    return options.paths if isinstance(options.paths, int) else usual
 
 
 def _paths(choices: Choices, plot: Plot, wanted: Array | None) -> int:
-    options, level = choices.of(SpaghettiOptions), choices.of(GridOptions).difficulty
+    options = choices.of(SpaghettiOptions)
     letters = 0 if options.message is None else len(letters_of(options.message))
     capacity = boundary.capacity(plot.inside)
     if options.paths == "all":
@@ -70,7 +119,7 @@ def _paths(choices: Choices, plot: Plot, wanted: Array | None) -> int:
     elif "paths" in choices.flags:
         paths = int(options.paths or 0)
     else:
-        paths = int(options.paths or (_USUAL_PATHS if level is None else levels.paths_for(level)))
+        paths = _unlimited_paths(choices)
         if plot.walked or not plot.inside.all():
             paths = min(paths, max(2, boundary.roomy_capacity(plot.inside)))
         paths = min(capacity, max(paths, letters and letters + _LEAST_DECOY_PATHS))

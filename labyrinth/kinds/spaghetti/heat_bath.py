@@ -22,14 +22,15 @@ WEIGHTS = 6
 # Adding Gumbel noise to each log-weight and keeping the greatest draws from the Boltzmann
 # distribution in one pass. A table of quantiles spares two logarithms a candidate.
 _NOISE_BITS = 12
-_NOISE = (-np.log(-np.log((np.arange(2**_NOISE_BITS) + 0.5) / 2**_NOISE_BITS))).round(6)
+NOISE = (-np.log(-np.log((np.arange(2**_NOISE_BITS) + 0.5) / 2**_NOISE_BITS))).round(6)
 
 
 class Goal(NamedTuple):
     exponent: float
+    even: float  # the length of every path, if all were alike
     worth_scale: float  # turns length**exponent into a worth of about 1 for an even path
     near: int  # labels at most this far apart make a near pair
-    wanted: Array  # the partner that each label should have, for moves that MEND
+    wanted: Array  # the partner that each label should have, for trades and moves that MEND
     overpasses: int  # how many there should be; 0 forbids them
     slack: float  # how far that count may stray before OFF_MIX applies
     longest_run: int
@@ -41,11 +42,11 @@ def run(board: Board, network: Network, goal: Goal, schedule: Array, state: Arra
     In a round, each path in turn makes the round's moves.
     """
     surplus = int(np.count_nonzero(board.tiles == OVERPASS)) - goal.overpasses
-    _run(board, network, goal, schedule, _NOISE, surplus, state)
+    _run(board, network, goal, schedule, NOISE, surplus, state)
 
 
 @inline
-def _worth(goal: Goal, length: int) -> float:
+def worth(goal: Goal, length: int) -> float:
     if goal.exponent == 0.5:
         return float(np.sqrt(np.float32(length))) * goal.worth_scale
     power: float = float(length) ** goal.exponent
@@ -58,7 +59,7 @@ def _is_near(goal: Goal, one: int, other: int) -> bool:
 
 
 @inline
-def _mix_cost(goal: Goal, mix: float, off_mix: float, surplus: int) -> float:
+def mix_cost(goal: Goal, mix: float, off_mix: float, surplus: int) -> float:
     return mix * (surplus / goal.slack) ** 2 + off_mix * max(0.0, abs(surplus) - goal.slack)
 
 
@@ -76,13 +77,13 @@ def _choose(
     """Draw a node on the label's path and a new type for it; node -1 leaves all as it is."""
     ports, kinds = network.ports, network.kinds
     beta, near, mending = weights[LENGTH], weights[NEAR], weights[MEND] > 0
-    held = _mix_cost(goal, weights[MIX], weights[OFF_MIX], surplus)
-    adding = _mix_cost(goal, weights[MIX], weights[OFF_MIX], surplus + 1) - held
-    removing = _mix_cost(goal, weights[MIX], weights[OFF_MIX], surplus - 1) - held
+    held = mix_cost(goal, weights[MIX], weights[OFF_MIX], surplus)
+    adding = mix_cost(goal, weights[MIX], weights[OFF_MIX], surplus + 1) - held
+    removing = mix_cost(goal, weights[MIX], weights[OFF_MIX], surplus - 1) - held
 
     onwards = network.starts[label] ^ kinds[network.starts[label] >> 2]
     partner = ports[onwards, END]
-    own = near * _is_near(goal, label, partner) - beta * _worth(goal, ports[onwards, FAR] + 1)
+    own = near * _is_near(goal, label, partner) - beta * worth(goal, ports[onwards, FAR] + 1)
     best, best_node, best_kind = noise[rng.below(state, len(noise))], -1, 0
     if mending:
         best = -np.inf
@@ -93,13 +94,13 @@ def _choose(
         one = entry ^ np.uint64(1 + (kind == 1))
         other = one ^ kind
         before = own + near * _is_near(goal, ports[one, END], ports[other, END])
-        before -= beta * _worth(goal, ports[one, FAR] + ports[other, FAR] + 1)
+        before -= beta * worth(goal, ports[one, FAR] + ports[other, FAR] + 1)
         for _ in range(2):
             one, other = other, one
             new_kind = np.int64(entry ^ one)
-            worth = _worth(goal, ports[entry, FAR] + ports[one, FAR] + 1)
-            worth += _worth(goal, ports[leaving, FAR] + ports[other, FAR] + 1)
-            gain = before + beta * worth
+            after = worth(goal, ports[entry, FAR] + ports[one, FAR] + 1)
+            after += worth(goal, ports[leaving, FAR] + ports[other, FAR] + 1)
+            gain = before + beta * after
             gain -= adding * (new_kind == OVERPASS) + removing * (kind == OVERPASS)
             gain += noise[rng.bits(state) >> np.uint64(64 - _NOISE_BITS)]
             if gain <= best or (new_kind == OVERPASS and goal.overpasses == 0):

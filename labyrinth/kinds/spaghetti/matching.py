@@ -1,50 +1,117 @@
-"""Building a labyrinth whose answer is chosen in advance."""
+"""Building a labyrinth to an answer: route its pairs, fill the rest, then trade to balance."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
+from labyrinth.base import rng
 from labyrinth.base.arrays import Array
-from labyrinth.base.errors import LabyrinthError
-from labyrinth.kinds.spaghetti.anneal import FORBIDDEN, Task, cooling, follow
-from labyrinth.kinds.spaghetti.board import grid_of
-from labyrinth.kinds.spaghetti.fit import remedy
-from labyrinth.kinds.spaghetti.heat_bath import LENGTH, MEND, MIX, OFF_MIX, RUN, WEIGHTS
-from labyrinth.kinds.spaghetti.network import ends
-from labyrinth.kinds.spaghetti.route import route
+from labyrinth.kinds.spaghetti import trade
+from labyrinth.kinds.spaghetti.anneal import Task, cooling, follow
+from labyrinth.kinds.spaghetti.board import Board, grid_of, lay_out
+from labyrinth.kinds.spaghetti.heat_bath import LENGTH, MIX, OFF_MIX, RUN, WEIGHTS
+from labyrinth.kinds.spaghetti.network import LINK, Network, ends, fold
+from labyrinth.kinds.spaghetti.route import Ground, Terms, pairs_to_join, route, survey
 from labyrinth.kinds.spaghetti.scatter import scatter
 
-_CYCLES = 4
-_BALANCED = 0.85  # of the even length
+SOUND, BALANCED = 0.5, 0.85  # the shortest path, as a share of the even length
+
+_FEWEST_NODES = 10_000
+_NODES_A_SQUARED_PATH = 4  # The edges across a network grow as the root of its nodes.
+_BRIEF_PASSES, _MOST_PASSES = 60, 3_000
+_REHEATS = 6
 
 
-def build(task: Task, wanted: Array, state: Array) -> Array:
-    """Loop-free tiles on which each label's partner is `wanted[label]`."""
-    routed = route(task.boundary, wanted, task.share > 0, state)
-    if routed is None:
-        raise LabyrinthError(
-            "This answer is too crowded for the grid: no routes were found for all its pairs. "
-            + remedy(task.boundary.inside, wanted)
-        )
-    board = scatter(task.boundary, task.mix, state, routed)
-    goal = task.goal._replace(wanted=wanted.astype(np.int64))
-    for _ in range(_CYCLES):
-        network = task.network(board, state)
-        follow(board, network, goal, _schedule(task, task.rounds(network)), state)
+class Built(NamedTuple):
+    tiles: Array  # rows x cols
+    shortest: float
+
+    @classmethod
+    def of(cls, board: Board, network: Network) -> "Built":
         lengths = ends(network)[1]
-        if lengths.min() >= _BALANCED * lengths.mean():
-            break
-    return grid_of(board)
+        return cls(grid_of(board).copy(), float(lengths.min() / lengths.mean()))
 
 
-def _schedule(task: Task, rounds: int) -> Array:
-    """Pairs of moves: the first re-pairs two paths at random, the second puts the answer back.
+def build(task: Task, wanted: Array, state: Array) -> Built | None:
+    """Loop-free tiles on which each label's partner is `wanted[label]`, if routes are found."""
+    for nodes, detours, passes in _attempts(task):
+        if nodes < task.tiles:
+            board = scatter(task.boundary, task.mix, state)
+        else:
+            board = lay_out(task.boundary.inside, task.boundary)
+        network = fold(board, nodes, state)
+        ground, legs = survey(board, network, task.mix.longest_run), pairs_to_join(network, wanted)
+        if detours:
+            legs = _with_detours(task, network, ground, legs, state)
+        prices = rng.uniforms(state, len(network.ports))
+        kinds = route(network, ground, legs, _passes(task, network, passes), prices, state)
+        if kinds is not None:
+            board.tiles[network.cells] = kinds
+            return _balance(
+                task, scatter(task.boundary, task.mix, state, board.tiles), wanted, state
+            )
+    return None
 
-    Undoing the first move is always open to the second, so the answer is never lost.
+
+def _attempts(task: Task) -> Iterator[tuple[int, bool, int]]:
+    """Nodes, detours and passes: from a coarse network to every tile, with nothing spared."""
+    nodes = max(_FEWEST_NODES, _NODES_A_SQUARED_PATH * task.boundary.paths**2)
+    while 2 * nodes <= task.tiles:
+        yield nodes, True, _BRIEF_PASSES
+        nodes *= 4
+    yield task.tiles, True, _BRIEF_PASSES
+    yield task.tiles, True, _BRIEF_PASSES
+    yield task.tiles, False, _MOST_PASSES
+
+
+def _passes(task: Task, network: Network, count: int) -> list[Terms]:
+    guess = 4 * math.sqrt(len(network.cells) / task.tiles)
+    straight = 0.5 if task.share > 0 else math.inf
+    return [Terms(10 + n / 2, guess, straight, 10.0, 6 + n, n == 0) for n in range(count)]
+
+
+def _with_detours(
+    task: Task, network: Network, ground: Ground, pairs: Array, state: Array
+) -> Array:
+    """Each close pair becomes two legs that meet inland.
+
+    Left short, its path would touch no other twice, and could never trade.
     """
-    schedule = np.zeros((rounds, 2, WEIGHTS))
-    mending = schedule[:, 1]
-    mending[:, MEND] = 1
-    mending[:, LENGTH] = cooling(rounds, 10, 2_000)
+    detour = min(task.goal.even / 3, 0.7 * math.sqrt(task.tiles))
+    free = np.flatnonzero((network.ports[:, LINK].reshape(-1, 4) >= 0).all(axis=1))
+    free = free[rng.permutation(state, len(free))[: 200 * len(pairs)]]
+    legs = []
+    for first, last in pairs.tolist():
+        here, there = ground.places[first >> 2], ground.places[last >> 2]
+        if np.abs(here - there).sum() >= detour / 2 or not len(free):
+            legs.append((first, last))
+            continue
+        places = ground.places[free]
+        way = (np.abs(places - here) + np.abs(places - there)).sum(axis=1)
+        chosen = int(np.abs(way - detour).argmin())
+        port = 4 * free[chosen]
+        legs += [(first, port), (network.ports[port, LINK], last)]
+        free = np.delete(free, chosen)
+    return np.array(legs)
+
+
+def _balance(task: Task, board: Board, wanted: Array, state: Array) -> Built:
+    goal, best = task.goal._replace(wanted=wanted.astype(np.int64)), Built(board.tiles, 0)
+    for _ in range(int(_REHEATS * min(task.effort, 1)) + 1):
+        network = task.network(board, state)
+        follow(board, network, goal, _schedule(task, network), state, trade.run)
+        best = max(best, Built.of(board, network), key=lambda built: built.shortest)
+        if best.shortest >= BALANCED or task.exponent >= 1:
+            break
+    return best
+
+
+def _schedule(task: Task, network: Network) -> Array:
+    rounds = math.ceil(min(task.rounds(network) / 2, 40 * task.effort))
+    schedule = np.zeros((rounds, WEIGHTS))
+    schedule[:, LENGTH] = cooling(rounds, 2, 1_000)
     if not task.plain:
-        mending[:, MIX], mending[:, OFF_MIX] = 2, mending[:, LENGTH] / 100
-        schedule[:, :, RUN] = FORBIDDEN
+        schedule[:, MIX], schedule[:, OFF_MIX], schedule[:, RUN] = 2, schedule[:, LENGTH] / 100, 100
     return schedule

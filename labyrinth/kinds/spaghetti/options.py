@@ -65,6 +65,9 @@ class SpaghettiOptions:
     effort: float = option(
         1.0, number(0, limits.MAX_EFFORT, above=True), "X", "Anneal X times as long. Default: 1."
     )
+    fair: bool = option(
+        False, switch, "", "Draw the answer uniformly and build to it, so position gives no hint."
+    )
     matching: Pairs | None = option(
         None, pairs_of, "FILE", "Build the labyrinth to the answer in this file."
     )

@@ -1,9 +1,10 @@
 """Routes that join given pairs of endpoints and share no edge, by negotiated congestion.
 
-Each pair takes its cheapest route. An edge that two routes want grows dearer, and routes on
-such edges are found again, until every edge has one user at most.
+Each pair takes its cheapest route through a network. An edge that two routes want grows dearer,
+and routes on such edges are found again, until every edge has one user at most.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,76 +12,121 @@ import numpy as np
 from labyrinth.base import progress, rng
 from labyrinth.base.arrays import Array
 from labyrinth.base.jit import inline, kernel
-from labyrinth.kinds.spaghetti.board import Board, lay_out, onward
-from labyrinth.kinds.spaghetti.boundary import OVERPASS, Boundary
+from labyrinth.kinds.spaghetti.board import Board, run_through
+from labyrinth.kinds.spaghetti.boundary import OVERPASS
+from labyrinth.kinds.spaghetti.network import LINK, Network
 
-_MOST_PASSES = 3_000
 _MOST_VISITS = 400_000_000
-_STRAIGHT_COST = 1.0
-# Going straight costs more on a lattice that meets every row and column this often, which
-# keeps straight runs short.
+_ENTRY, _EXIT, _EDGE = range(3)  # The columns of a route, which has a row for each node.
+_PRICE_RISE = 0.5
+# Overpasses are barred from tiles that meet every row and column this often.
 _LATTICE = 7
-_HASTY_PASSES = 8
+
+
+class Terms(NamedTuple):
+    """The rules of one pass over the routes."""
+
+    crowding: float  # how much dearer each other user makes an edge
+    guess: float  # the cost a tile that A* expects; overrating it is quick, if there is room
+    straight: float  # what an overpass costs; infinite if there may be none
+    barred: float  # what one costs where it would make a long straight run
+    reach: int  # how many nodes are found again on each side of a contested edge
+    everyone: bool  # whether all routes are found whole, as they must be at first
+
+
+class Ground(NamedTuple):
+    """What is known of each node."""
+
+    places: Array  # x and y
+    barred: Array
 
 
 class _Search(NamedTuple):
     price: Array  # for each edge, named by the smaller of its two ports
     users: Array  # for each edge
     cost: Array  # for each port, of the best way found to enter by it
-    before: Array  # for each port, 4 x the previous entry on that way + that tile's type
+    before: Array  # for each port, 4 x the previous entry on that way + that node's type
     seen: Array  # for each port, the search that last set those two; negative once settled
     heap_keys: Array
     heap_ports: Array
-    steps: Array  # the route found, as the entry, exit and following edge of each tile
+    steps: Array  # the route found, from its end back
+    counts: Array  # of searches, and of the ports that they visited
 
 
-class _Terms(NamedTuple):
-    overpasses: bool
-    crowding: float  # how much dearer each other user makes an edge
-    guess: float  # the cost a tile that A* expects; overrating it is quick, if there is room
-    lattice_cost: float
+def survey(board: Board, network: Network, longest_run: int) -> Ground:
+    row, col = np.divmod(network.cells, board.stride)
+    barred = (row + 3 * col) % _LATTICE == 0
+    _bar_long_runs(board, network.cells, longest_run, barred)
+    return Ground(np.stack([col, row], axis=1).astype(np.float32), barred)
 
 
-def route(boundary: Boundary, wanted: Array, overpasses: bool, state: Array) -> Array | None:
-    """Flat tiles, set along the routes and 0 elsewhere; None if no routing was found."""
-    board = lay_out(boundary.inside, boundary)
-    ports = 4 * len(board.tiles)
+def pairs_to_join(network: Network, wanted: Array) -> Array:
+    """For each pair, the port to enter by and the port to leave by."""
+    labels = np.flatnonzero(np.arange(len(wanted)) < wanted)
+    ends: Array = network.starts[np.stack([labels, wanted[labels]], axis=1)]
+    return ends
+
+
+def route(
+    network: Network,
+    ground: Ground,
+    ends: Array,
+    passes: Sequence[Terms],
+    prices: Array,
+    state: Array,
+) -> Array | None:
+    """Each node's type along the routes, and 0 elsewhere; None if no routing was found."""
+    ports = len(network.ports)
+    links = np.ascontiguousarray(network.ports[:, LINK])
     search = _Search(
-        price=(1 + rng.uniforms(state, ports)).astype(np.float32),
-        users=np.zeros(ports, np.int16),
+        price=(1 + prices).astype(np.float32),
+        users=np.zeros(ports + 1, np.int16),
         cost=np.zeros(ports, np.float32),
         before=np.zeros(ports, np.int32),
         seen=np.zeros(ports, np.int32),
         heap_keys=np.zeros(3 * ports, np.float32),
         heap_ports=np.zeros(3 * ports, np.int32),
         steps=np.zeros((ports, 3), np.int32),
+        counts=np.zeros(2, np.int64),
     )
-    labels = np.flatnonzero(np.arange(len(wanted)) < wanted)
-    routes = {label: np.zeros((0, 3), np.int32) for label in labels.tolist()}
-    searches = visits = 0
-    for passes in progress.track(range(_MOST_PASSES), _MOST_PASSES, "Routing"):
-        guess, lattice_cost = (3.0, 30.0) if passes < _HASTY_PASSES else (1.5, 6.0)
-        terms = _Terms(overpasses, 3.0 + passes / 8, guess, lattice_cost)
-        for label in labels[rng.permutation(state, len(labels))].tolist():
-            edges = routes[label][:, 2]
-            if passes % 16 and search.users[edges].max(initial=0) < 2:
-                continue
-            np.subtract.at(search.users, edges, 1)
-            searches += 1
-            count, visited = _find(board, search, label, int(wanted[label]), terms, searches)
-            visits += visited
-            if count == 0 or visits > _MOST_VISITS:
-                return None
-            routes[label] = search.steps[:count].copy()
-            np.add.at(search.users, routes[label][:, 2], 1)
-        steps = np.concatenate(list(routes.values()))
-        contested = steps[search.users[steps[:, 2]] > 1, 2]
+    # At first a route is one step between its ends, on a spare edge.
+    routes = [np.array([[*pair, ports]], np.int32) for pair in ends.tolist()]
+    for terms in progress.track(passes, len(passes), "Routing"):
+        for index in rng.permutation(state, len(routes)).tolist():
+            steps = routes[index]
+            for first, last in _stretches(search.users[steps[:, _EDGE]] > 1, terms):
+                count = _find(links, ground, search, steps[first : last + 1], terms)
+                if count == 0 or search.counts[1] > _MOST_VISITS:
+                    return None
+                found = search.steps[count - 1 :: -1]
+                steps = routes[index] = np.concatenate([steps[:first], found, steps[last + 1 :]])
+        steps = np.concatenate(routes)
+        contested = steps[search.users[steps[:, _EDGE]] > 1, _EDGE]
         if not len(contested):
-            tiles = np.zeros_like(board.tiles)
-            tiles[steps[:, 0] >> 2] = steps[:, 0] ^ steps[:, 1]
-            return tiles
-        search.price[contested] += 0.5
+            kinds = np.zeros_like(network.kinds)
+            kinds[steps[:, _ENTRY] >> 2] = steps[:, _ENTRY] ^ steps[:, _EXIT]
+            return kinds
+        search.price[contested] += _PRICE_RISE
     return None
+
+
+def _stretches(contested: Array, terms: Terms) -> list[tuple[int, int]]:
+    """The first and last steps of each part of a route to find again, from its end back."""
+    if terms.everyone:
+        return [(0, len(contested) - 1)]
+    found: list[tuple[int, int]] = []
+    for step in contested.nonzero()[0][::-1].tolist():
+        last = min(step + terms.reach, len(contested) - 1)
+        if found and found[-1][0] <= last:
+            last = found.pop()[1]
+        found.append((max(step - terms.reach, 0), last))
+    return found
+
+
+@kernel
+def _bar_long_runs(board: Board, cells: Array, longest_run: int, barred: Array) -> None:
+    for node in range(len(cells)):
+        barred[node] |= run_through(board, cells[node]) > longest_run
 
 
 @inline
@@ -108,25 +154,26 @@ def _pop(search: _Search, last: int) -> int:
 
 
 @kernel
-def _find(
-    board: Board, search: _Search, label: int, partner: int, terms: _Terms, mark: int
-) -> tuple[int, int]:
-    """A* from one label to the other. Returns the route's tiles, or 0, and the ports visited."""
-    first, last = board.endpoints[label], board.endpoints[partner]
-    goal_row, goal_col = divmod(last >> 2, board.stride)
+def _find(links: Array, ground: Ground, search: _Search, old: Array, terms: Terms) -> int:
+    """Replace a stretch of a route, by A*. Returns the count of its steps, or 0."""
+    for step in range(len(old)):
+        search.users[old[step, _EDGE]] -= 1
+    search.counts[0] += 1
+    first, last, mark = old[0, _ENTRY], old[-1, _EXIT], search.counts[0]
+    goal_x, goal_y = ground.places[last >> 2, 0], ground.places[last >> 2, 1]
     search.cost[first], search.seen[first] = 0, mark
-    search.heap_ports[0], size, visited = first, 1, 0
+    search.heap_ports[0], size = first, 1
     while size:
         size -= 1
         entry = _pop(search, size)
         if search.seen[entry] == -mark:
             continue
         search.seen[entry] = -mark
-        visited += 1
-        for kind in range(1, 4 if terms.overpasses else 3):
+        search.counts[1] += 1
+        for kind in range(1, 4 if terms.straight < np.inf else 3):
             if entry ^ kind == last:
-                return _read_back(search, first, entry, last), visited
-            ahead = onward(board, entry ^ kind)
+                return _read_back(links, search, first, entry, last)
+            ahead = links[entry ^ kind]
             if ahead < 0 or search.seen[ahead] == -mark:
                 continue
             edge = min(ahead, entry ^ kind)
@@ -134,31 +181,26 @@ def _find(
                 1 + terms.crowding * search.users[edge]
             )
             if kind == OVERPASS:
-                row, col = divmod(entry >> 2, board.stride)
-                cost += terms.lattice_cost if (row + 3 * col) % _LATTICE == 0 else _STRAIGHT_COST
+                cost += terms.barred if ground.barred[entry >> 2] else terms.straight
             if search.seen[ahead] != mark or cost < search.cost[ahead]:
                 search.cost[ahead], search.seen[ahead] = cost, mark
                 search.before[ahead] = 4 * np.int64(entry) + kind
-                row, col = divmod(ahead >> 2, board.stride)
-                _push(
-                    search,
-                    size,
-                    cost + terms.guess * (abs(row - goal_row) + abs(col - goal_col)),
-                    ahead,
-                )
+                x, y = ground.places[ahead >> 2, 0], ground.places[ahead >> 2, 1]
+                _push(search, size, cost + terms.guess * (abs(x - goal_x) + abs(y - goal_y)), ahead)
                 size += 1
-    return 0, visited
+    return 0
 
 
 @inline
-def _read_back(search: _Search, first: int, entry: int, leaving: int) -> int:
-    count, edge = 0, leaving
+def _read_back(links: Array, search: _Search, first: int, entry: int, leaving: int) -> int:
+    count = 0
     while True:
+        edge = leaving if links[leaving] < 0 else min(leaving, links[leaving])
         step = search.steps[count]
-        step[0], step[1], step[2] = entry, leaving, edge
+        step[_ENTRY], step[_EXIT], step[_EDGE] = entry, leaving, edge
+        search.users[edge] += 1
         count += 1
         if entry == first:
             return count
-        previous, kind = divmod(search.before[entry], 4)
-        leaving = previous ^ kind
-        entry, edge = previous, min(entry, leaving)
+        entry, kind = divmod(search.before[entry], 4)
+        leaving = entry ^ kind

@@ -1,0 +1,140 @@
+"""Drawing an answer uniformly from those that a shape can hold, and counting them."""
+
+import math
+
+import numpy as np
+
+from labyrinth.base import rng
+from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError, plural
+from labyrinth.base.jit import inline, kernel
+from labyrinth.hunt.rank import bits, count_answers
+from labyrinth.kinds.spaghetti.board import lay_out
+from labyrinth.kinds.spaghetti.boundary import Boundary
+from labyrinth.kinds.spaghetti.cuts import Cuts, narrow_cuts
+
+MAX_FAIR_PATHS = 500
+
+# Half of the pairs cross the middle of a square, and may fill four fifths of it.
+_PATHS_A_SIDE = 1.6
+_CROWD = 256
+_STEPS_A_LABEL = 8
+_LAST_SHUFFLES = 20
+
+
+def check_size(inside: Array, paths: int, most_paths: int, all_ports: bool) -> None:
+    """Refuse a grid that even as a square could not hold a typical answer.
+
+    `most_paths` is how many a larger grid would get.
+    """
+    if paths > MAX_FAIR_PATHS:
+        raise LabyrinthError(
+            f"--fair takes at most {MAX_FAIR_PATHS} paths, not {paths:,}. Lower --paths."
+        )
+    side = math.sqrt(np.count_nonzero(inside))
+    if paths > _PATHS_A_SIDE * side:
+        rows, cols = (math.ceil(length * most_paths / side) for length in inside.shape)
+        raise LabyrinthError(
+            f"This grid is too small for a fair answer with {plural(paths, 'path')}: most would "
+            f"not fit. --size {cols}x{rows}{f' --paths {paths}' * all_ports} would do, "
+            f"or --paths {int(side)} at this size."
+        )
+
+
+def draw(boundary: Boundary, crossings: bool, state: Array) -> tuple[Array, float]:
+    """Each label's partner, and the bits in the number of answers that it was drawn from.
+
+    Of a crowd of answers, the quarter that overfill the cuts least are kept, copied and shuffled,
+    until some fit. The shares that were kept multiply to the share of all answers that fit.
+    """
+    strength = bits(count_answers(boundary.paths, crossings))
+    cuts = narrow_cuts(lay_out(boundary.inside, boundary))
+    if not len(cuts.allowed):
+        return _any_answer(boundary.paths, crossings, state), strength
+    crowd = np.array([_any_answer(boundary.paths, crossings, state) for _ in range(_CROWD)])
+    excess, parted = np.zeros(_CROWD, np.int64), np.zeros_like(cuts.allowed)
+    limit, steps, tried = np.iinfo(np.int64).max, 0, 0
+    while limit:
+        _shuffle(crowd, cuts, crossings, limit, steps, parted, excess, state)
+        lower = min(int(np.sort(excess)[_CROWD // 4]), limit - 1)
+        kept = crowd[excess <= lower]
+        steps, tried = _STEPS_A_LABEL * crowd.shape[1], tried + _CROWD
+        if len(kept):
+            strength += math.log2(len(kept) / tried)
+            crowd, limit, tried = np.resize(kept, crowd.shape), lower, 0
+    _shuffle(crowd[:1], cuts, crossings, 0, _LAST_SHUFFLES * steps, parted, excess, state)
+    # However few are lost, the figure must show that not every answer could be drawn.
+    return crowd[0], max(0, strength - 0.01)
+
+
+def _any_answer(paths: int, crossings: bool, state: Array) -> Array:
+    order = rng.permutation(state, 2 * paths)
+    if crossings:
+        pairs = order.reshape(-1, 2)
+    else:
+        # Random brackets, matched round the circle: paths + 1 of them give each answer.
+        steps = np.where(order < paths, 1, -1)
+        depth = np.cumsum(steps)
+        labels = np.roll(np.arange(2 * paths), -1 - int(depth.argmin()))
+        pairs = labels[np.argsort((depth + (steps < 0))[labels], kind="stable")].reshape(-1, 2)
+    partner = np.empty(2 * paths, np.int64)
+    partner[pairs] = pairs[:, ::-1]
+    return partner
+
+
+@inline
+def _exchange(partner: Array, one: int, other: int, cuts: Cuts, parted: Array) -> int:
+    """Give two labels each other's partner, and return the pairs too many. Twice undoes it."""
+    ones, others, excess = partner[one], partner[other], 0
+    partner[one], partner[others], partner[other], partner[ones] = others, one, ones, other
+    a, b, c, d = cuts.sides[one], cuts.sides[other], cuts.sides[ones], cuts.sides[others]
+    for cut in range(len(parted)):
+        parted[cut] += 2 * (a[cut] - b[cut]) * (c[cut] - d[cut])
+        excess += max(0, parted[cut] - cuts.allowed[cut])
+    return excess
+
+
+@inline
+def _is_crossed(partner: Array, label: int) -> bool:
+    low, high = min(label, partner[label]), max(label, partner[label])
+    inner = low + 1
+    while inner < partner[inner] < high:
+        inner = partner[inner] + 1
+    return bool(inner != high)
+
+
+@kernel
+def _shuffle(
+    crowd: Array,
+    cuts: Cuts,
+    crossings: bool,
+    limit: int,
+    steps: int,
+    parted: Array,
+    excess: Array,
+    state: Array,
+) -> None:
+    """Walk each answer at random among those within the limit, and note its excess."""
+    labels = crowd.shape[1]
+    for index in range(len(crowd)):
+        partner, excess[index] = crowd[index], 0
+        for cut in range(len(parted)):
+            parted[cut] = 0
+        for label in range(labels):
+            own, far = cuts.sides[label], cuts.sides[partner[label]]
+            for cut in range(len(parted)):
+                parted[cut] += own[cut] > far[cut]
+        for cut in range(len(parted)):
+            excess[index] += max(0, parted[cut] - cuts.allowed[cut])
+        for _ in range(steps):
+            # Near labels are tried most, as their exchange is the likeliest to fit.
+            one = rng.below(state, labels)
+            other = (one + 1 + int((labels - 1) * rng.uniform(state) ** 3)) % labels
+            if other == partner[one]:
+                continue
+            after = _exchange(partner, one, other, cuts, parted)
+            if after > limit or (
+                not crossings and (_is_crossed(partner, one) or _is_crossed(partner, other))
+            ):
+                after = _exchange(partner, one, other, cuts, parted)
+            excess[index] = after
