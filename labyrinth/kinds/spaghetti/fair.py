@@ -17,9 +17,10 @@ MAX_FAIR_PATHS = 500
 
 # Half of the pairs cross the middle of a square, and may fill four fifths of it.
 _PATHS_A_SIDE = 1.6
-_CROWD = 256
-_STEPS_A_LABEL = 8
-_LAST_SHUFFLES = 20
+_LEAST_CROWD, _MOST_CROWD = 16, 256
+_PATHS_IN_FULL = 50  # With more, each answer takes longer to shuffle, and the crowd shrinks.
+_STEPS_A_LABEL = 4
+_LAST_SHUFFLES = 50
 
 
 def check_size(inside: Array, paths: int, most_paths: int, all_ports: bool) -> None:
@@ -51,14 +52,15 @@ def draw(boundary: Boundary, crossings: bool, state: Array) -> tuple[Array, floa
     cuts = narrow_cuts(lay_out(boundary.inside, boundary))
     if not len(cuts.allowed):
         return _any_answer(boundary.paths, crossings, state), strength
-    crowd = np.array([_any_answer(boundary.paths, crossings, state) for _ in range(_CROWD)])
-    excess, parted = np.zeros(_CROWD, np.int64), np.zeros_like(cuts.allowed)
+    size = max(_LEAST_CROWD, int(_MOST_CROWD * min(1, _PATHS_IN_FULL / boundary.paths) ** 2))
+    crowd = np.array([_any_answer(boundary.paths, crossings, state) for _ in range(size)])
+    excess, parted = np.zeros(size, np.int64), np.zeros_like(cuts.allowed)
     limit, steps, tried = np.iinfo(np.int64).max, 0, 0
     while limit:
         _shuffle(crowd, cuts, crossings, limit, steps, parted, excess, state)
-        lower = min(int(np.sort(excess)[_CROWD // 4]), limit - 1)
+        lower = min(int(np.sort(excess)[size // 4]), limit - 1)
         kept = crowd[excess <= lower]
-        steps, tried = _STEPS_A_LABEL * crowd.shape[1], tried + _CROWD
+        steps, tried = _STEPS_A_LABEL * crowd.shape[1], tried + size
         if len(kept):
             strength += math.log2(len(kept) / tried)
             crowd, limit, tried = np.resize(kept, crowd.shape), lower, 0

@@ -9,9 +9,9 @@ import numpy as np
 from labyrinth.base import rng
 from labyrinth.base.arrays import Array
 from labyrinth.kinds.spaghetti import trade
-from labyrinth.kinds.spaghetti.anneal import Task, cooling, follow
+from labyrinth.kinds.spaghetti.anneal import FORBIDDEN, Task, cooling, follow
 from labyrinth.kinds.spaghetti.board import Board, grid_of, lay_out
-from labyrinth.kinds.spaghetti.heat_bath import LENGTH, MIX, OFF_MIX, RUN, WEIGHTS
+from labyrinth.kinds.spaghetti.heat_bath import LENGTH, MEND, MIX, OFF_MIX, RUN, WEIGHTS
 from labyrinth.kinds.spaghetti.network import LINK, Network, ends, fold
 from labyrinth.kinds.spaghetti.route import Ground, Terms, pairs_to_join, route, survey
 from labyrinth.kinds.spaghetti.scatter import scatter
@@ -43,7 +43,7 @@ def build(task: Task, wanted: Array, state: Array) -> Built | None:
             board = lay_out(task.boundary.inside, task.boundary)
         network = fold(board, nodes, state)
         ground, legs = survey(board, network, task.mix.longest_run), pairs_to_join(network, wanted)
-        if detours:
+        if detours and task.share > 0:
             legs = _with_detours(task, network, ground, legs, state)
         prices = rng.uniforms(state, len(network.ports))
         kinds = route(network, ground, legs, _passes(task, network, passes), prices, state)
@@ -61,8 +61,7 @@ def _attempts(task: Task) -> Iterator[tuple[int, bool, int]]:
     while 2 * nodes <= task.tiles:
         yield nodes, True, _BRIEF_PASSES
         nodes *= 4
-    yield task.tiles, True, _BRIEF_PASSES
-    yield task.tiles, True, _BRIEF_PASSES
+    yield from [(task.tiles, True, _BRIEF_PASSES)] * 2
     yield task.tiles, False, _MOST_PASSES
 
 
@@ -99,19 +98,38 @@ def _with_detours(
 
 def _balance(task: Task, board: Board, wanted: Array, state: Array) -> Built:
     goal, best = task.goal._replace(wanted=wanted.astype(np.int64)), Built(board.tiles, 0)
-    for _ in range(int(_REHEATS * min(task.effort, 1)) + 1):
+    for reheats in range(int(_REHEATS * min(task.effort, 1)) + 1):
         network = task.network(board, state)
-        follow(board, network, goal, _schedule(task, network), state, trade.run)
+        # Trades balance far sooner, but need overpasses, and cannot move a loop to another path.
+        if task.share > 0 and reheats % 2 == 0:
+            follow(board, network, goal, _trades(task, network), state, trade.run)
+        else:
+            follow(board, network, goal, double_moves(task, task.rounds(network)), state)
         best = max(best, Built.of(board, network), key=lambda built: built.shortest)
         if best.shortest >= BALANCED or task.exponent >= 1:
             break
     return best
 
 
-def _schedule(task: Task, network: Network) -> Array:
+def _trades(task: Task, network: Network) -> Array:
     rounds = math.ceil(min(task.rounds(network) / 2, 40 * task.effort))
     schedule = np.zeros((rounds, WEIGHTS))
     schedule[:, LENGTH] = cooling(rounds, 2, 1_000)
     if not task.plain:
         schedule[:, MIX], schedule[:, OFF_MIX], schedule[:, RUN] = 2, schedule[:, LENGTH] / 100, 100
+    return schedule
+
+
+def double_moves(task: Task, rounds: int) -> Array:
+    """Pairs of moves: the first re-pairs two paths at random, the second puts the answer back.
+
+    Undoing the first move is always open to the second, so the answer is never lost.
+    """
+    schedule = np.zeros((rounds, 2, WEIGHTS))
+    mending = schedule[:, 1]
+    mending[:, MEND] = 1
+    mending[:, LENGTH] = cooling(rounds, 10, 2_000)
+    if not task.plain:
+        mending[:, MIX], mending[:, OFF_MIX] = 2, mending[:, LENGTH] / 100
+        schedule[:, :, RUN] = FORBIDDEN
     return schedule

@@ -9,10 +9,9 @@ import numpy as np
 
 from labyrinth.base import rng
 from labyrinth.base.arrays import Array
-from labyrinth.kinds.spaghetti.anneal import FORBIDDEN, Task, cooling, follow
+from labyrinth.kinds.spaghetti.anneal import Task, follow
 from labyrinth.kinds.spaghetti.board import lay_out
-from labyrinth.kinds.spaghetti.heat_bath import LENGTH, MEND, MIX, OFF_MIX, RUN, WEIGHTS
-from labyrinth.kinds.spaghetti.matching import BALANCED, Built
+from labyrinth.kinds.spaghetti.matching import BALANCED, Built, double_moves
 from labyrinth.kinds.spaghetti.network import fold
 from labyrinth.kinds.spaghetti.route import Terms, pairs_to_join, route, survey
 from labyrinth.kinds.spaghetti.scatter import scatter
@@ -38,7 +37,7 @@ def build(task: Task, wanted: Array, state: Array) -> Built | None:
     goal = task.goal._replace(wanted=wanted.astype(np.int64))
     for _ in range(_CYCLES):
         network = task.network(board, state)
-        follow(board, network, goal, _schedule(task, task.rounds(network)), state)
+        follow(board, network, goal, double_moves(task, task.rounds(network)), state)
         if (built := Built.of(board, network)).shortest >= BALANCED:
             break
     return built
@@ -48,18 +47,3 @@ def _terms(task: Task, done: int) -> Terms:
     guess, barred = (3.0, 30.0) if done < _HASTY_PASSES else (1.5, 6.0)
     straight = 1.0 if task.share > 0 else math.inf
     return Terms(3.0 + done / 8, guess, straight, barred, 4 * task.tiles, done % 16 == 0)
-
-
-def _schedule(task: Task, rounds: int) -> Array:
-    """Pairs of moves: the first re-pairs two paths at random, the second puts the answer back.
-
-    Undoing the first move is always open to the second, so the answer is never lost.
-    """
-    schedule = np.zeros((rounds, 2, WEIGHTS))
-    mending = schedule[:, 1]
-    mending[:, MEND] = 1
-    mending[:, LENGTH] = cooling(rounds, 10, 2_000)
-    if not task.plain:
-        mending[:, MIX], mending[:, OFF_MIX] = 2, mending[:, LENGTH] / 100
-        schedule[:, :, RUN] = FORBIDDEN
-    return schedule
