@@ -13,7 +13,7 @@ from labyrinth.kinds.spaghetti.anneal import FORBIDDEN, Task, cooling, follow
 from labyrinth.kinds.spaghetti.board import Board, grid_of, lay_out
 from labyrinth.kinds.spaghetti.heat_bath import LENGTH, MEND, MIX, OFF_MIX, RUN, WEIGHTS
 from labyrinth.kinds.spaghetti.network import LINK, Network, ends, fold
-from labyrinth.kinds.spaghetti.route import Ground, Terms, pairs_to_join, route, survey
+from labyrinth.kinds.spaghetti.route import MOST_VISITS, Ground, Terms, pairs_to_join, route, survey
 from labyrinth.kinds.spaghetti.scatter import scatter
 
 SOUND, BALANCED = 0.5, 0.85  # the shortest path, as a share of the even length
@@ -21,7 +21,9 @@ SOUND, BALANCED = 0.5, 0.85  # the shortest path, as a share of the even length
 _FEWEST_NODES = 10_000
 _NODES_A_SQUARED_PATH = 4  # The edges across a network grow as the root of its nodes.
 _BRIEF_PASSES, _MOST_PASSES = 60, 3_000
+_BRIEF_VISITS = 12  # to each port of a coarse network
 _REHEATS = 6
+_COSTLY_NODES, _TOLERABLE = 50_000, 0.7  # So large a network is reheated only for less.
 
 
 class Built(NamedTuple):
@@ -36,17 +38,17 @@ class Built(NamedTuple):
 
 def build(task: Task, wanted: Array, state: Array) -> Built | None:
     """Loop-free tiles on which each label's partner is `wanted[label]`, if routes are found."""
-    for nodes, detours, passes in _attempts(task):
+    for nodes, is_last in _attempts(task):
         if nodes < task.tiles:
             board = scatter(task.boundary, task.mix, state)
         else:
             board = lay_out(task.boundary.inside, task.boundary)
         network = fold(board, nodes, state)
         ground, legs = survey(board, network, task.mix.longest_run), pairs_to_join(network, wanted)
-        if detours and task.share > 0:
+        if not is_last and task.share > 0:
             legs = _with_detours(task, network, ground, legs, state)
         prices = rng.uniforms(state, len(network.ports))
-        kinds = route(network, ground, legs, _passes(task, network, passes), prices, state)
+        kinds = route(network, ground, legs, _passes(task, network, is_last), prices, state)
         if kinds is not None:
             board.tiles[network.cells] = kinds
             return _balance(
@@ -55,20 +57,23 @@ def build(task: Task, wanted: Array, state: Array) -> Built | None:
     return None
 
 
-def _attempts(task: Task) -> Iterator[tuple[int, bool, int]]:
-    """Nodes, detours and passes: from a coarse network to every tile, with nothing spared."""
+def _attempts(task: Task) -> Iterator[tuple[int, bool]]:
+    """The nodes of each, from a coarse network to every tile, and whether it is the last."""
     nodes = max(_FEWEST_NODES, _NODES_A_SQUARED_PATH * task.boundary.paths**2)
     while 2 * nodes <= task.tiles:
-        yield nodes, True, _BRIEF_PASSES
+        yield nodes, False
         nodes *= 4
-    yield from [(task.tiles, True, _BRIEF_PASSES)] * 2
-    yield task.tiles, False, _MOST_PASSES
+    yield from ((task.tiles, is_last) for is_last in (False, False, True))
 
 
-def _passes(task: Task, network: Network, count: int) -> list[Terms]:
+def _passes(task: Task, network: Network, is_last: bool) -> list[Terms]:
     guess = 4 * math.sqrt(len(network.cells) / task.tiles)
     straight = 0.5 if task.share > 0 else math.inf
-    return [Terms(10 + n / 2, guess, straight, 10.0, 6 + n, n == 0) for n in range(count)]
+    is_coarse = len(network.cells) < task.tiles
+    barred = 1_000.0 if is_coarse else 10.0
+    brief = _BRIEF_VISITS * len(network.ports) * (1 if is_coarse else 5)
+    count, visits = (_MOST_PASSES, MOST_VISITS) if is_last else (_BRIEF_PASSES, brief)
+    return [Terms(10 + n / 2, guess, straight, barred, 6 + n, n == 0, visits) for n in range(count)]
 
 
 def _with_detours(
@@ -80,7 +85,7 @@ def _with_detours(
     """
     detour = min(task.goal.even / 3, 0.7 * math.sqrt(task.tiles))
     free = np.flatnonzero((network.ports[:, LINK].reshape(-1, 4) >= 0).all(axis=1))
-    free = free[rng.permutation(state, len(free))[: 200 * len(pairs)]]
+    free = free[rng.permutation(state, len(free))[: 20 * len(pairs)]]
     legs = []
     for first, last in pairs.tolist():
         here, there = ground.places[first >> 2], ground.places[last >> 2]
@@ -104,27 +109,29 @@ def _balance(task: Task, board: Board, wanted: Array, state: Array) -> Built:
         if task.share > 0 and reheats % 2 == 0:
             follow(board, network, goal, _trades(task, network), state, trade.run)
         else:
-            follow(board, network, goal, double_moves(task, task.rounds(network)), state)
+            follow(board, network, goal, double_moves(task, network), state)
         best = max(best, Built.of(board, network), key=lambda built: built.shortest)
-        if best.shortest >= BALANCED or task.exponent >= 1:
+        enough = BALANCED if len(network.cells) < _COSTLY_NODES else _TOLERABLE
+        if best.shortest >= enough or task.exponent >= 1:
             break
     return best
 
 
 def _trades(task: Task, network: Network) -> Array:
-    rounds = math.ceil(min(task.rounds(network) / 2, 40 * task.effort))
+    rounds = math.ceil(min(task.rounds(network) / 2.5, 40 * task.effort))
     schedule = np.zeros((rounds, WEIGHTS))
-    schedule[:, LENGTH] = cooling(rounds, 2, 1_000)
+    schedule[:, LENGTH] = cooling(rounds, 5, 1_000)
     if not task.plain:
         schedule[:, MIX], schedule[:, OFF_MIX], schedule[:, RUN] = 2, schedule[:, LENGTH] / 100, 100
     return schedule
 
 
-def double_moves(task: Task, rounds: int) -> Array:
+def double_moves(task: Task, network: Network) -> Array:
     """Pairs of moves: the first re-pairs two paths at random, the second puts the answer back.
 
     Undoing the first move is always open to the second, so the answer is never lost.
     """
+    rounds = task.rounds(network)
     schedule = np.zeros((rounds, 2, WEIGHTS))
     mending = schedule[:, 1]
     mending[:, MEND] = 1

@@ -16,10 +16,10 @@ from labyrinth.kinds.spaghetti.board import Board, run_through
 from labyrinth.kinds.spaghetti.boundary import OVERPASS
 from labyrinth.kinds.spaghetti.network import LINK, Network
 
-_MOST_VISITS = 400_000_000
+MOST_VISITS = 400_000_000
 _ENTRY, _EXIT, _EDGE = range(3)  # The columns of a route, which has a row for each node.
 _PRICE_RISE = 0.5
-# Overpasses are barred from tiles that meet every row and column this often.
+# Where routes set every tile, overpasses are barred from some that meet each line this often.
 _LATTICE = 7
 
 
@@ -32,6 +32,7 @@ class Terms(NamedTuple):
     barred: float  # what one costs where it would make a long straight run
     reach: int  # how many nodes are found again on each side of a contested edge
     everyone: bool  # whether all routes are found whole, as they must be at first
+    visits: int = MOST_VISITS  # Routing gives up once its searches have visited so many ports.
 
 
 class Ground(NamedTuple):
@@ -55,7 +56,8 @@ class _Search(NamedTuple):
 
 def survey(board: Board, network: Network, longest_run: int) -> Ground:
     row, col = np.divmod(network.cells, board.stride)
-    barred = (row + 3 * col) % _LATTICE == 0
+    is_whole = len(network.cells) == np.count_nonzero(board.tiles)
+    barred = ((row + 3 * col) % _LATTICE == 0) & is_whole
     _bar_long_runs(board, network.cells, longest_run, barred)
     return Ground(np.stack([col, row], axis=1).astype(np.float32), barred)
 
@@ -96,7 +98,7 @@ def route(
             steps = routes[index]
             for first, last in _stretches(search.users[steps[:, _EDGE]] > 1, terms):
                 count = _find(links, ground, search, steps[first : last + 1], terms)
-                if count == 0 or search.counts[1] > _MOST_VISITS:
+                if count == 0 or search.counts[1] > terms.visits:
                     return None
                 found = search.steps[count - 1 :: -1]
                 steps = routes[index] = np.concatenate([steps[:first], found, steps[last + 1 :]])

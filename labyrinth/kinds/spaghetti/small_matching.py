@@ -37,7 +37,7 @@ def build(task: Task, wanted: Array, state: Array) -> Built | None:
     goal = task.goal._replace(wanted=wanted.astype(np.int64))
     for _ in range(_CYCLES):
         network = task.network(board, state)
-        follow(board, network, goal, double_moves(task, task.rounds(network)), state)
+        follow(board, network, goal, double_moves(task, network), state)
         if (built := Built.of(board, network)).shortest >= BALANCED:
             break
     return built

@@ -23,7 +23,8 @@ _TRIES = 4  # Each meeting is tried with this many earlier ones, however many th
 # A path takes turns until it has been walked for this many even lengths, so short ones get more.
 _WALK, _MOST_TURNS = 1.5, 20
 # Length under this share of even is worth far more, at any temperature. Short paths then grow
-# while the rest are still warm enough to pass spare length along to them.
+# while the rest are still warm enough to pass spare length along to them. The pull steepens, or
+# one short path would take from a shorter.
 _FLOOR, _PULL = 0.88, 250.0
 # The columns of a meeting: the path's entry to the node and the other path's, each counted from
 # its smaller label; the strands before them; an earlier meeting; and the node's excess run.
@@ -40,7 +41,8 @@ def run(board: Board, network: Network, goal: Goal, schedule: Array, state: Arra
 
 @inline
 def _value(goal: Goal, beta: float, length: int) -> float:
-    pull = _PULL * min(length / goal.even, _FLOOR) if goal.exponent < 1 else 0.0
+    lack = max(0.0, _FLOOR - length / goal.even)
+    pull = -_PULL * lack * (1 + 4 * lack) if goal.exponent < 1 else 0.0
     return beta * worth(goal, length) + pull
 
 
