@@ -40,7 +40,7 @@ def test_crossings_say_which_line_is_on_top(cli):
     assert len(solution.crossings()) == np.sum(labyrinth.load("x.json").tiles == 3)
     for x, y, angle, over, under in solution.crossings():
         along = 0.14 * np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
-        beside = np.array([(x, y) + along, (x, y) + along[::-1]])
+        beside = np.array([along, along[::-1]]) + np.array([x, y])
         assert darkness_at(made, beside).tolist() == [True, False]
         for label, point in zip((over, under), beside, strict=True):
             assert np.hypot(*(solution.line(label) - point).T).min() < 0.11

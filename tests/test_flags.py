@@ -43,7 +43,8 @@ def test_a_flag_that_does_nothing_draws_a_warning(cli, command, flag):
     [
         "generate --size 6x6 --paper a3 --style ribbon --title Mine",
         "generate --width 1m --pitch 10cm --title Mine -o x.json",
-        "generate --preset lawn --size 4x4 --style line --bearing 20 --overpass 0.3 --crossings bridge",
+        "generate --preset lawn --size 4x4 --style line --bearing 20",
+        "generate --preset lawn --size 4x4 --overpass 0.3 --crossings bridge",
         "book --preset page --count 1 --author Me -o x.pdf",
     ],
 )

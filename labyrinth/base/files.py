@@ -183,7 +183,7 @@ def _naming_failure(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        held = path.is_file() and error.errno in (errno.EACCES, errno.EPERM, errno.EBUSY)
+        held = path.suffix and error.errno in (errno.EACCES, errno.EPERM, errno.EBUSY)
         remedy = "Close any viewer that has it open, or choose" if held else "Choose"
         raise LabyrinthError(
             f"Cannot write {path}: {error.strerror}. {remedy} a writable folder with free space."

@@ -1,7 +1,6 @@
 """DXF in real units, through ezdxf. Its y axis runs up from the bottom left corner."""
 
 import io
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
@@ -14,8 +13,6 @@ from labyrinth.geometry.curves import stroke_starts
 from labyrinth.model.document import Box, Document, Group, Strokes
 from labyrinth.model.survey import Survey
 
-_QUARTER_BULGE = math.tan(math.pi / 8)
-
 
 def write(document: Document, file: BinaryIO) -> None:
     """A sheet whose layers hold only joined strokes."""
@@ -27,7 +24,9 @@ def write(document: Document, file: BinaryIO) -> None:
                 for chain in np.split(lines, np.flatnonzero(stroke_starts(lines)))[1:]:
                     points = np.vstack([chain[:, [0, 1, 4]], [*chain[-1, 2:4], 0]])
                     # Turning the y axis over turns clockwise arcs into negative bulges.
-                    points *= [1, -1, -_QUARTER_BULGE]
+                    points[:, 1:] = -np.column_stack(
+                        [points[:, 1], np.tan(points[:, 2] * np.pi / 8)]
+                    )
                     _polyline(space, layer.name, points + np.array([0, sheet.height, 0]))
 
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from labyrinth.base.arrays import Array
-from labyrinth.geometry.curves import stroke_starts
+from labyrinth.geometry.curves import shape_starts, stroke_starts
 from labyrinth.model.document import Strokes
 
 STEPS_A_MM = 1000
@@ -36,8 +36,9 @@ def batches(strokes: Strokes, size: int) -> Iterator[tuple[Array, Array, Array]]
     """Batches of segments: their ends in steps, their bends, and where a new stroke starts."""
     count = len(strokes.segments)
     cuts = np.arange(0, count, size)
-    if strokes.joined:
-        starts = np.append(np.flatnonzero(stroke_starts(strokes.segments)), count)
+    if strokes.joined or strokes.filled:
+        breaks = (shape_starts if strokes.filled else stroke_starts)(strokes.segments)
+        starts = np.append(np.flatnonzero(breaks), count)
         cuts = starts[np.searchsorted(starts, cuts)]
     cuts = np.unique(np.append(cuts, count))
     # Rounding to a fraction of the line's width keeps files small and the error invisible.
@@ -45,7 +46,7 @@ def batches(strokes: Strokes, size: int) -> Iterator[tuple[Array, Array, Array]]
     for first, last in pairwise(cuts):
         lines = strokes.on_sheet(slice(first, last))
         ends = np.rint(lines[:, :4] * (STEPS_A_MM / grain)).astype(np.int64) * grain
-        yield ends, lines[:, 4].astype(np.int64), stroke_starts(ends)
+        yield ends, lines[:, 4], stroke_starts(ends)
 
 
 def closings(ends: Array, starts: Array) -> Array:

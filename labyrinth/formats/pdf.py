@@ -69,13 +69,14 @@ def _paths(strokes: Strokes) -> Iterator[bytes]:
         curved = bend != 0
         if curved.any():
             spokes = ends - np.tile(arc_centres(np.column_stack([ends, bend])), 2)
-            handles = np.rint((ends + _BEZIER_HANDLE * spokes[:, [2, 3, 0, 1]]) / 10).astype(
-                np.int64
-            )
+            tangents = spokes[:, [1, 0, 3, 2]] * [-1, 1, 1, -1]
+            reach = 4 / 3 * np.tan(bend * np.pi / 8)[:, None]
+            handles = np.rint((ends + reach * tangents) / 10).astype(np.int64)
             for column in handles.T:
                 words += decimal(10 * column, " ", curved)
         words += decimal(ends[:, 2]) + decimal(ends[:, 3])
-        yield assemble([*words, np.where(curved, word("c\n"), word("l\n"))]) + b"S\n"
+        yield assemble([*words, np.where(curved, word("c\n"), word("l\n"))])
+        yield b"f\n" if strokes.filled else b"S\n"
 
 
 class _Painter:
@@ -89,9 +90,10 @@ class _Painter:
         for item in items:
             match item:
                 case Strokes():
+                    colour = _colour(item.colour) if item.filled else _colour(item.colour).upper()
                     canvas.addLiteral(
                         f"q {scale:.9f} 0 0 {-scale:.9f} 0 {self.height:.4f} cm "
-                        f"{item.width:.4f} w {_colour(item.colour).upper()}\n{_PLACEHOLDER}\nQ"
+                        f"{item.width:.4f} w {colour}\n{_PLACEHOLDER}\nQ"
                     )
                 case Disc():
                     (x, y), radius = self._point(item.x, item.y), f"{item.radius * scale:.3f}"

@@ -10,6 +10,7 @@ import svgwrite
 
 from labyrinth.base import progress
 from labyrinth.formats.numerals import assemble, batches, closings, decimal, word
+from labyrinth.geometry.curves import radii
 from labyrinth.model.document import Disc, Document, Fill, Group, Item, Strokes, Text, leaves
 from labyrinth.text.fonts import Font
 
@@ -54,6 +55,7 @@ def _elements(root: Any, items: Iterable[Item]) -> Iterator[str]:
         match item:
             case Strokes():
                 look = {"fill": "none", "stroke": item.colour, "stroke_width": f"{item.width:.4f}"}
+                look = {"fill": item.colour} if item.filled else look
                 total = len(item.segments) // _BATCH + 1
                 for data in progress.track(_path_data(item), total, "Drawing"):
                     yield root.path(data, **look).tostring()
@@ -83,7 +85,8 @@ def _path_data(strokes: Strokes) -> Iterator[str]:
         ]
         words.append(np.where(curved, word("a"), word("l")))
         if curved.any():
-            words += decimal(np.abs(dx), " ", curved) * 2
+            radius = np.rint(radii(np.column_stack([ends, bend])) / 10).astype(np.int64)
+            words += decimal(np.maximum(10 * radius, 10), " ", curved) * 2
             words.append(np.where(bend > 0, word("0 0 1 "), word("0 0 0 ")) * curved)
         words += decimal(dx) + decimal(dy, "")
         if strokes.joined:

@@ -1,15 +1,18 @@
 """Lines as arrays of segments, one row each: x0, y0, x1, y1, bend.
 
-A bend of 0 is a straight line. A bend of 1 is a quarter circle that turns clockwise on the page,
-and -1 one that turns anticlockwise; both start and end parallel to an axis. Ends and joins are
-round.
+A bend of 0 is a straight line. Any other is a circular arc that turns through that many quarter
+circles, clockwise on the page if positive. No bend is beyond ±1: `arcs` splits wider ones. Ends
+and joins are round.
 """
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from labyrinth.base.arrays import Array
+
+QUARTER = np.pi / 2
 
 
 def segments(rows: Iterable[Sequence[float]]) -> Array:
@@ -51,36 +54,73 @@ def placed(lines: Array, scale: float, x: float, y: float) -> Array:
     return result
 
 
+def arcs(
+    x: ArrayLike, y: ArrayLike, radius: ArrayLike, start: ArrayLike, sweep: ArrayLike
+) -> Array:
+    """Arcs of any sweep about centres. Angles are radians, clockwise from the x axis."""
+    given = np.column_stack(np.broadcast_arrays(*np.atleast_1d(x, y, radius, start, sweep)))
+    counts = np.ceil(np.abs(given[:, 4]) / QUARTER - 1e-9).astype(int)
+    cx, cy, r, first, whole = np.repeat(given, counts, axis=0).T
+    part = whole / np.repeat(counts, counts)
+    ends = [first + part * (_ordinals(counts) + step) for step in (0, 1)]
+    points = [xy for at in ends for xy in (cx + r * np.cos(at), cy + r * np.sin(at))]
+    return np.column_stack([*points, part / QUARTER]).round(9)
+
+
+def lengths(lines: Array) -> Array:
+    along: Array = _chords(lines) / np.sinc(lines[:, 4] / 4)
+    return along
+
+
 def length(lines: Array) -> float:
-    chords = np.hypot(lines[:, 2] - lines[:, 0], lines[:, 3] - lines[:, 1])
-    return float(np.sum(chords * np.where(lines[:, 4] == 0, 1, np.pi / 8**0.5)))
+    return float(lengths(lines).sum())
 
 
-def arc_centres(arcs: Array) -> Array:
-    start, end, bend = arcs[:, 0:2], arcs[:, 2:4], arcs[:, 4:5]
-    centres: Array = (start + end) / 2 + bend * (end - start)[:, ::-1] * np.array([-0.5, 0.5])
+def radii(lines: Array) -> Array:
+    """0 for a straight line."""
+    bend = np.abs(lines[:, 4])
+    radius: Array = (bend > 0) * _chords(lines) / (2 * np.sin((bend + (bend == 0)) * QUARTER / 2))
+    return radius
+
+
+def arc_centres(lines: Array) -> Array:
+    """A straight line's is its middle."""
+    start, end, bend = lines[:, 0:2], lines[:, 2:4], lines[:, 4:5]
+    depth = (
+        bend if _are_quarters(bend) else (bend != 0) / np.tan((bend + (bend == 0)) * QUARTER / 2)
+    )
+    centres: Array = (start + end) / 2 + depth * (end - start)[:, ::-1] * np.array([-0.5, 0.5])
     return centres
 
 
+def spans(lines: Array, axis: int) -> tuple[Array, Array]:
+    """Bounds on each segment's coordinate along an axis, 0 for x and 1 for y."""
+    one, other = lines[:, axis], lines[:, axis + 2]
+    bulge = np.abs((lines[:, 3 - axis] - lines[:, 1 - axis]) * lines[:, 4]) / 4
+    return np.minimum(one, other) - bulge, np.maximum(one, other) + bulge
+
+
 def flattened(lines: Array, pieces: int = 8) -> Array:
-    """The same lines in the same order, with each arc replaced by straight pieces."""
-    is_arc = lines[:, 4] != 0
-    counts = np.where(is_arc, pieces, 1)
-    result = np.repeat(lines, counts, axis=0)
-    arcs = lines[is_arc]
-    centres = arc_centres(arcs)[:, None]
-    angles = np.linspace(0, np.pi / 2, pieces + 1)[None, :, None]
-    points = (
-        centres
-        + (arcs[:, None, 0:2] - centres) * np.cos(angles)
-        + (arcs[:, None, 2:4] - centres) * np.sin(angles)
-    )
-    points[:, 0], points[:, -1] = arcs[:, 0:2], arcs[:, 2:4]
-    rows = np.repeat(is_arc, counts)
-    result[rows, 0:2] = points[:, :-1].reshape(-1, 2)
-    result[rows, 2:4] = points[:, 1:].reshape(-1, 2)
+    """The same lines in order, all straight, as true as `pieces` make a tile's quarter circle."""
+    counts = np.ceil(pieces * np.abs(lines[:, 4]) * np.sqrt(2 * radii(lines)) - 1e-4)
+    counts = np.maximum(counts, 1).astype(int)
+    result, centres = (np.repeat(rows, counts, axis=0) for rows in (lines, arc_centres(lines)))
+    step = _ordinals(counts)
+    inner = np.flatnonzero(step)
+    angles = (result[:, 4] * QUARTER * step / np.repeat(counts, counts))[inner, None]
+    spokes = (result[:, 0:2] - centres)[inner]
+    points = centres[inner] + spokes * np.cos(angles) + spokes[:, ::-1] * [-1, 1] * np.sin(angles)
+    result[inner, 0:2] = result[inner - 1, 2:4] = points
     result[:, 4] = 0
     return result
+
+
+def shape_starts(rings: Array) -> Array:
+    """Which segments begin a clockwise ring. The holes in each follow it, anticlockwise."""
+    starts = stroke_starts(rings)
+    twice_area = rings[:, 0] * rings[:, 3] - rings[:, 2] * rings[:, 1]
+    starts[starts.copy()] = np.bincount(np.cumsum(starts) - 1, twice_area) > 0
+    return starts
 
 
 def polylines(lines: Array) -> list[Array]:
@@ -96,3 +136,19 @@ def sampled(stroke: Array, step: float = 0.25) -> Array:
     reached = np.append(0, np.cumsum(pieces))
     along = np.arange(reached[-1] + 1)
     return np.column_stack([np.interp(along, reached, axis) for axis in corners.T])
+
+
+def _chords(lines: Array) -> Array:
+    chords: Array = np.hypot(lines[:, 2] - lines[:, 0], lines[:, 3] - lines[:, 1])
+    return chords
+
+
+def _are_quarters(bends: Array) -> bool:
+    """Then the centres are exact, and need no tangent."""
+    return bool(np.all(bends == np.rint(bends)))
+
+
+def _ordinals(counts: Array) -> Array:
+    """0 to n - 1 for each count n."""
+    ordinals: Array = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    return ordinals

@@ -56,6 +56,7 @@ class Strokes:
     x: float = 0.0
     y: float = 0.0
     joined: bool = False  # Consecutive segments form strokes that a machine must not break.
+    filled: bool = False  # They are closed rings, as `curves.shape_starts` has them, to be filled.
 
     def on_sheet(self, rows: slice = slice(None)) -> Array:
         return placed(self.segments[rows], self.scale, self.x, self.y)

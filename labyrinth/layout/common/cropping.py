@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from labyrinth.geometry import curves
 from labyrinth.model.document import Box, Disc, Drawn, Strokes, Text
 
 ACROSS, DOWN = 0, 1
@@ -28,8 +29,14 @@ def bands(items: Iterable[Drawn], axis: int, boxes: Sequence[Box]) -> Iterator[l
 
 def _segments_in(strokes: Strokes, axis: int, spans: list[_Span]) -> Iterator[Strokes | None]:
     lines, origin = strokes.segments, (strokes.x, strokes.y)[axis]
-    first = np.minimum(lines[:, axis], lines[:, axis + 2])
-    last = np.maximum(lines[:, axis], lines[:, axis + 2])
+    first, last = curves.spans(lines, axis)
+    if strokes.filled and len(lines):  # A shape is kept whole, or not at all.
+        starts = curves.shape_starts(lines)
+        cuts, shape = np.flatnonzero(starts), np.cumsum(starts) - 1
+        first, last = (
+            np.minimum.reduceat(first, cuts)[shape],
+            np.maximum.reduceat(last, cuts)[shape],
+        )
     for start, stop in spans:
         low = (start - strokes.width - origin) / strokes.scale
         high = (stop + strokes.width - origin) / strokes.scale
