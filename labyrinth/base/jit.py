@@ -1,10 +1,14 @@
-"""How kernels are compiled. Importing this module imports numba, which takes a while."""
+"""How kernels are compiled. Importing this module imports numba, which takes a while.
+
+All that relies on numba's private names is here. pyproject.toml bounds its version for this.
+"""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, event
 
 from labyrinth.base import progress
 
@@ -17,10 +21,10 @@ _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrap
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It cannot allocate or return arrays."""
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # Neither the install nor the home folder can hold a cache.
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    compiled = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # Neither the install nor the home folder can hold a cache.
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 def inline(function: Function) -> Function:
@@ -28,6 +32,13 @@ def inline(function: Function) -> Function:
     return cast(
         Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
     )
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: object, context: object) -> object:
+        """numba's own first loads the whole compiler, which doubles the time for one sheet."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

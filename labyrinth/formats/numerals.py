@@ -16,6 +16,7 @@ from labyrinth.model.document import Strokes
 STEPS_A_MM = 1000
 
 
+@cache
 def word(text: str) -> np.uint64:
     return np.uint64(int.from_bytes(text.encode(), "little"))
 
@@ -40,10 +41,9 @@ def batches(strokes: Strokes, size: int) -> Iterator[tuple[Array, Array, Array]]
         breaks = (shape_starts if strokes.filled else stroke_starts)(strokes.segments)
         starts = np.append(np.flatnonzero(breaks), count)
         cuts = starts[np.searchsorted(starts, cuts)]
-    cuts = np.unique(np.append(cuts, count))
     # Rounding to a fraction of the line's width keeps files small and the error invisible.
     grain = 10 if strokes.width > 0.25 and not strokes.joined else 1
-    for first, last in pairwise(cuts):
+    for first, last in pairwise(sorted({*cuts.tolist(), count})):
         lines = strokes.on_sheet(slice(first, last))
         ends = np.rint(lines[:, :4] * (STEPS_A_MM / grain)).astype(np.int64) * grain
         yield ends, lines[:, 4], stroke_starts(ends)

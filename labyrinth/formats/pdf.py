@@ -1,6 +1,8 @@
 """PDF, through reportlab."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -8,6 +10,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfgen.canvas import Canvas
 
 from labyrinth.base import progress
+from labyrinth.base.arrays import Array
 from labyrinth.base.units import POINT
 from labyrinth.formats import reportlab_private
 from labyrinth.formats.numerals import assemble, batches, decimal, word
@@ -25,7 +28,7 @@ _PLACEHOLDER = "%strokes"
 
 def write(document: Document, file: BinaryIO) -> None:
     # Left to itself, reportlab names an unembedded Helvetica on every page.
-    default = _registered(fonts.regular())
+    default = _registered(fonts.regular()).fontName
     canvas = Canvas(file, invariant=1, pageCompression=1, initialFontName=default)
     canvas.setTitle(document.title or "")
     canvas.setAuthor("")
@@ -55,28 +58,35 @@ def _page(canvas: Any, sheet: Sheet) -> None:
 
 
 def _content(stream: str, strokes: list[Strokes]) -> Iterator[bytes]:
-    first, *rest = stream.encode("latin-1").split(f"\n{_PLACEHOLDER}\n".encode())
-    yield first
+    """Short paths are spelled many at a time, since a page of answers has hundreds."""
+    first, *rest = stream.encode("latin-1").split(_PLACEHOLDER.encode())
+    waiting, between, count = list[tuple[Array, Array, Array]](), [first], 0
     for item, following in zip(strokes, rest, strict=True):
-        yield b"\n"
-        yield from progress.track(_paths(item), len(item.segments) // _BATCH + 1, "Drawing")
-        yield following
+        total = len(item.segments) // _BATCH + 1
+        for batch in progress.track(batches(item, _BATCH), total, "Drawing"):
+            waiting.append(batch)
+            between.append(b"f\n" if item.filled else b"S\n")
+            if (count := count + len(batch[0])) >= _BATCH:
+                yield _spelled(waiting, between)
+                waiting, between, count = [], [b""], 0
+        between[-1] += following
+    yield _spelled(waiting, between) if waiting else between[0]
 
 
-def _paths(strokes: Strokes) -> Iterator[bytes]:
-    for ends, bend, starts in batches(strokes, _BATCH):
-        words = decimal(ends[:, 0], " ", starts) + decimal(ends[:, 1], " m ", starts)
-        curved = bend != 0
-        if curved.any():
-            spokes = ends - np.tile(arc_centres(np.column_stack([ends, bend])), 2)
-            tangents = spokes[:, [1, 0, 3, 2]] * [-1, 1, 1, -1]
-            reach = 4 / 3 * np.tan(bend * np.pi / 8)[:, None]
-            handles = np.rint((ends + reach * tangents) / 10).astype(np.int64)
-            for column in handles.T:
-                words += decimal(10 * column, " ", curved)
-        words += decimal(ends[:, 2]) + decimal(ends[:, 3])
-        yield assemble([*words, np.where(curved, word("c\n"), word("l\n"))])
-        yield b"f\n" if strokes.filled else b"S\n"
+def _spelled(paths: list[tuple[Array, Array, Array]], between: list[bytes]) -> bytes:
+    ends, bend, starts = map(np.concatenate, zip(*paths, strict=True))
+    words = decimal(ends[:, 0], " ", starts) + decimal(ends[:, 1], " m ", starts)
+    curved = bend != 0
+    if curved.any():
+        spokes = ends - np.tile(arc_centres(np.column_stack([ends, bend])), 2)
+        tangents = spokes[:, [1, 0, 3, 2]] * [-1, 1, 1, -1]
+        reach = 4 / 3 * np.tan(bend * np.pi / 8)[:, None]
+        for column in np.rint((ends + reach * tangents) / 10).astype(np.int64).T:
+            words += decimal(10 * column, " ", curved)
+    operators = np.where(curved, word("c\n"), word("l\n"))
+    operators[np.cumsum([len(path[0]) for path in paths]) - 1] |= word("\0\0|")
+    data = assemble([*words, *decimal(ends[:, 2]), *decimal(ends[:, 3]), operators])
+    return b"".join(chain(*zip(between, data.split(b"|"), strict=True)))
 
 
 class _Painter:
@@ -110,15 +120,12 @@ class _Painter:
 
     def _text(self, text: Text) -> None:
         back = text.anchor * text.width
-        line = self.canvas.beginText()
-        line.setFont(_registered(text.font), text.size * self.scale)
-        if text.turned:
-            line.setTextTransform(0, 1, -1, 0, *self._point(text.x, text.y + back))
-        else:
-            line.setTextOrigin(*self._point(text.x - back, text.y))
-        line.textOut(text.text)
-        self.canvas.addLiteral(_colour(text.colour))
-        self.canvas.drawText(line)
+        x, y = self._point(*((text.x, text.y + back) if text.turned else (text.x - back, text.y)))
+        place = f"{'0 1 -1 0' if text.turned else '1 0 0 1'} {x:.4f} {y:.4f} Tm"
+        runs = reportlab_private.font_runs(self.canvas, _registered(text.font), text.text)
+        size = f"{text.size * self.scale:.4f}"
+        shown = " ".join(f"{name} {size} Tf <{codes.hex()}> Tj" for name, codes in runs)
+        self.canvas.addLiteral(f"{_colour(text.colour)} BT {place} {shown} ET")
 
     def _point(self, x: float, y: float) -> tuple[float, float]:
         return x * self.scale, self.height - y * self.scale
@@ -128,12 +135,14 @@ class _Painter:
         return f"{left:.3f} {bottom:.3f} {width * self.scale:.3f} {height * self.scale:.3f} re"
 
 
+@cache
 def _colour(colour: str) -> str:
     """The fill operator. Greys stay out of RGB, which printers would mix from four inks."""
     levels = [f"{level / 255:.3g}" for level in bytes.fromhex(colour[1:])]
     return f"{levels[0]} g" if len(set(levels)) == 1 else f"{' '.join(levels)} rg"
 
 
-def _registered(font: fonts.Font) -> str:
+@cache
+def _registered(font: fonts.Font) -> Any:
     pdfmetrics.registerFont(font.parsed)
-    return str(font.parsed.fontName)
+    return pdfmetrics.getFont(font.parsed.fontName)

@@ -11,6 +11,12 @@ def drop_metadata(canvas: Any) -> None:
     canvas._doc.info.format = lambda _: b"<< >>"
 
 
+def font_runs(canvas: Any, font: Any, text: str) -> list[tuple[str, bytes]]:
+    """The embedded subsets that spell a text. A text object would take five times as long."""
+    runs = font.splitString(text, canvas._doc)
+    return [(font.getSubsetInternalName(subset, canvas._doc), codes) for subset, codes in runs]
+
+
 def rewrite_last_page(canvas: Any, rewrite: Callable[[str], Iterable[bytes]]) -> None:
     """Feed a page's content straight to the compressor.
 

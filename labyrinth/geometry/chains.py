@@ -14,7 +14,8 @@ def joined(lines: Array) -> Array:
     order, starts = np.empty(len(lines), np.int64), np.zeros(len(lines) + 1, np.int64)
     count = _chain(_mates(ends), np.zeros(len(lines), bool), order, starts)
     starts = starts[: count + 1]
-    tour = _tour(ends[np.column_stack([order[starts[:-1]], order[starts[1:] - 1] ^ 1]).ravel()])
+    tips = np.column_stack([order[starts[:-1]], order[starts[1:] - 1] ^ 1])
+    tour = nearest_first_tour(ends[tips.ravel()])
     stroke, backwards = tour >> 1, tour & 1
     sizes = np.diff(starts)[stroke]
     step = np.arange(len(lines)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
@@ -65,7 +66,7 @@ def _chain(mates: Array, used: Array, order: Array, starts: Array) -> int:
     return count
 
 
-def _tour(tips: Array) -> Array:
+def nearest_first_tour(tips: Array) -> Array:
     """The tip by which each stroke is entered, going always to the nearest free one."""
     low, span = tips.min(axis=0), np.ptp(tips, axis=0) + 1e-6
     side = max(np.sqrt(4 * span.prod() / len(tips)), span.max() / len(tips))

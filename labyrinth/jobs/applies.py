@@ -78,7 +78,8 @@ def check(choices: Choices, place: str, format: Format | None, making: bool) -> 
             )
     idle(choices, dict.fromkeys(lacking, f"in a {format.suffix} file"))
     machine = [name for name in ("plotter", "outlines") if getattr(choices.of(InkOptions), name)]
-    clashing = machine[1:] + sorted(cut | choices.values.keys() & {"background"})
+    clashing = machine[1:] + sorted(choices.values.keys() & {"background"})
+    clashing += sorted(cut) if "plotter" in machine else []
     if machine and clashing:
         raise LabyrinthError(
             f"{flag_name(machine[0])} and {flag_name(clashing[0])} do not go together. Give one."

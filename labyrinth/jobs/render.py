@@ -11,7 +11,7 @@ from labyrinth.formats import FORMATS
 from labyrinth.jobs import applies
 from labyrinth.jobs.request import Request
 from labyrinth.layout import screen
-from labyrinth.layout.common.options import InkOptions, SheetOptions
+from labyrinth.layout.common.options import SheetOptions
 from labyrinth.layout.key import key_document
 from labyrinth.model.design import Design, Solution
 from labyrinth.model.document import WHITE, Document
@@ -36,7 +36,7 @@ def check(request: Request, design: Design) -> None:
         screen.check(design)
     if "paper" not in format.offers:
         return
-    if request.of(InkOptions).outlines and math.prod(design.size) > limits.MAX_OUTLINED_TILES:
+    if layout.inks.outlines and math.prod(design.size) > limits.MAX_OUTLINED_TILES:
         raise LabyrinthError(
             f"--outlines is limited to {limits.MAX_OUTLINED_TILES:,} tiles. Use --plotter."
         )
@@ -47,7 +47,7 @@ def check(request: Request, design: Design) -> None:
 
 def render(request: Request, design: Design) -> Rendered:
     """The file that was named, without its key."""
-    format, layout, inks = request.target, request.layout, request.of(InkOptions)
+    format, layout, inks = request.target, request.layout, request.layout.inks
     writers = format.writers
     if "design" in writers:
         return Rendered(partial(writers["design"], design), format.secret)
@@ -61,19 +61,13 @@ def render(request: Request, design: Design) -> Rendered:
         notes.warn("white ink with no --background shows only on dark stock.")
     if survey and "survey" in writers:
         return Rendered(partial(writers["survey"], survey), True, report, survey)
-    for_machine = not survey and (inks.outlines or inks.plotter or "document" not in writers)
-    if for_machine:
-        from labyrinth.layout.common import machine
-
+    if layout.by_machine:
         notes.note("Joined strokes follow the paths, so this file reveals the answer.")
-        document = (machine.for_cutter if inks.outlines else machine.for_plotter)(
-            document, inks.ink
-        )
     if format.check:
         dpi = format.check(document.sheets[0].width, document.sheets[0].height, layout.options.dpi)
         notes.note(f"Resolution: {dpi:.0f} dpi.")
     content = picture(document, format, layout.options.dpi)
-    return Rendered(content, format.secret or for_machine, report, survey)
+    return Rendered(content, format.secret or layout.by_machine, report, survey)
 
 
 def preview(request: Request, design: Design) -> bytes:

@@ -6,7 +6,7 @@ from labyrinth.base.units import LEAST_LINE, POINT, Paper, describe, larger_pape
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
-from labyrinth.layout.common.options import InkOptions, PageOptions
+from labyrinth.layout.common.options import PageOptions
 from labyrinth.layout.common.typeset import printable, type_scale
 from labyrinth.model.design import Design
 from labyrinth.model.document import BLACK, Box, Document, Item, Sheet
@@ -37,7 +37,7 @@ def arrange(
 class Page(Layout):
     def __init__(self, choices: Choices, format: Format | None) -> None:
         super().__init__(choices, format)
-        self.inks, self.page = choices.of(InkOptions), choices.of(PageOptions)
+        self.page = choices.of(PageOptions)
 
     def check(self, design: Design) -> tuple[float, float]:
         return self._arrange(design)[0][1:]
@@ -46,7 +46,7 @@ class Page(Layout):
         paper, figure, surround = self._arrange(design)
         whole = Box(0, 0, paper.width, paper.height)
         items = figure.layers(design.draw(self.style, figure.line), surround, whole, self.inks)
-        sheet = Sheet(paper.width, paper.height, items)
+        sheet = self._finished(Sheet(paper.width, paper.height, items))
         side = " landscape" if paper.width > paper.height else ""
         note = f"Paper: {paper.name}{side}, tiles {describe(figure.pitch)}. Print at 100%."
         return Composition(Document((sheet,), design.wording().title), figure.report(), [note])

@@ -4,6 +4,8 @@ One unit is a tile or a cell; x runs right and y runs down from the grid's top l
 """
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from labyrinth.base.arrays import Array
 
@@ -39,6 +41,11 @@ class Frame:
     spacing: float  # the least distance between centre lines of separate corridors
     overhang: float = -0.5  # how far the outermost centre lines lie beyond the grid's edge
     ruled: bool = False  # whether solvers want row and column numbers to keep their place by
+
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """For layouts to keep what they work out: a book fits one frame many times."""
+        return {}
 
     @property
     def rows(self) -> int:

@@ -1,6 +1,7 @@
 """The key's picture: each path in its own colour, weight and tags, so greyscale loses nothing."""
 
 import colorsys
+from functools import cache
 
 import numpy as np
 
@@ -20,6 +21,7 @@ _MOST_TAGS = 400
 _STRETCHES = 6
 
 
+@cache
 def colour(index: int) -> str:
     """A hue far from those of nearby indices, brought to one of three greyscale levels."""
     rgb = np.array(colorsys.hsv_to_rgb(index * _GOLDEN % 1, 1, 1))

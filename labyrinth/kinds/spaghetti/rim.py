@@ -4,7 +4,9 @@ Two neighbouring edge ports share a corner of the grid, and the U-turn between t
 three quarter circles about that corner.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -25,6 +27,9 @@ from labyrinth.kinds.spaghetti.styles import STYLES, styled
 from labyrinth.model.drawing import End, Frame
 from labyrinth.model.kind import Grain
 
+Given = ParamSpec("Given")
+Result = TypeVar("Result")
+
 OVERHANG = _STUB = 0.5
 _CRAMPED_STUB = 0.18
 
@@ -33,8 +38,28 @@ def grain(_: Choices, style: str) -> Grain:
     return Grain(STYLES[style].spacing, OVERHANG)
 
 
+def _remembered(function: Callable[Given, Result]) -> Callable[Given, Result]:
+    """Work it out once for a boundary, which a design shares with its blank and its like."""
+    known: WeakKeyDictionary[object, dict[object, Result]] = WeakKeyDictionary()
+
+    def recall(*given: Given.args, **named: Given.kwargs) -> Result:
+        results = known.setdefault(given[0], {})
+        if given[1:] not in results:
+            results[given[1:]] = function(*given, **named)
+        return results[given[1:]]
+
+    return recall
+
+
 def frame(
     boundary: Boundary, style: str, labels: Sequence[str], rings: Sequence[bool] | None = None
+) -> Frame:
+    return _frame(boundary, style, tuple(labels), tuple(rings or ()))
+
+
+@_remembered
+def _frame(
+    boundary: Boundary, style: str, labels: tuple[str, ...], rings: tuple[bool, ...]
 ) -> Frame:
     stub_lines, outward = stubs(boundary, style)
     ends = tuple(
@@ -61,6 +86,7 @@ def frame(
     )
 
 
+@_remembered
 def turns(boundary: Boundary) -> tuple[Array, Array]:
     """The U-turns' arcs, and for each arc a port of its turn."""
     one, other = boundary.turns.T
@@ -87,6 +113,7 @@ def turns(boundary: Boundary) -> tuple[Array, Array]:
     return arcs[np.arange(3) < quarters[:, None]], np.repeat(first, quarters)
 
 
+@_remembered
 def stubs(boundary: Boundary, style: str) -> tuple[Array, Array]:
     """One segment from each endpoint's port to its mark, and the heading at the mark.
 

@@ -7,9 +7,9 @@ from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import describe
-from labyrinth.layout.common.options import SheetOptions
+from labyrinth.layout.common.options import InkOptions, SheetOptions
 from labyrinth.model.design import Design
-from labyrinth.model.document import Document
+from labyrinth.model.document import Document, Sheet
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Grain
 from labyrinth.model.survey import Survey
@@ -31,6 +31,7 @@ class Layout(ABC):
     def __init__(self, choices: Choices, format: Format | None) -> None:
         self.options, self.format = choices.of(SheetOptions), format
         self.style = self.options.style or self.usual_style
+        self.inks = choices.of(InkOptions)
 
     @property
     def font(self) -> fonts.Font:
@@ -39,6 +40,12 @@ class Layout(ABC):
     def grid(self, grain: Grain, aspect: float | None) -> Size | None:
         """The grid that suits this layout, if it has a view."""
         return None
+
+    @property
+    def by_machine(self) -> bool:
+        """Whether the sheet holds joined strokes alone. They follow the paths, so it is secret."""
+        takes_no_more = self.format is not None and "document" not in self.format.writers
+        return not self.walked and (self.inks.outlines or self.inks.plotter or takes_no_more)
 
     def idle(self, design: Design) -> dict[str, str]:
         """The options that do nothing in drawing this design, each with the reason."""
@@ -53,6 +60,13 @@ class Layout(ABC):
 
     @abstractmethod
     def compose(self, design: Design) -> Composition: ...
+
+    def _finished(self, sheet: Sheet) -> Sheet:
+        if not self.by_machine:
+            return sheet
+        from labyrinth.layout.common import machine
+
+        return machine.converted(sheet, self.inks)
 
     def _say(self, millimetres: float) -> str:
         return describe(millimetres, self.imperial)

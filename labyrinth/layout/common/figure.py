@@ -8,7 +8,7 @@ import numpy as np
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT, describe
-from labyrinth.geometry.curves import circle, segments, straight
+from labyrinth.geometry.curves import segments, straight
 from labyrinth.layout.common import labels
 from labyrinth.layout.common.labels import Label
 from labyrinth.layout.common.options import InkOptions
@@ -150,8 +150,8 @@ class Figure:
             radius = max(text.width / 2 + 0.2 * size, 0.6 * size)
             if all(math.dist((x, y), other) > 4 * radius for other in taken):
                 taken.append((x, y))
-                ring = Strokes(circle(x, y, radius), LEAST_LINE, tag.colour)
-                items += [Disc(x, y, radius, WHITE), ring, text]
+                ring = Disc(x, y, radius + LEAST_LINE / 2, tag.colour)
+                items += [ring, Disc(x, y, radius - LEAST_LINE / 2, WHITE), text]
         return items
 
     def _at(self, x: float, y: float) -> tuple[float, float]:
@@ -165,8 +165,10 @@ def fit(frame: Frame, box: Box, sizing: Sizing) -> Figure:
     pitch = min(room.width / frame.cols, room.height / frame.rows, sizing.largest_pitch)
     while True:
         line = _line_width(frame, pitch, sizing.line)
-        placed, size = _labels(frame, pitch, line, sizing)
-        left, top, right, bottom = _extent(frame, placed, line, size / pitch)
+        if (pitch, sizing) not in frame.memo:
+            placed, size = _labels(frame, pitch, line, sizing)
+            frame.memo[pitch, sizing] = placed, size, _extent(frame, placed, line, size / pitch)
+        placed, size, (left, top, right, bottom) = frame.memo[pitch, sizing]
         spare = min(room.width / (right - left), room.height / (bottom - top)) / pitch
         if spare >= 1:
             break

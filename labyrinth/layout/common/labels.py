@@ -69,14 +69,15 @@ class _Obstacles:
         return False
 
     def _cells(self, bounds: _Bounds) -> Iterator[tuple[int, int]]:
-        left, top, right, bottom = (math.floor(edge / self._cell) for edge in bounds)
-        return product(range(left, right + 1), range(top, bottom + 1))
+        (left, top, right, bottom), cell = bounds, self._cell
+        across = range(int(left // cell), int(right // cell) + 1)
+        return product(across, range(int(top // cell), int(bottom // cell) + 1))
 
 
 def place(frame: Frame, style: Lettering) -> list[Label] | None:
     """A label for each end, or None if they do not fit in this style."""
     # On a wall, one label can span thousands of tiles.
-    obstacles, labels = _Obstacles(cell=max(1, style.size / 2)), []
+    obstacles, labels = _Obstacles(cell=max(1, 2 * style.size)), []
     shape = None if frame.inside.all() else _Shape(frame, style.mark, obstacles)
     detours = [*_NEARBY, *_DISTANT] if shape else [(0, 0.0)]
     if style.stagger and not shape:

@@ -1,33 +1,23 @@
 """Sheets for plotters and cutters: nothing but joined strokes, in numbered layers."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from labyrinth.base.units import LEAST_LINE
-from labyrinth.geometry.chains import joined
-from labyrinth.geometry.curves import circle, flattened, polyline, polylines
+from labyrinth.geometry.chains import joined, nearest_first_tour
+from labyrinth.geometry.curves import circle, flattened, polyline
 from labyrinth.layout.common import lettering
-from labyrinth.model.document import Disc, Document, Group, Item, Strokes, Text
+from labyrinth.layout.common.options import InkOptions
+from labyrinth.model.document import Disc, Group, Item, Sheet, Strokes, Text
 
 
-def for_plotter(document: Document, ink: str) -> Document:
-    return _each_layer(document, lambda items: _stroked(items, ink))
-
-
-def for_cutter(document: Document, ink: str) -> Document:
-    return _each_layer(document, lambda items: _welded(items, ink))
-
-
-def _each_layer(
-    document: Document, convert: Callable[[tuple[Item, ...]], list[Strokes]]
-) -> Document:
-    sheet = document.sheets[0]
+def converted(sheet: Sheet, inks: InkOptions) -> Sheet:
+    convert = _welded if inks.outlines else _stroked
     layers = (item for item in sheet.items if isinstance(item, Group))
-    items = tuple(Group(tuple(convert(layer.items)), layer.name) for layer in layers)
-    return replace(document, sheets=(replace(sheet, items=items),))
+    items = tuple(Group(tuple(convert(layer.items, inks.ink)), layer.name) for layer in layers)
+    return replace(sheet, items=items)
 
 
 def _stroked(items: tuple[Item, ...], ink: str) -> list[Strokes]:
@@ -35,7 +25,10 @@ def _stroked(items: tuple[Item, ...], ink: str) -> list[Strokes]:
     for item in items:
         match item:
             case Strokes():
-                strokes.append(replace(item, segments=joined(item.segments), joined=True))
+                lines, width = joined(item.segments), max(item.width, LEAST_LINE)
+                strokes.append(
+                    replace(item, segments=lines, width=width, joined=True, filled=False)
+                )
             case Disc():
                 small.append(circle(item.x, item.y, item.radius))
             case Text():
@@ -51,25 +44,32 @@ def _stroked(items: tuple[Item, ...], ink: str) -> list[Strokes]:
 def _welded(items: tuple[Item, ...], ink: str) -> list[Strokes]:
     import shapely
 
+    from labyrinth.geometry import regions
+
     shapes, holes = list[Any](), list[Any]()
     for item in items:
         match item:
+            case Strokes(filled=True):
+                shapes += regions.filled_by(item.on_sheet())
             case Strokes():
                 lines = replace(item, segments=flattened(joined(item.segments))).on_sheet()
-                paths = [shapely.LineString(points) for points in polylines(lines)]
-                shapes += list(shapely.buffer(paths, item.width / 2, quad_segs=6))
+                shapes += list(shapely.buffer(regions.strokes(lines), item.width / 2, quad_segs=6))
             case Disc():
                 disc = shapely.Point(item.x, item.y).buffer(item.radius, quad_segs=8)
                 (shapes if item.colour == ink else holes).append(disc)
             case Text():
                 shapes.append(_glyph_area(item))
-    area = shapely.union_all(shapes).difference(shapely.union_all(holes))
-    # Simplifying drops slivers between nearly equal points, which a writer would round to nothing.
-    rings = shapely.get_rings(shapely.get_parts(area.simplify(0.003)))
+    areas, gaps = regions.welded(shapes), shapely.union_all(holes)
+    pierced = shapely.intersects(gaps, areas)
+    areas[pierced] = shapely.difference(areas[pierced], gaps)
+    rings = shapely.get_rings(shapely.get_parts(areas))
     if not len(rings):
         return []
-    lines = np.concatenate([polyline(shapely.get_coordinates(ring)) for ring in rings])
-    return [Strokes(joined(lines), LEAST_LINE, ink, joined=True)]
+    firsts = shapely.get_coordinates(shapely.get_point(rings, 0))
+    rings = rings[nearest_first_tour(np.repeat(firsts, 2, axis=0)) >> 1]
+    # Simplifying drops slivers between nearly equal points, which a writer would round to nothing.
+    lines = regions.segments_of(shapely.simplify(rings, 0.003, preserve_topology=False))
+    return [Strokes(lines, LEAST_LINE, ink, joined=True)]
 
 
 def _glyph_area(text: Text) -> Any:

@@ -10,7 +10,7 @@ from labyrinth.geometry import curves
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
-from labyrinth.layout.common.options import ExtentOptions, InkOptions
+from labyrinth.layout.common.options import ExtentOptions
 from labyrinth.layout.mural import panels
 from labyrinth.layout.mural.assembly_map import assembly_map
 from labyrinth.layout.mural.options import MuralOptions
@@ -34,7 +34,7 @@ class Mural(Layout):
     def __init__(self, choices: Choices, format: Format | None) -> None:
         super().__init__(choices, format)
         extent, mural = choices.of(ExtentOptions), choices.of(MuralOptions)
-        self.inks, self.extent, self.mural = choices.of(InkOptions), extent, mural
+        self.extent, self.mural = extent, mural
         if extent.pitch and mural.viewing_distance:
             raise LabyrinthError("--pitch and --viewing-distance both set the tile size. Give one.")
         distance = mural.viewing_distance
@@ -69,7 +69,7 @@ class Mural(Layout):
         whole = Box(0, 0, width + 2 * bleed, height + 2 * bleed)
         items = figure.layers(drawing, captions, whole, self.inks)
         reduction = self._reduction(width, height)
-        sheet = Sheet(whole.width, whole.height, items, bleed, reduction)
+        sheet = self._finished(Sheet(whole.width, whole.height, items, bleed, reduction))
         metres = sum(curves.length(part.segments) for part in drawing.lines) * figure.pitch / 1000
         report, notes = self._paint(width, height, figure, metres)
         title = design.wording().title
