@@ -1,4 +1,4 @@
-"""The annealer against a plain trace, against flipping tiles, and against itself."""
+"""The annealer against one trace, against flipping tiles, and against itself."""
 
 import statistics
 from functools import partial
@@ -6,6 +6,11 @@ from functools import partial
 import numpy as np
 
 import labyrinth
+from labyrinth.base.rng import new_state
+from labyrinth.kinds.spaghetti.anneal import Task
+from labyrinth.kinds.spaghetti.board import grid_of, lay_out
+from labyrinth.kinds.spaghetti.scatter import scatter
+from labyrinth.kinds.spaghetti.trace import trace
 from tests.benchmarks import baselines
 from tests.benchmarks.timing import command, median_seconds, seconds
 
@@ -14,8 +19,7 @@ PATHS = 50
 
 def measure():
     million, design = _anneal(1000, range(7))
-    table = baselines.port_table(design.fields())
-    one_trace = median_seconds(partial(baselines.trace, *table, np.empty_like(table[1])), 9)
+    one_trace = median_seconds(partial(trace, lay_out(design.tiles, design.boundary)), 9)
     yield "Anneal 1000×1000 (s), against one trace", million, one_trace, 30
     ours, design = _anneal(400, range(21))
     flipping = statistics.median(_flipping(design, seed) for seed in range(3))
@@ -53,7 +57,9 @@ def _anneal(side, seeds):
 
 def _flipping(design, seed):
     tiles, facing, starts = baselines.port_table(design.fields())
-    tiles[:] = np.random.default_rng(seed).integers(1, 4, len(tiles))
+    mix = Task(design.boundary, 1 / 3, 0.5, False, 1).mix
+    # It starts where the annealer does: from random tiles with no loops.
+    tiles[:] = grid_of(scatter(design.boundary, mix, new_state(str(seed), "flipping"))).ravel()
     total = baselines.trace(tiles, facing, starts, np.empty_like(facing))
     baselines.flip_anneal(tiles, facing, total, total, 0)
     goal = 0.999 * PATHS * (2 * len(tiles) / PATHS) ** 0.5

@@ -13,7 +13,7 @@ def measure():
     with tempfile.TemporaryDirectory() as folder:
         first = command("generate", 1, NUMBA_CACHE_DIR=folder)[0]
         warm = command("generate", 9, NUMBA_CACHE_DIR=folder)[0]
-        yield "`generate`, warm (s), against importing numba and reportlab", warm, imports, 3
+        yield "`generate`, warm (s), against importing numba and reportlab", warm, imports, 1.5
         yield "`generate`, first run (s), against warm", first, warm, 10
         answer = Path(folder, "answer.txt")
         labels = random.Random(0).sample(range(58), 58)
@@ -35,7 +35,7 @@ def measure():
                 5,
             )
     taken, peak, _ = command("book --preset kdp --count 200 -o x.pdf", 3)
-    yield "A book of 200 puzzles (s), against one warm sheet", taken, warm, 15
+    yield "A book of 200 puzzles (s), against one warm sheet", taken, warm, 7
     yield "A book of 200 puzzles (MB)", peak, 500, 1
     yield (
         "`generate` 1000×1000 to JSON (MB)",

@@ -40,6 +40,12 @@ def measure():
                 1000,
                 1,
             )
+    small, large = (
+        command(f"generate --size {n}x{n} --width 3m --height 3m --outlines -o x.svg", 1)
+        for n in (100, 316)
+    )
+    yield "`--outlines` on 316×316 (s), against 100×100", large[0], small[0], 13
+    yield "`--outlines` on 316×316 (MB)", large[1], 1000, 1
     sizes = command(f"maze --size 1000x1000 --algorithm prim {FLAGS} -o x.svg", 1)[2]
     yield "A 1000×1000 maze's SVG (MB)", sizes["x.svg"] / 1e6, 20, 1
 
