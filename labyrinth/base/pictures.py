@@ -1,35 +1,110 @@
 """Opening users' pictures within the stated limits."""
 
 import io
+import re
 import warnings
+from contextlib import closing
+from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageOps
 
 from labyrinth.base import limits
-from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.errors import LabyrinthError, plural
 from labyrinth.base.files import PathLike, read_bytes
+from labyrinth.base.plain_svg import checked_svg, damaged_svg
+
+MAX_PDF_SIDE = 14_400  # Points. The format's own limit.
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
 
 
-def open_picture(path: PathLike) -> Image.Image:
-    """The picture as RGBA, upright as a viewer shows it."""
-    data = read_bytes(path, limits.MAX_PICTURE_BYTES)
-    too_large = LabyrinthError(
-        f"{path} is past the limit of {limits.MAX_PICTURE_PIXELS:,} pixels. Scale it down."
-    )
+def open_picture(path: PathLike, page: int = 1, side: int = 2400) -> Image.Image:
+    """The picture as RGBA, upright as a viewer shows it.
+
+    Pages count from 1. A PDF or SVG is drawn with `side` pixels along its longer side.
+    """
+    data, name = read_bytes(path, limits.MAX_PICTURE_BYTES), str(path)
+    suffix = Path(path).suffix.lower()
+    if data.startswith(b"%PDF-") or suffix == ".pdf":
+        return _draw_pdf(data, name, page, side)
+    if data[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") or suffix == ".svg":
+        _check_page(name, page, 1)
+        return _draw_svg(data, name, side)
+    return _decode(data, name, page)
+
+
+def _decode(data: bytes, name: str, page: int = 1) -> Image.Image:
     try:
         with warnings.catch_warnings(action="ignore"):
             picture: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
+            if page != 1:
+                _check_page(name, page, getattr(picture, "n_frames", 1))
+                picture.seek(page - 1)
             if picture.width * picture.height > limits.MAX_PICTURE_PIXELS:
                 raise Image.DecompressionBombError
-            picture = ImageOps.exif_transpose(picture)
-            if picture.mode.startswith("I"):  # Converting would clip 16-bit grey, not scale it.
-                picture = picture.convert("I").point(lambda level: level / 257)
-            return picture.convert("RGBA")
+            ImageOps.exif_transpose(picture, in_place=True)
+            return (_eight_bit(picture) if picture.mode[0] in "IF" else picture).convert("RGBA")
+    except LabyrinthError:
+        raise
     except Image.DecompressionBombError:
-        raise too_large from None
+        raise LabyrinthError(
+            f"{name} is past the limit of {limits.MAX_PICTURE_PIXELS:,} pixels. Scale it down."
+        ) from None
     except (OSError, ValueError, SyntaxError, EOFError):
         raise LabyrinthError(
-            f"{path} is damaged or is not a picture. Save it as PNG or JPEG."
+            f"{name} is damaged or is not a picture. Save it as PNG or JPEG."
         ) from None
+
+
+def _draw_svg(data: bytes, name: str, side: int) -> Image.Image:
+    import resvg_py
+
+    markup, embedded = checked_svg(data, name)
+    for picture in embedded:
+        _decode(picture, f"A picture in {name}")
+    try:
+        drawn = resvg_py.svg_to_bytes(
+            markup, width=side, height=side, dpi=96, skip_system_fonts="text" not in markup
+        )
+    except ValueError:
+        raise damaged_svg(name) from None
+    return _decode(drawn, name)
+
+
+def _draw_pdf(data: bytes, name: str, page: int, side: int) -> Image.Image:
+    import pypdfium2
+
+    try:
+        with closing(pypdfium2.PdfDocument(data)) as document:
+            _check_page(name, page, len(document))
+            sheet = document[page - 1]
+            longer = max(sheet.get_size())
+            if longer > MAX_PDF_SIDE:
+                raise LabyrinthError(
+                    f"{name} is past the limit of {MAX_PDF_SIDE:,} points a side. Scale it down."
+                )
+            picture: Image.Image = sheet.render(side / longer).to_pil().convert("RGBA")
+            return picture
+    except pypdfium2.PdfiumError as error:
+        if re.search("password|security", str(error), re.IGNORECASE):
+            raise LabyrinthError(f"{name} is encrypted. Save a copy without a password.") from None
+        raise LabyrinthError(f"{name} is damaged or is not a PDF. Save it again.") from None
+
+
+def _check_page(name: str, page: int, pages: int) -> None:
+    if not 1 <= page <= pages:
+        raise LabyrinthError(
+            f"{name} has {plural(pages, 'page')}, so there is no page {page}. Choose one it has."
+        )
+
+
+def _eight_bit(picture: Image.Image) -> Image.Image:
+    """Pillow would clip deep grey, not scale it. The file does not say which level is white."""
+    levels = np.nan_to_num(np.asarray(picture, np.float32), posinf=0)
+    peak = levels.max()
+    if peak > 510:
+        levels //= 256 if peak < 2**17 else 2**23
+    elif peak < 2:
+        levels *= 255
+    return Image.fromarray(levels.round().clip(0, 255).astype(np.uint8))
