@@ -1,4 +1,6 @@
-"""The presets command."""
+"""The commands that list what is built in: presets and figures."""
+
+import textwrap
 
 import click
 
@@ -20,3 +22,15 @@ def presets(name: str | None, as_json: bool) -> None:
     path = files.locate(name)
     files.load(path)
     say(as_json, files.read(path), [read_text(path, limits.MAX_PRESET_BYTES).rstrip()])
+
+
+@command("labyrinth figures", "labyrinth figures tree")
+@click.argument("word", required=False)
+@json_flag
+def figures(word: str | None, as_json: bool) -> None:
+    """List the built-in silhouettes, or those whose names hold WORD."""
+    from labyrinth.model.silhouette import built_in
+
+    names = [name for name in built_in() if (word or "").lower() in name]
+    lines = textwrap.wrap("  ".join(names), 100, break_on_hyphens=False)
+    say(as_json, {"figures": names}, lines or ["No silhouette has that in its name."])

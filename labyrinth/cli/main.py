@@ -15,7 +15,7 @@ from labyrinth.base import files, notes, progress
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.cli.books import book
 from labyrinth.cli.hunting import check, key, lock, unlock
-from labyrinth.cli.listing import presets
+from labyrinth.cli.listing import figures, presets
 from labyrinth.cli.making import maker, render
 from labyrinth.cli.solving import solve
 from labyrinth.kinds import KINDS
@@ -34,7 +34,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[render, book, solve, key, check, lock, unlock, presets],
+    commands=[render, book, solve, key, check, lock, unlock, presets, figures],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     invoke_without_command=True,
     epilog="Start with `labyrinth generate`. Each command has --help, with examples.",

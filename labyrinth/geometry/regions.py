@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+import contourpy
 import numpy as np
 import shapely
 from scipy.sparse import coo_array
@@ -54,3 +55,16 @@ def welded(shapes: Iterable[Region]) -> Array:
     numbers = connected_components(touching, directed=False)[1]
     groups = np.split(given[np.argsort(numbers, kind="stable")], np.cumsum(np.bincount(numbers)))
     return np.array([shapely.union_all(it) if len(it) > 1 else it[0] for it in groups[:-1]])
+
+
+def traced(levels: Array, box: tuple[float, float, float, float]) -> Region:
+    """Where a picture of 0 to 255 is high, stretched over left, top, right and bottom."""
+    (rows, cols), (left, top, right, bottom) = levels.shape, box
+    across, down = (right - left) / cols, (bottom - top) / rows
+    x, y = left + across * np.arange(-0.5, cols + 1), top + down * np.arange(-0.5, rows + 1)
+    # The edge's own levels run on past it, so that a shape which fills the picture keeps corners.
+    contours = contourpy.contour_generator(x, y, np.pad(levels, 1, "edge"), fill_type="OuterOffset")
+    found: Any = contours.filled(127.5, 256)
+    shapes = (np.split(points, cuts[1:-1]) for points, cuts in zip(*found, strict=True))
+    whole = shapely.MultiPolygon([(shell, holes) for shell, *holes in shapes])
+    return whole.simplify(0.6 * min(across, down)).buffer(0).intersection(shapely.box(*box))

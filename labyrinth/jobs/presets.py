@@ -11,13 +11,12 @@ from typing import Any
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
 from labyrinth.base.files import PathLike, read_text
-from labyrinth.base.options import choice, file_path, names
+from labyrinth.base.options import choice, declared, file_path, names
 from labyrinth.jobs.book.options import BookOptions
 from labyrinth.kinds import KINDS
 from labyrinth.layout import DRAWING
-from labyrinth.model.options import GridOptions
+from labyrinth.model.options import WORDS, GridOptions
 
-_FILE_KEYS = ("mask", "matching", "font")
 # A flag also overrides the preset's other ways of saying the same thing.
 _DISPLACES = {
     "pitch": ("viewing_distance",),
@@ -83,7 +82,7 @@ def with_known_keys(
 
 
 def option_names() -> set[str]:
-    return names([GridOptions, BookOptions, *DRAWING, *(kind.options for kind in KINDS.values())])
+    return names(_parts())
 
 
 def keys() -> set[str]:
@@ -93,7 +92,7 @@ def keys() -> set[str]:
 def load(path: Path) -> dict[str, Any]:
     """A preset's values. Its `preset` key names a built-in one to start from."""
     values = with_known_keys(read(path), keys(), path)
-    values |= {name: beside(path, values[name]) for name in _FILE_KEYS if name in values}
+    values = found_from(path, values)
     if "preset" not in values:
         return values
     return laid_over(load(built_in()[choice(*built_in())(values.pop("preset"))]), values)
@@ -109,6 +108,36 @@ def beside(preset: Path, name: object) -> Path:
     return preset.parent / file_path(name)
 
 
+def found_from(preset: Path, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values, with those that name files found from the preset's folder."""
+
+    def found(value: object) -> object:
+        if isinstance(value, list):
+            return list(map(found, value))
+        if not isinstance(value, str) or value.lower().startswith(WORDS):
+            return value
+        path = beside(preset, value)
+        return path if path.suffix or os.path.isfile(path) else value
+
+    files = _file_options()
+    return {name: found(value) if name in files else value for name, value in values.items()}
+
+
 def files_in(values: Mapping[str, Any]) -> list[Path]:
-    named = (values.get(name) for name in _FILE_KEYS)
-    return [file_path(value) for value in named if isinstance(value, str | os.PathLike) and value]
+    """The files that these values name."""
+    named = (values[name] for name in sorted(values.keys() & _file_options()))
+    each = (one for value in named for one in (value if isinstance(value, list) else [value]))
+    texts = [os.fspath(one) for one in each if isinstance(one, str | os.PathLike)]
+    pieces = {piece for text in texts for piece in (text, *text.split(","))}
+    return [Path(piece) for piece in sorted(pieces) if os.path.isfile(piece)]
+
+
+def _parts() -> list[type]:
+    return [GridOptions, BookOptions, *DRAWING, *(kind.options for kind in KINDS.values())]
+
+
+def _file_options() -> set[str]:
+    fields = (field for part in _parts() for field in declared(part).values())
+    return {
+        f.name for f in fields if f.metadata["metavar"].startswith(("FILE", "FIGURE", "PICTURE"))
+    }

@@ -27,6 +27,11 @@ class Plot:
 
     inside: "Array"  # rows x cols, true where a tile or cell may lie
     walked: bool = False  # People enter it, so its entrances must lie well apart.
+    # Whether discs of a radius about points lie on the ground, for cells that are not square.
+    holds: "Callable[[Array, float], Array] | None" = None  # None: wherever `inside` reaches
+    may_end: "Callable[[Array], Array] | None" = None  # whether an end may stand at each point
+    gates: tuple[tuple[float, float], ...] = ()  # points near which ends are wanted
+    strict: bool = False  # No tile may be added to `inside`.
 
 
 class Draft(NamedTuple):

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from labyrinth.base.options import Size, choice, file_path, grid_size, option, text
+from labyrinth.base.options import Size, choice, file_path, grid_size, option, switch, text
 
 LEVELS = ("child", "easy", "medium", "hard", "expert")
+WORDS = "text:"
 
 
 class Level(float):
@@ -15,8 +16,10 @@ def level(value: object) -> Level:
     return value if isinstance(value, Level) else Level(LEVELS.index(choice(*LEVELS)(value)))
 
 
-def picture_source(value: object) -> object:
-    """A file, an array or a Pillow image."""
+def figure(value: object) -> object:
+    """A FIGURE as it was given, for `silhouette.read_figure`."""
+    if isinstance(value, str) and value[: len(WORDS)].lower() == WORDS:
+        return WORDS + value[len(WORDS) :]
     is_picture = hasattr(value, "__array_interface__") or isinstance(value, list)
     return value if is_picture else file_path(value)
 
@@ -29,7 +32,13 @@ class GridOptions:
     seed: str | None = option(
         None, text, "TEXT", "The same seed and settings give the same puzzle. Default: random."
     )
-    mask: object = option(None, picture_source, "PICTURE", "Shape the grid: dark is inside.")
+    mask: object = option(
+        None,
+        figure,
+        "FIGURE",
+        "Shape the grid: a picture or SVG (dark is inside), a silhouette's name, or text:WORDS.",
+    )
+    invert_mask: bool = option(False, switch, "", "Take the light part of the mask as inside.")
     difficulty: Level | None = option(
         None, level, "LEVEL", f"{', '.join(LEVELS)}. Sets whatever you leave unset."
     )

@@ -1,0 +1,143 @@
+"""A FIGURE: a picture, a built-in silhouette, some words or an array, as a dark shape."""
+
+import io
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
+from labyrinth.base.options import Size, text
+from labyrinth.base.pictures import open_picture
+from labyrinth.model.options import WORDS
+from labyrinth.text import fonts
+
+_MAPS = (".geojson", ".json", ".kml", ".kmz", ".gpx", ".shp", ".zip")
+_SIDE = 1600  # pixels along a figure that is drawn here
+_TRACKING = 0.08  # of the type size, so that letters stay apart on a coarse grid
+_LEADING = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Silhouette:
+    name: str  # for messages
+    dark: Image.Image  # 255 inside, 0 outside
+
+    @property
+    def aspect(self) -> float:
+        return self.dark.width / self.dark.height
+
+    @cached_property
+    def stroke(self) -> float:
+        """How thick its parts are on average, as a share of its width."""
+        inside = np.pad(np.asarray(self.dark) > 0, 1)
+        edges = sum(np.count_nonzero(np.diff(inside, axis=axis)) for axis in (0, 1))
+        return 2 * np.count_nonzero(inside) / edges / self.dark.width
+
+    def fitted(self, size: Size) -> Size:
+        """The largest grid within this one that has the figure's proportions."""
+        cols, rows = size
+        across, down = min(cols, round(rows * self.aspect)), min(rows, round(cols / self.aspect))
+        return max(1, across), max(1, down)
+
+    def cover(self, size: Size) -> Array:
+        """For each of rows x cols squares, the share that the centred figure covers."""
+        left, top, right, bottom = self.box(size)
+        shares = np.zeros(size[::-1], np.float32)
+        levels = np.asarray(self.dark.resize(self.fitted(size), Image.Resampling.BOX))
+        shares[top:bottom, left:right] = levels / np.float32(255)
+        return shares
+
+    def box(self, size: Size) -> tuple[int, int, int, int]:
+        """Left, top, right and bottom of where `cover` puts it."""
+        cols, rows = self.fitted(size)
+        left, top = (size[0] - cols) // 2, (size[1] - rows) // 2
+        return left, top, left + cols, top + rows
+
+
+def read_figure(source: object, invert: bool = False) -> Silhouette:
+    """`source` is what the option parser `figure` gives."""
+    name = str(source) if isinstance(source, str | Path) else "the array or image"
+    picture = _picture_of(source)
+    grey = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("L")
+    dark = grey.point(lambda level: 255 * ((level < 128) != invert))
+    if dark.getbbox() is None:
+        raise LabyrinthError(
+            f"The figure {name} is empty: nothing in it is {'light' if invert else 'dark'}. "
+            "Draw the shape in black on white."
+        )
+    return Silhouette(name, dark)
+
+
+@cache
+def built_in() -> dict[str, str]:
+    """Each silhouette's name, and its character in Font Awesome's solid font."""
+    from fontTools.ttLib import TTFont
+
+    glyphs = TTFont(io.BytesIO(_icon_font())).getBestCmap()
+    return dict(sorted((name, chr(code)) for code, name in glyphs.items() if len(name) > 1))
+
+
+def _picture_of(source: object) -> Image.Image:
+    if isinstance(source, str) and source.startswith(WORDS):
+        return _set_words(source.removeprefix(WORDS))
+    if not isinstance(source, str | Path):
+        return _from_pixels(source)
+    path, word = Path(source), str(source).strip().lower().replace(" ", "-").replace("_", "-")
+    if path.suffix.lower() in _MAPS:
+        raise LabyrinthError(f"{path} is a map, not a picture. Give it to --boundary.")
+    if path.suffix or len(path.parts) > 1 or path.is_file():
+        return open_picture(path)
+    if word not in built_in():
+        nearest = suggestion(word, built_in()).partition("Choose")[0]
+        raise LabyrinthError(
+            f"There is no file or silhouette {excerpt(source)}. {nearest} "
+            f"`labyrinth figures` lists them; for words, write {WORDS}{str(source)[:20]}."
+        )
+    return _drawn([[built_in()[word]]], _icon_font(), _SIDE)
+
+
+def _set_words(words: str) -> Image.Image:
+    lines = [text(line).strip() for line in words.replace("\\n", "\n").split("\n")]
+    font = fonts.bold()
+    widest = max(font.width(line, 1) + _TRACKING * len(line) for line in lines)
+    if not any(lines):
+        raise LabyrinthError(f"There are no words after {WORDS}. Write it like {WORDS}EMMA.")
+    return _drawn(list(map(list, lines)), font.data, max(60, _SIDE / max(widest, len(lines))))
+
+
+def _drawn(lines: list[list[str]], font_data: bytes, size: float) -> Image.Image:
+    """Centred lines of characters, cropped to their ink."""
+    font = ImageFont.truetype(io.BytesIO(font_data), round(size))
+    steps = [[font.getlength(letter) + _TRACKING * size for letter in line] for line in lines]
+    width = max(map(sum, steps)) + size
+    sheet = Image.new("L", (round(width), round(size * (_LEADING * len(lines) + 1))))
+    for row, (line, advances) in enumerate(zip(lines, steps, strict=True)):
+        x, y = (width - sum(advances)) / 2, size * (1.3 + _LEADING * row)
+        for letter, advance in zip(line, advances, strict=True):
+            ImageDraw.Draw(sheet).text((x, y), letter, 255, font, "ls")
+            x += advance
+    return ImageOps.invert(sheet.crop(sheet.getbbox())).convert("RGBA")
+
+
+def _from_pixels(source: object) -> Image.Image:
+    """In an array of true and false, or of 0 to 1, the high values are inside."""
+    try:
+        if not isinstance(source, Image.Image):
+            array = np.asarray(source, float)
+            is_truth = array.ndim == 2 and array.max() <= 1
+            source = Image.fromarray(array < 0.5 if is_truth else array.astype(np.uint8))
+        return source.convert("RGBA")
+    except (TypeError, ValueError):
+        raise LabyrinthError("The array is no picture. Give rows and columns of 0 and 1.") from None
+
+
+@cache
+def _icon_font() -> bytes:
+    return (
+        files("fontawesomefree") / "static/fontawesomefree/webfonts/fa-solid-900.ttf"
+    ).read_bytes()
