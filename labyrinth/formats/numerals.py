@@ -10,12 +10,13 @@ from itertools import pairwise
 import numpy as np
 
 from labyrinth.base.arrays import Array
-from labyrinth.geometry.curves import stroke_starts
+from labyrinth.geometry.curves import shape_starts, stroke_starts
 from labyrinth.model.document import Strokes
 
 STEPS_A_MM = 1000
 
 
+@cache
 def word(text: str) -> np.uint64:
     return np.uint64(int.from_bytes(text.encode(), "little"))
 
@@ -36,16 +37,16 @@ def batches(strokes: Strokes, size: int) -> Iterator[tuple[Array, Array, Array]]
     """Batches of segments: their ends in steps, their bends, and where a new stroke starts."""
     count = len(strokes.segments)
     cuts = np.arange(0, count, size)
-    if strokes.joined:
-        starts = np.append(np.flatnonzero(stroke_starts(strokes.segments)), count)
+    if strokes.joined or strokes.filled:
+        breaks = (shape_starts if strokes.filled else stroke_starts)(strokes.segments)
+        starts = np.append(np.flatnonzero(breaks), count)
         cuts = starts[np.searchsorted(starts, cuts)]
-    cuts = np.unique(np.append(cuts, count))
     # Rounding to a fraction of the line's width keeps files small and the error invisible.
     grain = 10 if strokes.width > 0.25 and not strokes.joined else 1
-    for first, last in pairwise(cuts):
+    for first, last in pairwise(sorted({*cuts.tolist(), count})):
         lines = strokes.on_sheet(slice(first, last))
         ends = np.rint(lines[:, :4] * (STEPS_A_MM / grain)).astype(np.int64) * grain
-        yield ends, lines[:, 4].astype(np.int64), stroke_starts(ends)
+        yield ends, lines[:, 4], stroke_starts(ends)
 
 
 def closings(ends: Array, starts: Array) -> Array:
