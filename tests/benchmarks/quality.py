@@ -1,4 +1,6 @@
-"""The worst figures over ten seeds."""
+"""The worst figures over ten seeds, and how much position gives away over two hundred."""
+
+import numpy as np
 
 import labyrinth
 
@@ -10,6 +12,10 @@ SETTINGS = {
     "30x30, 1 path": {"size": "30x30", "paths": 1},
     "200x100, 50 paths": {"size": "200x100", "paths": 50},
     "1000x1000, 50 paths": {"size": "1000x1000", "paths": 50},
+    "`hunt`": {"preset": "hunt"},
+    "95x33, 50 paths, `--fair`": {"size": "95x33", "paths": 50, "fair": True},
+    "200x100, 50 paths, `--fair`": {"size": "200x100", "paths": 50, "fair": True},
+    "1000x1000, 50 paths, `--fair`": {"size": "1000x1000", "paths": 50, "fair": True},
 }
 WORST = {
     "score": min,
@@ -33,3 +39,29 @@ def table():
             f"{round(worst(run[figure] for run in runs), 4):g}" for figure, worst in WORST.items()
         )
         yield f"| {name} | {' | '.join(cells)} |"
+    yield ""
+    yield "| Preset, 200 seeds | Partner distance ÷ chance | Guesser right | Chance |"
+    yield "|---" * 4 + "|"
+    for preset in ("hunt", "page"):
+        designs = (labyrinth.generate(preset=preset, seed=seed) for seed in range(200))
+        partners = np.array([design.solve().partner for design in designs])
+        distance, (right, chance, spread) = partner_distance(partners), guesser(partners)
+        yield f"| `{preset}` | {distance:.3f} | {right:.2%} | {chance:.2%} ± {spread:.2%} |"
+
+
+def partner_distance(partners):
+    """The mean distance round the rim, as a share of that between any two labels."""
+    labels = partners.shape[1]
+    apart = np.abs(partners - np.arange(labels))
+    return np.minimum(apart, labels - apart).mean() / (labels**2 / 4 / (labels - 1))
+
+
+def guesser(partners):
+    """How often each label's commonest partner in one half is right in the other.
+
+    Also how often chance is, and the standard deviation of that if pairs are guessed whole.
+    """
+    seen, unseen = np.array_split(partners, 2)
+    guesses = [np.bincount(column).argmax() for column in seen.T]
+    chance = 1 / (partners.shape[1] - 1)
+    return np.mean(unseen == guesses), chance, (2 * chance * (1 - chance) / unseen.size) ** 0.5

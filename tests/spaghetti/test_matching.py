@@ -64,3 +64,25 @@ def test_the_size_that_a_refusal_names_does_work(cli, size, cause):
     assert cause in error
     better = re.search(r"--size \d+x\d+", error)[0]
     assert cli(f"generate {better} --matching answer.txt -o x.json")["answer"] == answer
+
+
+@pytest.mark.parametrize(("size", "paths"), [("150x150", 110), ("340x300", 29)])
+def test_large_puzzles_are_built_to_their_answers(cli, size, paths):
+    answer = random_answer(3, paths)
+    made = cli(f"generate --size {size} --matching answer.txt --seed 1 -o x.json")
+    assert trace(saved("x.json"))[::2] == (answer, 0)
+    assert made["shortest"] >= 0.7
+    assert not any("Warning" in note for note in made["notes"])
+
+
+def test_a_short_path_draws_a_warning(cli):
+    Path("answer.txt").write_text("0-1 2-15 3-14 4-13 5-12 6-11 7-10 8-9")
+    made = cli("generate --size 12x12 --exponent 3 --matching answer.txt --seed 1 -o x.json")
+    assert made["shortest"] < 0.5
+    assert any(note.startswith("Warning: the shortest path") for note in made["notes"])
+
+
+@pytest.mark.parametrize(("size", "puzzle"), [("28x36", "VX74-1AWK"), ("95x33", "DP0V-QQCK")])
+def test_released_seeds_keep_their_puzzles(cli, size, puzzle):
+    random_answer(0)
+    assert cli(f"generate --size {size} --matching answer.txt --seed 0 -o x.json")["id"] == puzzle
