@@ -11,11 +11,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
+from labyrinth.hunt.letters import plain_word
 
 Pairs = tuple[tuple[int, int], ...]
 Lines = list[tuple[int, str]]  # line number and text
 
-KINDS = ("pairs", "route", "word")
+# "letters" is a word as the labels spell it, where they lack its marks.
+KINDS = ("pairs", "route", "word", "letters")
+NO_GATES = ("", "")
 
 
 def _pattern(source: str) -> re.Pattern[str]:
@@ -27,6 +30,7 @@ _LINE_END = _pattern(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _INVISIBLE = _pattern(r"[\xad\u200b-\u200f\u2060\ufe0f\ufeff]")
 _HASH = _pattern(r"(?:sha-?256[ :=]*)?([0-9a-f]{64})")
 _MESSAGE = _pattern(r"message *:(.*)")
+_KEY_WORD = _pattern(r"(?:message|word) *:")
 _CAPTION = _pattern(r"^(?:answer|solution|route|(?:pair|path) *\d+) ?[:=] ?")
 _BULLET = _pattern(r"^(?:[-*•–>]|\d+[.)]) (?=\D*\d+\D+\d)")
 _JOINER = _pattern(r"[-‐-―−:=<>/~_←-⇿⟵-⟿➔-➾]|to")
@@ -43,7 +47,7 @@ _ARROWS = str.maketrans("↑→↓←⬆➡⬇⬅", "NESWNESW")
 def canonical(kind: str, text: str, paths: int | None = None) -> str:
     if kind == "pairs":
         return format_pairs(parse_pairs(text, paths))
-    return {"route": parse_route, "word": parse_word}[kind](text)
+    return parse_route(text) if kind == "route" else parse_word(text)
 
 
 def readings(kinds: Iterable[str], text: str, paths: int | None) -> Iterator[tuple[str, str]]:
@@ -82,7 +86,7 @@ def key_text(answer: str | None, puzzle_id: str, message: str | None = None) -> 
         lines += ["# The answer, then the SHA256 of that line without its line end:"]
         lines += [answer, sha256(answer)]
     if message:
-        lines.append(f"Message: {message}")
+        lines += [f"Message: {message}", f"Word: {plain_word(message)}"]
     return "\n".join(lines) + "\n"
 
 
@@ -131,15 +135,21 @@ def parse_route(text: str) -> str:
     return route
 
 
+def within_gates(route: str, gates: Sequence[str]) -> list[str]:
+    """The route as typed, and without what may be the step in at Start or out at Finish."""
+    way_in, way_out = gates
+    entered = route, route.removeprefix(way_in)
+    return list(dict.fromkeys([*entered, *(moves.removesuffix(way_out) for moves in entered)]))
+
+
 def parse_word(text: str) -> str:
-    """The letters and digits of a message, in upper case."""
+    """The letters and digits of a message, with their marks, in upper case."""
     lines = [line.strip(" \t") for line in _LINE_END.split(text)]
     messages = [match[1] for line in lines if (match := _MESSAGE.fullmatch(line))]
     typed = messages or [line for line in lines if not line.startswith("#")]
     if not any(typed):  # A message may itself start with #.
         typed = lines
-    upper = unicodedata.normalize("NFC", unicodedata.normalize("NFC", "".join(typed)).upper())
-    word = "".join(filter(str.isalnum, upper))
+    word = plain_word(" ".join(typed))
     if not word:
         raise LabyrinthError("No letters or digits were found. Type the message.")
     return word
@@ -153,7 +163,7 @@ def _answer_lines(text: str) -> tuple[Lines, list[str]]:
         line = padded.strip(" ,;\"'")
         if match := _HASH.fullmatch(line):
             hashes.append(match[1].lower())
-        elif line and not line.startswith("#") and not _MESSAGE.match(line):
+        elif line and not line.startswith("#") and not _KEY_WORD.match(line):
             lines.append((number, _CAPTION.sub("", line)))
     return lines, hashes
 

@@ -8,13 +8,14 @@ import json
 import re
 import secrets
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
-from labyrinth.hunt.answers import KINDS, readings, sha256
+from labyrinth.hunt.answers import KINDS, NO_GATES, readings, sha256, within_gates
+from labyrinth.hunt.letters import unmarked
 from labyrinth.hunt.prize import Prize
 
 FORMAT = "labyrinth-lock"
@@ -33,6 +34,9 @@ class Lock:
     salt: bytes
     slots: Mapping[str, bytes]  # for each kind of answer, the prize's key, encrypted
     prize: bytes = b""  # empty in a lock that only confirms the answer
+    # These two say how to read what is typed. They guard nothing, so the header omits them.
+    marks: bool = False  # whether the word keeps its marks
+    gates: tuple[str, str] = NO_GATES  # a maze's step in and step out
 
     @property
     def kinds(self) -> list[str]:
@@ -61,13 +65,15 @@ class Lock:
             "paths": self.paths,
             "salt": _base64(self.salt),
             "slots": {kind: _base64(self.slots[kind]) for kind in self.kinds},
+            **({"marks": True} if self.marks else {}),
+            **({"gates": self.gates} if any(self.gates) else {}),
             "checksum": _base64(self.checksum()),
             "prize": _base64(self.prize),
         }
         return json.dumps(fields, indent=1) + "\n"
 
 
-def seal(prize: Prize, answers: Mapping[str, str], paths: int | None) -> Lock:
+def seal(prize: Prize, answers: Mapping[str, str], paths: int | None, gates: tuple[str, str] = NO_GATES) -> Lock:
     """A lock that any one of the canonical `answers`, given by kind, opens."""
     if len(prize.data) > limits.MAX_PRIZE_BYTES:
         raise LabyrinthError(
@@ -76,18 +82,18 @@ def seal(prize: Prize, answers: Mapping[str, str], paths: int | None) -> Lock:
         )
     key = secrets.token_bytes(_KEY_BYTES)
     lock = _lock_key(key, answers, paths, secrets.token_bytes(_SALT_BYTES))
-    return replace(lock, prize=_encrypt(lock, key, prize.packed()))
+    return replace(lock, prize=_encrypt(lock, key, prize.packed()), gates=gates)
 
 
-def seal_check(answers: Mapping[str, str], paths: int | None, salt_from: bytes) -> Lock:
+def seal_check(answers: Mapping[str, str], paths: int | None, salt_from: bytes, gates: tuple[str, str] = NO_GATES) -> Lock:
     """A lock without a prize. Equal arguments give equal bytes."""
     salt = hashlib.sha256(FORMAT.encode() + salt_from).digest()[:_SALT_BYTES]
-    return _lock_key(bytes(_KEY_BYTES), answers, paths, salt)
+    return replace(_lock_key(bytes(_KEY_BYTES), answers, paths, salt), gates=gates)
 
 
 def unseal(lock: Lock, typed_text: str) -> Prize | None:
     """The prize, or None if the answer is well formed but wrong."""
-    for kind, answer in readings(lock.kinds, typed_text, lock.paths):
+    for kind, answer in _attempts(lock, typed_text):
         if key := _decrypt(lock, _slot_key(lock, kind, answer), lock.slots[kind]):
             if not lock.prize:
                 raise LabyrinthError("The answer is right, but no prize is locked in this file.")
@@ -120,7 +126,16 @@ def read_lock(text: str) -> Lock:
     raise LabyrinthError(_DAMAGED)
 
 
+def _attempts(lock: Lock, typed_text: str) -> Iterator[tuple[str, str]]:
+    for kind, answer in readings(lock.kinds, typed_text, lock.paths):
+        if kind == "route":
+            yield from ((kind, route) for route in within_gates(answer, lock.gates))
+        else:
+            yield kind, unmarked(answer) if kind == "word" and not lock.marks else answer
+
+
 def _from_fields(fields: dict[str, Any]) -> Lock:
+    way_in, way_out = fields.get("gates", NO_GATES)
     slots = {kind: _bytes(slot) for kind, slot in fields["slots"].items()}
     lock = Lock(
         fields["iterations"],
@@ -128,10 +143,14 @@ def _from_fields(fields: dict[str, Any]) -> Lock:
         _bytes(fields["salt"]),
         slots,
         _bytes(fields["prize"]),
+        fields.get("marks", False),
+        (way_in, way_out),
     )
     if not (
         _is_count(lock.iterations, limits.MAX_LOCK_ITERATIONS)
         and (lock.paths is None or _is_count(lock.paths, limits.MAX_PATHS))
+        and isinstance(lock.marks, bool)
+        and all(isinstance(gate, str) for gate in lock.gates)
         and len(lock.salt) == _SALT_BYTES
         and set(slots) <= set(KINDS)
         and set(map(len, slots.values())) == {_KEY_BYTES + _TAG_BYTES}
@@ -150,7 +169,7 @@ def _lock_key(key: bytes, answers: Mapping[str, str], paths: int | None, salt: b
         kind: _encrypt(blank, _slot_key(blank, kind, answer), key)
         for kind, answer in answers.items()
     }
-    return replace(blank, slots=slots)
+    return replace(blank, slots=slots, marks="word" in slots)
 
 
 def _slot_key(lock: Lock, kind: str, answer: str) -> bytes:

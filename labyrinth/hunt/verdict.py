@@ -1,17 +1,24 @@
 """Judging a typed answer for the author, who may be told what is wrong with it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.hunt.answers import readings
+from labyrinth.hunt.answers import NO_GATES, parse_route, readings, within_gates
+from labyrinth.hunt.letters import graphemes
+
+if TYPE_CHECKING:
+    from labyrinth.model.design import Design
 
 
 class Verdict(NamedTuple):
     right: bool
     wrong_pairs: list[str]
     detail: str
+
+
+_RIGHT = Verdict(True, [], "Right.")
 
 
 def require_answer(accepted: Mapping[str, str]) -> Mapping[str, str]:
@@ -23,22 +30,47 @@ def require_answer(accepted: Mapping[str, str]) -> Mapping[str, str]:
     return accepted
 
 
-def judge(accepted: Mapping[str, str], typed: str, paths: int | None) -> Verdict:
+def examiner(design: "Design") -> Callable[[str], Verdict]:
+    """What judges answers to this puzzle. It raises only for text that is not an answer."""
+    accepted, gates = design.solve().accepted(), design.gate_moves()
+
+    def any_route(typed: str) -> Verdict:
+        if any(map(design.is_route, within_gates(parse_route(typed), gates))):
+            return _RIGHT
+        return Verdict(False, [], "Wrong. Those moves do not lead from Start to Finish.")
+
+    return (lambda typed: judge(accepted, typed, design.paths, gates)) if accepted else any_route
+
+
+def is_right(design: "Design", typed: str) -> bool:
+    """All that a solver may be told. Text that is not an answer is wrong."""
+    examine = examiner(design)
+    try:
+        return examine(typed).right
+    except LabyrinthError:
+        return False
+
+
+def judge(
+    accepted: Mapping[str, str], typed: str, paths: int | None, gates: tuple[str, str] = NO_GATES
+) -> Verdict:
     read = {}
-    for kind, answer in readings(require_answer(accepted), typed, paths):
-        if answer == accepted[kind]:
-            return Verdict(True, [], "Right.")
-        read[kind] = answer
+    for kind, answer in readings(accepted, typed, paths):
+        read[kind] = within_gates(answer, gates) if kind == "route" else [answer]
+        if accepted[kind] in read[kind]:
+            return _RIGHT
     if "pairs" in read:
-        given, right = read["pairs"].split(), set(accepted["pairs"].split())
+        given, right = read["pairs"][0].split(), set(accepted["pairs"].split())
         wrong = [pair for pair in given if pair not in right]
         return Verdict(
             False, wrong, f"Wrong. {len(wrong)} of {len(given)} pairs are wrong: {' '.join(wrong)}"
         )
-    kind, answer = read.popitem()
-    matches = (ours == theirs for ours, theirs in zip(accepted[kind], answer, strict=False))
-    same = sum(takewhile(bool, matches))
-    unit = "move" if kind == "route" else "letter"
-    return Verdict(
-        False, [], f"Wrong from {unit} {same + 1} on; the answer has {len(accepted[kind])}."
-    )
+    kind, forms = read.popitem()
+    unit, split = ("move", list) if kind == "route" else ("letter", graphemes)
+    ours = split(accepted[kind])
+    same = max(_shared_start(ours, split(form)) for form in forms)
+    return Verdict(False, [], f"Wrong from {unit} {same + 1} on; the answer has {len(ours)}.")
+
+
+def _shared_start(ours: Sequence[str], theirs: Sequence[str]) -> int:
+    return sum(takewhile(bool, (one == other for one, other in zip(ours, theirs, strict=False))))

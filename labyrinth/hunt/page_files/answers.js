@@ -7,6 +7,7 @@ const LINE_END = /\r\n|[\n\r\v\f\x85\u2028\u2029]/;
 const INVISIBLE = /[\xad\u200b-\u200f\u2060\ufe0f\ufeff]/g;
 const HASH = /^(?:sha-?256[ :=]*)?([0-9a-f]{64})$/i;
 const MESSAGE = /^message *:(.*)/i;
+const KEY_WORD = /^(?:message|word) *:/i;
 const CAPTION = /^(?:answer|solution|route|(?:pair|path) *\d+) ?[:=] ?/i;
 const BULLET = /^(?:[-*•–>]|\d+[.)]) (?=\D*\d+\D+\d)/;
 const JOINER = /[-‐-―−:=<>/~_←-⇿⟵-⟿➔-➾]|to/i;
@@ -21,7 +22,7 @@ const ROUTE_TITLE = /\b(?:answer|solution|route|maze|move|direction)s?\b/i;
 const ARROWS = "↑→↓←⬆➡⬇⬅";
 
 const utf8 = (text) => new TextEncoder().encode(text);
-const excerpt = (text) => `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`;
+const excerpt = (text) => say("quoted", { text: text.length > 40 ? `${text.slice(0, 40)}…` : text });
 
 async function sha256(answer) {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", utf8(answer)));
@@ -29,12 +30,10 @@ async function sha256(answer) {
 }
 
 async function canonical(kind, text, paths) {
-  if (kind === "word") return parseWord(text);
+  if (kind === "word" || kind === "letters") return parseWord(text);
   const answer = kind === "pairs" ? parsePairs(text, paths) : parseRoute(text);
   for (const hash of answerLines(text).hashes) {
-    if (hash !== await sha256(answer)) {
-      throw new Fault("The SHA256 line does not match the answer beside it. Remove that line.");
-    }
+    if (hash !== await sha256(answer)) throw new Fault(say("wrong_hash"));
   }
   return answer;
 }
@@ -54,9 +53,9 @@ async function* readings(kinds, text, paths) {
 
 function parsePairs(text, paths) {
   const labels = typedLabels(text, paths);
-  if (!labels.length) throw new Fault("No pairs were found. Write each as two labels and a dash.");
+  if (!labels.length) throw new Fault(say("no_pairs"));
   const missing = missingLabels(labels, paths);
-  if (missing.length) throw new Fault(`${listed(missing)} missing.`);
+  if (missing.length) throw new Fault(say("missing", listed(missing)));
   const pairs = [];
   for (let i = 0; i < labels.length; i += 2) pairs.push(labels.slice(i, i + 2).sort((a, b) => a - b));
   return pairs.sort(([a], [b]) => a - b).map((pair) => pair.join("-")).join(" ");
@@ -70,20 +69,35 @@ function parseRoute(text) {
     const words = spaced.split(MOVE_GAP).filter(Boolean);
     const strays = words.filter((word) => word.replace(MOVE, ""));
     if (!route && strays.length === words.length && ROUTE_TITLE.test(line)) continue;
-    if (strays.length) throw new Fault(`Line ${number}: ${excerpt(strays[0])} is not a move.`);
+    if (strays.length) throw new Fault(say("not_a_move", { number, text: excerpt(strays[0]) }));
     route += (words.join(" ").match(MOVE) ?? []).map((move) => move[0].toUpperCase()).join("");
   }
-  if (!route) throw new Fault("No moves were found. Write N, E, S or W for every step.");
+  if (!route) throw new Fault(say("no_moves"));
   return route;
+}
+
+function withinGates(route, [wayIn, wayOut]) {
+  const entered = [route, route.startsWith(wayIn) ? route.slice(wayIn.length) : route];
+  const left = entered.map((moves) => (moves.endsWith(wayOut) ? moves.slice(0, moves.length - wayOut.length) : moves));
+  return [...new Set([...entered, ...left])];
+}
+
+function plainWord(text) {
+  const visible = text.replace(/\p{Default_Ignorable_Code_Point}/gu, "");
+  return (visible.normalize().toUpperCase().normalize().match(/[\p{L}\p{N}][\p{Mn}\p{Mc}]*/gu) ?? []).join("");
+}
+
+function graphemes(text) {
+  const segmenter = new Intl.Segmenter();
+  return text.split(/\s+/).flatMap((word) => Array.from(segmenter.segment(plainWord(word)), ({ segment }) => segment));
 }
 
 function parseWord(text) {
   const lines = text.split(LINE_END).map((line) => line.replace(/^[ \t]+|[ \t]+$/g, ""));
   const messages = lines.flatMap((line) => MESSAGE.exec(line)?.[1] ?? []);
   const typed = messages.length ? messages : lines.filter((line) => !line.startsWith("#"));
-  const upper = (typed.join("") || lines.join("")).normalize().toUpperCase().normalize();
-  const word = upper.replace(/[^\p{L}\p{N}]/gu, "");
-  if (!word) throw new Fault("No letters or digits were found. Type the message.");
+  const word = plainWord((typed.some(Boolean) ? typed : lines).join(" "));
+  if (!word) throw new Fault(say("no_letters"));
   return word;
 }
 
@@ -94,9 +108,9 @@ function typedLabels(text, paths) {
   refuseSidewaysTable(rows.map(([, line]) => line));
   const seen = new Set();
   const repeated = new Set(labels.filter((label) => seen.has(label) || !seen.add(label)));
-  if (repeated.size) throw new Fault(`${listed([...repeated])} repeated.`);
+  if (repeated.size) throw new Fault(say("repeated", listed([...repeated])));
   const unknown = labels.filter((label) => label >= 2 * paths);
-  if (unknown.length) throw new Fault(`${listed(unknown)} unknown. The last is ${2 * paths - 1}.`);
+  if (unknown.length) throw new Fault(say("unknown", { ...listed(unknown), last: 2 * paths - 1 }));
   return labels;
 }
 
@@ -115,7 +129,7 @@ function answerLines(text) {
   plain.split(LINE_END).forEach((padded, index) => {
     const line = padded.replace(/^[ ,;"']+|[ ,;"']+$/g, "");
     if (HASH.test(line)) hashes.push(line.slice(-64).toLowerCase());
-    else if (line && !line.startsWith("#") && !MESSAGE.test(line)) {
+    else if (line && !line.startsWith("#") && !KEY_WORD.test(line)) {
       lines.push([index + 1, line.replace(CAPTION, "")]);
     }
   });
@@ -128,16 +142,16 @@ function isHeading(line) {
 }
 
 function labelsOn(number, line) {
-  const fault = (cause) =>
-    new Fault(`Line ${number}: ${excerpt(line)} ${DATE.test(line) ? "looks like a date" : cause}.`);
+  const fault = (cause, stray) =>
+    new Fault(say(DATE.test(line) ? "date" : cause, { number, text: excerpt(line), stray }));
   const pieces = line.replace(BULLET, "").replace(/\.$/, "").split(/(\d+)(?:\.0\b)?/);
   const every = (step, first) => pieces.filter((_, index) => index % step === first);
   const labels = every(2, 1).map(Number), betweenPairs = every(4, 0), withinPairs = every(4, 2);
   const stray = every(2, 0).find((gap) => gap.replace(GAP, ""));
-  if (stray) throw fault(`has ${excerpt(stray.trim())} among its labels`);
+  if (stray) throw fault("stray", excerpt(stray.trim()));
   const loose = new Set(withinPairs.filter((gap) => !JOINER.test(gap)).map((gap) => gap.trim()));
   if (labels.length % 2 || loose.size > 1 || betweenPairs.some((gap) => JOINER.test(gap))) {
-    throw fault("does not divide into pairs");
+    throw fault("not_pairs");
   }
   return labels;
 }
@@ -147,12 +161,11 @@ function refuseSidewaysTable(rows) {
   const [upper, lower] = rows.map((line) => line.match(/\D+/g));
   const gaps = new Set([...upper, ...lower].map((gap) => gap.trim()));
   if (upper.length === lower.length && upper.length > 1 && gaps.size === 1) {
-    throw new Fault("These two rows could be paired across or down. Put each pair on its own line.");
+    throw new Fault(say("sideways"));
   }
 }
 
 function listed(labels, most = 10) {
-  if (labels.length === 1) return `Label ${labels[0]} is`;
-  const more = labels.length > most ? ` and ${labels.length - most} more` : "";
-  return `Labels ${labels.slice(0, most).join(", ")}${more} are`;
+  const first = labels.slice(0, most).join(say("comma")), number = labels.length - most;
+  return { count: labels.length, labels: number > 0 ? say("and_more", { labels: first, number }) : first };
 }

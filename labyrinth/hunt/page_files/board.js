@@ -1,156 +1,158 @@
-// Mouse, touch and keyboard on the labyrinth.
-
-const TOOL_HELP = {
-  move: "Drag to pan. Scroll or pinch to zoom.",
-  pencil: "Drag to draw. Pan with two fingers, or hold Shift.",
-  bookmark: "Tap a tile near the side by which you are leaving it.",
-};
-const ARROW_KEYS = { ArrowUp: "N", ArrowRight: "E", ArrowDown: "S", ArrowLeft: "W" };
-
-const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+// The labyrinth, its tools and their keys.
 
 class Board {
-  static TAP_PIXELS = 6;
   static KEY_PAN_PIXELS = 60;
 
-  constructor(store, grid) {
+  constructor(work) {
+    this.work = work;
     this.element = byId("board");
-    this.grid = grid;
-    this.view = new View(grid);
-    this.pencil = new Pencil(store);
-    this.bookmark = new Bookmark(store, grid);
-    this.pointers = new Map();
+    this.view = this.openView();
+    this.pencil = new Pencil(work);
+    this.bookmark = new Bookmark(work);
+    this.tracer = null; // A Route or Lines, once the course is unpacked.
+    this.visited = -1;
     this.bindButtons();
-    this.bindPointers();
-    this.choose("move");
+    new Gestures(this.view, { begin: (point) => this.begin(point), tap: (point) => this.tap(point) });
+    document.addEventListener("keydown", (event) => this.press(event));
+    for (const part of document.querySelectorAll(".tracing")) part.hidden = !puzzle.course;
+    for (const part of document.querySelectorAll(".labelled")) part.hidden = puzzle.entry === "route";
+    this.choose(puzzle.course ? "trace" : "move");
+  }
+
+  openView() {
+    const sheet = byId("sheet"), picture = sheet.firstElementChild, box = picture.viewBox.baseVal;
+    const { x, y, pitch } = puzzle.grid;
+    byId("marks").setAttribute("viewBox", picture.getAttribute("viewBox"));
+    byId("on-grid").setAttribute("transform", `translate(${x} ${y}) scale(${pitch})`);
+    const view = new View(this.element, ({ size, fitted, scale, offset }) => {
+      [sheet.style.width, sheet.style.height] = size.map((length) => `${length * fitted}px`);
+      const transform = `translate(${offset[0]}px, ${offset[1]}px) scale(${scale / fitted})`;
+      if (transform === this.transform) return;
+      sheet.style.transform = this.transform = transform;
+      // While it moves, the browser slides a bitmap; at rest it draws the lines sharp again.
+      sheet.classList.add("moving");
+      clearTimeout(this.settling);
+      this.settling = setTimeout(() => sheet.classList.remove("moving"), 150);
+    });
+    view.frame([(box.x - x) / pitch, (box.y - y) / pitch], [box.width / pitch, box.height / pitch]);
+    return view;
   }
 
   bindButtons() {
-    const { view, pencil } = this;
-    const actions = {
-      "zoom-in": () => view.zoom(1.5), "zoom-out": () => view.zoom(1 / 1.5), "zoom-fit": () => view.fit(),
-      colour: () => pencil.nextColour(), undo: () => pencil.undo(), clear: () => pencil.clear(),
-      "show-bookmark": () => this.showBookmark(),
-    };
-    for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+    byId("colour").onclick = () => this.nextColour();
+    byId("clear").onclick = () => this.work.commit(Object.fromEntries(this.drawn.map((name) => [name, null])));
+    byId("show-bookmark").onclick = () => this.showBookmark();
+    this.bookmark.field.onkeydown = (event) => { if (event.key === "Enter") this.showBookmark(); };
     for (const button of document.querySelectorAll("[data-tool]")) {
       button.onclick = () => {
         this.choose(button.dataset.tool);
         this.element.focus({ preventScroll: true });
       };
     }
-    this.bookmark.field.onkeydown = (event) => { if (event.key === "Enter") this.showBookmark(); };
-    this.element.closest(".stage").onkeydown = (event) => this.press(event);
   }
 
-  bindPointers() {
-    const board = this.element;
-    board.onpointerdown = (event) => this.pointerDown(event);
-    board.onpointermove = (event) => this.pointerMove(event);
-    board.onpointerup = board.onpointercancel = (event) => this.pointerUp(event);
-    board.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      // Wheels may count in lines, and a pinch on a trackpad comes as small steps with Ctrl.
-      const pixels = event.deltaY * (event.deltaMode ? 30 : event.ctrlKey ? 5 : 1);
-      this.view.zoom(2 ** (-clamp(pixels, -150, 150) / 300), this.pointOf(event));
-    }, { passive: false });
+  get drawn() { return [...this.pencil.names, ...this.tracer?.names ?? []].filter((name) => this.work.get(name)); }
+
+  render() {
+    for (const part of [this.pencil, this.bookmark, this.tracer]) part?.render();
+    byId("clear").setAttribute("aria-disabled", !this.drawn.length);
   }
 
   choose(tool) {
     this.pencil.lift();
     this.tool = this.element.className = tool;
     this.tip = null;
-    byId("tool-help").textContent = TOOL_HELP[tool];
+    const traced = puzzle.entry === "route" ? "route" : "line";
+    byId("tool-help").textContent = say(`help_${tool === "trace" ? traced : tool}`);
     for (const button of document.querySelectorAll("[data-tool]")) {
       button.setAttribute("aria-pressed", button.dataset.tool === tool);
     }
   }
 
-  showBookmark() {
-    this.bookmark.read();
-    if (!this.bookmark.centre) return;
-    this.view.show(this.bookmark.centre);
+  nextColour() {
+    this.pencil.lift();
+    this.pencil.nextColour();
+  }
+
+  show(point) {
+    this.view.show(point);
     this.element.scrollIntoView({ block: "nearest" });
   }
 
-  pointOf(event) {
-    const { left, top } = this.element.getBoundingClientRect();
-    return [event.clientX - left, event.clientY - top];
+  showBookmark() {
+    this.bookmark.tidy();
+    if (this.bookmark.centre) this.show(this.bookmark.centre);
   }
 
-  pointerDown(event) {
-    if (event.button > 1) return;
-    const point = this.pointOf(event);
-    this.element.setPointerCapture(event.pointerId);
+  /** Go to one of the puzzle's ends. With `resuming`, to where its line was left. */
+  visit(end, resuming = false) {
+    const [label, ...point] = puzzle.ends[end].slice(0, 3), reached = this.tracer?.visit(end);
+    this.visited = end;
+    moveMark("halo", point);
+    this.show((resuming && reached) || point);
+    this.element.focus({ preventScroll: true });
+    byId("news").textContent = say("at_label", { label });
+  }
+
+  begin(point) {
     this.element.classList.remove("steered");
-    this.pointers.set(event.pointerId, point);
-    const usesTool = this.pointers.size === 1 && event.button === 0 && !event.shiftKey;
-    // A pinch's first finger has begun a stroke that nobody wanted.
-    if (this.pointers.size === 2 && this.pencil.drawing) this.pencil.undo();
     this.pencil.lift();
-    this.tap = usesTool ? point : null;
-    if (usesTool && this.tool === "pencil") this.pencil.drawTo(this.view.toTiles(point));
+    return { trace: this.tracer, pencil: this.pencil }[this.tool]?.begin(point);
   }
 
-  pointerMove(event) {
-    const last = this.pointers.get(event.pointerId), point = this.pointOf(event);
-    if (!last) return;
-    const other = [...this.pointers.values()].find((held) => held !== last);
-    this.pointers.set(event.pointerId, point);
-    if (this.tap && distance(this.tap, point) > Board.TAP_PIXELS) this.tap = null;
-    if (this.pencil.drawing) return this.pencil.drawTo(this.view.toTiles(point));
-    this.view.pan(point.map((p, i) => (p - last[i]) / this.pointers.size));
-    if (other) {
-      const between = point.map((p, i) => (p + other[i]) / 2);
-      this.view.zoom(distance(point, other) / Math.max(distance(last, other), 1), between);
-    }
-  }
-
-  pointerUp(event) {
-    if (!this.pointers.delete(event.pointerId)) return;
-    this.pencil.lift();
-    if (this.tap && this.tool === "bookmark" && event.type === "pointerup") {
-      this.bookmark.put(this.view.toTiles(this.pointOf(event)));
-    }
+  tap(point) {
+    if (this.tool !== "bookmark") return;
+    this.bookmark.put(point);
+    this.work.finish();
   }
 
   press(event) {
-    const key = event.key.toLowerCase(), heading = ARROW_KEYS[event.key];
-    if (event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z")) return;
-    const tool = { m: "move", p: "pencil", b: "bookmark" }[key];
-    const button = { "+": "zoom-in", "=": "zoom-in", "-": "zoom-out", 0: "zoom-fit", c: "colour", z: "undo" }[key];
-    if (heading) this.steer(heading, event.shiftKey ? "move" : this.tool);
+    const { target, shiftKey } = event, key = event.key?.toLowerCase(), step = ARROW_STEPS[event.key];
+    const isOurs = target === document.body || target.closest(".stage");
+    if (!isOurs || event.altKey || event.ctrlKey || event.metaKey) return;
+    const tool = { t: puzzle.course && "trace", m: "move", p: "pencil", b: "bookmark" }[key];
+    const labels = puzzle.entry === "route" ? 0 : puzzle.ends.length;
+    if (step) this.steer(step, shiftKey ? "move" : this.tool);
     else if (tool) this.choose(tool);
-    else if (button) byId(button).click();
-    else if (key === " " && this.tool === "pencil" && event.target === this.element) this.togglePencil();
-    else return;
+    else if (key === "c") this.nextColour();
+    else if (key === "z") byId(shiftKey ? "redo" : "undo").click();
+    else if (key === "n" && labels) this.visit((shiftKey ? Math.max(this.visited, 0) + labels - 1 : this.visited + 1) % labels, true);
+    else if (key === "backspace" && this.tool === "trace") this.tracer?.back();
+    else if (key === " " && this.tool === "pencil" && target === this.element) this.togglePencil();
+    else if (!this.view.press(key)) return;
     event.preventDefault();
     this.element.focus({ preventScroll: true });
   }
 
-  steer(heading, tool) {
-    const { view, bookmark } = this, step = STEPS[heading];
-    if (tool === "move") return view.pan(step.map((s) => -s * Board.KEY_PAN_PIXELS));
-    if (tool === "pencil") return this.moveTip(step);
-    if (bookmark.centre) bookmark.steer(heading);
-    else bookmark.put(view.toTiles(view.middle), heading);
-    view.follow(bookmark.centre);
+  steer(step, tool) {
+    const { view, bookmark } = this;
+    if (tool === "move") view.pan(step.map((s) => -s * Board.KEY_PAN_PIXELS));
+    else if (tool === "trace") this.tracer?.steer(step);
+    else if (tool === "pencil") this.moveTip(step);
+    else {
+      const heading = Object.keys(STEPS).find((name) => !distance(STEPS[name], step));
+      if (bookmark.centre) bookmark.steer(heading);
+      else bookmark.put(view.toPoint(view.middle), heading);
+      view.follow(bookmark.centre);
+    }
   }
 
   /** The keyboard's pencil moves by half tiles, so that it meets every side's midpoint. */
   moveTip(step) {
-    const limits = [this.grid.cols, this.grid.rows];
-    const from = this.tip ?? this.view.toTiles(this.view.middle).map((p) => Math.floor(p) + 0.5);
+    const limits = [puzzle.grid.cols, puzzle.grid.rows];
+    const from = this.tip ?? this.view.toPoint(this.view.middle).map((p) => Math.floor(p) + 0.5);
     this.tip = from.map((p, i) => clamp(p + step[i] / 2, -0.5, limits[i] + 0.5));
-    byId("pencil-tip").setAttribute("transform", `translate(${this.tip})`);
+    moveMark("pencil-tip", this.tip);
     this.element.classList.add("steered");
     this.view.follow(this.tip);
     if (this.pencil.drawing) this.pencil.drawTo(this.tip);
   }
 
   togglePencil() {
-    if (this.pencil.drawing) return this.pencil.lift();
-    this.moveTip([0, 0]);
-    this.pencil.drawTo(this.tip);
+    if (this.pencil.drawing) this.pencil.lift();
+    else {
+      this.moveTip([0, 0]);
+      this.pencil.begin(this.tip);
+    }
   }
 }

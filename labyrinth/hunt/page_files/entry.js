@@ -1,42 +1,59 @@
 // The answer box. Feedback while typing is about form alone; only the whole answer is checked.
 
 const TYPING_PAUSE_MS = 900;
-const MOST_LABELS_SHOWN = 120;
-const MOST_TEXT_SHOWN = 200_000;
-const PICTURE_TYPES = new Map(Object.entries({
-  png: "png", jpg: "jpeg", jpeg: "jpeg", gif: "gif", webp: "webp", avif: "avif", svg: "svg+xml",
-}));
+const MOST_CHIPS = 2000;
+const BLANK = "_";
 
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-const makeElement = (tag, properties) => Object.assign(document.createElement(tag), properties);
+/** The number of a message's start, or 0 for an end that shows a letter. */
+const startNumber = ([label, , , mark]) => (mark === "ring" ? 0 : Number(label.replace("#", "")));
 
 class Entry {
-  constructor(store, { entry, paths }) {
-    this.kind = entry;
-    this.paths = paths;
-    this.field = byId("answer");
-    this.field.value = store.load("answer") ?? "";
-    this.field.oninput = () => {
-      store.save("answer", this.field.value);
-      this.announce("", "");
-      this.showProgress();
-    };
+  constructor(work, board) {
+    Object.assign(this, { work, board, kind: puzzle.entry, field: byId("answer"), tried: null });
+    this.hasLock = byId("lock").textContent !== "null";
+    this.field.onfocus = this.field.onblur = () => work.finish();
+    this.field.oninput = () => work.change({ answer: this.field.value });
     this.field.onkeydown = (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.check();
     };
-    byId("check").hidden = byId("lock").textContent === "null";
+    byId("check").hidden = !this.hasLock && !puzzle.course;
     byId("check").onclick = () => this.check();
-    this.showProgress();
+    this.chips = this.makeChips();
+  }
+
+  /** A button for each number on the rim, which goes to it. The board's N key does the same. */
+  makeChips() {
+    const numbered = [...puzzle.ends.entries()].filter(([, end]) => this.kind === "pairs" || startNumber(end));
+    if (numbered.length > MOST_CHIPS) return [];
+    const chips = numbered.sort(([, a], [, b]) => startNumber(a) - startNumber(b)).map(([index, [label]]) =>
+      makeElement("button", { textContent: label, tabIndex: -1, onclick: () => this.board.visit(index) }));
+    byId("labels").replaceChildren(...chips);
+    return chips;
   }
 
   /** The canonical answer if there is one, or else whatever was typed. */
   text() {
-    return canonical(this.kind, this.field.value, this.paths).catch(() => this.field.value);
+    return canonical(this.kind, this.field.value, puzzle.paths).catch(() => this.field.value);
   }
 
-  showProgress() {
-    const text = this.field.value, show = (message) => { byId("progress").textContent = message; };
-    if (this.kind === "pairs" && 2 * this.paths <= MOST_LABELS_SHOWN) this.strikeOutLabels(text);
+  render() {
+    const text = String(this.work.get("answer") ?? ""), won = this.work.get("won");
+    if (this.field.value !== text) this.field.value = text;
+    if (text !== this.shown) {
+      this.shown = text;
+      this.announce("", "");
+      this.showProgress(text);
+    }
+    // The prize is never stored. The answer that won it opens the lock again.
+    if (typeof won === "string" && won !== this.tried) {
+      this.tried = won;
+      this.check(won);
+    }
+  }
+
+  showProgress(text) {
+    const show = (message) => { byId("progress").textContent = message; };
+    this.strikeOutChips(text);
     clearTimeout(this.pause);
     try {
       show(this.progress(text));
@@ -46,79 +63,94 @@ class Entry {
     }
   }
 
-  strikeOutLabels(text) {
-    const typed = pairRows(text).flatMap(([, line]) => line.replace(BULLET, "").match(/\d+/g));
-    const used = new Set(typed.map(Number));
-    byId("labels").replaceChildren(...Array.from({ length: 2 * this.paths }, (_, label) =>
-      makeElement("span", { textContent: label, className: used.has(label) ? "used" : "" })));
+  strikeOutChips(text) {
+    const typed = this.kind === "pairs"
+      ? pairRows(text).flatMap(([, line]) => line.replace(BULLET, "").match(/\d+/g)).map(Number)
+      : this.slots(text).flatMap((letter, index) => (letter === BLANK ? [] : [index]));
+    const used = new Set(typed);
+    for (const [index, chip] of this.chips.entries()) chip.classList.toggle("used", used.has(index));
+  }
+
+  /** A message as far as it is known: a letter or a blank for each start. */
+  slots(text) {
+    if (this.kind !== "word") return [];
+    return text.split(BLANK).flatMap((part) => [BLANK, ...graphemes(part)]).slice(1);
   }
 
   progress(text) {
-    if (this.kind === "pairs") return this.pairsProgress(typedLabels(text, this.paths));
+    if (this.kind === "pairs") return this.pairsProgress(typedLabels(text, puzzle.paths));
     if (!text.trim()) return "";
-    if (this.kind === "route") return `${counted(parseRoute(text).length, "step")}.`;
-    return `${counted([...parseWord(text)].length, "character")}.`;
+    if (this.kind === "word") return say("letters", { count: graphemes(text).length });
+    const steps = say("steps", { count: parseRoute(text).length }), walk = this.board.tracer?.read(text);
+    return walk?.left ? `${steps} ${say("blocked", { number: parseRoute(text).length - walk.left + 1 })}` : steps;
   }
 
   pairsProgress(labels) {
-    const missing = missingLabels(labels, this.paths);
-    const tally = `${labels.length / 2} of ${counted(this.paths, "pair")}.`;
-    return labels.length && missing.length ? `${tally} ${listed(missing, 6)} missing.` : tally;
+    const missing = missingLabels(labels, puzzle.paths);
+    const tally = say("pairs", { found: labels.length / 2, count: puzzle.paths });
+    return labels.length && missing.length ? `${tally} ${say("missing", listed(missing, 6))}` : tally;
+  }
+
+  /** Write down two ends that the solver has joined, and check the answer once it is whole. */
+  join(...pair) {
+    const ends = pair.map((end) => puzzle.ends[end]), text = this.field.value;
+    byId("news").textContent = say("joined", { one: ends[0][0], other: ends[1][0] });
+    const [answer, isWhole] = this.kind === "pairs" ? this.withPair(text, pair) : this.withLetter(text, ends);
+    if (answer === text) return;
+    this.work.change({ answer });
+    if (isWhole) this.check();
+  }
+
+  withPair(text, pair) {
+    const [low, high] = pair.sort((a, b) => a - b);
+    const known = pairRows(text).flatMap(([, line]) => line.replace(BULLET, "").match(/\d+/g)).map(Number);
+    const at = known.indexOf(low), isKnown = at >= 0 && known[at ^ 1] === high;
+    // After anything but plain pairs, a line of its own leaves the solver's notes as they are.
+    const gap = /(^|\n)$/.test(text) ? "" : /(^|\n)(\d+-\d+ *)+$/.test(text) ? " " : "\n";
+    return [isKnown ? text : `${text}${gap}${low}-${high}`, known.length + 2 === puzzle.ends.length];
+  }
+
+  withLetter(text, ends) {
+    const [letter, start] = ends.sort((a, b) => startNumber(a) - startNumber(b));
+    const index = startNumber(start) - 1, slots = this.slots(text);
+    if (index < 0 || slots[index] === letter[0]) return [text, false];
+    while (slots.length < this.chips.length) slots.push(BLANK);
+    slots[index] = letter[0];
+    return [slots.join(" "), !slots.includes(BLANK)];
   }
 
   announce(className, textContent) {
     Object.assign(byId("verdict"), { className, textContent });
+    Object.assign(byId("banner"), { className, textContent }); // The panel may be out of sight.
   }
 
-  async check() {
-    if (this.checking || byId("check").hidden) return;
-    const typed = this.field.value;
-    this.checking = true;
-    this.announce("busy", "Checking…");
-    const verdict = await this.judge(typed).catch((fault) => ["fault", fault.message]);
-    this.checking = false;
-    if (typed !== this.field.value) return; // The verdict would seem to be about the new text.
-    this.announce(...verdict);
-    byId(byId("prize").hidden ? "verdict" : "prize").scrollIntoView({ block: "nearest" });
+  async check(typed = this.field.value) {
+    if (byId("check").hidden) return;
+    const { shown } = this, turn = this.turn = {};
+    this.announce("busy", say("checking"));
+    const [outcome, message] = await this.judge(typed).catch((fault) => ["fault", fault.message]);
+    if (outcome === "right") {
+      this.tried = typed;
+      this.work.keep({ won: typed });
+    }
+    if (turn !== this.turn) return;
+    // A verdict beside other text would seem to be about that.
+    if (shown === this.shown && typed === shown) this.announce(outcome, message);
+    else this.announce("", "");
+    if (outcome === "right" && !byId("prize").hidden) byId("prize").scrollIntoView({ block: "nearest" });
+    else if (document.activeElement !== this.board.element) byId("verdict").scrollIntoView({ block: "nearest" });
   }
 
   async judge(typed) {
-    if (!crypto.subtle) {
-      throw new Fault("Browsers can check only over https or from a file. Save this page and open it.");
+    if (!this.hasLock) { // A maze with many routes: its passages are the judge.
+      const { solved } = (await this.board.ready).read(typed);
+      return solved ? ["right", say("right")] : ["wrong", say("wrong")];
     }
+    if (!crypto.subtle) throw new Fault(say("insecure"));
     const lock = await readLock(byId("lock").textContent), key = await findKey(lock, typed);
-    if (!key) return ["wrong", "✗ That is not the answer. Keep going."];
-    if (!lock.prize.length) return ["right", "✓ Correct. You have solved it."];
-    showPrize(await openPrize(lock, key));
-    return ["right", "✓ Correct. Here is your prize."];
+    if (!key) return ["wrong", say("wrong")];
+    if (!lock.prize.length) return ["right", say("right")];
+    await showPrize(await openPrize(lock, key));
+    return ["right", say("right_prize")];
   }
-}
-
-function showPrize({ name, data }) {
-  const link = byId("download");
-  URL.revokeObjectURL(link.href);
-  link.href = URL.createObjectURL(new Blob([data], { type: "application/octet-stream" }));
-  link.download = name;
-  link.textContent = `Download ${name}`;
-  const preview = picturePreview(name, data) ?? textPreview(data);
-  byId("prize-preview").replaceChildren(preview ?? "");
-  byId("prize").hidden = false;
-}
-
-function picturePreview(name, data) {
-  const type = PICTURE_TYPES.get(name.split(".").pop().toLowerCase());
-  if (!type) return null;
-  const image = makeElement("img", { alt: name, onerror: () => image.remove() });
-  // Unlike a blob's address, a data URL gives an SVG no access to this site if opened by itself.
-  const reader = new FileReader();
-  reader.onload = () => { image.src = reader.result; };
-  reader.readAsDataURL(new Blob([data], { type: `image/${type}` }));
-  return image;
-}
-
-function textPreview(data) {
-  if (!data.length || data.length > MOST_TEXT_SHOWN) return null;
-  const text = new TextDecoder().decode(data);
-  const isBinary = /[\0-\x08\ufffd]|^%PDF-/.test(text);
-  return isBinary ? null : makeElement("pre", { textContent: text, tabIndex: 0, dir: "auto" });
 }

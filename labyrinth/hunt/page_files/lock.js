@@ -1,7 +1,5 @@
 // Opening a version 1 lock: the twin of lock.py.
 
-const DAMAGED = "This page is damaged or incomplete. Get a fresh copy.";
-
 function fromBase64(text) {
   const binary = atob(text), bytes = new Uint8Array(binary.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
@@ -12,22 +10,32 @@ const joinBytes = (...parts) => new Blob(parts).arrayBuffer();
 
 async function readLock(json) {
   try {
-    const { format, version, iterations, paths, salt, slots, prize, checksum } = JSON.parse(json);
+    const { format, version, iterations, paths, salt, slots, prize, checksum, ...reading } = JSON.parse(json);
     const kinds = Object.keys(slots).sort();
     const header = utf8([format, version, iterations, paths ?? 0, ...kinds, salt].join(" "));
     const boxes = kinds.map((kind) => fromBase64(slots[kind]));
-    const lock = { iterations, paths, kinds, header, boxes, salt: fromBase64(salt), prize: fromBase64(prize) };
+    const lock = {
+      gates: ["", ""], ...reading, iterations, paths, kinds, header, boxes,
+      salt: fromBase64(salt), prize: fromBase64(prize),
+    };
     const digest = await crypto.subtle.digest("SHA-256", await joinBytes(header, ...boxes, lock.prize));
     if (btoa(String.fromCharCode(...new Uint8Array(digest))) === checksum) return lock;
   } catch {
     // Whatever failed to parse, the cause and the remedy are the same.
   }
-  throw new Fault(DAMAGED);
+  throw new Fault(say("damaged"));
+}
+
+async function* attempts(lock, typed) {
+  for await (const [kind, answer] of readings(lock.kinds, typed, lock.paths)) {
+    if (kind === "route") yield* withinGates(answer, lock.gates).map((route) => [kind, route]);
+    else yield [kind, kind === "word" && !lock.marks ? answer.replace(/\p{M}/gu, "") : answer];
+  }
 }
 
 /** The prize's key, or null if the answer is well formed but wrong. */
 async function findKey(lock, typed) {
-  for await (const [kind, answer] of readings(lock.kinds, typed, lock.paths)) {
+  for await (const [kind, answer] of attempts(lock, typed)) {
     const secret = utf8(await sha256(answer)), salt = await joinBytes(lock.salt, kind);
     const password = await crypto.subtle.importKey("raw", secret, "PBKDF2", false, ["deriveBits"]);
     const derivation = { name: "PBKDF2", hash: "SHA-256", salt, iterations: lock.iterations };
@@ -40,7 +48,7 @@ async function findKey(lock, typed) {
 
 async function openPrize(lock, key) {
   const packed = await decrypt(lock, key, lock.prize);
-  if (!packed) throw new Fault(DAMAGED);
+  if (!packed) throw new Fault(say("damaged"));
   const end = packed.indexOf(0);
   return { name: new TextDecoder().decode(packed.subarray(0, end)), data: packed.subarray(end + 1) };
 }

@@ -1,41 +1,44 @@
-// Saving, copying, and starting the page.
-
-/** The solver's work on one puzzle. The page works on if the browser refuses storage. */
-function openStore(puzzleId) {
-  const attempt = (action) => {
-    try {
-      return action();
-    } catch {
-      byId("saving").textContent = "This browser cannot save your work. Copy it before you leave.";
-      return null;
-    }
-  };
-  const key = (name) => `labyrinth/${puzzleId}/${name}`;
-  return {
-    load: (name) => attempt(() => JSON.parse(localStorage.getItem(key(name)))),
-    save: (name, value) => attempt(() => localStorage.setItem(key(name), JSON.stringify(value))),
-  };
-}
+// Starting the page, and copying from it.
 
 function offerCopy(button, field, getText) {
   const caption = button.textContent;
   button.onclick = async () => {
     try {
       await navigator.clipboard.writeText(await getText());
-      button.textContent = "Copied";
+      button.textContent = say("copied");
     } catch {
       field.select(); // Plain http has no clipboard API.
-      button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+      button.textContent = say(document.execCommand("copy") ? "copied" : "selected");
     }
     setTimeout(() => { button.textContent = caption; }, 1500);
   };
 }
 
+async function openTracer(work, board, entry) {
+  if (!puzzle.course) return null;
+  const course = await Course.unpack(puzzle.course), { view, pencil } = board;
+  board.tracer = puzzle.entry === "route"
+    ? new Route(course, { work, view, onSolved: () => entry.check() })
+    : new Lines(course, { work, view, pencil, onJoined: (...ends) => entry.join(...ends) });
+  board.render();
+  return board.tracer;
+}
+
 function start() {
-  const puzzle = JSON.parse(document.body.dataset.puzzle), store = openStore(puzzle.id);
-  const entry = new Entry(store, puzzle), { bookmark } = new Board(store, puzzle.grid);
+  const work = new Work(puzzle.id, {
+    onChange: render,
+    onRefusal: () => Object.assign(byId("saving"), { className: "fault", textContent: say("not_saved") }),
+  });
+  const board = new Board(work), entry = new Entry(work, board), { field } = board.bookmark;
+  function render() {
+    board.render();
+    entry.render();
+  }
   offerCopy(byId("copy-answer"), entry.field, () => entry.text());
-  offerCopy(byId("copy-bookmark"), bookmark.field, () => bookmark.field.value);
+  offerCopy(byId("copy-bookmark"), field, () => field.value);
+  board.ready = openTracer(work, board, entry);
+  board.ready.then(() => board.element.setAttribute("aria-busy", false));
+  render();
 }
 
 start();

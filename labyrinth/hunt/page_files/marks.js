@@ -1,111 +1,111 @@
-// What the solver adds to the picture: pencil strokes and a bookmark. Places are [x, y] in tiles.
+// What the solver adds to the picture by hand: pencil strokes and a bookmark.
 
 const STEPS = { N: [0, -1], E: [1, 0], S: [0, 1], W: [-1, 0] };
+const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#7b4fd6", "#56b4e9"];
+
+function makePath(outline, colour) {
+  const path = document.createElementNS(byId("marks").namespaceURI, "path");
+  path.setAttribute("d", outline);
+  path.style.stroke = colour;
+  return path;
+}
+
+function moveMark(id, point, turn = 0) {
+  byId(id).style.visibility = point ? "visible" : "hidden";
+  if (point) byId(id).setAttribute("transform", `translate(${point}) rotate(${turn})`);
+}
 
 class Pencil {
-  static COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"];
-
-  constructor(store) {
-    this.store = store;
-    const saved = store.load("strokes");
-    this.strokes = Array.isArray(saved) ? saved.filter((stroke) => stroke?.d) : [];
-    this.cleared = [];
-    this.drawing = null;
-    this.colour = -1;
+  constructor(work) {
+    Object.assign(this, { work, name: null, colour: -1 });
     this.nextColour();
-    this.redraw();
   }
+
+  /** Each is a list of strokes. The first release kept them all in one. */
+  get names() { return this.work.names("strokes"); }
+  get drawing() { return Boolean(this.name && this.work.step); }
 
   nextColour() {
-    this.lift();
-    this.colour = (this.colour + 1) % Pencil.COLOURS.length;
-    byId("swatch").style.background = Pencil.COLOURS[this.colour];
+    this.colour = (this.colour + 1) % COLOURS.length;
+    byId("swatch").style.background = COLOURS[this.colour];
+    return this.colour;
   }
 
-  /** Draw on to a place, or start a stroke there. */
-  drawTo(place) {
-    const point = place.map((p) => +p.toFixed(2)).join(" ");
-    if (!this.drawing) {
-      this.drawing = { d: `M${point}`, stroke: Pencil.COLOURS[this.colour] };
-      this.strokes.push(this.drawing);
-      this.redraw();
-    }
-    this.drawing.d += `L${point}`;
-    byId("strokes").lastChild.setAttribute("d", this.drawing.d);
+  begin(point) {
+    this.lift();
+    this.name = this.work.newName("strokes");
+    this.drawTo(point);
+    return { move: (next) => this.drawTo(next), end: () => this.lift(), cancel: () => this.work.abandon() };
+  }
+
+  drawTo(point) {
+    const place = point.map((p) => +p.toFixed(2)).join(" ");
+    const [{ d, stroke }] = this.work.get(this.name) ?? [{ d: `M${place}`, stroke: COLOURS[this.colour] }];
+    this.work.change({ [this.name]: [{ d: `${d}L${place}`, stroke }] });
   }
 
   lift() {
-    if (this.drawing) this.commit();
+    this.name = null;
+    this.work.finish();
+    this.render();
   }
 
-  undo() {
-    if (!this.strokes.pop()) this.strokes = this.cleared.pop() ?? [];
-    this.commit();
-  }
-
-  clear() {
-    if (this.strokes.length) this.cleared.push(this.strokes);
-    this.strokes = [];
-    this.commit();
-  }
-
-  commit() {
-    this.drawing = null;
-    this.store.save("strokes", this.strokes);
-    this.redraw();
-  }
-
-  redraw() {
-    const layer = byId("strokes");
-    layer.replaceChildren(...this.strokes.map(({ d, stroke }) => {
-      const path = document.createElementNS(layer.namespaceURI, "path");
-      path.setAttribute("d", d);
-      path.style.stroke = stroke;
-      return path;
-    }));
-    byId("pencil-tip").classList.toggle("down", Boolean(this.drawing));
-    // Truly disabled, these buttons would drop the keyboard's focus as they were used.
-    byId("clear").setAttribute("aria-disabled", !this.strokes.length);
-    byId("undo").setAttribute("aria-disabled", !this.strokes.length && !this.cleared.length);
+  render() {
+    const strokes = this.names.flatMap((name) => this.work.get(name)).filter((stroke) => stroke?.d);
+    byId("strokes").replaceChildren(...strokes.map(({ d, stroke }) => makePath(d, stroke)));
+    byId("pencil-tip").classList.toggle("down", this.drawing);
   }
 }
 
 /** A tile and the side by which the solver is about to leave it, written ROW,COL,HEADING. */
 class Bookmark {
-  constructor(store, grid) {
-    this.store = store;
-    this.grid = grid;
+  constructor(work) {
+    this.work = work;
+    this.inside = puzzle.inside && fromBase64(puzzle.inside);
     this.field = byId("bookmark");
-    this.field.value = store.load("bookmark") ?? "";
-    this.field.onchange = () => this.read();
-    this.read();
+    this.field.oninput = () => work.keep({ bookmark: this.field.value });
+    this.field.onchange = () => this.tidy();
   }
 
-  /** Take the bookmark from its text field. */
-  read() {
-    const text = this.field.value.trim().toUpperCase(), { rows, cols } = this.grid;
-    const [, row, col, heading] = /^(\d+)[\s,;]+(\d+)[\s,;]*([NESW])$/.exec(text) ?? [];
-    this.centre = row < rows && col < cols ? [+col + 0.5, +row + 0.5] : null;
-    this.heading = heading;
-    byId("bookmark-fault").textContent = this.centre || !text ? "" :
-      `Write a row up to ${rows - 1}, a column up to ${cols - 1}, and N, E, S or W.`;
+  holds(row, col) {
+    const { rows, cols } = puzzle.grid, bit = row * cols + col;
+    if (!(row >= 0 && row < rows && col >= 0 && col < cols)) return false;
+    return !this.inside || Boolean(this.inside[bit >> 3] & (128 >> (bit & 7)));
+  }
+
+  render() {
+    const text = String(this.work.get("bookmark") ?? "");
+    if (this.field.value !== text) this.field.value = text;
+    const [, row, col, heading] = /^(\d+)[\s,;]+(\d+)[\s,;]*([NESW])$/.exec(text.trim().toUpperCase()) ?? [];
+    Object.assign(this, { row: +row, col: +col, heading });
+    this.centre = this.holds(+row, +col) ? [+col + 0.5, +row + 0.5] : null;
+    if (this.centre || !text) byId("bookmark-fault").textContent = "";
     byId("copy-bookmark").disabled = !this.centre;
-    byId("flag").style.display = this.centre ? "" : "none";
-    this.store.save("bookmark", text);
-    if (!this.centre) return;
-    this.field.value = [+row, +col, heading].join();
-    const turn = 90 * "NESW".indexOf(heading);
-    byId("flag").setAttribute("transform", `translate(${this.centre}) rotate(${turn})`);
+    moveMark("flag", this.centre, 90 * "NESW".indexOf(heading));
   }
 
-  /** Mark the tile at a place, heading for the nearest side unless told otherwise. */
+  tidy() {
+    const { row, col, heading } = this, { rows, cols } = puzzle.grid;
+    if (this.centre) this.work.keep({ bookmark: [row, col, heading].join() });
+    else if (this.field.value.trim()) {
+      const fault = row < rows && col < cols ? "bookmark_outside" : "bookmark_fault";
+      byId("bookmark-fault").textContent = say(fault, { row: rows - 1, col: cols - 1 });
+    }
+  }
+
+  /** Mark the tile nearest a point, heading for that point unless told otherwise. */
   put([x, y], heading) {
-    const col = clamp(Math.floor(x), 0, this.grid.cols - 1);
-    const row = clamp(Math.floor(y), 0, this.grid.rows - 1);
+    const { rows, cols } = puzzle.grid;
+    let [least, row, col] = [Infinity, 0, 0];
+    for (let r = 0; r < rows; r++) {
+      for (let c = 0; c < cols; c++) {
+        const apart = (x - c - 0.5) ** 2 + (y - r - 0.5) ** 2;
+        if (apart < least && this.holds(r, c)) [least, row, col] = [apart, r, c];
+      }
+    }
     const dx = x - col - 0.5, dy = y - row - 0.5;
-    heading ??= Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? "E" : "W") : (dy > 0 ? "S" : "N");
-    this.field.value = [row, col, heading].join();
-    this.read();
+    const side = Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? "E" : "W") : (dy > 0 ? "S" : "N");
+    this.work.change({ bookmark: [row, col, heading ?? side].join() });
   }
 
   /** Turn to a heading, or step forward if already facing that way. */

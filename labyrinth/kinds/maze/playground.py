@@ -1,23 +1,32 @@
 """One self-contained web page on which to edit a maze and watch the automaton solve it."""
 
-import json
-from importlib import resources
-from string import Template
+import hashlib
+from base64 import b64encode
 
 import numpy as np
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.kinds.maze.grid import Grid
+from labyrinth.web import inline
+
+_SCRIPTS = ("automaton.js", "maze.js", "painter.js", "page.js")
 
 
 def playground(grid: Grid | None = None) -> str:
     """The page, showing this maze or else a random one."""
-    setup = {"limit": limits.MAX_PLAYGROUND_SIDE, "maze": grid and _squares(grid)}
-    return Template(_read("page.html")).substitute(
-        style=_read("style.css"),
-        setup=json.dumps(setup),
-        script=_read("automaton.js") + _read("maze.js") + _read("page.js"),
+    maze, unit = (_squares(grid), grid.unit) if grid else (None, "cell")
+    limit = limits.MAX_PLAYGROUND_SIDE
+    # Each maze's page keeps its own drawing.
+    name = hashlib.sha256(repr((maze, unit)).encode()).hexdigest()[:16]
+    return inline.page(
+        "labyrinth.kinds.maze",
+        "playground_files",
+        _SCRIPTS,
+        {"id": name, "limit": limit, "unit": unit, "maze": maze},
+        unit=unit,
+        cells=str(limit // 2),
+        squares=str(limit),
     )
 
 
@@ -32,11 +41,7 @@ def _squares(grid: Grid) -> dict[str, object]:
     return {
         "rows": rows,
         "cols": cols,
-        "walls": (walls.astype(np.uint8) + ord("0")).tobytes().decode(),
+        "walls": b64encode(np.packbits(walls).tobytes()).decode(),
         "entrance": start[0] * cols + start[1],
         "exits": [row * cols + col for row, col in goals],
     }
-
-
-def _read(name: str) -> str:
-    return (resources.files(__package__) / "playground_files" / name).read_text("utf-8")

@@ -1,19 +1,15 @@
 """Labels that spell a message: numbered starts lead to its letters, among decoys."""
 
+import unicodedata
 from dataclasses import dataclass
+from random import Random
 
 import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-
-# Commoner letters repeat, so that decoys look like the letters of real words.
-_ALPHABETS = (
-    "EEEEEETTTTAAAAOOOOIIINNNSSSHHHRRRDDLLCCUUMMWFGYPBVKJXQZ",
-    "ΑΑΑΑΟΟΟΙΙΙΕΕΕΤΤΤΣΣΣΝΝΗΗΥΥΡΡΠΠΚΚΜΜΛΩΔΓΧΘΦΒΞΖΨ",
-    "ООООЕЕЕАААИИИНННТТТССРРВВЛЛККММДПУЯЫЬГЗБЧЙХЖШЮЦЩЭФ",
-    "0123456789",
-)
+from labyrinth.hunt.decoys import decoys
+from labyrinth.hunt.letters import graphemes, plain_word, unmarked, upper
 
 
 @dataclass(frozen=True)
@@ -33,12 +29,30 @@ class Message:
     def spelled(self, partner: Array) -> list[str]:
         return [self.letters[partner[label]] for label in self.starts]
 
+    def is_spelled(self, partner: Array) -> bool:
+        """Marks aside, since the first release left them off its labels."""
+        spelled, meant = "".join(self.spelled(partner)), plain_word(self.text)
+        return bool(meant) and _bare(spelled) == _bare(meant)
+
+    def accepted(self, partner: Array) -> dict[str, str]:
+        """The word, and what the labels spell if they lack its marks."""
+        spelled, word = plain_word("".join(self.spelled(partner))), plain_word(self.text)
+        return ({} if spelled == word else {"letters": spelled}) | {"word": word}
+
+    def word_lengths(self) -> list[int]:
+        """How many starts each word has."""
+        words = self.text.split()
+        lengths = [len(graphemes(word)) for word in words]
+        if sum(lengths) != len(self.starts):  # The first release gave each character a start.
+            lengths = [len(unmarked(word)) for word in words]
+        return [length for length in lengths if length]
+
 
 def letters_of(text: str) -> list[str]:
     """What the paths spell. Punctuation would be too small to see as a label."""
-    if not any(character.isalnum() for character in text):
+    if not (letters := graphemes(text)):
         raise LabyrinthError("--message needs at least one letter or digit.")
-    return list(filter(str.isalnum, text.upper()))
+    return letters
 
 
 def spell(text: str, partner: Array, draws: Array) -> Message:
@@ -47,14 +61,17 @@ def spell(text: str, partner: Array, draws: Array) -> Message:
     The paths that carry letters, and which end of each is its start, are random.
     """
     wanted = letters_of(text)
-    order, ends, decoys = draws.reshape(3, -1)
+    order, ends, dealing = draws.reshape(3, -1)
     labels = np.arange(len(partner))
     one_end_each = labels[ends > ends[partner]]
     starts = np.sort(one_end_each[np.argsort(order[one_end_each], kind="stable")[: len(wanted)]])
-    pool = "".join(alphabet for alphabet in _ALPHABETS if set(alphabet) & set(wanted))
-    # The message's own letters are decoys too, or a rare one would stand out as real.
-    pool += "".join(wanted) * max(1, len(pool) // (3 * len(wanted)))
-    letters = [pool[int(draw * len(pool))] for draw in decoys]
-    for start, letter in zip(starts, wanted, strict=True):
-        letters[start], letters[partner[start]] = "", letter
-    return Message(text.upper(), tuple(starts.tolist()), tuple(letters))
+    carried = dict.fromkeys(starts.tolist(), "") | dict(
+        zip(partner[starts].tolist(), wanted, strict=True)
+    )
+    spare = decoys(wanted, len(partner) - len(carried), Random(float(dealing[0]).hex()))
+    letters = [carried[label] if label in carried else spare.pop() for label in labels.tolist()]
+    return Message(upper(text), tuple(starts.tolist()), tuple(letters))
+
+
+def _bare(word: str) -> str:
+    return unmarked(unicodedata.normalize("NFD", word))

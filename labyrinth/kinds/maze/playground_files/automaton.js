@@ -13,6 +13,7 @@ class Automaton {
     this.ticks = 0;
     this.tip = maze.exits.includes(maze.entrance) ? maze.entrance : null; // Of the green route.
     this.moves = this.tip === null ? null : 0;
+    this.route = []; // The green squares, from the exit back.
   }
 
   get finished() {
@@ -36,13 +37,14 @@ class Automaton {
     }
     this.front = reached;
     if (reached.length) this.ticks++;
-    if (this.tip !== null) this.moves = this.ticks;
+    if (this.tip !== null) [this.moves, this.route] = [this.ticks, [this.tip]];
   }
 
   retreat() {
     const lower = this.numbers[this.tip] - 1;
     this.tip = this.maze.neighbours(this.tip).find((square) => this.numbers[square] === lower);
     this.colours[this.tip] = GREEN;
+    this.route.push(this.tip);
     this.ticks++;
   }
 }

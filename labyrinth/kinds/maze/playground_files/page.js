@@ -1,23 +1,41 @@
-const FILLS = [[255, 255, 255], [35, 38, 47], [240, 90, 85], [255, 221, 87], [62, 184, 110]];
-const ARROWS = { ArrowUp: [-1, 0], ArrowRight: [0, 1], ArrowDown: [1, 0], ArrowLeft: [0, -1] };
-const [LARGEST_SQUARE, SMALLEST_TYPE] = [56, 7];
+// The controls. The board is a saved value, so every change to it goes through `work`.
 
-const element = (id) => document.getElementById(id);
-const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+const KEY_PAN_PIXELS = 60;
+
+const setup = JSON.parse(byId("setup").textContent);
+const board = byId("board");
 const chosenTool = () => document.querySelector("[name=tool]:checked").value;
-const setup = JSON.parse(element("setup").textContent);
-const mostCells = (setup.limit - 1) / 2;
-const board = element("board");
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+// A maze of cells has a square for each cell and for each wall between them.
+const toSquares = (length) => (setup.unit === "cell" ? 2 * length + 1 : length);
+const fromSquares = (length) => (setup.unit === "cell" ? (length - 1) / 2 : length);
 
-let maze, automaton, cursor;
-let drag = null; // The tool in use and the last place it touched.
+let maze, saved, automaton, cursor;
 let animation = null;
 
-function load(next) {
-  maze = next;
-  cursor = maze.entrance;
-  element("speed").value = Math.log2(maze.walls.length) * 0.45;
-  reset();
+const view = new View(board, repaint);
+const work = new Work(`playground/${setup.id}`, {
+  onChange: load,
+  onRefusal: () => { byId("saving").textContent = "This browser cannot keep your maze. Save it as text."; },
+});
+
+function load() {
+  const current = work.get("maze") ?? setup.maze;
+  if (current === saved) return;
+  const before = maze;
+  [saved, maze] = [current, Maze.unpack(current)];
+  automaton = new Automaton(maze);
+  if (before?.rows !== maze.rows || before.cols !== maze.cols) {
+    cursor = maze.entrance;
+    [byId("cols").value, byId("rows").value] = [maze.cols, maze.rows].map(fromSquares);
+    byId("speed").value = Math.log2(maze.walls.length) * 0.3 + Math.sqrt(maze.walls.length) / 70 + 1;
+    view.frame([0, 0], [maze.cols, maze.rows]);
+  }
+  pause();
+}
+
+function repaint() {
+  paint(view, automaton, board.matches(":focus-visible") ? cursor : null);
 }
 
 function reset() {
@@ -35,7 +53,7 @@ function run() {
   if (automaton.finished) reset();
   let [owed, before] = [1, null];
   animation = requestAnimationFrame(function frame(now) {
-    owed += (Math.min(now - (before ?? now), 100) / 1000) * 2 ** element("speed").value;
+    owed += (Math.min(now - (before ?? now), 100) / 1000) * 2 ** byId("speed").value;
     before = now;
     for (; owed >= 1; owed--) automaton.step();
     animation = automaton.finished ? null : requestAnimationFrame(frame);
@@ -43,87 +61,77 @@ function run() {
   });
 }
 
+function outcome() {
+  const { ticks, moves, finished, route } = automaton;
+  if (!finished) return ticks ? `Tick ${ticks}.${moves === null ? "" : " Exit reached; tracing back."}` : "Ready.";
+  if (moves === null) return "No route. Walls cut the exit off from the entrance.";
+  const isCell = (square) => maze.place(square).every((index) => index % 2);
+  const keepsToCells = setup.unit === "cell" && moves % 2 === 0 && isCell(maze.entrance)
+    && route.every((square, step) => step % 2 || isCell(square));
+  const inCells = keepsToCells ? `, which is ${counted(moves / 2, "move")} from cell to cell` : "";
+  return `Solved in ${counted(moves, "move")} from square to square${inCells}.`;
+}
+
 function show() {
-  const { ticks, moves, finished } = automaton;
-  const unit = moves === 1 ? "move" : "moves";
-  let message = ticks ? `Tick ${ticks}.` : "Ready.";
-  if (finished) message = moves === null ? "No route." : `Solved in ${moves} ${unit}.`;
-  else if (moves !== null) message += " Exit reached; tracing back.";
-  element("status").ariaBusy = animation !== null; // Spares screen readers every tick.
-  element("status").textContent = message;
-  element("run").textContent = animation === null ? "Run" : "Pause";
-  paint();
+  const status = byId("status");
+  status.ariaBusy = animation !== null; // Spares screen readers every tick.
+  status.className = automaton.finished ? (automaton.moves === null ? "failed" : "solved") : "";
+  status.textContent = outcome();
+  byId("run").textContent = animation === null ? "Run" : "Pause";
+  repaint();
 }
 
-function paint() {
-  const { rows, cols } = maze;
-  const stage = element("stage");
-  const fit = Math.min(stage.clientWidth / cols, stage.clientHeight / rows, LARGEST_SQUARE);
-  const size = Math.max(1, Math.floor(fit * devicePixelRatio));
-  const shown = Math.min(fit, size / devicePixelRatio);
-  [board.width, board.height] = [cols * size, rows * size];
-  [board.style.width, board.style.height] = [`${cols * shown}px`, `${rows * shown}px`];
-  const pen = board.getContext("2d");
-  pen.imageSmoothingEnabled = false;
-  pen.drawImage(pixelASquare(), 0, 0, board.width, board.height);
-  if (shown >= 2 * SMALLEST_TYPE) paintLabels(pen, size);
-  if (board.matches(":focus-visible")) {
-    const [row, col] = maze.place(cursor);
-    [pen.strokeStyle, pen.lineWidth] = ["#3d7bff", Math.max(2, size / 8)];
-    pen.strokeRect(col * size, row * size, size, size);
+/** Use a tool on a square. An end that is carried along leaves the walls in its way intact. */
+function apply(tool, square, carried) {
+  if (!(carried && (tool === "entrance" || tool === "exit") && maze.walls[square])) maze.edit(tool, square);
+  cursor = square;
+}
+
+function begin(point) {
+  if (chosenTool() === "move" || point.some((p, i) => p < 0 || p > view.size[i])) return null;
+  const first = maze.squareAt(point), tool = { S: "entrance", E: "exit" }[maze.letter(first)] ?? chosenTool();
+  let last = point;
+  apply(tool, first, false);
+  work.finish();
+  work.change({ maze: maze.pack() });
+  return {
+    move(next) {
+      if (maze.squareAt(next) === cursor) return;
+      const steps = Math.ceil(distance(last, next)); // A quick stroke skips squares.
+      for (let step = 1; step <= steps; step++) apply(tool, maze.squareAt(between(last, next, step / steps)), true);
+      last = next;
+      work.change({ maze: maze.pack() });
+    },
+    end: () => work.finish(),
+    cancel: () => work.abandon(),
+  };
+}
+
+function press(event) {
+  const [arrow, uses] = [ARROW_STEPS[event.key], event.key === " " || event.key === "Enter"];
+  if (event.ctrlKey || event.metaKey || event.altKey || !(arrow || uses || view.press(event.key))) return;
+  event.preventDefault();
+  if (!arrow && !uses) return;
+  if (chosenTool() === "move") {
+    if (arrow) view.pan(arrow.map((step) => -step * KEY_PAN_PIXELS));
+    return;
   }
-}
-
-function pixelASquare() {
-  const pixels = new ImageData(maze.cols, maze.rows);
-  pixels.data.fill(255);
-  automaton.colours.forEach((colour, square) => pixels.data.set(FILLS[colour], 4 * square));
-  const picture = new OffscreenCanvas(maze.cols, maze.rows);
-  picture.getContext("2d").putImageData(pixels, 0, 0);
-  return picture;
-}
-
-function paintLabels(pen, size) {
-  [pen.textAlign, pen.textBaseline, pen.strokeStyle] = ["center", "middle", "#80808028"];
-  automaton.numbers.forEach((number, square) => {
-    const [row, col] = maze.place(square);
-    pen.strokeRect(col * size, row * size, size, size);
-    const label = number > 0 ? String(number) : maze.letter(square);
-    if (!label) return;
-    // Bold as well as green, so that the route does not rest on colour alone.
-    const weight = automaton.colours[square] === YELLOW ? 400 : 800;
-    pen.font = `${weight} ${size * 0.45}px system-ui, sans-serif`;
-    pen.fillText(label, (col + 0.5) * size, (row + 0.53) * size, size * 0.9);
-  });
-}
-
-function squareAt(row, col) {
-  return clamp(row, 0, maze.rows - 1) * maze.cols + clamp(col, 0, maze.cols - 1);
-}
-
-function squareUnder(event) {
-  const box = board.getBoundingClientRect();
-  return squareAt(Math.floor(((event.clientY - box.top) / box.height) * maze.rows),
-    Math.floor(((event.clientX - box.left) / box.width) * maze.cols));
-}
-
-function dragTo(square) {
-  const [[row0, col0], [row1, col1]] = [maze.place(drag.square), maze.place(square)];
-  if (drag.tool === "wall" || drag.tool === "erase") { // A quick stroke skips squares.
-    const steps = Math.max(Math.abs(row1 - row0), Math.abs(col1 - col0), 1);
-    for (let step = 1; step <= steps; step++) {
-      const between = (from, to) => Math.round(from + ((to - from) * step) / steps);
-      maze.edit(drag.tool, squareAt(between(row0, row1), between(col0, col1)));
-    }
-  } else if (square === drag.square || !maze.walls[square]) { // Dragged ends leave walls intact.
-    maze.edit(drag.tool, square);
+  if (arrow) cursor = maze.squareAt(maze.centre(cursor).map((p, i) => p + arrow[i]));
+  if (uses || !event.shiftKey) work.finish();
+  if (uses || event.shiftKey) {
+    apply(chosenTool(), cursor, !uses);
+    work.change({ maze: maze.pack() });
   }
-  drag.square = cursor = square;
-  reset();
+  view.follow(maze.centre(cursor));
+  const what = ["white", "wall", "entrance", "yellow", "green"][automaton.colours[cursor]];
+  Object.assign(byId("status"), { className: "", textContent: `Square ${maze.place(cursor)}: ${what}.` });
 }
 
-function cellsWanted(id) {
-  return (element(id).value = clamp(Math.round(element(id).value), 2, mostCells));
+/** What the Rows or the Columns box asks for, in squares. */
+function lengthWanted(box) {
+  const length = box.value === "" ? fromSquares(maze[box.id]) : clamp(Math.round(box.value), box.min, box.max);
+  box.value = length;
+  return toSquares(length);
 }
 
 function save() {
@@ -132,43 +140,25 @@ function save() {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-const randomMaze = () => Maze.random(cellsWanted("rows"), cellsWanted("cols"));
+const replace = (next) => work.commit({ maze: next.pack() });
 const actions = {
   run: () => (animation === null ? run() : pause()),
   step: () => { automaton.step(); pause(); },
-  random: () => load(randomMaze()),
-  clear: () => { maze.clear(); reset(); },
+  skip: () => { while (!automaton.finished) automaton.step(); pause(); },
+  random: () => replace(Maze.random(Math.max(maze.rows, 5), Math.max(maze.cols, 5))),
+  clear: () => replace(maze.cleared()),
+  original: () => work.commit({ maze: null }),
   reset,
   save,
 };
-for (const [id, action] of Object.entries(actions)) element(id).onclick = action;
-
-board.onpointerdown = (event) => {
-  if (event.button || !event.isPrimary) return;
-  const square = squareUnder(event);
-  drag = { tool: { S: "entrance", E: "exit" }[maze.letter(square)] ?? chosenTool(), square };
-  board.setPointerCapture(event.pointerId);
-  dragTo(square);
-};
-board.onpointermove = (event) => {
-  if (drag && event.isPrimary && squareUnder(event) !== drag.square) dragTo(squareUnder(event));
-};
-board.onpointerup = board.onpointercancel = () => { drag = null; };
-board.onkeydown = (event) => {
-  const [arrow, press] = [ARROWS[event.key], event.key === " " || event.key === "Enter"];
-  if (!arrow && !press) return;
-  event.preventDefault();
-  const [row, col] = maze.place(cursor);
-  if (arrow) cursor = squareAt(row + arrow[0], col + arrow[1]);
-  if (press || event.shiftKey) {
-    maze.edit(chosenTool(), cursor);
-    reset();
-  } else paint();
-  const what = ["white", "wall", "entrance", "yellow", "green"][automaton.colours[cursor]];
-  element("status").textContent = `Square ${maze.place(cursor)}: ${what}.`;
-};
-board.onfocus = board.onblur = window.onresize = paint;
-
-element("rows").max = element("cols").max = mostCells;
-element("limit").textContent = `Mazes hold up to ${mostCells} cells (${setup.limit} squares) a side.`;
-load(setup.maze ? new Maze(setup.maze) : randomMaze());
+for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+for (const box of [byId("rows"), byId("cols")]) {
+  [box.min, box.max] = [setup.unit === "cell" ? 2 : 4, fromSquares(setup.limit)];
+  box.onchange = () => replace(maze.resized({ [box.id]: lengthWanted(box) }));
+}
+new Gestures(view, { begin, tap: (point) => begin(point)?.end(), needsHold: true });
+board.onkeydown = press;
+board.onfocus = board.onblur = repaint;
+byId("original").hidden = !setup.maze;
+if (!setup.maze && !work.get("maze")) work.keep({ maze: Maze.random(19, 25).pack() });
+load();

@@ -1,0 +1,149 @@
+// Colouring a spaghetti labyrinth's lines. Only passages that the solver has been along are ever
+// walked here, so the page knows a pair no sooner than the solver does.
+
+class Lines {
+  static REACH = 0.45; // Less than the distance to any place on another line.
+  static GRASP = 0.75;
+
+  constructor(course, { work, view, pencil, onJoined }) {
+    Object.assign(this, { course, work, view, pencil, onJoined });
+    this.endAt = new Map(course.ends.map((place, end) => [place, end]));
+    this.strokes = new Map(); // By name: the saved value, its trail, and its picture.
+    this.cover = new Uint16Array(course.one.length); // How many strokes colour each passage.
+    this.cursor = null; // The keyboard's stroke.
+    this.render();
+  }
+
+  get names() { return this.work.names("line/"); }
+
+  render() {
+    for (const [name, { saved, trail, path }] of this.strokes) {
+      if (this.work.get(name) === saved) continue;
+      for (const way of trail.ways) this.cover[way >> 1]--;
+      path.remove();
+      this.strokes.delete(name);
+    }
+    for (const name of this.names.filter((known) => !this.strokes.has(known))) {
+      const saved = this.work.get(name), trail = this.retrace(saved);
+      const path = byId("traces").appendChild(makePath(this.course.outline(trail), COLOURS[saved.colour]));
+      for (const way of trail.ways) this.cover[way >> 1]++;
+      this.strokes.set(name, { saved, trail, path });
+    }
+    const { cursor } = this;
+    if (cursor && this.work.get(cursor.name) !== cursor.saved) this.rest(cursor.trail.start); // Undone.
+  }
+
+  /** Lines never branch, so a stroke is saved as its first way and its length. */
+  retrace({ way, length }) {
+    if (!(way < this.course.nextWay.length)) return new Trail(this.course, 0);
+    const ways = [way];
+    while (ways.length < length) {
+      const [next] = this.course.onward(ways.at(-1));
+      if (next === undefined) break;
+      ways.push(next);
+    }
+    return new Trail(this.course, this.course.source(way), ways);
+  }
+
+  /** The coloured run that goes on from a way, which may be none. */
+  run(first) {
+    const ways = [];
+    for (let way = first; way !== undefined && this.cover[way >> 1]; [way] = this.course.onward(way)) {
+      if (way === first && ways.length) break;
+      ways.push(way);
+    }
+    return ways;
+  }
+
+  /** A stroke from a place, in the colour of any that it carries on. */
+  open(place) {
+    const touched = [...this.strokes.values()].find(({ trail }) => trail.places.includes(place));
+    return { name: this.work.newName("line"), saved: null, trail: new Trail(this.course, place), colour: touched?.saved.colour };
+  }
+
+  save(stroke) {
+    const { ways, tip } = stroke.trail;
+    stroke.colour ??= this.strokes.size ? this.pencil.nextColour() : this.pencil.colour;
+    stroke.saved = ways.length ? { way: ways[0], length: ways.length, colour: stroke.colour } : null;
+    this.work.change({ [stroke.name]: stroke.saved });
+    stroke.saved = this.work.get(stroke.name);
+    moveMark("trace-tip", this.course.point(tip));
+    if (!ways.length) return;
+    const runs = [ways.at(-1), ways.at(-1) ^ 1].map((way) => this.run(way));
+    const ends = runs.map((run) => this.endAt.get(this.course.target(run.at(-1))));
+    if (!ends.includes(undefined)) this.onJoined(...ends.reverse());
+  }
+
+  begin(point) {
+    const { course } = this, tips = [...this.strokes.values()].flatMap(({ trail }) => [trail.start, trail.tip]);
+    const isLoose = (place) => course.ways(place).some((way) => !this.cover[way >> 1]);
+    // Starting a little way past a label or a tip must leave no gap. A label stands beyond its end.
+    const under = course.nearest(point, Lines.GRASP);
+    const close = under === undefined ? [] : [under, ...course.ways(under).map((way) => course.target(way))];
+    const anchors = close.filter((place) => isLoose(place) && (this.endAt.has(place) || tips.includes(place)));
+    const start = course.nearest(point, 2, anchors) ?? under ?? course.nearest(point, 1.3, course.ends);
+    if (start === undefined) return null;
+    const stroke = this.open(start), { trail } = stroke;
+    let [last, arrived] = [point, false];
+    this.cursor = null;
+    moveMark("trace-tip", course.point(start));
+    return {
+      move: (next) => {
+        if (arrived) return;
+        let moved = false;
+        trail.follow(last, next, Lines.REACH, () => {
+          [moved, arrived] = [true, this.isOver(trail)];
+          return arrived;
+        });
+        last = next;
+        if (moved) this.save(stroke);
+      },
+      end: () => {
+        this.work.finish();
+        this.rest(trail.tip);
+      },
+      cancel: () => this.work.abandon(),
+    };
+  }
+
+  isOver({ ways, tip, start }) { return ways.length > 0 && (this.endAt.has(tip) || tip === start); }
+
+  /** Put the keyboard's cursor at a place. */
+  rest(place) {
+    this.cursor = this.open(place);
+    moveMark("trace-tip", this.course.point(place));
+  }
+
+  /** Go to a label. The keyboard carries on from as far as its line is coloured. */
+  visit(end) {
+    const place = this.course.ends[end], run = this.run(this.course.ways(place)[0]);
+    const reached = run.length ? this.course.target(run.at(-1)) : place;
+    this.work.finish();
+    this.rest(this.endAt.has(reached) ? place : reached);
+    return this.course.point(this.cursor.trail.tip);
+  }
+
+  steer(step) {
+    if (!this.cursor) this.visit(0);
+    const { trail } = this.cursor, fresh = (way) => !this.cover[way >> 1] && this.course.agreement(way, step) > 0.3;
+    this.go(this.course.ways(trail.tip).find(fresh) ?? trail.wayFor(step));
+  }
+
+  back() {
+    if (this.cursor?.trail.ways.length) this.go(this.cursor.trail.ways.at(-1) ^ 1);
+  }
+
+  go(way) {
+    const stroke = this.cursor;
+    if (way !== undefined) {
+      stroke.trail.take(way);
+      this.cursor = null; // Or `render` would take this change for an undoing.
+      this.save(stroke);
+      this.cursor = stroke;
+    }
+    this.view.follow(this.course.point(stroke.trail.tip));
+    if (!this.isOver(stroke.trail)) return;
+    this.work.finish();
+    this.rest(stroke.trail.tip);
+  }
+}

@@ -1,0 +1,101 @@
+// Solving a maze by drawing. The route that is drawn and the moves that are typed are one value.
+
+class Route {
+  static REACH = 1.1; // Walls keep the route true, so the pointer may be sloppy.
+  static GRASP_PIXELS = 22;
+
+  constructor(course, { work, view, onSolved }) {
+    Object.assign(this, { course, work, view, onSolved });
+    this.goals = new Set(course.ends.slice(1));
+    this.render();
+  }
+
+  /** As much of some moves as the passages allow, and how many moves are left over. */
+  walk(moves) {
+    const { course } = this, trail = new Trail(course, course.ends[0]);
+    for (const move of moves) {
+      const way = course.ways(trail.tip).find((open) => course.letter(open) === move);
+      if (way === undefined) break;
+      trail.ways.push(way);
+    }
+    return { trail, left: moves.length - trail.ways.length };
+  }
+
+  /** The walk that typed text stands for, without any step in at Start or out at Finish. */
+  read(text) {
+    const walks = withinGates(parseRoute(text), puzzle.gates).map((moves) => this.walk(moves));
+    const solves = ({ trail, left }) => !left && this.goals.has(trail.tip);
+    const best = walks.find(solves) ?? walks.reduce((a, b) => (b.trail.ways.length > a.trail.ways.length ? b : a));
+    return { ...best, solved: solves(best) };
+  }
+
+  render() {
+    const text = this.work.get("answer") ?? "";
+    if (text === this.shown) return;
+    try {
+      this.trail = this.read(text).trail;
+    } catch {
+      this.trail = this.walk("").trail; // The answer box says what is amiss.
+    }
+    this.draw(text);
+  }
+
+  draw(text) {
+    this.shown = text;
+    byId("traces").replaceChildren(makePath(this.course.outline(this.trail), COLOURS[0]));
+    moveMark("trace-tip", this.course.point(this.trail.tip));
+  }
+
+  save() {
+    const moves = this.trail.ways.map((way) => this.course.letter(way)).join("");
+    this.draw(moves);
+    this.work.change({ answer: moves });
+    if (this.goals.has(this.trail.tip)) this.onSolved();
+  }
+
+  /** A drag carries on from the tip, or from wherever on the route it begins. */
+  begin(point) {
+    const { course, view } = this, { start, ways, places, tip } = this.trail;
+    const grasp = Math.max(Route.REACH, Route.GRASP_PIXELS / view.scale);
+    const onRoute = course.nearest(point, 0.5, places);
+    const nearTip = distance(course.point(tip), point) < (onRoute === undefined ? grasp : Route.GRASP_PIXELS / view.scale);
+    const from = nearTip ? tip : onRoute ?? course.nearest(point, grasp, [start]);
+    if (from === undefined) return null;
+    const trail = new Trail(course, start, ways.slice(0, places.lastIndexOf(from)));
+    let [last, arrived] = [point, false];
+    return {
+      move: (next) => {
+        if (arrived) return;
+        let moved = false;
+        trail.follow(last, next, grasp, () => {
+          [moved, arrived] = [true, this.goals.has(trail.tip)];
+          return arrived;
+        });
+        last = next;
+        if (!moved) return;
+        this.trail = trail;
+        this.save();
+      },
+      end: () => this.work.finish(),
+      cancel: () => this.work.abandon(),
+    };
+  }
+
+  steer(step) { this.go(this.trail.wayFor(step)); }
+
+  back() {
+    if (this.trail.ways.length) this.go(this.trail.ways.at(-1) ^ 1);
+  }
+
+  go(way) {
+    if (way === undefined) return;
+    this.trail.take(way);
+    this.save();
+    // Undo goes back to the last fork.
+    if (this.course.ways(this.trail.tip).length !== 2) this.work.finish();
+    this.view.follow(this.course.point(this.trail.tip));
+  }
+
+  /** What Clear removes. */
+  get names() { return ["answer"]; }
+}

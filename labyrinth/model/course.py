@@ -1,0 +1,35 @@
+"""What a finger can follow on a screen. It holds only what the picture shows, on any lattice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from labyrinth.base.arrays import Array
+from labyrinth.model.drawing import End
+
+PRECISION = 1000  # Ends that agree to this many parts of a grid unit meet.
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """Places and the passages between them. Where one passes over another, they share none."""
+
+    places: Array  # n x 2: x and y
+    passages: Array  # m x 2: the places that each joins
+    bends: Array  # for each passage, the quarter turns that it makes clockwise
+    ends: tuple[int, ...]  # the place of each of the frame's ends; a maze starts at the first
+    moves: Array | None = None  # m x 2, in a maze: the ASCII letter of the move there, and back
+
+    @classmethod
+    def of_lines(cls, segments: Array, ends: Sequence[End]) -> "Course":
+        """Segments joined where their ends meet, in the order of their positions alone."""
+        points = np.concatenate([segments[:, :4].reshape(-1, 2), [(end.x, end.y) for end in ends]])
+        x, y = np.rint(points * PRECISION).astype(np.int64).T
+        _, first, place = np.unique((y << 32) + x, return_index=True, return_inverse=True)
+        passages = place[: 2 * len(segments)].reshape(-1, 2)
+        bends = np.where(passages[:, 0] < passages[:, 1], segments[:, 4], -segments[:, 4])
+        passages = np.sort(passages, axis=1)
+        order = np.lexsort(passages.T[::-1])
+        at_ends = tuple(place[2 * len(segments) :].tolist())
+        return cls(points[first], passages[order], bends[order], at_ends)
