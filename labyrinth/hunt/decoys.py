@@ -5,11 +5,14 @@ out of that deck. Any two messages that fit in it leave the same letters on the 
 """
 
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from random import Random
+
+from labyrinth.hunt.letters import graphemes
 
 # Commoner letters repeat.
 _ALPHABETS = {
@@ -40,6 +43,7 @@ _COMMON = frozenset(
 )
 _COMMON_WEIGHT = 25
 _SYLLABLE_PARTS = ("Consonant", "Vowel_Dependent", "Virama", "Nukta", "Bindu", "Tone_Mark")
+_RARE = re.compile(r"(SHORT|CANDRA) [EO]$|VOCALIC (L|RR)|DIGRAPH|ANA LETTER (SMALL K|V|W[IE])")
 _SAMPLED_CLUSTERS = 300
 _DIGIT_WEIGHT, _ACCENTED_WEIGHT = 0.3, 0.4  # against 1 for an alphabet
 
@@ -48,7 +52,7 @@ def decoys(wanted: Sequence[str], count: int, chance: Random) -> list[str]:
     """`count` letters, shuffled, that make a whole deck together with the wanted ones."""
     size, needed = len(wanted) + count, Counter(wanted)
     shares, basic = _alphabet(sorted(needed), chance)
-    fits = len(basic) <= size
+    fits, spread = len(basic) <= size, 0.3 if len(shares) <= size else 1
     cards = []
     for letter, share in sorted(shares.items()):
         expected = len(wanted) * share
@@ -56,7 +60,7 @@ def decoys(wanted: Sequence[str], count: int, chance: Random) -> list[str]:
             # The log of the chance that a message needs this many, by Poisson's law. With luck
             # added, no card proves that the message asked for it.
             odds = copy * math.log(expected) - math.lgamma(copy + 1)
-            luck = -math.log(-math.log(chance.random() or 0.5)) * (0.3 if fits else 1)
+            luck = -math.log(-math.log(chance.random() or 0.5)) * spread
             certain = fits and copy == 1 and letter in basic
             cards.append((not certain, -odds - luck, letter))
     spare = []
@@ -85,7 +89,7 @@ def _alphabet(letters: list[str], chance: Random) -> tuple[dict[str, float], set
             "".join(parts[int(chance.random() * len(parts))] for parts in shape)
             for _ in range(_SAMPLED_CLUSTERS)
         )
-        families[tuple(unicodedata.normalize("NFC", cluster) for cluster in clusters)] = 1
+        families[tuple(found[0] for found in map(graphemes, clusters) if len(found) == 1)] = 1
     shares: dict[str, float] = {}
     for family, weight in sorted(families.items()):
         counts = Counter(family)
@@ -138,11 +142,12 @@ def _like(character: str, others: str) -> tuple[str, ...]:
 
 
 def _block(character: str) -> str:
-    """Its neighbours in Unicode, less the later additions to an old script, which are rare."""
+    """Its neighbours in Unicode, less rare ones, such as the later additions to an old script."""
     start = ord(character) & ~0x7F
     block = "".join(map(chr, range(start, start + 0x80)))
     old = "".join(one for one in block if unicodedata.ucd_3_2_0.category(one) != "Cn")
-    return old if character in old else block
+    usual = old if character in old else block
+    return "".join(one for one in usual if not _RARE.search(unicodedata.name(one, "")))
 
 
 @cache
