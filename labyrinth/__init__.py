@@ -4,7 +4,7 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # Even `typing` would widen the moment in which Ctrl-C gives a traceback.
 if TYPE_CHECKING:
-    from labyrinth.api import generate, load, maze, rank, save, solve, unrank
+    from labyrinth.api import check, generate, load, maze, rank, save, solve, unrank
     from labyrinth.base.errors import LabyrinthError
     from labyrinth.kinds.maze.design import Maze
     from labyrinth.kinds.spaghetti.design import Spaghetti
@@ -13,6 +13,7 @@ __all__ = [
     "LabyrinthError",
     "Maze",
     "Spaghetti",
+    "check",
     "generate",
     "load",
     "maze",

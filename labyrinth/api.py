@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, cast, overload
 
+from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.files import PathLike
 from labyrinth.base.options import Cell, file_path
@@ -110,6 +111,17 @@ def save(
         raise LabyrinthError("A stream must be binary, and needs a format, such as format='pdf'.")
     path.write(render.preview(to_draw(design, options, preset, suffix), design))
     return []
+
+
+def check(design: Design | PathLike, text: str) -> bool:
+    """Whether a typed answer is right. Text that is no answer at all is wrong."""
+    from labyrinth.hunt.verdict import is_right
+
+    if not isinstance(text, str):
+        raise LabyrinthError(f"{excerpt(text)} is not text. Give the answer as it was typed.")
+    if not isinstance(design, Design):
+        design = load(file_path(design))
+    return len(text) <= limits.MAX_ANSWER_BYTES and is_right(design, text)
 
 
 def rank(answer: str | Iterable[Sequence[int]]) -> int:

@@ -18,7 +18,7 @@ from labyrinth.cli.common import command, flags, json_flag, output_flag, say, ty
 from labyrinth.hunt import answers, rank
 from labyrinth.hunt.lock import read_lock, unseal
 from labyrinth.hunt.prize import Prize
-from labyrinth.hunt.verdict import judge
+from labyrinth.hunt.verdict import examiner, is_right
 from labyrinth.jobs import hunting, load
 from labyrinth.layout.common.options import SheetOptions
 
@@ -80,11 +80,18 @@ def key(file: str | None, number: str | None, paths: str | None, as_json: bool) 
 @command("labyrinth check out/small.json out/small.key.txt")
 @click.argument("design_path", metavar="DESIGN")
 @click.argument("file")
+@click.option(
+    "--verdict", "terse", is_flag=True, help="Say right or wrong and nothing else, as for a solver."
+)
 @json_flag
-def check(design_path: str, file: str, as_json: bool) -> int:
+def check(design_path: str, file: str, terse: bool, as_json: bool) -> int:
     """Say whether the answer in FILE is right, and what is wrong. Exits with 1 if it is not."""
     text, design = typed_answer(file), load.read(design_path)
-    verdict = judge(design.solve().accepted(), text, design.paths)
+    if terse:
+        right = is_right(design, text)
+        say(as_json, {"correct": right}, ["Right." if right else "Wrong."])
+        return 0 if right else 1
+    verdict = examiner(design)(text)
     say(
         as_json,
         {"correct": verdict.right, "wrong_pairs": verdict.wrong_pairs, "detail": verdict.detail},
@@ -104,7 +111,7 @@ def check(design_path: str, file: str, as_json: bool) -> int:
 )
 @output_flag("A solver's page if it ends in .html, and otherwise the lock alone.", required=True)
 @json_flag
-@flags("The page", SheetOptions, only=("title", "font", "style"))
+@flags("The page", SheetOptions, only=("title", "font", "style", "unaided"))
 def lock(
     prize_path: str | None,
     text: str | None,

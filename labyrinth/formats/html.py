@@ -13,7 +13,10 @@ def write(screen: Screen, file: BinaryIO, lock: Lock | None = None) -> None:
     design, wording = screen.design, screen.design.wording()
     answers = design.solve().accepted()
     if lock is None and answers:
-        lock = seal_check(answers, design.paths, design.identity())
+        lock = seal_check(answers, design.paths, design.identity(), design.gate_moves())
+    frame = design.frame(screen.style)
+    # With no lock, the page judges a route by the course.
+    course = design.course(screen.style) if screen.aided or lock is None else None
     html = page.solver_page(
         svg="".join(svg.markup(screen.document)),
         puzzle_id=design.id,
@@ -23,5 +26,10 @@ def write(screen: Screen, file: BinaryIO, lock: Lock | None = None) -> None:
         entry=next(reversed(answers), "route"),
         paths=design.paths,
         lock=lock,
+        ends=frame.ends,
+        inside=frame.inside,
+        course=course,
+        aided=screen.aided,
+        gates=design.gate_moves(),
     )
     file.write(html.encode())

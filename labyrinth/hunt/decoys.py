@@ -22,8 +22,7 @@ _ALPHABETS = {
     "DIGIT": "0123456789",
 }
 # National character sets tell the letters in daily use, which fonts have, from the rest.
-_CODE_PAGES = ("cp1252", "cp1250", "cp1257", "cp1254", "cp1251", "cp1253")
-_CODE_PAGES += ("iso8859_6", "cp1256", "iso8859_8", "tis_620")
+_CODE_PAGES = ("1252", "1250", "1257", "1254", "1251", "1253", "arabic", "1256", "hebrew", "thai")
 _EVERYDAY_CODES = {
     "gb2312": range(0xB0A1, 0xD7FA),
     "euc_jp": range(0xB0A1, 0xCFD4),

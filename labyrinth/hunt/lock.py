@@ -73,7 +73,9 @@ class Lock:
         return json.dumps(fields, indent=1) + "\n"
 
 
-def seal(prize: Prize, answers: Mapping[str, str], paths: int | None, gates: tuple[str, str] = NO_GATES) -> Lock:
+def seal(
+    prize: Prize, answers: Mapping[str, str], paths: int | None, gates: tuple[str, str] = NO_GATES
+) -> Lock:
     """A lock that any one of the canonical `answers`, given by kind, opens."""
     if len(prize.data) > limits.MAX_PRIZE_BYTES:
         raise LabyrinthError(
@@ -85,7 +87,12 @@ def seal(prize: Prize, answers: Mapping[str, str], paths: int | None, gates: tup
     return replace(lock, prize=_encrypt(lock, key, prize.packed()), gates=gates)
 
 
-def seal_check(answers: Mapping[str, str], paths: int | None, salt_from: bytes, gates: tuple[str, str] = NO_GATES) -> Lock:
+def seal_check(
+    answers: Mapping[str, str],
+    paths: int | None,
+    salt_from: bytes,
+    gates: tuple[str, str] = NO_GATES,
+) -> Lock:
     """A lock without a prize. Equal arguments give equal bytes."""
     salt = hashlib.sha256(FORMAT.encode() + salt_from).digest()[:_SALT_BYTES]
     return replace(_lock_key(bytes(_KEY_BYTES), answers, paths, salt), gates=gates)
@@ -149,6 +156,7 @@ def _from_fields(fields: dict[str, Any]) -> Lock:
     if not (
         _is_count(lock.iterations, limits.MAX_LOCK_ITERATIONS)
         and (lock.paths is None or _is_count(lock.paths, limits.MAX_PATHS))
+        and fields.keys() <= {"format", "version", "checksum", *vars(lock)}
         and isinstance(lock.marks, bool)
         and all(isinstance(gate, str) for gate in lock.gates)
         and len(lock.salt) == _SALT_BYTES

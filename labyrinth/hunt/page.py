@@ -1,23 +1,22 @@
 """The solver's page: one HTML file that needs no server and no network."""
 
-import zlib
-from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from html import escape
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from labyrinth.base.arrays import Array
 from labyrinth.hunt.answers import NO_GATES
 from labyrinth.hunt.lock import Lock
 from labyrinth.hunt.wording import WORDS, Phrase
-from labyrinth.model.course import PRECISION, Course
-from labyrinth.model.drawing import End
 from labyrinth.web import inline
 
-_SCRIPTS = ("words.js", "answers.js", "lock.js", "course.js", "marks.js", "route.js", "lines.js")
-_SCRIPTS += ("board.js", "prize.js", "entry.js", "main.js")
+if TYPE_CHECKING:
+    from labyrinth.base.arrays import Array
+    from labyrinth.model.course import Course
+    from labyrinth.model.drawing import End
+
+_READING = ("words.js", "answers.js", "lock.js", "course.js")
+_SHOWING = ("marks.js", "route.js", "lines.js", "board.js", "prize.js", "entry.js", "main.js")
 
 
 @dataclass(frozen=True)
@@ -41,15 +40,16 @@ def solver_page(
     entry: str,
     paths: int | None,
     lock: Lock | None,
-    ends: Sequence[End] = (),
-    inside: Array | None = None,
-    course: Course | None = None,
+    ends: "Sequence[End]" = (),
+    inside: "Array | None" = None,
+    course: "Course | None" = None,
+    aided: bool = True,
     gates: tuple[str, str] = NO_GATES,
     words: Mapping[str, Phrase] = WORDS,
 ) -> str:
     """The page's HTML. `svg` is trusted markup; all other text is escaped.
 
-    Without a course, nothing follows the solver's finger. `inside` is where a bookmark may lie.
+    Only with a course and `aided` does it follow a finger. `inside` is where a bookmark may lie.
     """
     puzzle = {
         "id": puzzle_id,
@@ -58,8 +58,9 @@ def solver_page(
         "paths": paths,
         "gates": gates,
         "ends": [[end.label, round(end.x, 3), round(end.y, 3), end.mark] for end in ends],
-        "inside": None if inside is None or inside.all() else _base64(np.packbits(inside)),
+        "inside": None if inside is None or inside.all() else inline.bits(inside),
         "course": course and _packed(course),
+        "aided": aided and course is not None,
         "words": dict(words),
     }
     texts = {name: text for name, text in words.items() if isinstance(text, str)}
@@ -68,7 +69,7 @@ def solver_page(
     return inline.page(
         "labyrinth.hunt",
         "page_files",
-        _SCRIPTS,
+        (*_READING, *_SHOWING),
         puzzle,
         svg=svg[svg.index("<svg") :],
         lock=lock.to_json() if lock else "null",
@@ -76,24 +77,7 @@ def solver_page(
     )
 
 
-def _packed(course: Course) -> dict[str, object]:
-    """Columns of whole numbers, for course.js. On a lattice their differences repeat."""
-    x, y = np.rint(course.places * PRECISION).T
-    one, other = course.passages.T
-    columns = {"x": x, "y": y, "one": one, "span": other - one}
-    columns["bend"] = np.rint(course.bends * PRECISION)
-    if course.moves is not None:
-        columns["there"], columns["back"] = course.moves.T
-    return {
-        "precision": PRECISION,
-        "ends": course.ends,
-        "columns": {name: _differences(column) for name, column in columns.items()},
-    }
-
-
-def _differences(column: Array) -> str:
-    return _base64(zlib.compress(np.diff(column, prepend=0).astype("<i4").tobytes()))
-
-
-def _base64(data: bytes | Array) -> str:
-    return b64encode(bytes(data)).decode()
+def _packed(course: "Course") -> dict[str, object]:
+    """What course.js unpacks."""
+    columns = {name: inline.integers(column) for name, column in course.columns().items()}
+    return {"precision": course.PRECISION, "ends": course.ends, "columns": columns}

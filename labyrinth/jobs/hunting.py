@@ -26,7 +26,7 @@ def lock(
     sheet, is_page = choices.of(SheetOptions), suffix in (".html", ".htm")
     if choices.flags and not is_page:
         raise LabyrinthError(
-            "--title, --font and --style apply to a solver's page. Write a .html file."
+            "--title, --font, --style and --unaided apply to a solver's page. Write a .html file."
         )
     if path.name.lower().endswith(KEY_TEXT) or "document" in getattr(
         FORMATS.get(suffix), "writers", ()
@@ -36,7 +36,7 @@ def lock(
     name.check_alone(is_lock=True)
     design = load.read(design_path).changed(title=sheet.title)
     accepted = require_answer(design.solve().accepted())
-    sealed = seal(prize, accepted, design.paths)
+    sealed = seal(prize, accepted, design.paths, design.gate_moves())
     content: Content = sealed.to_json().encode()
     if is_page:
         from labyrinth.formats import html

@@ -33,4 +33,4 @@ def compose(design: Design, style: str, options: SheetOptions) -> Screen:
     figure = fit(frame, whole, sizing)
     items = (Fill(whole, WHITE), *figure.items(design.draw(style, figure.line)), *figure.rulers())
     document = Document((Sheet(whole.width, whole.height, items),), None)
-    return Screen(design, document, figure.x, figure.y, figure.pitch)
+    return Screen(design, document, figure.x, figure.y, figure.pitch, style, not options.unaided)

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.model.drawing import End
 
-PRECISION = 1000  # Ends that agree to this many parts of a grid unit meet.
-
 
 @dataclass(frozen=True, eq=False)
 class Course:
     """Places and the passages between them. Where one passes over another, they share none."""
+
+    PRECISION: ClassVar[int] = 1000  # Ends that agree to this many parts of a grid unit meet.
 
     places: Array  # n x 2: x and y
     passages: Array  # m x 2: the places that each joins
@@ -25,7 +26,7 @@ class Course:
     def of_lines(cls, segments: Array, ends: Sequence[End]) -> "Course":
         """Segments joined where their ends meet, in the order of their positions alone."""
         points = np.concatenate([segments[:, :4].reshape(-1, 2), [(end.x, end.y) for end in ends]])
-        x, y = np.rint(points * PRECISION).astype(np.int64).T
+        x, y = np.rint(points * cls.PRECISION).astype(np.int64).T
         _, first, place = np.unique((y << 32) + x, return_index=True, return_inverse=True)
         passages = place[: 2 * len(segments)].reshape(-1, 2)
         bends = np.where(passages[:, 0] < passages[:, 1], segments[:, 4], -segments[:, 4])
@@ -33,3 +34,13 @@ class Course:
         order = np.lexsort(passages.T[::-1])
         at_ends = tuple(place[2 * len(segments) :].tolist())
         return cls(points[first], passages[order], bends[order], at_ends)
+
+    def columns(self) -> dict[str, Array]:
+        """All of it as whole numbers, whose differences repeat on a lattice."""
+        x, y = np.rint(self.places * self.PRECISION).T
+        one, other = self.passages.T
+        bend = np.rint(self.bends * self.PRECISION)
+        columns = {"x": x, "y": y, "one": one, "span": other - one, "bend": bend}
+        if self.moves is not None:
+            columns["there"], columns["back"] = self.moves.T
+        return columns

@@ -10,6 +10,7 @@ from labyrinth.base.options import Choices
 
 if TYPE_CHECKING:
     from labyrinth.base.arrays import Array
+    from labyrinth.model.course import Course
     from labyrinth.model.drawing import Corridors, Drawing, Frame, Wording
 
 _ID_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U.
@@ -121,6 +122,18 @@ class Design(ABC):
 
     @abstractmethod
     def corridors(self, style: str) -> "Corridors": ...
+
+    def course(self, style: str) -> "Course | None":
+        """What a finger can follow on the solver's page, if anything."""
+        return None
+
+    def gate_moves(self) -> tuple[str, str]:
+        """The step in at Start and the step out at Finish, which a route may include."""
+        return "", ""
+
+    def is_route(self, moves: str) -> bool:
+        """Whether these moves lead from Start to Finish, for a puzzle with no one answer."""
+        return False
 
     def changed(self, **fields: object) -> Self:
         """A copy with another title or other settings; a value of None changes nothing."""

@@ -51,6 +51,7 @@ def test_key_text_has_answer_hash_and_message_on_lines_of_their_own():
         forms.PUBLISHED,
         forms.PUBLISHED_SHA256,
         "Message: OPEN SESAME",
+        "Word: OPENSESAME",
     ]
 
 

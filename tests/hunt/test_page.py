@@ -10,6 +10,8 @@ from labyrinth.hunt.answers import canonical, sha256
 from labyrinth.hunt.lock import read_lock, seal, seal_check
 from labyrinth.hunt.page import PageGrid, solver_page
 from labyrinth.hunt.prize import Prize
+from labyrinth.model.drawing import End
+from tests.browsing import drag, press, touch
 from tests.hunt import typed_forms as forms
 from tests.hunt.test_lock import SAMPLE_PRIZE, SAMPLES
 from tests.hunt.typed_forms import PAIRS, PATHS, ROUTE
@@ -29,6 +31,7 @@ def make_html(**changes):
         "grid": PageGrid(cols=4, rows=3, x=15, y=15, pitch=10),
         "entry": "pairs",
         "paths": PATHS,
+        "ends": [End(str(label), label / 2, 0, 0, -1) for label in range(2 * PATHS)],
         "lock": seal_check({"pairs": PAIRS}, PATHS, b"design"),
     }
     return solver_page(**fields | changes)
@@ -39,24 +42,12 @@ def locked(prize):
 
 
 @pytest.fixture
-def visit(browser, tmp_path):
-    """Open a page from file://. Any script error or network request fails the test."""
-    pages, troubles = [], []
-
+def visit(tab, tmp_path):
     def open_page(device=None, **changes):
-        path = tmp_path / "page.html"
-        path.write_text(make_html(**changes), encoding="utf-8")
-        page = browser.new_page(offline=True, **device or {})
-        pages.append(page)
-        page.on("pageerror", lambda error: troubles.append(error))
-        page.on("request", lambda sent: sent.url.startswith("http") and troubles.append(sent.url))
-        page.goto(path.as_uri())
-        return page
+        (tmp_path / "page.html").write_text(make_html(**changes), encoding="utf-8")
+        return tab(tmp_path / "page.html", device)
 
-    yield open_page
-    for page in pages:
-        page.close()
-    assert not troubles
+    return open_page
 
 
 def verdict(page, typed):
@@ -78,18 +69,6 @@ def in_tile(page, x=0.5, y=0.5):
 
 def tile_width(page):
     return page.locator("#tile-1-2").bounding_box()["width"]
-
-
-def drag(page, start, end):
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.mouse.move(*end, steps=2)
-    page.mouse.up()
-
-
-def press(page, keys):
-    for key in keys.split():
-        page.keyboard.press(key)
 
 
 def test_page_is_reproducible_and_holds_no_secret():
@@ -196,7 +175,7 @@ def test_work_survives_a_reload_and_can_be_copied(visit):
     page = visit({"permissions": ["clipboard-read", "clipboard-write"]})
     page.fill("#answer", "4:0 3:1")
     page.click("[data-tool=pencil]")
-    drag(page, in_tile(page, 0, 0), in_tile(page, 1, 1))
+    drag(page, [in_tile(page, 0, 0), in_tile(page, 1, 1)])
     page.click("[data-tool=bookmark]")
     page.mouse.click(*in_tile(page, 0.9, 0.5))
     page.reload()
@@ -216,7 +195,7 @@ def test_wheel_zooms_about_the_pointer_and_dragging_pans(visit):
     page.mouse.move(x, y)
     page.mouse.wheel(0, -150)
     page.evaluate("new Promise(requestAnimationFrame)")
-    drag(page, (x, y), (x - 30, y + 20))
+    drag(page, [(x, y), (x - 30, y + 20)])
     assert tile_width(page) > 1.3 * width
     assert in_tile(page) == pytest.approx((x - 30, y + 20), abs=2)
 
@@ -254,9 +233,6 @@ def test_on_a_phone_all_fits_and_a_pinch_zooms_without_drawing(visit):
     page.tap("[data-tool=pencil]")
     page.locator("#board").scroll_into_view_if_needed()
     (x, y), width = in_tile(page), tile_width(page)
-    touch = page.context.new_cdp_session(page)
-    for phase, reach in ("touchStart", [-20, 20]), ("touchMove", [-40, 40]), ("touchEnd", []):
-        fingers = [{"x": x + dx, "y": y} for dx in reach]
-        touch.send("Input.dispatchTouchEvent", {"type": phase, "touchPoints": fingers})
+    touch(page, *([(x - reach, y), (x + reach, y)] for reach in (20, 40)))
     assert tile_width(page) == pytest.approx(2 * width, rel=0.05)
     assert page.locator("#strokes path").count() == 0

@@ -1,12 +1,13 @@
 import io
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 from lxml import etree
 
 import labyrinth
-from tests.commands import saved
+from tests.commands import ROOT, saved
 from tests.oracles import PUBLISHED, PUBLISHED_SHA256, pdf_text, trace
 
 PRIZE = bytes(range(256)) * 3
@@ -151,3 +152,28 @@ def test_a_hint_shows_one_pair_and_no_more(cli):
     assert f"0–{end}" in text
     assert text.count("–") == 1
     assert made["sha256"] not in text
+
+
+def test_a_bookmark_on_a_u_turn_gets_its_hint(cli):
+    cli(f"generate --mask {ROOT}/tests/samples/heart.png --size 17x16 --paths 2 -o x.json --seed 1")
+    design, tried = labyrinth.load("x.json"), 0
+    line, (_, partner) = design.solve().line(0), design.solve().pairs[0]
+    for walk, end in ((line, partner), (line[::-1], 0)):
+        for (x, y), onward in pairwise(walk[3:-3].round(6)):
+            row, col = int(y // 1), int(x // 1)
+            sides = {(0.5, 0): "N", (1, 0.5): "E", (0.5, 1): "S", (0, 0.5): "W"}
+            heading = sides.get((onward[0] - col, onward[1] - row))
+            if heading and 0 <= row < 16 and 0 <= col < 17 and not design.tiles[row, col]:
+                assert cli(f"solve x.json --bookmark {row},{col},{heading}")["ends_at"] == end
+                tried += 1
+    assert tried > 10
+
+
+def test_a_bookmark_in_a_maze_gets_the_way_on(cli):
+    route = cli("maze --size 7x7 --weave 1 --seed 1 -o m.json")["answer"]
+    for done, (row, col) in enumerate(labyrinth.solve("m.json").route[:-1].tolist()):
+        found = cli(f"solve m.json --bookmark {row},{col},{route[done]}")
+        assert (found["next_move"], found["moves_to_go"]) == (route[done], len(route) - done)
+    cli("solve m.json --bookmark 3,3,N -o hint.pdf")
+    assert not {route, "SHA256"} & set(pdf_text("hint.pdf").split())
+    assert "no cell at 7,0" in cli.refuses("solve m.json --bookmark 7,0,N")

@@ -14,9 +14,9 @@ class Board {
     this.bindButtons();
     new Gestures(this.view, { begin: (point) => this.begin(point), tap: (point) => this.tap(point) });
     document.addEventListener("keydown", (event) => this.press(event));
-    for (const part of document.querySelectorAll(".tracing")) part.hidden = !puzzle.course;
+    for (const part of document.querySelectorAll(".tracing")) part.hidden = !puzzle.aided;
     for (const part of document.querySelectorAll(".labelled")) part.hidden = puzzle.entry === "route";
-    this.choose(puzzle.course ? "trace" : "move");
+    this.choose(puzzle.aided ? "trace" : "move");
   }
 
   openView() {
@@ -110,7 +110,7 @@ class Board {
     const { target, shiftKey } = event, key = event.key?.toLowerCase(), step = ARROW_STEPS[event.key];
     const isOurs = target === document.body || target.closest(".stage");
     if (!isOurs || event.altKey || event.ctrlKey || event.metaKey) return;
-    const tool = { t: puzzle.course && "trace", m: "move", p: "pencil", b: "bookmark" }[key];
+    const tool = { t: puzzle.aided && "trace", m: "move", p: "pencil", b: "bookmark" }[key];
     const labels = puzzle.entry === "route" ? 0 : puzzle.ends.length;
     if (step) this.steer(step, shiftKey ? "move" : this.tool);
     else if (tool) this.choose(tool);

@@ -11,7 +11,6 @@ class Lines {
     this.strokes = new Map(); // By name: the saved value, its trail, and its picture.
     this.cover = new Uint16Array(course.one.length); // How many strokes colour each passage.
     this.cursor = null; // The keyboard's stroke.
-    this.render();
   }
 
   get names() { return this.work.names("line/"); }

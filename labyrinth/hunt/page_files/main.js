@@ -17,11 +17,12 @@ function offerCopy(button, field, getText) {
 async function openTracer(work, board, entry) {
   if (!puzzle.course) return null;
   const course = await Course.unpack(puzzle.course), { view, pencil } = board;
-  board.tracer = puzzle.entry === "route"
+  const tracer = puzzle.entry === "route"
     ? new Route(course, { work, view, onSolved: () => entry.check() })
     : new Lines(course, { work, view, pencil, onJoined: (...ends) => entry.join(...ends) });
+  if (puzzle.aided) board.tracer = tracer;
   board.render();
-  return board.tracer;
+  return tracer;
 }
 
 function start() {

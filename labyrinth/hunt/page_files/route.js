@@ -7,7 +7,6 @@ class Route {
   constructor(course, { work, view, onSolved }) {
     Object.assign(this, { course, work, view, onSolved });
     this.goals = new Set(course.ends.slice(1));
-    this.render();
   }
 
   /** As much of some moves as the passages allow, and how many moves are left over. */

@@ -9,7 +9,7 @@ from labyrinth.model.course import Course
 SIDE_OF = {"N": NORTH, "E": EAST, "S": SOUTH, "W": WEST}
 
 
-def course(grid: Grid) -> Course:
+def of_grid(grid: Grid) -> Course:
     """Each cell is a place, and a crossing has a second one for its east-west passage."""
     inside, crossed = grid.inside, grid.openings & CROSSING != 0
     down = np.cumsum(inside).reshape(inside.shape) - 1

@@ -14,7 +14,7 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Cell, Choices
 from labyrinth.geometry.curves import polyline, sampled, segments
-from labyrinth.kinds.maze import graph, lines
+from labyrinth.kinds.maze import course, graph, lines
 from labyrinth.kinds.maze.automaton import Automaton
 from labyrinth.kinds.maze.ends import gates
 from labyrinth.kinds.maze.fields import damaged, grid_fields, read_grid
@@ -23,6 +23,7 @@ from labyrinth.kinds.maze.grid import CROSSING, EAST_WEST_OVER, SIDES, STEPS, Gr
 from labyrinth.kinds.maze.integer_form import IntegerForm, integer_form
 from labyrinth.kinds.maze.solvers import find_route
 from labyrinth.kinds.maze.text import block_text
+from labyrinth.model.course import Course
 from labyrinth.model.design import Crossing, Design, Solution
 from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Wording
 
@@ -128,6 +129,15 @@ class Maze(Design):
     def corridors(self, style: str) -> Corridors:
         crossings = np.argwhere(self.grid.openings & CROSSING)[:, ::-1] + 0.5
         return Corridors(lines.centre_lines(self.with_gates(self.grid.openings & SIDES)), crossings)
+
+    def course(self, style: str) -> Course:
+        return course.of_grid(self.grid)
+
+    def gate_moves(self) -> tuple[str, str]:
+        return course.gate_moves(self.grid)
+
+    def is_route(self, moves: str) -> bool:
+        return course.leads_to_goal(self.grid, moves)
 
     @cached_property
     def gates(self) -> list[tuple[Cell, int]]:

@@ -1,9 +1,6 @@
 """One self-contained web page on which to edit a maze and watch the automaton solve it."""
 
 import hashlib
-from base64 import b64encode
-
-import numpy as np
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
@@ -41,7 +38,7 @@ def _squares(grid: Grid) -> dict[str, object]:
     return {
         "rows": rows,
         "cols": cols,
-        "walls": b64encode(np.packbits(walls).tobytes()).decode(),
+        "walls": inline.bits(walls),
         "entrance": start[0] * cols + start[1],
         "exits": [row * cols + col for row, col in goals],
     }

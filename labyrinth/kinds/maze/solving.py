@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import Content
 from labyrinth.base.options import Choices, flag_name
-from labyrinth.kinds.maze import playground
+from labyrinth.hunt.bookmark import BookmarkOptions
+from labyrinth.kinds.maze import hints, playground
 from labyrinth.kinds.maze.design import Maze, MazeSolution
 from labyrinth.kinds.maze.options import MethodOptions
 from labyrinth.kinds.maze.reading.options import ReadOptions
@@ -31,6 +32,8 @@ def solve(source: Any, choices: Choices) -> Solved:
     method = choices.of(MethodOptions).method
     maze, reading = _opened(source, choices.of(ReadOptions))
     solution, grid = maze.solve(method), maze.grid
+    if (bookmark := choices.of(BookmarkOptions).bookmark) is not None:
+        return hints.hint(solution, bookmark)
     solved, figures = solution.route is not None, dict(solution.figures)
     report: dict[str, object] = {
         "solved": solved,
@@ -44,7 +47,8 @@ def solve(source: Any, choices: Choices) -> Solved:
         lines.append(f"Read {reading.description}")
     if solved:
         moves = figures.pop("moves")
-        lines.append(f"Solved by {method} in {moves} moves from {grid.unit} to {grid.unit}.")
+        count = f"{moves} move{'s' * (moves != 1)}"
+        lines.append(f"Solved by {method} in {count} from {grid.unit} to {grid.unit}.")
         if solution.answer and len(solution.answer) <= _LONGEST_ROUTE_SHOWN:
             lines += [solution.answer, str(solution.sha256)]
     lines.append(

@@ -13,7 +13,8 @@ from labyrinth.base.arrays import Array, frozen
 from labyrinth.base.options import Choices
 from labyrinth.kinds.spaghetti import draw, rim
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, SIDES, Boundary
-from labyrinth.kinds.spaghetti.message import Message, letters_of
+from labyrinth.kinds.spaghetti.message import Message
+from labyrinth.model.course import Course
 from labyrinth.model.design import Design
 from labyrinth.model.drawing import Corridors, Drawing, Frame, Wording
 
@@ -86,7 +87,7 @@ class Spaghetti(Design):
         crossing = " Go straight on at crossings." if self.has_overpasses else ""
         if self.message:
             numbers = iter(range(1, len(self.message.starts) + 1))
-            words = [letters_of(w) for w in self.message.text.split() if any(map(str.isalnum, w))]
+            words = map(range, self.message.word_lengths())
             return Wording(
                 title,
                 "Follow each numbered line, in order, to a letter. The letters spell a message."
@@ -125,6 +126,9 @@ class Spaghetti(Design):
 
     def corridors(self, style: str) -> Corridors:
         return draw.corridors(self.tiles, self.boundary, style, self._shown())
+
+    def course(self, style: str) -> Course:
+        return Course.of_lines(self.corridors(style).segments, self.frame(style).ends)
 
     @cached_property
     def _pairing(self) -> "Pairing":

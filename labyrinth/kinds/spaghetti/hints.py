@@ -4,20 +4,15 @@ import re
 
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.options import Choices
+from labyrinth.hunt.bookmark import BookmarkOptions, read_bookmark
 from labyrinth.kinds.spaghetti.design import Spaghetti
 from labyrinth.kinds.spaghetti.options import HintOptions
 from labyrinth.model.kind import Solved
 
-_HEADINGS = {"up": "N", "right": "E", "down": "S", "left": "W"}
-_BOOKMARK = re.compile(
-    r"\s*r?([0-9]{1,9})[,;\s]+c?([0-9]{1,9})[,;\s]*(north|east|south|west|up|right|down|left|[nesw])\s*",
-    re.I,
-)
-
 
 def solve(design: Spaghetti, choices: Choices) -> Solved:
     """The whole answer, or the one path that a hint asks for."""
-    bookmark, label = choices.of(HintOptions).bookmark, choices.of(HintOptions).path
+    bookmark, label = choices.of(BookmarkOptions).bookmark, choices.of(HintOptions).path
     shown, pairing = design.labels(), design.solve()
     if bookmark is None and label is None:
         return Solved(
@@ -30,7 +25,7 @@ def solve(design: Spaghetti, choices: Choices) -> Solved:
         end, steps = int(pairing.partner[start]), len(pairing.entries(start))
         sentence = f"{shown[start]} leads to {shown[end]}, through {steps:,} tiles."
     else:
-        reached, steps = pairing.resume(*_place(bookmark))
+        reached, steps = pairing.resume(*read_bookmark(bookmark))
         if reached is None:
             sentence = "That line is a closed loop: the solver has left their path."
             return Solved(design, pairing, [sentence], {"ends_at": None}, pairing.only(None))
@@ -45,15 +40,6 @@ def solve(design: Spaghetti, choices: Choices) -> Solved:
         "printed": [shown[start], shown[end]],
     }
     return Solved(design, pairing, [sentence], found, pairing.only(start))
-
-
-def _place(bookmark: str) -> tuple[int, int, str]:
-    match = _BOOKMARK.fullmatch(bookmark)
-    if not match:
-        raise LabyrinthError(
-            f"--bookmark: {excerpt(bookmark)} will not do. Write ROW,COL,HEADING, such as 12,7,E."
-        )
-    return int(match[1]), int(match[2]), _HEADINGS.get(match[3].lower(), match[3][0].upper())
 
 
 def _label_named(design: Spaghetti, printed: str) -> int:

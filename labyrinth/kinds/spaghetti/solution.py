@@ -10,9 +10,9 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry.chains import joined
 from labyrinth.geometry.curves import sampled
-from labyrinth.hunt.answers import format_pairs, parse_word
-from labyrinth.kinds.spaghetti import draw, key_picture
-from labyrinth.kinds.spaghetti.boundary import OVERPASS, SIDES, port_at
+from labyrinth.hunt.answers import format_pairs
+from labyrinth.kinds.spaghetti import draw, key_picture, rim
+from labyrinth.kinds.spaghetti.boundary import DX, DY, OVERPASS, SIDES, next_ports, port_at
 from labyrinth.kinds.spaghetti.paths import Paths
 from labyrinth.kinds.spaghetti.trace import walk
 from labyrinth.model.design import Crossing, Solution
@@ -77,16 +77,29 @@ class Pairing(Paths, Solution):
 
         The label is None on a closed loop.
         """
-        rows, cols = self.tiles.shape
-        if not (0 <= row < rows and 0 <= col < cols and self.tiles[row, col]):
+        (rows, cols), side = self.tiles.shape, SIDES.index(heading)
+        if on_tile := bool(0 <= row < rows and 0 <= col < cols and self.tiles[row, col]):
+            entry = port_at(cols, *np.array([row, col, side ^ int(self.tiles[row, col])]))
+        else:
+            entry = self._after_turn(row, col, side)
+        entries, label = walk(self._board, int(entry), 2 * rows * cols)
+        return label, len(entries) - on_tile
+
+    def _after_turn(self, row: int, col: int, side: int) -> Array:
+        """The port reached by the U-turn that leaves an empty square by this side."""
+        arcs, ports = rim.turns(self.boundary)
+        middle = col + 0.5 + DX[side] / 2, row + 0.5 + DY[side] / 2
+        within = np.all(np.floor((arcs[:, 0:2] + arcs[:, 2:4]) / 2) == (col, row), axis=1)
+        forwards, backwards = (within & np.all(arcs[:, i : i + 2] == middle, 1) for i in (2, 0))
+        found = np.append(next_ports(self.boundary.inside, ports[forwards]), ports[backwards])
+        if not len(found):
+            rows, cols = self.tiles.shape
             raise LabyrinthError(
-                f"There is no tile at {row},{col}. Rows run from 0 to {rows - 1} and columns "
-                f"from 0 to {cols - 1}."
+                f"There is no tile at {row},{col}, and no turn leaves it heading {SIDES[side]}. "
+                f"Rows run from 0 to {rows - 1} and columns from 0 to {cols - 1}."
             )
-        side = SIDES.index(heading) ^ int(self.tiles[row, col])
-        entry = int(port_at(cols, *np.array([row, col, side])))
-        entries, label = walk(self._board, entry, 2 * rows * cols)
-        return label, len(entries) - 1
+        port: Array = found[0]
+        return port
 
     def draw(self, style: str, line: float) -> Drawing:
         return key_picture.coloured(self, style, line)
@@ -102,7 +115,7 @@ class Pairing(Paths, Solution):
         return self.spelling.text if self.spelling else None
 
     def accepted(self) -> dict[str, str]:
-        word = {"word": parse_word(f"Message: {self.message}")} if self.message else {}
+        word = self.spelling.accepted(self.partner) if self.spelling else {}
         return {"pairs": self.answer} | word
 
     def notes(self) -> tuple[str, ...]:

@@ -7,9 +7,10 @@ import numpy as np
 from labyrinth.base import limits, options
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, excerpt
+from labyrinth.hunt.letters import graphemes
 from labyrinth.kinds.spaghetti.boundary import SIDES, Boundary, edge_ports, port_at
 from labyrinth.kinds.spaghetti.design import Spaghetti
-from labyrinth.kinds.spaghetti.message import Message, letters_of
+from labyrinth.kinds.spaghetti.message import Message
 
 
 def from_fields(fields: dict[str, Any]) -> Spaghetti:
@@ -37,7 +38,7 @@ def from_fields(fields: dict[str, Any]) -> Spaghetti:
     )
     message = None if fields.get("message") is None else _message(fields["message"], len(endpoints))
     design = Spaghetti(tiles, boundary, title, seed, settings, message)
-    if message and message.spelled(design.solve().partner) != letters_of(message.text):
+    if message and not message.is_spelled(design.solve().partner):
         raise LabyrinthError("its paths do not spell its message")
     return design
 
@@ -91,11 +92,15 @@ def _check_edge(boundary: Boundary) -> None:
             raise LabyrinthError(f"port {row},{col},{SIDES[side]} {fault}")
 
 
+def _is_one_letter(label: str) -> bool:
+    return len(label) < 2 or graphemes(label) == [label]
+
+
 def _message(written: object, labels: int) -> Message:
     match written:
         case {"text": str(text), "starts": list(starts), "letters": list(letters)} if (
             len(letters) == labels
-            and all(isinstance(letter, str) and len(letter) < 2 for letter in letters)
+            and all(isinstance(letter, str) and _is_one_letter(letter) for letter in letters)
             and all(type(start) is int for start in starts)
             and sorted(starts) == [label for label, letter in enumerate(letters) if not letter]
         ):
