@@ -40,7 +40,8 @@ _COMMON = frozenset(
     "무문물미바발방별보부불비사산상새생서선성세소수스시식신실아안야양어여연열영오요용우원위유은을의"
     "이인일자장재전정제조주중지진집차천치크키타트파포하학한해행호화회"
 )
-_COMMON_WEIGHT = 25
+_COMMON_WEIGHT = 15
+_EVENNESS = 0.15  # Hunts are fond of odd words.
 _SYLLABLE_PARTS = ("Consonant", "Vowel_Dependent", "Virama", "Nukta", "Bindu", "Tone_Mark")
 _RARE = re.compile(r"(SHORT|CANDRA) [EO]$|VOCALIC (L|RR)|DIGRAPH|ANA LETTER (SMALL K|V|W[IE])")
 _SAMPLED_CLUSTERS = 300
@@ -51,7 +52,9 @@ def decoys(wanted: Sequence[str], count: int, chance: Random) -> list[str]:
     """`count` letters, shuffled, that make a whole deck together with the wanted ones."""
     size, needed = len(wanted) + count, Counter(wanted)
     shares, basic = _alphabet(sorted(needed), chance)
-    fits, spread = len(basic) <= size, 0.3 if len(shares) <= size else 1
+    fits = len(basic) <= size
+    # Where the alphabet outruns the deck, letters must turn up as often as messages use them.
+    spread = 0.1 if len(shares) <= size else 1
     cards = []
     for letter, share in sorted(shares.items()):
         expected = len(wanted) * share
@@ -95,8 +98,8 @@ def _alphabet(letters: list[str], chance: Random) -> tuple[dict[str, float], set
         counts.update(dict.fromkeys(_COMMON & counts.keys(), _COMMON_WEIGHT))
         total = counts.total()
         for letter, times in counts.items():
-            # Half by frequency and half evenly, since hunts are fond of odd words.
-            share = (times / total + 1 / len(counts)) / 2 * weight / sum(families.values())
+            share = (1 - _EVENNESS) * times / total + _EVENNESS / len(counts)
+            share *= weight / sum(families.values())
             shares[letter] = shares.get(letter, 0) + share
     # Where most letters are clusters, a whole bare alphabet would leave them no cover.
     return shares, whole if not shapes else whole & set("".join(_ALPHABETS.values()))

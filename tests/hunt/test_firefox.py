@@ -28,8 +28,10 @@ def firefox(program, tmp_path_factory):
     )
     driver.start_session()
     yield driver
+    profile = driver.instance.profile
     driver.quit(in_app=False)
     driver.cleanup()
+    profile.cleanup()
 
 
 def read(driver, expression):
@@ -39,7 +41,8 @@ def read(driver, expression):
 def wait_for(driver, expression):
     from marionette_driver import Wait
 
-    Wait(driver, timeout=20, interval=0.05).until(lambda _: read(driver, expression), expression)
+    wait = Wait(driver, timeout=20, interval=0.05)
+    wait.until(lambda _: read(driver, expression), message=expression)
 
 
 def visit(driver, name):

@@ -41,11 +41,12 @@ def by_ways_to_pick(word, shown):
     return math.prod(math.perm(shown[letter], count) for letter, count in Counter(word).items())
 
 
-@pytest.mark.parametrize("length", [4, 7])
-def test_ranking_words_by_letter_counts_does_no_better_than_chance(length):
+# A rim of 29 paths is too short to hide every repeated letter of a long word.
+@pytest.mark.parametrize(("length", "paths"), [(4, 29), (6, 29), (10, 50)])
+def test_ranking_words_by_letter_counts_does_no_better_than_chance(length, paths):
     words = sorted(set(re.findall(rf"\b[A-Z]{{{length}}}\b", " ".join(topics.values()).upper())))
-    words = Random(0).sample(words, 150)
-    rims = [rim(word, seed) for seed, word in enumerate(words)]
+    words = Random(0).sample(words, 250)
+    rims = [rim(word, seed, paths) for seed, word in enumerate(words)]
     for score in (by_counts, by_ways_to_pick):
         scores = np.array([[score(word, shown) for word in words] for shown in rims])
         own = scores.diagonal()[:, None]

@@ -14,6 +14,8 @@ from tests.commands import ROOT
 
 SAMPLES = ROOT / "tests/samples"
 RELEASED = json.loads(Path(__file__).with_name("first.json").read_text("utf-8"))
+# Puzzles that had to change for a fault to be mended, each with the reason.
+MENDED = json.loads(Path(__file__).with_name("mended.json").read_text("utf-8"))
 
 
 @pytest.fixture
@@ -29,7 +31,9 @@ def book_ids(name):
 
 @pytest.mark.parametrize("line", RELEASED["puzzles"])
 def test_a_seed_keeps_its_puzzle(cli, line):
-    assert cli(f"{line} --seed pin -o x.json")["id"] == RELEASED["puzzles"][line]
+    made = cli(f"{line} --seed pin -o x.json")
+    kept = MENDED[line]["keeps"] if line in MENDED else {"id": RELEASED["puzzles"][line]}
+    assert {name: made[name] for name in kept} == kept
 
 
 @pytest.mark.parametrize("line", RELEASED["books"])

@@ -4,7 +4,7 @@
 class Fault extends Error {}
 
 const LINE_END = /\r\n|[\n\r\v\f\x85\u2028\u2029]/;
-const INVISIBLE = /[\xad\u200b-\u200f\u2060\ufe0f\ufeff]/g;
+const INVISIBLE = /[\xad\u200b-\u200f\u2060\ufeff]|\ufe0f/g;
 const HASH = /^(?:sha-?256[ :=]*)?([0-9a-f]{64})$/i;
 const MESSAGE = /^message *:(.*)/i;
 const KEY_WORD = /^(?:message|word) *:/i;

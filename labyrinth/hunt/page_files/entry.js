@@ -9,7 +9,7 @@ const startNumber = ([label, , , mark]) => (mark === "ring" ? 0 : Number(label.r
 
 class Entry {
   constructor(work, board) {
-    Object.assign(this, { work, board, kind: puzzle.entry, field: byId("answer"), tried: null });
+    Object.assign(this, { work, board, kind: puzzle.entry, field: byId("answer"), tried: null, checks: 0 });
     this.hasLock = byId("lock").textContent !== "null";
     this.field.onfocus = this.field.onblur = () => work.finish();
     this.field.oninput = () => work.change({ answer: this.field.value });
@@ -126,14 +126,14 @@ class Entry {
 
   async check(typed = this.field.value) {
     if (byId("check").hidden) return;
-    const { shown } = this, turn = this.turn = {};
+    const { shown } = this, turn = ++this.checks;
     this.announce("busy", say("checking"));
     const [outcome, message] = await this.judge(typed).catch((fault) => ["fault", fault.message]);
     if (outcome === "right") {
       this.tried = typed;
       this.work.keep({ won: typed });
     }
-    if (turn !== this.turn) return;
+    if (turn !== this.checks) return;
     // A verdict beside other text would seem to be about that.
     if (shown === this.shown && typed === shown) this.announce(outcome, message);
     else this.announce("", "");

@@ -34,6 +34,6 @@ function picturePreview(name, data) {
 function textPreview(data) {
   if (!data.length || data.length > MOST_TEXT_SHOWN) return null;
   const text = new TextDecoder().decode(data);
-  const isBinary = /[\0-\x08\ufffd]|^%PDF-/.test(text);
+  const isBinary = data.some((byte) => byte < 9) || /\ufffd|^%PDF-/.test(text);
   return isBinary ? null : makeElement("pre", { textContent: text, tabIndex: 0, dir: "auto" });
 }
