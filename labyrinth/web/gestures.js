@@ -37,12 +37,12 @@ class Gestures {
     this.pointers.set(event.pointerId, position);
     this.view.element.setPointerCapture(event.pointerId);
     // A pinch's first finger has begun a stroke that nobody wanted.
-    if (this.tap) this.stroke?.cancel();
+    if (this.tap || event.timeStamp - this.pressed < Gestures.HOLD_MS) this.stroke?.cancel();
     else this.stroke?.end();
     this.stroke = null;
     this.forgetTap();
     if (this.pointers.size > 1 || event.button || event.shiftKey) return;
-    this.tap = position;
+    [this.tap, this.pressed] = [position, event.timeStamp];
     const begin = () => { this.stroke = this.tool.begin(this.pointAt(position)); };
     if (event.pointerType === "touch" && this.tool.needsHold) this.hold = setTimeout(begin, Gestures.HOLD_MS);
     else begin();

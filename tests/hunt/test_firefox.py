@@ -35,7 +35,8 @@ def firefox(program, tmp_path_factory):
 
 
 def read(driver, expression):
-    return driver.execute_script(f"return {expression}", sandbox=None)
+    script = f"const byId = (id) => document.getElementById(id); return {expression}"
+    return driver.execute_script(script)
 
 
 def wait_for(driver, expression):

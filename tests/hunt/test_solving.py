@@ -102,6 +102,15 @@ def test_any_true_route_of_a_braided_maze_is_right(make, tab):
         assert (verdict(page, typed) == "right") == labyrinth.check(maze, typed) == (typed in right)
 
 
+def test_a_loop_beside_the_only_route_is_rubbed_out(cli, tab):
+    labyrinth.save(
+        labyrinth.load(np.array([[0, 0, 0], [0, 0, 1]]), start=(0, 1), goal=(0, 2)), "x.html"
+    )
+    page = tab("x.html")
+    press(page, "ArrowDown ArrowLeft ArrowUp ArrowRight ArrowRight")
+    assert (verdict(page), answer(page)) == ("right", "E")
+
+
 def test_the_steps_in_and_out_may_be_typed(make, cli, tab):
     route, page = route_moves(make(f"{MAZE} --ends corners")), tab("x.html")
     cli("lock --text hello --design x.json -o x.lock")

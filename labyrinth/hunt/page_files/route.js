@@ -46,6 +46,8 @@ class Route {
   }
 
   save() {
+    const { ways, places, tip } = this.trail;
+    ways.length = places.indexOf(tip); // Coming round a loop rubs it out.
     const moves = this.trail.ways.map((way) => this.course.letter(way)).join("");
     this.draw(moves);
     this.work.change({ answer: moves });
