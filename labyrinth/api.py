@@ -11,6 +11,7 @@ from labyrinth.base.files import PathLike
 from labyrinth.base.options import Cell, file_path
 from labyrinth.hunt import answers
 from labyrinth.hunt import rank as ranks
+from labyrinth.hunt.verdict import is_right
 from labyrinth.jobs import applies
 from labyrinth.jobs.request import to_draw, to_make
 from labyrinth.kinds import KINDS
@@ -115,8 +116,6 @@ def save(
 
 def check(design: Design | PathLike, text: str) -> bool:
     """Whether a typed answer is right. Text that is no answer at all is wrong."""
-    from labyrinth.hunt.verdict import is_right
-
     if not isinstance(text, str):
         raise LabyrinthError(f"{excerpt(text)} is not text. Give the answer as it was typed.")
     if not isinstance(design, Design):

@@ -180,6 +180,7 @@ def test_two_tabs_share_their_work_and_its_history(make, tab):
     design, one, other = make(SPAGHETTI), tab("x.html"), tab("x.html")
     pairs = labyrinth.solve(design).answer.split()
     for count, page in enumerate((one, other)):
+        page.bring_to_front()
         drag(page, pixels(page, line_points(design, int(pairs[count].split("-")[0]))))
         for each in (one, other):
             await_answer(each, " ".join(pairs[: count + 1]))
@@ -276,6 +277,19 @@ def test_the_order_of_the_pieces_follows_no_path(make):
     for names in (("y", "x"), ("one", "span")):
         rows = list(zip(*map(columns.get, names), strict=True))
         assert rows == sorted(set(rows))
+
+
+@pytest.mark.parametrize("style", ["line", "chords"])
+def test_pieces_join_into_the_paths_and_nothing_else(style):
+    design = labyrinth.generate("17x16", paths="all", mask=HEART, seed=1, loops="erase", effort=0.1)
+    course = design.course(style)
+    graph = nx.Graph(course.passages.tolist())
+    labels = {place: label for label, place in enumerate(course.ends)}
+    lines = (
+        sorted(labels[p] for p in line & labels.keys()) for line in nx.connected_components(graph)
+    )
+    assert sorted(map(tuple, lines)) == list(labyrinth.solve(design).pairs)
+    assert all(degree == 2 - (place in labels) for place, degree in graph.degree)
 
 
 def test_every_word_on_the_page_comes_from_the_table(cli, tab, monkeypatch):

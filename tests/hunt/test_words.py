@@ -4,15 +4,16 @@ import math
 import re
 from collections import Counter
 from pathlib import Path
+from pydoc_data.topics import topics
 from random import Random
 
 import numpy as np
 import pytest
-from pydoc_data.topics import topics
 
 import labyrinth
 from labyrinth.hunt.letters import graphemes
-from labyrinth.hunt.lock import read_lock, unseal
+from labyrinth.hunt.lock import read_lock, seal, unseal
+from labyrinth.hunt.prize import Prize
 from labyrinth.kinds.spaghetti.message import spell
 from tests.commands import ROOT
 
@@ -109,6 +110,8 @@ def test_stored_words_with_marks_open(name):
     # The first release's labels spell the word without its vowel, so that stays right too.
     verdicts = [labyrinth.check(design, typed) for typed in ("दिल", "दल", "दाल")]
     assert verdicts == [True, name == "marks-v1", False]
+    lock = seal(Prize("prize", b""), design.solve().accepted(), design.paths)
+    assert [bool(unseal(lock, typed)) for typed in ("दिल", "दल", "दाल")] == verdicts
     assert design.wording().blanks == (("1", "2"),)
 
 

@@ -107,6 +107,7 @@ REFUSED_CASES = [(kind, *case) for kind, cases in REFUSED.items() for case in ca
 
 # Pieces to splice into the forms above, to reach what nobody thought to list.
 FRAGMENTS = [
-    *'0123456789-–:,;.#"()[] \t\n\r\x0b\x1c\x85\0→←²½ßſİ\u0301\u093f\ufe0f\u20e3\u200b\ufeff٣😀Nesw',
+    *'0123456789-–:,;.#"()[] \t\n\r\x0b\x1c\x85\0→←²½ßſİ\u0301\u200b\ufeff٣😀Nesw',
+    *"\u093f\ufe0f\u20e3",
     *["to", "and", "then", "Jan", "north", "1. ", "Answer:", "Message:", "route", ".0"],
 ]
