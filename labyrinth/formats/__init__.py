@@ -46,7 +46,9 @@ FORMATS = {
             rb'"format"\s*:\s*"labyrinth"',
             secret=True,
         ),
-        Format(".html", {"screen": _ours("html.write")}, ("title", "type"), rb'json" id="lock">'),
+        Format(
+            ".html", {"screen": _ours("html.write")}, ("title", "type", "aid"), rb'json" id="lock">'
+        ),
         Format(
             ".csv",
             {"survey": _ours("tables.write_stakes")},

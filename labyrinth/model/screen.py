@@ -12,3 +12,5 @@ class Screen(NamedTuple):
     x: float  # of the grid's top left corner on the sheet
     y: float
     pitch: float
+    style: str
+    aided: bool  # whether the page follows lines under a finger

@@ -3,6 +3,7 @@
 from functools import partial
 
 from labyrinth.base.later import later
+from labyrinth.hunt.bookmark import BookmarkOptions
 from labyrinth.kinds.maze.options import MazeOptions, MethodOptions
 from labyrinth.kinds.maze.reading.options import ReadOptions
 from labyrinth.model.format import Format
@@ -26,7 +27,7 @@ MAZE = Kind(
     size_for=_ours("generate.size_for"),
     read=_ours("design.from_fields"),
     formats=(Format(".txt", {"design": lambda maze, file: file.write(maze.to_text().encode())}),),
-    solving=(MethodOptions, ReadOptions),
+    solving=(BookmarkOptions, MethodOptions, ReadOptions),
     solved_suffixes=(".txt", ".jpg", ".jpeg", ".gif", ".html", ".dot", ".json"),
     solve=_ours("solving.solve"),
     open=_ours("solving.open_maze"),

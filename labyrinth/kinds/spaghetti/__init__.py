@@ -3,6 +3,7 @@
 from functools import partial
 
 from labyrinth.base.later import later
+from labyrinth.hunt.bookmark import BookmarkOptions
 from labyrinth.kinds.spaghetti.options import HintOptions, SpaghettiOptions
 from labyrinth.model.kind import Genre, Kind
 
@@ -23,7 +24,7 @@ SPAGHETTI = Kind(
     grain=_ours("rim.grain"),
     size_for=_ours("levels.size_for"),
     read=_ours("stored.from_fields"),
-    solving=(HintOptions,),
+    solving=(BookmarkOptions, HintOptions),
     solve=_ours("hints.solve"),
     genres=(
         Genre(

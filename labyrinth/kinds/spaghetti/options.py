@@ -75,12 +75,6 @@ class SpaghettiOptions:
 
 @dataclass(frozen=True)
 class HintOptions:
-    bookmark: str | None = option(
-        None,
-        str,
-        "ROW,COL,HEADING",
-        "Say where a solver ends up who leaves this tile heading N, E, S or W.",
-    )
     path: str | None = option(
         None, str, "LABEL", "Say where this label leads; with -o, draw that path alone."
     )

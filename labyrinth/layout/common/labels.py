@@ -135,7 +135,7 @@ def _candidates(
     end: End, style: Lettering, detours: list[_Detour], leaders: bool
 ) -> Iterator[Label]:
     turned, size = style.turn and end.dy != 0, style.size
-    for text in (end.label, end.label[0]) if end.label.isalpha() else (end.label,):
+    for text in (end.label, end.label[0]) if end.mark == "none" else (end.label,):
         half = style.font.width(text, size) / 2, CAP_HEIGHT * size / 2
         across, down = half[::-1] if turned else half
         for angle, far in detours:

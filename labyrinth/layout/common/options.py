@@ -51,6 +51,9 @@ class SheetOptions:
     dpi: float | None = option(
         None, number(1, 2400), "N", "Resolution of a PNG. Default: up to 300.", "pixels"
     )
+    unaided: bool = option(
+        False, switch, "", "The solver's page does not follow lines under a finger.", "aid"
+    )
 
     @property
     def sheet(self) -> Paper:
