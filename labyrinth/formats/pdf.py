@@ -14,8 +14,21 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.units import POINT
 from labyrinth.formats import reportlab_private
 from labyrinth.formats.numerals import assemble, batches, decimal, word
+from labyrinth.formats.pdf_fonts import ShapedFonts
+from labyrinth.formats.pdf_press import Colours, declare_pdfx
 from labyrinth.geometry.curves import arc_centres
-from labyrinth.model.document import Disc, Document, Fill, Group, Item, Sheet, Strokes, Text, leaves
+from labyrinth.model.document import (
+    Disc,
+    Document,
+    Fill,
+    Finish,
+    Group,
+    Item,
+    Sheet,
+    Strokes,
+    Text,
+    leaves,
+)
 from labyrinth.text import fonts
 
 _BEZIER_HANDLE = 0.5523  # of the radius, for a quarter circle
@@ -34,25 +47,31 @@ def write(document: Document, file: BinaryIO) -> None:
     canvas.setAuthor("")
     canvas.setSubject("")
     canvas.setCreator("labyrinth")
-    if document.title is None:
+    if document.finish.pdfx:
+        declare_pdfx(canvas, document.title or "Labyrinth")
+    elif document.title is None:
         reportlab_private.drop_metadata(canvas)
     else:
         canvas.setViewerPreference("PrintScaling", "None")
+    painter = _Painter(canvas, document.finish)
     for sheet in progress.track(document.sheets, len(document.sheets), "Writing pages"):
-        _page(canvas, sheet)
+        _page(painter, sheet)
+    painter.shaped.embed(canvas)
     canvas.save()
 
 
-def _page(canvas: Any, sheet: Sheet) -> None:
-    scale = 1 / (POINT * sheet.reduction)
+def _page(painter: "_Painter", sheet: Sheet) -> None:
+    canvas, scale = painter.canvas, 1 / (POINT * sheet.reduction)
     width, height, bleed = sheet.width * scale, sheet.height * scale, sheet.bleed * scale
     canvas.setPageSize((width, height))
-    if bleed:
-        canvas.setBleedBox((0, 0, width, height))
-        canvas.setTrimBox((bleed, bleed, width - bleed, height - bleed))
+    boxed = bleed or painter.finish.pdfx
+    canvas.setBleedBox((0, 0, width, height) if boxed else None)
+    canvas.setTrimBox((bleed, bleed, width - bleed, height - bleed) if boxed else None)
     canvas.addLiteral("1 J 1 j")
-    _Painter(canvas, scale, height).paint(sheet.items)
+    painter.scale, painter.height = scale, height
+    painter.paint(sheet.items)
     canvas.showPage()
+    painter.colours.declare(canvas)
     strokes = [item for item in leaves(sheet.items) if isinstance(item, Strokes)]
     reportlab_private.rewrite_last_page(canvas, lambda stream: _content(stream, strokes))
 
@@ -92,15 +111,17 @@ def _spelled(paths: list[tuple[Array, Array, Array]], between: list[bytes]) -> b
 class _Painter:
     """Draws items in points from the bottom left, so that readers see true type sizes."""
 
-    def __init__(self, canvas: Any, scale: float, height: float) -> None:
-        self.canvas, self.scale, self.height = canvas, scale, height
+    def __init__(self, canvas: Any, finish: Finish) -> None:
+        self.canvas, self.finish = canvas, finish
+        self.colours, self.shaped = Colours(finish), ShapedFonts()
+        self.scale, self.height = 1.0, 0.0  # of the page in hand
 
     def paint(self, items: Iterable[Item]) -> None:
-        canvas, scale = self.canvas, self.scale
+        canvas, scale, ink = self.canvas, self.scale, self.colours.operator
         for item in items:
             match item:
                 case Strokes():
-                    colour = _colour(item.colour) if item.filled else _colour(item.colour).upper()
+                    colour = ink(item.colour, stroke=not item.filled)
                     canvas.addLiteral(
                         f"q {scale:.9f} 0 0 {-scale:.9f} 0 {self.height:.4f} cm "
                         f"{item.width:.4f} w {colour}\n{_PLACEHOLDER}\nQ"
@@ -108,9 +129,13 @@ class _Painter:
                 case Disc():
                     (x, y), radius = self._point(item.x, item.y), f"{item.radius * scale:.3f}"
                     place = f"{radius} 0 0 {radius} {x:.3f} {y:.3f} cm"
-                    canvas.addLiteral(f"q {_colour(item.colour)} {place} {_UNIT_CIRCLE} f Q")
+                    canvas.addLiteral(f"q {ink(item.colour)} {place} {_UNIT_CIRCLE} f Q")
                 case Fill():
-                    canvas.addLiteral(f"{_colour(item.colour)} {self._rectangle(*item.box)} f")
+                    canvas.addLiteral(f"{ink(item.colour)} {self._rectangle(*item.box)} f")
+                case Text(text=""):
+                    pass
+                case Text() if self.finish.outline_text:
+                    self._outlines(item)
                 case Text():
                     self._text(item)
                 case Group():
@@ -122,10 +147,23 @@ class _Painter:
         back = text.anchor * text.width
         x, y = self._point(*((text.x, text.y + back) if text.turned else (text.x - back, text.y)))
         place = f"{'0 1 -1 0' if text.turned else '1 0 0 1'} {x:.4f} {y:.4f} Tm"
-        runs = reportlab_private.font_runs(self.canvas, _registered(text.font), text.text)
+        if text.font.is_plain(text.text):
+            runs = reportlab_private.font_runs(self.canvas, _registered(text.font), text.text)
+        else:
+            runs = self.shaped.runs(text.font.shaped(text.text))
         size = f"{text.size * self.scale:.4f}"
         shown = " ".join(f"{name} {size} Tf <{codes.hex()}> Tj" for name, codes in runs)
-        self.canvas.addLiteral(f"{_colour(text.colour)} BT {place} {shown} ET")
+        self.canvas.addLiteral(f"{self.colours.operator(text.colour)} BT {place} {shown} ET")
+
+    def _outlines(self, text: Text) -> None:
+        steps = [
+            " ".join("{:.3f} {:.3f}".format(*self._point(*point)) for point in step)
+            + (" m" if not index else " l" if len(step) == 1 else " c")
+            for contour in text.contours()
+            for index, step in enumerate(contour)
+        ]
+        if steps:
+            self.canvas.addLiteral("\n".join([self.colours.operator(text.colour), *steps, "f"]))
 
     def _point(self, x: float, y: float) -> tuple[float, float]:
         return x * self.scale, self.height - y * self.scale
@@ -133,13 +171,6 @@ class _Painter:
     def _rectangle(self, x: float, y: float, width: float, height: float) -> str:
         left, bottom = self._point(x, y + height)
         return f"{left:.3f} {bottom:.3f} {width * self.scale:.3f} {height * self.scale:.3f} re"
-
-
-@cache
-def _colour(colour: str) -> str:
-    """The fill operator. Greys stay out of RGB, which printers would mix from four inks."""
-    levels = [f"{level / 255:.3g}" for level in bytes.fromhex(colour[1:])]
-    return f"{levels[0]} g" if len(set(levels)) == 1 else f"{' '.join(levels)} rg"
 
 
 @cache

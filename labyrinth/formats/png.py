@@ -9,7 +9,7 @@ from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import INCH
 from labyrinth.formats import pdf
-from labyrinth.model.document import Document
+from labyrinth.model.document import Document, Finish
 
 _USUAL_DPI = 300
 _USUAL_PIXELS = 36_000_000
@@ -36,10 +36,12 @@ def write(document: Document, file: BinaryIO) -> None:
     sheet = document.sheets[0]
     dpi = resolution(sheet.width, sheet.height, document.dpi)
     page = io.BytesIO()
-    pdf.write(replace(document, sheets=(sheet,)), page)
+    pdf.write(replace(document, sheets=(sheet,), finish=Finish(screen=True)), page)
     opened = pypdfium2.PdfDocument(page.getvalue())
     try:
-        picture = opened[0].render(scale=dpi / 72 * sheet.reduction, maybe_alpha=False).to_pil()
+        paper = 255, 255, 255, 0 if document.finish.transparent else 255
+        scale = dpi / 72 * sheet.reduction
+        picture = opened[0].render(scale=scale, fill_color=paper, maybe_alpha=False).to_pil()
         about = PngImagePlugin.PngInfo()
         about.add_text("Software", "labyrinth")
         picture.save(file, "PNG", dpi=(dpi, dpi), pnginfo=about, compress_level=3)

@@ -11,6 +11,37 @@ def drop_metadata(canvas: Any) -> None:
     canvas._doc.info.format = lambda _: b"<< >>"
 
 
+def set_metadata(canvas: Any, entries: dict[str, Any]) -> None:
+    canvas._doc.info.format = pdfdoc.PDFDictionary(entries).format
+
+
+def add_to_catalogue(canvas: Any, key: str, value: Any) -> None:
+    catalogue = canvas._doc.Catalog
+    catalogue.__Defaults__ = catalogue.__Defaults__ | {key: value}
+
+
+def reference(canvas: Any, value: Any) -> Any:
+    return canvas._doc.Reference(value)
+
+
+def stream(canvas: Any, data: bytes, **entries: object) -> Any:
+    described = pdfdoc.PDFDictionary(entries | {"Filter": pdfdoc.PDFName("FlateDecode")})
+    return reference(canvas, pdfdoc.PDFStream(described, zlib.compress(data)))
+
+
+def add_font(canvas: Any, name: str, font: Any) -> None:
+    canvas._doc.idToObject["BasicFonts"].dict[name] = reference(canvas, font)
+
+
+def add_colour_spaces(canvas: Any, spaces: dict[str, Any]) -> None:
+    """To the last page."""
+    page = canvas._doc.Pages.pages[-1]
+    for name, space in spaces.items():
+        if name not in canvas._doc.idToObject:
+            canvas._doc.Reference(space, name)
+        page._colorsUsed[name] = name
+
+
 def font_runs(canvas: Any, font: Any, text: str) -> list[tuple[str, bytes]]:
     """The embedded subsets that spell a text. A text object would take five times as long."""
     runs = font.splitString(text, canvas._doc)

@@ -39,18 +39,18 @@ def markup(document: Document, scale: float = 1) -> Iterator[str]:
     root["xmlns:inkscape"] = _INKSCAPE
     if document.title:
         root.set_desc(title=document.title)
-    characters: dict[Font, set[str]] = {}
-    for item in leaves(sheet.items):
-        if isinstance(item, Text):
+    outlined, characters = document.finish.outline_text, dict[Font, set[str]]()
+    for item in () if outlined else leaves(sheet.items):
+        if isinstance(item, Text) and item.font.is_plain(item.text):
             characters.setdefault(item.font, set()).update(item.text)
     if characters:
         root.embed_stylesheet("".join(_font_face(*entry) for entry in characters.items()))
     yield root.tostring().removesuffix("</svg>")
-    yield from _elements(root, sheet.items)
+    yield from _elements(root, sheet.items, outlined)
     yield "</svg>"
 
 
-def _elements(root: Any, items: Iterable[Item]) -> Iterator[str]:
+def _elements(root: Any, items: Iterable[Item], outlined: bool) -> Iterator[str]:
     for item in items:
         match item:
             case Strokes():
@@ -65,12 +65,17 @@ def _elements(root: Any, items: Iterable[Item]) -> Iterator[str]:
             case Fill():
                 x, y, width, height = map(_number, item.box)
                 yield root.rect((x, y), (width, height), fill=item.colour).tostring()
+            case Text(text=""):
+                pass
             case Text():
-                yield _text(root, item).tostring()
+                if outlined or not item.font.is_plain(item.text):
+                    yield from (path.tostring() for path in _outlines(root, item))
+                if not outlined:
+                    yield _text(root, item).tostring()
             case Group():
                 layer = {"inkscape:groupmode": "layer", "inkscape:label": item.name}
                 yield root.g(**layer).tostring().removesuffix(" />") + ">"
-                yield from _elements(root, item.items)
+                yield from _elements(root, item.items, outlined)
                 yield "</g>"
 
 
@@ -105,16 +110,31 @@ def _text(root: Any, text: Text) -> Any:
         font_weight="bold" if text.font.bold else "normal",
         text_anchor=("start", "middle", "end")[round(2 * text.anchor)],
     )
+    if not text.font.is_plain(text.text):
+        # Its outlines show, as few viewers would shape it in this font. It stays, to be searched.
+        element.update({"fill-opacity": 0, "textLength": _number(text.width)})
     if text.turned:
         element["transform"] = f"rotate(-90 {' '.join(position)})"
     return element
+
+
+def _outlines(root: Any, text: Text) -> Iterator[Any]:
+    data = "".join(
+        ("M" if not index else "L" if len(step) == 1 else "C")
+        + " ".join(_number(value) for point in step for value in point)
+        + "Z" * (index == len(contour) - 1)
+        for contour in text.contours()
+        for index, step in enumerate(contour)
+    )
+    if data:
+        yield root.path(data, fill=text.colour)
 
 
 def _font_face(font: Font, characters: set[str]) -> str:
     from fontTools import subset, ttLib
 
     loaded = ttLib.TTFont(io.BytesIO(font.data), recalcTimestamp=False, fontNumber=0)
-    # Layouts measure text without kerning or ligatures, so the tables for them go.
+    # Plain text is measured without kerning or ligatures, so the tables for them go.
     for table in set(loaded.reader.keys()) - _KEPT_TABLES:
         del loaded[table]
     subsetter = subset.Subsetter(subset.Options(hinting=False))

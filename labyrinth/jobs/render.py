@@ -1,20 +1,24 @@
 """What a layout and a format make of a design: contents that are not yet written."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import BinaryIO, cast
 
 from labyrinth.base import limits, notes
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import Content, as_bytes
+from labyrinth.base.inks import TRANSPARENT, Ink, is_grey, process, spelled
 from labyrinth.formats import FORMATS
 from labyrinth.jobs import applies
 from labyrinth.jobs.request import Request
 from labyrinth.layout import screen
-from labyrinth.layout.common.options import SheetOptions
+from labyrinth.layout.common.options import InkOptions, SheetOptions
 from labyrinth.layout.key import key_document
 from labyrinth.model.design import Design, Solution
-from labyrinth.model.document import WHITE, Document
+from labyrinth.model.document import WHITE, Document, Finish
+from labyrinth.model.drawing import Drawing
 from labyrinth.model.format import Format
 from labyrinth.model.survey import Survey
 
@@ -31,6 +35,11 @@ class Rendered:
 
 def check(request: Request, design: Design) -> None:
     """Refuse what `render` would. A blank of the design will do."""
+    with request.layout.options.voice():
+        _check(request, design)
+
+
+def _check(request: Request, design: Design) -> None:
     format, layout = request.target, request.layout
     if "screen" in format.writers:
         screen.check(design)
@@ -47,13 +56,18 @@ def check(request: Request, design: Design) -> None:
 
 def render(request: Request, design: Design) -> Rendered:
     """The file that was named, without its key."""
+    with request.layout.options.voice():
+        return _render(request, design)
+
+
+def _render(request: Request, design: Design) -> Rendered:
     format, layout, inks = request.target, request.layout, request.layout.inks
     writers = format.writers
     if "design" in writers:
         return Rendered(partial(writers["design"], design), format.secret)
     if "screen" in writers:
         shown = screen.compose(design, layout.style, layout.options)
-        return Rendered(partial(writers["screen"], shown), format.secret)
+        return Rendered(voiced(layout.options, partial(writers["screen"], shown)), format.secret)
     document, report, said, survey = layout.compose(design)
     notes.note(*said)
     applies.idle(request, layout.idle(design))
@@ -66,7 +80,8 @@ def render(request: Request, design: Design) -> Rendered:
     if format.check:
         dpi = format.check(document.sheets[0].width, document.sheets[0].height, layout.options.dpi)
         notes.note(f"Resolution: {dpi:.0f} dpi.")
-    content = picture(document, format, layout.options.dpi)
+    _tell_of_inks(layout.options, inks, format)
+    content = picture(finished(document, layout.options, inks), format, layout.options.dpi)
     return Rendered(content, format.secret or layout.by_machine, report, survey)
 
 
@@ -81,6 +96,42 @@ def picture(document: Document, format: Format, dpi: float | None = None) -> Con
     return partial(write, replace(document, dpi=dpi))
 
 
+def finished(document: Document, options: SheetOptions, inks: InkOptions | None = None) -> Document:
+    """The document, to be written as the options ask."""
+    inks = inks or InkOptions()
+    finish = Finish(
+        pdfx=options.pdfx,
+        cmyk=isinstance(inks.ink, Ink) or isinstance(inks.background, Ink),
+        transparent=inks.background == TRANSPARENT,
+        outline_text=options.outline_text,
+    )
+    return replace(document, finish=finish)
+
+
+def voiced(options: SheetOptions, write: Callable[[BinaryIO], object]) -> Content:
+    """For a writer that has words of its own."""
+
+    def speak(file: BinaryIO) -> None:
+        with options.voice():
+            write(file)
+
+    return speak
+
+
+def _tell_of_inks(options: SheetOptions, inks: InkOptions, format: Format) -> None:
+    given = {"--ink": inks.ink, "--background": inks.background or WHITE}
+    for_press = options.pdfx or any(isinstance(colour, Ink) for colour in given.values())
+    for flag, colour in given.items():
+        if "pages" not in format.offers:
+            if isinstance(colour, Ink):
+                notes.warn(f"only PDF holds press inks, so {flag} is drawn as RGB {colour}.")
+        elif for_press and not (isinstance(colour, Ink) or is_grey(colour)):
+            notes.warn(
+                f"{flag} {colour} is RGB, and is converted to {spelled(process(colour))} for the "
+                "press. Give cmyk(...) to choose the mix."
+            )
+
+
 def key_format(format: Format) -> Format | None:
     """The format of the key that is drawn beside a file of this one."""
     if "paper" not in format.offers:
@@ -91,7 +142,43 @@ def key_format(format: Format) -> Format | None:
 def key(
     design: Design, solution: Solution, format: Format, options: SheetOptions, hint: bool = False
 ) -> Content:
-    return picture(key_document(design, solution, options, hint), format, options.dpi)
+    with options.voice():
+        document = key_document(design, solution, options, hint)
+    return picture(finished(document, options), format, options.dpi)
+
+
+def key_beside(request: Request, design: Design, solution: Solution, format: Format) -> Content:
+    """The key to what `render` draws. That of bare artwork lies exactly over it."""
+    options = request.layout.options
+    if not options.bare:
+        dpi = options.dpi and min(max(options.dpi, 100), 300)
+        return key(design, solution, format, replace(options, style=request.layout.style, dpi=dpi))
+    values = {**request.values, "plotter": None, "outlines": None}
+    layout = replace(request, values=values, format=format).layout
+    with options.voice():
+        solved = _Solved(design, solution, layout.inks.ink)
+        document = layout.compose(cast(Design, solved)).document
+    return picture(finished(document, options, layout.inks), format, options.dpi)
+
+
+class _Solved:
+    """A design that draws its solution, so that any layout places the two alike."""
+
+    def __init__(self, design: Design, solution: Solution, ink: str) -> None:
+        self._design, self._solution, self._ink = design, solution, ink
+
+    def draw(self, style: str, line: float) -> Drawing:
+        """With a press ink it is in tints of that, so that it needs no further plate."""
+        drawing, ink = self._solution.draw(style, line), self._ink
+        if not isinstance(ink, Ink):
+            return drawing
+        lines = (
+            replace(it, colour=it.colour and ink.as_dark_as(it.colour)) for it in drawing.lines
+        )
+        return replace(drawing, lines=tuple(lines))
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._design, name)
 
 
 def notebook_picture(design: Design) -> str | None:

@@ -11,9 +11,10 @@ from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.layout.common.options import SheetOptions
 from labyrinth.layout.common.typeset import printable, type_scale
 from labyrinth.model.design import Design, Solution
-from labyrinth.model.document import Box, Document, Item, Sheet, Strokes, Text
+from labyrinth.model.document import Box, Document, Drawn, Item, Sheet, Strokes, Text
 from labyrinth.model.drawing import Frame
 from labyrinth.text import fonts
+from labyrinth.text.words import say, sentences
 
 _LONGEST_ANSWER = 1_200
 _LEGEND_SHARE = 0.22  # of the sheet's height
@@ -33,7 +34,9 @@ def key_document(
     if min(paper.width, paper.height) < 100:
         paper = PAPERS["a5"]
     frame = design.frame(style)
-    title = f"{'Hint' if hint else 'Answer key'}: {design.wording().title}".rstrip(": ")
+    name = design.wording().title
+    title = say("Hint: {title}", title=name) if hint else say("Answer key: {title}", title=name)
+    title = title if name else title.rstrip(":： \xa0")
     turned = paper.landscape() if frame.cols > 1.3 * frame.rows else paper
     office_sizes = [p for p in larger_papers(paper) if p.height < 450]
     exact = [
@@ -46,9 +49,10 @@ def key_document(
     loose = replace(frame, widest_line=math.inf)
     attempts = [*((p, dense) for p in exact), (turned, loose), (turned, replace(loose, ends=()))]
     for sheet, fitted in attempts:
-        note = "Keep this from solvers." if not hint else "One path is picked out."
+        note = say("One path is picked out.") if hint else say("Keep this from solvers.")
         if fitted is not dense:
-            note += " The routes are simplified; render on larger --paper to see every tile."
+            advice = say("The routes are simplified; render on larger --paper to see every tile.")
+            note = sentences(note, advice)
         try:
             figure, items = _arrange(design, solution, fitted, sheet, font, title, note, hint)
         except TooSmall:
@@ -75,7 +79,8 @@ def _arrange(
     hint: bool,
 ) -> tuple[Figure, list[Item]]:
     scale = type_scale(paper)
-    items, box = typeset.heading(title, f"Puzzle {design.id}", note, printable(paper), font, scale)
+    aside = say("Puzzle {id}", id=design.id)
+    items, box = typeset.heading(title, aside, note, printable(paper), font, scale)
     size = typeset.points(8, scale)
 
     def footer(top: float) -> tuple[list[Item], Box]:
@@ -100,11 +105,13 @@ def _arrange(
 def _answer_lines(solution: Solution) -> list[str]:
     answer = solution.answer
     if answer is None:
-        return [*solution.notes(), "More than one route leads there, so there is no single answer."]
+        several = say("More than one route leads there, so there is no single answer.")
+        return [*solution.notes(), several]
     if len(answer) > _LONGEST_ANSWER:
-        answer = f"{answer[: _LONGEST_ANSWER // 4]}… (the .key.txt file has all of it)"
+        start = answer[: _LONGEST_ANSWER // 4]
+        answer = say("{start}… (the .key.txt file has all of it)", start=start)
     notes = [note for note in solution.notes() if fonts.regular().can_set(note)]
-    return [*notes, f"Answer: {answer}", f"SHA256: {solution.sha256}"]
+    return [*notes, say("Answer: {answer}", answer=answer), f"SHA256: {solution.sha256}"]
 
 
 def _legend(
@@ -116,14 +123,19 @@ def _legend(
     width = max(font.width(caption, size) for caption, _ in entries) + 3.2 * size
     columns, leading = max(1, int(box.width // width)), 1.6 * size
     shown = entries[: columns * max(1, int(box.height // leading))]
-    items: list[Item] = []
+    placed: list[Drawn] = []
     for index, (caption, colour) in enumerate(shown):
         row, column = divmod(index, columns)
         x, y = box.x + column * box.width / columns + 0.25 * size, box.y + (row + 0.7) * leading
         swatch = segments([(x, y - 0.36 * size, x + size, y - 0.36 * size, 0)])
-        items += [Strokes(swatch, 0.5 * size, colour), Text(caption, x + 1.6 * size, y, size, font)]
+        placed += [
+            Strokes(swatch, 0.5 * size, colour),
+            Text(caption, x + 1.6 * size, y, size, font),
+        ]
+    items = typeset.in_reading_order(placed, box)
     rest = box.inset(top=math.ceil(len(shown) / columns) * leading)
     if len(shown) < len(entries):
-        more, rest = typeset.paragraph(f"… and {len(entries) - len(shown)} more.", rest, size)
+        left_out = say("… and {count} more.", count=len(entries) - len(shown))
+        more, rest = typeset.paragraph(left_out, rest, size)
         items += more
     return items, rest

@@ -1,8 +1,10 @@
 """The solver's sheet: title, instructions, puzzle, and room to write."""
 
+import math
+
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Choices
-from labyrinth.base.units import LEAST_LINE, POINT, Paper, describe, larger_papers
+from labyrinth.base.options import Choices, Size
+from labyrinth.base.units import LEAST_LINE, POINT, Length, Paper, describe, larger_papers
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
@@ -12,6 +14,14 @@ from labyrinth.model.design import Design
 from labyrinth.model.document import BLACK, Box, Document, Item, Sheet
 from labyrinth.model.drawing import Frame, Wording
 from labyrinth.model.format import Format
+from labyrinth.model.kind import Grain
+from labyrinth.text import words
+from labyrinth.text.words import say
+
+_USUAL_TILES = 28 * 36
+_UPRIGHT = 0.6, 0.8  # the proportions of paper that the usual grid suits
+_UPRIGHT_BARE = 0.7, 0.8
+_WORDS_HEIGHT = 38.0  # of a heading and blanks on A4
 
 
 def arrange(
@@ -29,7 +39,11 @@ def arrange(
     heading, rest = typeset.heading(
         wording.title, aside, wording.instructions, box, sizing.font, scale, ink
     )
-    blanks, rest = typeset.blanks(wording, rest, scale, ink)
+    # A hidden message runs the way of its own letters, whatever the sheet's language.
+    spelled = any(caption for group in wording.blanks for caption in group)
+    labels = "".join(end.label for end in frame.ends)
+    leftwards = words.has_right_to_left(labels) if spelled else words.right_to_left()
+    blanks, rest = typeset.blanks(wording, rest, scale, ink, leftwards)
     figure = fit(frame, rest, sizing)
     return figure, [*heading, *blanks, *figure.rulers(ink)]
 
@@ -38,15 +52,36 @@ class Page(Layout):
     def __init__(self, choices: Choices, format: Format | None) -> None:
         super().__init__(choices, format)
         self.page = choices.of(PageOptions)
+        self.margin = self.page.margin
+        if self.margin is None and self.options.bare:
+            self.margin = Length(0)
+
+    def grid(self, grain: Grain, aspect: float | None) -> Size | None:
+        """As many tiles as usual, in the proportions of the room for them."""
+        paper = self.options.sheet
+        least, most = _UPRIGHT_BARE if self.options.bare else _UPRIGHT
+        if least <= paper.width / paper.height <= most:
+            return None
+        room, scale = printable(paper, self.margin), type_scale(paper)
+        taken = sum(map(self.options.shows, ("title", "instructions", "blanks"))) / 3
+        room = room.inset(top=taken * _WORDS_HEIGHT * scale).shrunk(8 * scale)
+        shape = min(8, max(1 / 8, room.width / max(room.height, 1)))
+        rows = math.sqrt(_USUAL_TILES / shape)
+        return round(rows * shape), round(rows)
+
+    def idle(self, design: Design) -> dict[str, str]:
+        return {"omit": "with --bare, which leaves them all out"} if self.options.bare else {}
 
     def check(self, design: Design) -> tuple[float, float]:
-        return self._arrange(design)[0][1:]
+        paper, bleed = self._arrange(design)[0], self.inks.bleed
+        return paper.width + 2 * bleed, paper.height + 2 * bleed
 
     def compose(self, design: Design) -> Composition:
         paper, figure, surround = self._arrange(design)
-        whole = Box(0, 0, paper.width, paper.height)
+        bleed = self.inks.bleed
+        whole = Box(0, 0, paper.width + 2 * bleed, paper.height + 2 * bleed)
         items = figure.layers(design.draw(self.style, figure.line), surround, whole, self.inks)
-        sheet = self._finished(Sheet(paper.width, paper.height, items))
+        sheet = self._finished(Sheet(whole.width, whole.height, items, bleed))
         side = " landscape" if paper.width > paper.height else ""
         note = f"Paper: {paper.name}{side}, tiles {describe(figure.pitch)}. Print at 100%."
         return Composition(Document((sheet,), design.wording().title), figure.report(), [note])
@@ -85,10 +120,12 @@ class Page(Layout):
         sizing = Sizing(
             self.font,
             largest_label=15 * POINT * scale,
-            largest_pitch=40 * scale,
+            largest_pitch=math.inf if self.options.bare else 40 * scale,
             line=self.inks.line_width,
-            ruled=True,
+            ruled=self.options.shows("rulers"),
         )
-        box = printable(paper, self.page.margin)
-        aside = f"Puzzle {design.id}"
-        return paper, *arrange(frame, design.wording(), aside, box, sizing, scale, self.inks.ink)
+        bleed = self.inks.bleed
+        box = printable(paper, self.margin).inset(bleed, bleed, -bleed, -bleed)
+        aside = say("Puzzle {id}", id=design.id) if self.options.shows("id") else ""
+        wording = typeset.shown(design.wording(), self.options)
+        return paper, *arrange(frame, wording, aside, box, sizing, scale, self.inks.ink)

@@ -85,6 +85,23 @@ class Text:
     def width(self) -> float:
         return self.font.width(self.text, self.size)
 
+    def contours(self) -> list[list[tuple[tuple[float, float], ...]]]:
+        """The glyphs' outlines on the sheet, in the form of `shaping.contours`."""
+        from labyrinth.text import shaping
+
+        back, size = self.anchor * self.width, self.size
+
+        def on_sheet(x: float, y: float) -> tuple[float, float]:
+            along, down = x * size - back, y * size
+            return (
+                (self.x + down, self.y - along) if self.turned else (self.x + along, self.y + down)
+            )
+
+        return [
+            [tuple(on_sheet(*point) for point in step) for step in contour]
+            for contour in shaping.contours(self.font.shaped(self.text))
+        ]
+
 
 @dataclass(frozen=True)
 class Fill:
@@ -115,10 +132,22 @@ class Sheet:
 
 
 @dataclass(frozen=True)
+class Finish:
+    """How a document is to be written."""
+
+    pdfx: bool = False
+    cmyk: bool = False  # Every colour is for a press, and RGB is converted.
+    screen: bool = False  # Inks are drawn as they look on a screen.
+    transparent: bool = False
+    outline_text: bool = False
+
+
+@dataclass(frozen=True)
 class Document:
     sheets: tuple[Sheet, ...]
     title: str | None  # None leaves out all metadata.
     dpi: float | None = None  # for a format made of pixels
+    finish: Finish = Finish()
 
 
 def leaves(items: Iterable[Item]) -> Iterator[Item]:
@@ -127,6 +156,18 @@ def leaves(items: Iterable[Item]) -> Iterator[Item]:
             yield from leaves(item.items)
         else:
             yield item
+
+
+def mirrored(items: Iterable[Drawn], box: Box) -> list[Item]:
+    """The items as a right-to-left sheet has them in this box. Text is moved, not reversed."""
+
+    def flipped(item: Drawn) -> Drawn:
+        item = replace(item, x=box.x + box.right - item.x)
+        if isinstance(item, Strokes):
+            return replace(item, segments=item.segments * [-1, 1, -1, 1, -1])
+        return replace(item, anchor=1 - item.anchor) if isinstance(item, Text) else item
+
+    return list(map(flipped, items))
 
 
 def moved(item: Drawn, dx: float, dy: float) -> Drawn:

@@ -1,80 +1,125 @@
-"""The fonts that are measured for layout and embedded in output."""
+"""The fonts that are measured for layout and embedded in output.
 
-import hashlib
+Plain text in the built-in font is set a glyph to a character, which needs no shaping library.
+All else goes through `shaping`.
+"""
+
 import io
-import struct
-import unicodedata
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from labyrinth.base import limits
-from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import read_bytes
+from labyrinth.text import faces, words
+
+if TYPE_CHECKING:
+    from labyrinth.text.shaping import Cluster
 
 CAP_HEIGHT = 0.72  # of the type size
+
+# Latin, Greek, Cyrillic and common signs, without marks that combine or steer.
+_PLAIN = re.compile(
+    r"[ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u2027\u2030-\u205e"
+    r"\u20a0-\u20bf\u2100-\u2212]*"
+)
+
+# reportlab imports HarfBuzz if it can. The command spares it that; a user's program may want it.
+reportlab_may_shape = True
+
+_own: ContextVar[tuple[Path, faces.FontFile] | None] = ContextVar("font", default=None)
 
 
 @dataclass(frozen=True, eq=False)
 class Font:
-    name: str
+    """The user's font, if any, with the built-in ones behind it."""
+
+    own: faces.FontFile | None
     bold: bool
-    data: bytes
-    parsed: Any  # reportlab's TTFont
+    language: str
+
+    @property
+    def data(self) -> bytes:
+        """Of the built-in font that sets plain text."""
+        return faces.built_in_data(faces.BUILT_IN[0][self.bold])
+
+    @property
+    def parsed(self) -> Any:
+        """That font, as reportlab's TTFont."""
+        return _parsed(faces.BUILT_IN[0][self.bold])
+
+    def is_plain(self, text: str) -> bool:
+        if self.own or not _PLAIN.fullmatch(text):
+            return False
+        return text.isascii() or all(map(self.parsed.face.charToGlyph.get, map(ord, text)))
 
     def can_set(self, text: str) -> bool:
-        return all(self.parsed.face.charToGlyph.get(ord(character)) for character in text)
+        return self.is_plain(text) or not faces.lacking(text, self.own, self.bold)
 
     def width(self, text: str, size: float) -> float:
-        """The text's width at this size. A character that the font lacks is an error."""
+        """The text's width at this size. A character that no font has is an error."""
         return size * _unit_width(self, text)
+
+    def shaped(self, text: str) -> tuple["Cluster", ...]:
+        """From left to right."""
+        from labyrinth.text import shaping
+
+        return shaping.clusters(text, self.own, self.bold, self.language, self.is_plain(text))
 
 
 @lru_cache(maxsize=50_000)
 def _unit_width(font: Font, text: str) -> float:
-    for character in () if font.can_set(text) else text:
-        if not font.can_set(character):
-            name = unicodedata.name(character, "unnamed").lower()
-            raise LabyrinthError(
-                f"The font {font.name} has no glyph for '{character}' "
-                f"(U+{ord(character):04X}, {name}). Give --font a TrueType file that has it."
-            )
-    return float(font.parsed.stringWidth(text, 1))
+    if font.is_plain(text):
+        return float(font.parsed.stringWidth(text, 1))
+    return sum(cluster.advance for cluster in font.shaped(text))
+
+
+@contextmanager
+def using(path: Path | None) -> Iterator[None]:
+    """Set all text inside in the user's font."""
+    token = _own.set((path, _file(path)) if path else None)
+    try:
+        yield
+    finally:
+        _own.reset(token)
 
 
 def regular() -> Font:
-    return _noto_sans("notos", bold=False)
+    own = _own.get()
+    return _font(own and own[1], False, words.language())
 
 
 def bold() -> Font:
-    return _noto_sans("notosbo", bold=True)
+    own = _own.get()
+    return _font(own and own[1], True, words.language())
 
 
 def display(path: Path | None) -> Font:
-    """The font of titles and labels: the user's, or else the bold one."""
-    if path is None:
-        return bold()
-    from reportlab.pdfbase.ttfonts import TTFError
+    """The font of titles and labels."""
+    return bold() if path is None else _font(_file(path), True, words.language())
 
+
+def _file(path: Path) -> faces.FontFile:
+    if (own := _own.get()) and own[0] == path:
+        return own[1]
+    return faces.font_file(read_bytes(path, limits.MAX_FONT_BYTES), str(path))
+
+
+_font = cache(Font)
+
+
+@cache
+def _parsed(code: str) -> Any:
+    hidden = not reportlab_may_shape and sys.modules.setdefault("uharfbuzz", None) is None  # type: ignore[arg-type]
     try:
-        return _parse(read_bytes(path, limits.MAX_FONT_BYTES), path.name, bold=False)
-    except (TTFError, struct.error, LookupError, UnicodeError):
-        raise LabyrinthError(
-            f"{path} cannot be embedded. Give --font a TrueType (.ttf) file; PostScript "
-            "outlines, and fonts that forbid embedding, do not work."
-        ) from None
-
-
-@cache
-def _noto_sans(code: str, bold: bool) -> Font:
-    import pymupdf_fonts
-
-    return _parse(pymupdf_fonts.myfont(code), "Noto Sans", bold)
-
-
-@cache
-def _parse(data: bytes, name: str, bold: bool) -> Font:
-    from reportlab.pdfbase.ttfonts import TTFont
-
-    return Font(name, bold, data, TTFont(hashlib.sha256(data).hexdigest()[:12], io.BytesIO(data)))
+        from reportlab.pdfbase.ttfonts import TTFont
+    finally:
+        if hidden:
+            del sys.modules["uharfbuzz"]
+    return TTFont(f"labyrinth-{code}", io.BytesIO(faces.built_in_data(code)))

@@ -7,15 +7,26 @@ a sentence from pieces, since other languages order them differently.
 
 import gettext
 import io
+import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from string import Formatter
+from typing import Any
+
+from labyrinth.base.units import describe
 
 LANGUAGES = ("en", "es", "fr", "de", "pt", "it", "ru", "ar", "hi", "ja")
+RIGHT_TO_LEFT = ("ar",)
 CATALOGUES = Path(__file__).with_name("catalogues")
+LEFT_TO_RIGHT_MARK = "\u200e"
+
+_DECIMAL_COMMA = ("es", "fr", "de", "pt", "it", "ru")
+_CONTINENTAL = str.maketrans(",.", "\xa0,")
 
 
 @dataclass(frozen=True)
@@ -45,7 +56,7 @@ def language() -> str:
 
 
 def right_to_left() -> bool:
-    return language() == "ar"
+    return language() in RIGHT_TO_LEFT
 
 
 def phrase(message: str) -> str:
@@ -56,12 +67,12 @@ def phrase(message: str) -> str:
 def template(message: str) -> str:
     """The message as it will be printed, with its fields still open."""
     voice = _voice.get()
-    return voice.own.get(message, _catalogue(voice.language).gettext(message))
+    return message and voice.own.get(message, _catalogue(voice.language).gettext(message))
 
 
 def say(message: str, /, **fields: object) -> str:
     """The message as it is printed. It is empty if the user has removed it."""
-    return template(message).format(**fields)
+    return _Filler().format(template(message), **fields)
 
 
 def say_count(one: str, many: str, count: int, /, **fields: object) -> str:
@@ -69,7 +80,67 @@ def say_count(one: str, many: str, count: int, /, **fields: object) -> str:
     voice = _voice.get()
     form = _catalogue(voice.language).ngettext(one, many, count)
     asked, other = (one, many) if count == 1 else (many, one)
-    return voice.own.get(asked, voice.own.get(other, form)).format(count=count, **fields)
+    form = voice.own.get(asked, voice.own.get(other, form))
+    return _Filler().format(form, count=count, **fields)
+
+
+def joined(*parts: str, by: str = " · ") -> str:
+    """Those parts that are not empty, in reading order."""
+    return by.join(map(_kept_whole, filter(None, parts)))
+
+
+def sentences(*parts: str) -> str:
+    return joined(*parts, by="" if language() == "ja" else " ")
+
+
+def length(millimetres: float, imperial: bool = False) -> str:
+    """`units.describe`, for print."""
+    return re.sub(
+        r"([0-9.,]+) (\w+)",
+        lambda found: f"{_number(found[1])} {unit(found[2])}",
+        describe(millimetres, imperial),
+    )
+
+
+def unit(symbol: str) -> str:
+    return {"mm": say("mm"), "m": say("m"), "in": say("in"), "ft": say("ft")}[symbol]
+
+
+def number(value: float, form: str = "") -> str:
+    return _number(format(value, form))
+
+
+def has_right_to_left(text: str) -> bool:
+    return not text.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in text)
+
+
+def letters(text: str) -> list[str]:
+    """Each character with the marks and joiners that belong to it."""
+    found: list[str] = []
+    for character in text:
+        if found and unicodedata.category(character) in ("Mn", "Mc", "Me", "Cf"):
+            found[-1] += character
+        else:
+            found.append(character)
+    return found
+
+
+class _Filler(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, int | float):
+            return number(value, format_spec)
+        return _kept_whole(format(value, format_spec))
+
+
+def _number(english: str) -> str:
+    return english.translate(_CONTINENTAL) if language() in _DECIMAL_COMMA else english
+
+
+def _kept_whole(text: str) -> str:
+    """Among Arabic words, the halves of an ID such as 1234-ABCD would change places."""
+    if right_to_left() and re.match(r"-?[0-9]*[^0-9]", text) and not has_right_to_left(text):
+        return LEFT_TO_RIGHT_MARK + text.removeprefix(LEFT_TO_RIGHT_MARK)
+    return text
 
 
 @cache

@@ -1,6 +1,5 @@
 """Text as lines, for machines that cannot set type."""
 
-import io
 from functools import cache
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.model.document import Text
-from labyrinth.text.fonts import CAP_HEIGHT, Font
+from labyrinth.text.fonts import CAP_HEIGHT
 
 _HERSHEY_BASELINE, _HERSHEY_CAP_HEIGHT = 9, 21
 _PLAIN = str.maketrans("–·×…", "--x.")
@@ -30,15 +29,21 @@ def single_strokes(text: Text) -> list[Array]:
 
 
 def outlines(text: Text) -> list[Array]:
-    """The closed contours of the glyphs. Outer ones run clockwise on the sheet."""
-    rings, advance = [], 0.0
-    for character in text.text:
-        rings += [
-            _placed(ring * text.size + [advance, 0], text)
-            for ring in _contours(text.font, character)
-        ]
-        advance += text.font.width(character, text.size)
+    """The closed contours of the glyphs."""
+    rings = []
+    for (start,), *steps in text.contours():
+        ring = [start]
+        for step in steps:
+            ring += step if len(step) == 1 else _flattened(ring[-1], *step)
+        if len(ring) > 2:
+            rings.append(np.array(ring if ring[-1] == start else [*ring, start]))
     return rings
+
+
+def _flattened(*controls: tuple[float, float]) -> list[tuple[float, float]]:
+    a, b, c, d, t = *np.array(controls), _CURVE_STEPS
+    points = (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
+    return [(x, y) for x, y in points.tolist()]
 
 
 def _placed(points: Array, text: Text) -> Array:
@@ -54,35 +59,3 @@ def _hershey() -> Any:
     font = HersheyFonts()
     font.load_default_font("futural")
     return font
-
-
-@cache
-def _loaded(font: Font) -> Any:
-    from fontTools.ttLib import TTFont
-
-    return TTFont(io.BytesIO(font.data), fontNumber=0)
-
-
-@cache
-def _contours(font: Font, character: str) -> list[Array]:
-    """A glyph's contours, in units of the type size with y down."""
-    from fontTools.pens.basePen import BasePen
-
-    rings: list[list[Any]] = []
-
-    class Flattener(BasePen):  # type: ignore[misc]
-        def _moveTo(self, point: Any) -> None:
-            rings.append([point])
-
-        def _lineTo(self, point: Any) -> None:
-            rings[-1].append(point)
-
-        def _curveToOne(self, *controls: Any) -> None:
-            a, b, c, d, t = *np.array([rings[-1][-1], *controls]), _CURVE_STEPS
-            rings[-1].extend((1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d)
-
-    loaded = _loaded(font)
-    glyphs = loaded.getGlyphSet()
-    glyphs[loaded.getBestCmap()[ord(character)]].draw(Flattener(glyphs))
-    scale = np.array([1, -1]) / loaded["head"].unitsPerEm
-    return [np.array([*ring, ring[0]]) * scale for ring in rings if len(ring) > 2]

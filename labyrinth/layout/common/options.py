@@ -2,30 +2,27 @@
 
 import math
 import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from labyrinth.base import units
-from labyrinth.base.errors import LabyrinthError, excerpt
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.inks import colour, ground
 from labyrinth.base.options import choice, file_path, number, option, switch, text
 from labyrinth.base.units import Length, Paper, length, length_or_zero
+from labyrinth.text import fonts
+from labyrinth.text.own_words import language_code, own_words
+from labyrinth.text.words import LANGUAGES, speaking
 
+PARTS = ("title", "instructions", "id", "rulers", "blanks")
 _LEAST_CONTRAST = 50  # as a distance in RGB
 
 
-def colour(value: object) -> str:
-    from PIL import ImageColor
-
-    name = str(value).strip().replace(" ", "") if isinstance(value, str) else ""
-    try:
-        red, green, blue = ImageColor.getrgb(
-            f"#{name}" if re.fullmatch("[0-9a-fA-F]{6}", name) else name
-        )[:3]
-        return "#" + bytes([red, green, blue]).hex()
-    except ValueError:
-        raise LabyrinthError(
-            f"{excerpt(value)} is not a colour. Write a name or #rrggbb."
-        ) from None
+def parts(value: object) -> frozenset[str]:
+    listed = value if isinstance(value, list | tuple | set) else re.split(r"[\s,;]+", str(value))
+    return frozenset(map(choice(*PARTS), filter(None, listed)))
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,17 @@ class SheetOptions:
     """What every layout takes."""
 
     title: str | None = option(None, text, "TEXT", "The title.", "title")
-    font: Path | None = option(None, file_path, "FILE.ttf", "Font of the title and labels.", "type")
+    font: Path | None = option(None, file_path, "FILE", "A TrueType or OpenType font.", "type")
+    language: str = option("en", language_code, "CODE", f"{', '.join(LANGUAGES)}.", "type")
+    words: Mapping[str, str] | None = option(
+        None, own_words, "OLD=NEW;...", "Replace or remove any printed words.", "type"
+    )
+    omit: frozenset[str] = option(
+        frozenset(), parts, "PART,...", f"Leave out any of {', '.join(PARTS)}.", "lines"
+    )
+    bare: bool = option(
+        False, switch, "", "Only lines and labels, to the edges; the key lies over it.", "lines"
+    )
     style: str | None = option(
         None,
         choice("line", "ribbon", "chords"),
@@ -48,6 +55,8 @@ class SheetOptions:
         "a4, letter, 210x297mm, ... For a mural, the key's paper; for a field, the plan's.",
     )
     landscape: bool = option(False, switch, "", "Turn the paper on its side.")
+    pdfx: bool = option(False, switch, "", "Write PDF/X-1a, for a press.", "pages")
+    outline_text: bool = option(False, switch, "", "Draw text as shapes, with no fonts.")
     dpi: float | None = option(
         None, number(1, 2400), "N", "Resolution of a PNG. Default: up to 300.", "pixels"
     )
@@ -56,18 +65,34 @@ class SheetOptions:
     def sheet(self) -> Paper:
         return self.paper.landscape() if self.landscape else self.paper
 
+    def shows(self, part: str) -> bool:
+        return not self.bare and part not in self.omit
+
+    @contextmanager
+    def voice(self) -> Iterator[None]:
+        """Whatever is laid out inside has these words, in this font."""
+        with speaking(self.language, self.words), fonts.using(self.font):
+            yield
+
 
 @dataclass(frozen=True)
 class InkOptions:
     """What pages and murals take."""
 
     ink: str = option(
-        "#000000", colour, "COLOUR", "Colour of lines and text. Default: black.", "colour"
+        "#000000",
+        colour,
+        "COLOUR",
+        "A name, #rrggbb, cmyk(C,M,Y,K) or spot(NAME, C,M,Y,K).",
+        "colour",
     )
     background: str | None = option(
-        None, colour, "COLOUR", "Colour behind them. Default: none.", "colour"
+        None, ground, "COLOUR", "Colour behind the ink, or transparent.", "colour"
     )
     line_width: Length | None = option(None, length, "LENGTH", "Width of the lines.", "lines")
+    bleed: Length = option(
+        Length(0), length_or_zero, "LENGTH", "Extra background to trim off each edge.", "lines"
+    )
     plotter: bool = option(
         False, switch, "", "Joined strokes in numbered layers, with stroked text.", "lines"
     )

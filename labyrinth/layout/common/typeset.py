@@ -1,16 +1,24 @@
 """Setting text: wrapping, headings, and the blanks that solvers write in."""
 
+import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT, Paper
 from labyrinth.geometry.curves import segments
-from labyrinth.model.document import BLACK, Box, Item, Strokes, Text
+from labyrinth.layout.common.options import SheetOptions
+from labyrinth.model.document import BLACK, Box, Drawn, Item, Strokes, Text, mirrored
 from labyrinth.model.drawing import Wording
-from labyrinth.text import fonts
+from labyrinth.text import fonts, words
 from labyrinth.text.fonts import CAP_HEIGHT, Font
 
 LEADING = 1.35
 _MARGIN = 12.0
+# A line may break at a space, or between Japanese or Chinese characters unless a bracket, a stop
+# or a small kana binds them.
+_WIDE, _OPENS = "\u3001-\u9fff\uff01-\uff60", "（「『"
+_CLOSES = "、。，．・：；！？）」』ーぁぃぅぇぉっゃゅょァィゥェォッャュョ"
+_BREAK = re.compile(f"(?= )|(?:(?<=[{_WIDE}])|(?=[{_WIDE}]))(?<![ {_OPENS}])(?![{_CLOSES}])")
 
 
 def type_scale(paper: Paper) -> float:
@@ -31,21 +39,36 @@ def points(size: float, scale: float = 1) -> float:
 
 def wrap(text: str, font: Font, size: float, width: float) -> list[str]:
     lines, line = [], ""
-    for word in text.split():
-        if line and font.width(f"{line} {word}", size) > width:
+    for word in _BREAK.split(re.sub(r"[^\S\xa0]+", " ", text).strip()):
+        if line and font.width(line + word, size) > width:
             lines.append(line)
             line = ""
-        if line or font.width(word, size) <= width:
-            line = f"{line} {word}".lstrip()
+        if line or font.width(word.lstrip(), size) <= width:
+            line = (line + word).lstrip()
             continue
         used = 0.0
-        for character in word:
-            used += font.width(character, size)
+        for letter in words.letters(word.lstrip()):
+            used += font.width(letter, size)
             if used > width and line:
                 lines.append(line)
-                line, used = "", font.width(character, size)
-            line += character
+                line, used = "", font.width(letter, size)
+            line += letter
     return [*lines, line] if line else lines
+
+
+def in_reading_order(items: Iterable[Drawn], box: Box) -> list[Item]:
+    """Items that were placed from the left of the box, as the sheet's language wants them."""
+    return mirrored(items, box) if words.right_to_left() else list(items)
+
+
+def shown(wording: Wording, options: SheetOptions) -> Wording:
+    """The wording without the parts that are switched off."""
+    return replace(
+        wording,
+        title=wording.title if options.shows("title") else "",
+        instructions=wording.instructions if options.shows("instructions") else "",
+        blanks=wording.blanks if options.shows("blanks") else (),
+    )
 
 
 def shrunk_to_fit(
@@ -62,8 +85,11 @@ def paragraph(
     anchor: float = 0,
     colour: str = BLACK,
 ) -> tuple[list[Item], Box]:
-    """The text at the top of the box, and the box that is left under it."""
-    font = font or fonts.regular()
+    """The text at the top of the box, and the box that is left under it.
+
+    An anchor of 0 is the side from which the sheet is read.
+    """
+    font, anchor = font or fonts.regular(), 1 - anchor if words.right_to_left() else anchor
     lines = wrap(text, font, size, box.width)
     x = box.x + anchor * box.width
     items: list[Item] = [
@@ -84,20 +110,26 @@ def paragraphs(texts: Iterable[str], box: Box, size: float) -> tuple[list[Item],
 def heading(
     title: str, aside: str, subtitle: str, box: Box, font: Font, scale: float, ink: str = BLACK
 ) -> tuple[list[Item], Box]:
-    """A title with a short note at its right and a line under it, and the box that is left."""
+    """A title with a short note across from it and a line under it, and the box that is left."""
+    if not (title or aside or subtitle):
+        return [], box
     small = points(9, scale)
-    room = box.inset(right=fonts.regular().width(aside, small) + 2 * small)
+    taken = fonts.regular().width(aside, small) + 2 * small
+    room = box.inset(left=taken) if words.right_to_left() else box.inset(right=taken)
     size = shrunk_to_fit(title, font, points(21, scale), room.width, points(12, scale))
     items, rest = paragraph(title, room, size, font, colour=ink)
     if not items:
-        size, rest = small, box.inset(top=LEADING * small)
-    items.append(Text(aside, box.right, box.y + 1.08 * size, small, fonts.regular(), 1, ink))
+        size, rest = small, box.inset(top=LEADING * small if aside else 0)
+    note = Text(aside, box.right, box.y + 1.08 * size, small, fonts.regular(), 1, ink)
+    items += in_reading_order([note], box)
     size = shrunk_to_fit(subtitle, fonts.regular(), points(10, scale), box.width, points(8, scale))
     line, rest = paragraph(subtitle, box.inset(top=rest.y - box.y), size, colour=ink)
     return items + line, rest.inset(top=3 * scale)
 
 
-def blanks(wording: Wording, box: Box, scale: float, ink: str = BLACK) -> tuple[list[Item], Box]:
+def blanks(
+    wording: Wording, box: Box, scale: float, ink: str = BLACK, leftwards: bool = False
+) -> tuple[list[Item], Box]:
     """Rows of blanks at the bottom of the box, and the box that is left above them."""
     if not wording.blanks:
         return [], box
@@ -113,7 +145,7 @@ def blanks(wording: Wording, box: Box, scale: float, ink: str = BLACK) -> tuple[
         rows = evener
     rest = box.inset(bottom=len(rows) * row_height + scale)
     widest = max(row[-1][0] for row in rows) + blank
-    items: list[Item] = []
+    items: list[Drawn] = []
     rules = []
     for index, row in enumerate(rows):
         y = (
@@ -148,7 +180,8 @@ def blanks(wording: Wording, box: Box, scale: float, ink: str = BLACK) -> tuple[
                         ink,
                     )
                 )
-    return [Strokes(segments(rules), LEAST_LINE, ink), *items], rest
+    items.insert(0, Strokes(segments(rules), LEAST_LINE, ink))
+    return mirrored(items, box) if leftwards else list(items), rest
 
 
 def _rows(

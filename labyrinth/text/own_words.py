@@ -1,0 +1,101 @@
+"""The user's own words, checked against the messages that they replace."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import cache
+from string import Formatter
+
+from labyrinth.base.errors import LabyrinthError, excerpt
+from labyrinth.base.options import choice, text
+from labyrinth.text.words import CATALOGUES, LANGUAGES
+
+_NAMES = {
+    "es": "spanish español espanol",
+    "fr": "french français francais",
+    "de": "german deutsch",
+    "pt": "portuguese português portugues",
+    "it": "italian italiano",
+    "ru": "russian русский",
+    "ar": "arabic العربية",
+    "hi": "hindi हिन्दी",
+    "ja": "japanese 日本語 jp",
+    "en": "english",
+}
+
+
+def language_code(value: object) -> str:
+    """Parse `es`, `pt-BR`, `de_DE.UTF-8` or `Spanish`."""
+    codes = {name: code for code, names in _NAMES.items() for name in names.split()}
+    word = str(value).strip().lower().replace("_", "-").partition("-")[0]
+    if near := get_close_matches(word[:40], codes, 1, 0.8):
+        if word == near[0]:
+            return codes[word]
+        raise LabyrinthError(
+            f"{excerpt(value)} is unknown. Did you mean '{codes[near[0]]}', for {near[0]}?"
+        )
+    try:
+        return choice(*LANGUAGES)(word)
+    except LabyrinthError:
+        raise LabyrinthError(
+            f"there is no catalogue for {excerpt(value)}. Choose from {', '.join(LANGUAGES)}, "
+            "or give your own [words] in a preset."
+        ) from None
+
+
+def own_words(value: object) -> dict[str, str]:
+    """Parse a table of messages and their replacements, or `Start=Mouse;Finish=Cheese`."""
+    if isinstance(value, str) and all("=" in part for part in value.strip("; ").split(";")):
+        pairs = (part.partition("=") for part in value.strip("; ").split(";"))
+        value = {old: new.strip() for old, _, new in pairs}
+    if not isinstance(value, Mapping):
+        raise LabyrinthError(f"{excerpt(value)} will not do. Write it like Start=Go;Finish=Home.")
+    own = {}
+    for old, new in value.items():
+        for message in _messages_like(str(old)):
+            own[message] = _fitted("" if new is False else text(new), message)
+    return own
+
+
+@cache
+def messages() -> tuple[str, ...]:
+    """All that can be printed. Every catalogue has them all."""
+    from babel.messages.pofile import read_po
+
+    with (CATALOGUES / "es.po").open("rb") as file:
+        ids = [entry.id for entry in read_po(file) if entry.id]
+    return tuple(form for forms in ids for form in ([forms] if isinstance(forms, str) else forms))
+
+
+def fields(message: str) -> dict[str, str]:
+    """Each field's name, and how it is formatted."""
+    parts = Formatter().parse(message)
+    return {name: form or "" for _, name, form, _ in parts if name is not None}
+
+
+def _messages_like(typed: str) -> list[str]:
+    def plain(message: str) -> str:
+        return " ".join(message.casefold().split()).rstrip(".")
+
+    if typed in messages():
+        return [typed]
+    if alike := [message for message in messages() if plain(message) == plain(typed)]:
+        return alike
+    holding = sorted((m for m in messages() if plain(m).startswith(plain(typed))), key=len)
+    nearest = holding[:1] or get_close_matches(typed[:300], messages(), 1, 0)
+    raise LabyrinthError(f"{excerpt(typed)} is never printed. Did you mean '{nearest[0]}'?")
+
+
+def _fitted(new: str, message: str) -> str:
+    """The replacement, whose fields take their formats from the message."""
+    known, fitted = fields(message), ""
+    try:
+        for words, name, _, _ in Formatter().parse(new):
+            fitted += words.replace("{", "{{").replace("}", "}}")
+            fitted += "" if name is None else f"{{{name}:{known[name]}}}".replace(":}", "}")
+    except (KeyError, ValueError):
+        offered = " and ".join(f"{{{name}}}" for name in known) or "no fields"
+        raise LabyrinthError(
+            f"the braces in {excerpt(new)} will not do: {excerpt(message)} has {offered}. "
+            "For a brace itself, write two."
+        ) from None
+    return fitted

@@ -1,0 +1,153 @@
+"""One line of text as glyphs: ordered by the bidirectional algorithm, and shaped by HarfBuzz."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate, groupby, islice, pairwise
+from typing import Any, NamedTuple
+
+import uharfbuzz
+from fontTools.unicodedata import script
+
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.text import faces, words
+from labyrinth.text.faces import Face, FontFile
+
+Point = tuple[float, float]
+Contour = list[tuple[Point, ...]]  # a start, then the end of a line or three points of a curve
+
+_ANY_SCRIPT = ("Zyyy", "Zinh", "Zzzz")
+_UNSHAPED = dict.fromkeys(("kern", "liga", "clig", "calt", "locl", "ccmp"), False)
+
+
+class Cluster(NamedTuple):
+    """The least text that has a shape of its own."""
+
+    text: str
+    face: Face
+    glyphs: tuple[tuple[int, int, int], ...]  # each with its x and y, in the face's units
+    advance: float  # of the type size
+
+
+class _Run(NamedTuple):
+    start: int
+    length: int
+    level: int  # Odd levels run from right to left.
+    face: Face
+
+
+@lru_cache(maxsize=20_000)
+def clusters(
+    text: str, own: FontFile | None, bold: bool, language: str, plain: bool
+) -> tuple[Cluster, ...]:
+    """From left to right. `plain` text lies as it does when it is set without shaping."""
+    if missing := faces.lacking(text, own, bold):
+        raise _no_glyph(missing, own, language)
+    kinds = zip(_levels(text, language), _faces(text, own, bold), _scripts(text), strict=True)
+    runs, start = [], 0
+    for (level, face, _), alike in groupby(kinds):
+        runs.append(_Run(start, len(list(alike)), level, face))
+        start += runs[-1].length
+    return tuple(c for run in _ordered(runs) for c in _shaped(text, run, language, plain))
+
+
+def contours(line: tuple[Cluster, ...]) -> list[Contour]:
+    """The outlines, in units of the type size, with y down from the baseline."""
+    found: list[Contour] = []
+    for cluster, left in zip(line, accumulate((c.advance for c in line), initial=0), strict=False):
+        em = cluster.face.em
+        for glyph, dx, dy in cluster.glyphs:
+            found += [
+                [tuple((left + (x + dx) / em, -(y + dy) / em) for x, y in step) for step in contour]
+                for contour in _outline(cluster.face, glyph)
+            ]
+    return found
+
+
+@lru_cache(maxsize=5_000)
+def _outline(face: Face, glyph: int) -> list[Contour]:
+    from fontTools.pens.basePen import BasePen
+
+    found: list[Contour] = []
+
+    class Recorder(BasePen):  # type: ignore[misc]
+        def _moveTo(self, point: Point) -> None:
+            found.append([(point,)])
+
+        def _lineTo(self, *points: Point) -> None:
+            found[-1].append(points)
+
+        _curveToOne = _lineTo
+
+    face.shaper.draw_glyph_with_pen(glyph, Recorder())
+    return found
+
+
+def _levels(text: str, language: str) -> list[int]:
+    if not words.has_right_to_left(text):
+        return [0] * len(text)
+    from bidi import get_display
+
+    # Only its debugging output has the levels, one to a byte of UTF-8.
+    base = "R" if language in words.RIGHT_TO_LEFT else None
+    levels = re.findall(r"Level\(\s*(\d+)", str(get_display(text, base_dir=base, debug=True)))
+    starts = accumulate((len(character.encode()) for character in text[:-1]), initial=0)
+    return [int(levels[start]) for start in starts]
+
+
+def _faces(text: str, own: FontFile | None, bold: bool) -> Iterator[Face]:
+    """The user's face where it can; else one that has all the rest, so that the look is even."""
+    first = list(islice(faces.chain(own, bold), bool(own)))
+    rest = "".join(c for c in text if not any(face.has(c) for face in first))
+    texts = (face for face in islice(faces.chain(None, bold), 2) if face.has(rest))
+    first += islice(texts, bool(rest))
+    for letter in words.letters(text):
+        whole = next((face for face in first if face.has(letter)), None) or next(
+            (face for face in faces.chain(own, bold) if face.has(letter)), None
+        )
+        for character in letter:
+            yield whole or next(face for face in faces.chain(own, bold) if face.has(character))
+
+
+def _scripts(text: str) -> list[str]:
+    """Digits, spaces and marks go with the letters before them."""
+    return list(accumulate(map(script, text), lambda last, it: last if it in _ANY_SCRIPT else it))
+
+
+def _ordered(runs: list[_Run]) -> list[_Run]:
+    for level in range(max((run.level for run in runs), default=0), 0, -1):
+        stretches = [(up, list(part)) for up, part in groupby(runs, lambda r: r.level >= level)]  # noqa: B023
+        runs = [run for up, part in stretches for run in (part[::-1] if up else part)]
+    return runs
+
+
+def _shaped(text: str, run: _Run, language: str, plain: bool) -> Iterator[Cluster]:
+    buffer: Any = uharfbuzz.Buffer()
+    buffer.add_codepoints(list(map(ord, text)), run.start, run.length)
+    buffer.direction, buffer.language = "rtl" if run.level % 2 else "ltr", language
+    buffer.flags = uharfbuzz.BufferFlags.REMOVE_DEFAULT_IGNORABLES
+    buffer.guess_segment_properties()
+    uharfbuzz.shape(run.face.shaper, buffer, _UNSHAPED if plain else None)
+    placed = list(zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True))
+    ends = dict(pairwise([*sorted({info.cluster for info, _ in placed}), run.start + run.length]))
+    for start, members in groupby(placed, lambda pair: pair[0].cluster):
+        glyphs, x = [], 0
+        for info, position in members:
+            glyphs.append((info.codepoint, x + position.x_offset, position.y_offset))
+            x += position.x_advance
+        spelled = text[start : ends[start]].replace(words.LEFT_TO_RIGHT_MARK, "")
+        yield Cluster(spelled, run.face, tuple(glyphs), x / run.face.em)
+
+
+def _no_glyph(character: str, own: FontFile | None, language: str) -> LabyrinthError:
+    if language == "ja" and not own:
+        return LabyrinthError(
+            "No built-in font has Japanese. Give --font a file that does, such as Noto Sans JP."
+        )
+    name = unicodedata.name(character, "unnamed").lower()
+    fonts = f"Neither {own.name} nor a built-in font has a" if own else "The built-in fonts have no"
+    return LabyrinthError(
+        f"{fonts} glyph for '{character}' (U+{ord(character):04X}, {name}). "
+        "Give --font a file that has it."
+    )
