@@ -70,12 +70,8 @@ def _publish(
         text = key_text(solution.answer, design.id, solution.message)
         contents[name.beside(KEY_TEXT)] = text.encode()
     if format := render.key_format(request.target):
-        options = request.layout.options
-        dpi = options.dpi and min(max(options.dpi, 100), 300)
-        options = replace(options, style=request.layout.style, dpi=dpi)
-        contents[name.beside(f".key{format.suffix}")] = render.key(
-            design, solution, format, options
-        )
+        key = render.key_beside(request, design, solution, format)
+        contents[name.beside(f".key{format.suffix}")] = key
     if rendered.survey:
         contents |= _crew_files(request, name, rendered.survey)
     files = {file: file != path or rendered.secret for file in (path, *contents)}

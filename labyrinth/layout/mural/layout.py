@@ -58,14 +58,14 @@ class Mural(Layout):
         return cols, rows
 
     def check(self, design: Design) -> tuple[float, float]:
-        width, height = (side + 2 * self.mural.bleed for side in self._arrange(design)[:2])
+        width, height = (side + 2 * self.inks.bleed for side in self._arrange(design)[:2])
         if self.cutting:
             panels.tile(width, height, self.cutting)
         return width, height
 
     def compose(self, design: Design) -> Composition:
         width, height, figure, captions = self._arrange(design)
-        drawing, bleed = design.draw(self.style, figure.line), self.mural.bleed
+        drawing, bleed = design.draw(self.style, figure.line), self.inks.bleed
         whole = Box(0, 0, width + 2 * bleed, height + 2 * bleed)
         items = figure.layers(drawing, captions, whole, self.inks)
         reduction = self._reduction(width, height)
@@ -119,7 +119,7 @@ class Mural(Layout):
     def _arrange(self, design: Design) -> tuple[float, float, Figure, list[Item]]:
         frame = design.frame(self.style)
         width, height = self._artwork(frame)
-        self._check_extent("artwork", max(width, height) + 2 * self.mural.bleed)
+        self._check_extent("artwork", max(width, height) + 2 * self.inks.bleed)
         try:
             figure = self._fit(frame, width, height)
         except TooSmall as error:
@@ -137,7 +137,7 @@ class Mural(Layout):
         return width, height, figure, self._captions(design, width, height)
 
     def _fit(self, frame: Frame, width: float, height: float) -> Figure:
-        room, bleed = _field_of(width, height), self.mural.bleed
+        room, bleed = _field_of(width, height), self.inks.bleed
         sizing = replace(self._sizing(width, height), largest_pitch=self.pitch or math.inf)
         room = room.inset(bleed, bleed, -bleed, -bleed)
         figure = fit(frame, room, sizing)
@@ -195,7 +195,7 @@ class Mural(Layout):
         return (max(overhang, 0) + 0.3) * pitch + 2.4 * self._sizing(width, height).label(pitch)
 
     def _reduction(self, width: float, height: float) -> int:
-        longest = max(width, height) + 2 * self.mural.bleed
+        longest = max(width, height) + 2 * self.inks.bleed
         most = self.format.longest_side if self.format and not self.cutting else math.inf
         return next(n for n in _REDUCTIONS if longest / n <= most)
 
@@ -205,11 +205,11 @@ class Mural(Layout):
             _caption_size(width, height),
             self._reduction(width, height),
         )
-        left, right = self.mural.bleed + size, self.mural.bleed + width - size
+        left, right = self.inks.bleed + size, self.inks.bleed + width - size
         aside = f"Puzzle {design.id}"
         if reduction > 1:
             aside += f" · Scale 1:{reduction} · Full size {self._say(width)} × {self._say(height)}"
-        y, regular, ink = self.mural.bleed + height - 0.9 * size, fonts.regular(), self.inks.ink
+        y, regular, ink = self.inks.bleed + height - 0.9 * size, fonts.regular(), self.inks.ink
         note = Text(aside, right, y - 1.15 * size, max(0.55 * size, LEAST_TYPE), regular, 1, ink)
         texts: list[Item] = [note]
         for text, font, wanted, room, baseline in (

@@ -12,9 +12,6 @@ class MuralOptions:
     viewing_distance: Length | None = option(
         None, length, "LENGTH", "Sets the pitch to a fiftieth of this."
     )
-    bleed: Length = option(
-        Length(0), length_or_zero, "LENGTH", "Extra background to trim off each edge.", "lines"
-    )
     panels: Paper | None = option(
         None, units.paper, "PAPER", "Tile the artwork on this paper, at true size.", "pages"
     )
