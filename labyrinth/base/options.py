@@ -5,11 +5,13 @@ Each part of the package keeps its options in a frozen dataclass whose fields co
 """
 
 import dataclasses
+import json
 import math
 import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,12 +22,15 @@ Options = TypeVar("Options")
 Size = tuple[int, int]
 Cell = tuple[int, int]
 
+REPEATED = " ..."
+
 
 def option(
     default: Any, parse: Callable[[object], object], metavar: str, help: str, needs: str = "paper"
 ) -> Any:
     """A dataclass field. An empty metavar makes it an on/off flag.
 
+    A metavar that ends in REPEATED makes a flag that can be given many times.
     An option of drawing applies to those formats that offer what it `needs`.
     """
     about = {"parse": parse, "metavar": metavar, "help": help, "needs": needs}
@@ -119,6 +124,25 @@ def choice(*names: str) -> Callable[[object], str]:
         return name
 
     return parse
+
+
+def several(parse: Callable[[object], Any], parts: int, most: int) -> Callable[[object], Any]:
+    """A repeatable option: one value, a list of values, or that list as a design records it.
+
+    One value is some text, or a list of its `parts`.
+    """
+
+    def parse_all(value: Any) -> tuple[Any, ...]:
+        with suppress(ValueError, TypeError, RecursionError):
+            value = json.loads(value)
+        if isinstance(value, list | tuple) and len(value) > most:
+            raise LabyrinthError(f"it is given {len(value):,} times. Keep to {most}.")
+        if isinstance(value, list | tuple) and len(value) == parts:
+            with suppress(LabyrinthError):
+                return (parse(value),)
+        return tuple(map(parse, value if isinstance(value, list | tuple) else [value]))
+
+    return parse_all
 
 
 def switch(value: object) -> bool:

@@ -11,7 +11,7 @@ import click
 
 from labyrinth.base import limits, notes
 from labyrinth.base.files import decode, read_stream, read_text
-from labyrinth.base.options import declared, file_path, flag_name
+from labyrinth.base.options import REPEATED, declared, file_path, flag_name
 
 Decorator = Callable[[Any], Any]
 
@@ -59,6 +59,9 @@ def flags(section: str, *parts: type, only: Iterable[str] | None = None) -> Deco
         for field in reversed(fields):
             name, metavar = flag_name(field.name), field.metadata["metavar"]
             kind = {"metavar": metavar} if metavar else {"is_flag": True, "default": None}
+            if metavar.endswith(REPEATED):
+                words = metavar.removesuffix(REPEATED)
+                kind = {"metavar": words, "multiple": True, "nargs": len(words.split())}
             function = click.option(
                 name, cls=Flag, section=section, help=field.metadata["help"], **kind
             )(function)

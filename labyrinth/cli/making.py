@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 _HEADLINE = ("paths", "score", "shortest", "moves", "decisions", "dead_ends")
 _OUTPUT = output_flag(
-    "The puzzle: .pdf, .svg, .png, .html or .dxf; .txt for a maze; .geojson, .kml, .gpx or .csv "
-    "for a field; .json to draw nothing. Default: a PDF named after the puzzle's ID."
+    "The puzzle: .pdf, .svg, .png, .html or .dxf; .txt for a maze; .geojson, .kml, .gpx, "
+    ".zip or .csv for a field; .json to draw nothing. Default: a PDF named after its ID."
 )
 
 

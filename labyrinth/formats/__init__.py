@@ -56,6 +56,13 @@ FORMATS = {
             rb"\Astake,from_left_\w+,from_top_\w+,string_to,entrance(?:,latitude,longitude)?\r\n",
             crew_ending=".stakes.csv",
         ),
+        Format(
+            ".zip",
+            {"survey": _ours("shapefiles.write")},
+            _KEYED,
+            rb"Made by labyrinth\Z",
+            on_earth=True,
+        ),
         *(
             Format(suffix, {"survey": _ours(writer)}, _KEYED, mark, False, suffix, on_earth=True)
             for suffix, writer, mark in (
@@ -74,5 +81,6 @@ DETOURS = {
     ".jpg .jpeg .tif .tiff .gif .bmp .webp .doc .docx .pptx": "Write .png.",
     ".eps .ps .ai .cdr .emf": "Write .pdf or .svg, which drawing programs open.",
     ".dwg": "Write .dxf, which CAD programs open.",
+    ".shp": "Write .zip, which holds the shapefiles.",
     ".kmz .gpkg": "Write .kml or .geojson.",
 }

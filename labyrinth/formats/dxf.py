@@ -7,17 +7,28 @@ from typing import Any, BinaryIO
 
 import ezdxf
 import numpy as np
+from pyproj import CRS, Transformer
 
 from labyrinth.base.arrays import Array
 from labyrinth.geometry.curves import stroke_starts
+from labyrinth.geometry.earth import Anchor
 from labyrinth.model.document import Box, Document, Group, Strokes
 from labyrinth.model.survey import Survey
+
+_SYSTEM = (
+    '<Dictionary version="1.0" xmlns="http://www.osgeo.org/mapguide/coordinatesystem">'
+    '<Alias id="{code}" type="CoordinateSystem"><ObjectId>{name}</ObjectId>'
+    "<Namespace>EPSG Code</Namespace></Alias><Axis><CoordinateSystemAxis>"
+    "<AxisOrder>1</AxisOrder><AxisAbbreviation>E</AxisAbbreviation>"
+    "</CoordinateSystemAxis></Axis></Dictionary>"
+)
 
 
 def write(document: Document, file: BinaryIO) -> None:
     """A sheet whose layers hold only joined strokes."""
     sheet = document.sheets[0]
-    with _drawing(file, ezdxf.units.MM, sheet.width, sheet.height) as space:
+    edge = Box(0, 0, sheet.width, sheet.height).outline()[[0, 1, 2, 3, 0], :2]
+    with _drawing(file, ezdxf.units.MM, edge) as space:
         for layer in (item for item in sheet.items if isinstance(item, Group)):
             for strokes in (item for item in layer.items if isinstance(item, Strokes)):
                 lines = strokes.on_sheet()
@@ -31,25 +42,54 @@ def write(document: Document, file: BinaryIO) -> None:
 
 
 def write_survey(survey: Survey, file: BinaryIO) -> None:
-    scale = 1 / survey.unit[1]
-    units = ezdxf.units.FT if survey.imperial else ezdxf.units.M
+    """In the crew's unit from the bottom left corner, or in UTM metres if it is on the Earth."""
+    scale = 1 if survey.anchor else 1 / survey.unit[1]
+    system = _grid_for(survey.anchor) if survey.anchor else None
+    project = system and Transformer.from_crs("EPSG:4326", system, always_xy=True).transform
 
-    def upright(points: Any) -> Array:
+    def placed(points: Any) -> Array:
+        if survey.anchor and project:
+            return np.column_stack(project(*survey.anchor.positions(np.array(points)).T))
         flipped: Array = (np.array(points) * [1, -1] + [0, survey.height]) * scale
         return flipped
 
-    with _drawing(file, units, survey.width * scale, survey.height * scale) as space:
-        for line in survey.centre_lines:
-            _polyline(space, "centre lines", upright(line))
-        for polygon in survey.outlines:
-            for ring in (polygon.exterior, *polygon.interiors):
-                _polyline(space, "outlines", upright(ring.coords))
-        space.doc.layers.add("entrances")
-        for label, x, y in survey.entrances:
-            text = space.add_text(
-                label, height=survey.path_width * scale, dxfattribs={"layer": "entrances"}
-            )
-            text.set_placement(upright([x, y]).tolist())
+    edge = placed(survey.land.exterior.coords)
+    with _drawing(file, ezdxf.units.M if scale == 1 else ezdxf.units.FT, edge) as space:
+        rings = (ring for area in survey.outlines for ring in (area.exterior, *area.interiors))
+        for layer, lines in (
+            ("centre lines", survey.centre_lines),
+            ("outlines", [ring.coords for ring in rings]),
+            ("obstacles", [ring.coords for ring in survey.land.interiors]),
+            ("escapes", survey.escapes),
+        ):
+            for line in lines:
+                _polyline(space, layer, placed(line))
+        for kind, name, x, y, _ in survey.marks:
+            _text(space, f"{kind}s", name, placed([(x, y)])[0], survey.path_width * scale)
+        if system:
+            _state(space, system, edge.min(axis=0), survey.path_width)
+
+
+def _grid_for(anchor: Anchor) -> CRS:
+    zone = int((anchor.longitude + 180) // 6) % 60 + 1
+    is_polar = not -80 <= anchor.latitude <= 84
+    return CRS((32600 if anchor.latitude >= 0 else 32700) + (61 if is_polar else zone))
+
+
+def _state(space: Any, system: CRS, corner: Array, size: float) -> None:
+    """The coordinate system: as text for people, and as GEODATA for CAD programs."""
+    code = system.to_epsg()
+    _text(space, "notes", f"EPSG:{code} ({system.name}), metres", corner - [0, 2 * size], size)
+    space.doc.header.custom_vars.append("CRS", f"EPSG:{code}")
+    geodata = space.new_geodata()
+    geodata.dxf.coordinate_type = geodata.PROJECTED_GRID
+    geodata.coordinate_system_definition = _SYSTEM.format(code=code, name=system.name)
+
+
+def _text(space: Any, layer: str, text: str, at: Array, height: float) -> None:
+    if layer not in space.doc.layers:
+        space.doc.layers.add(layer)
+    space.add_text(text, height=height, dxfattribs={"layer": layer}).set_placement(at.tolist())
 
 
 def _polyline(space: Any, layer: str, points: Array) -> None:
@@ -63,19 +103,21 @@ def _polyline(space: Any, layer: str, points: Array) -> None:
 
 
 @contextmanager
-def _drawing(file: BinaryIO, units: int, width: float, height: float) -> Iterator[Any]:
+def _drawing(file: BinaryIO, units: int, edge: Array) -> Iterator[Any]:
     # This is ezdxf's only way to leave out the time and random identifiers.
     was_fixed = ezdxf.options.write_fixed_meta_data_for_testing
     ezdxf.options.write_fixed_meta_data_for_testing = True
     try:
         drawing = ezdxf.new("R2010", units=units)
         space = drawing.modelspace()
-        space.reset_extents((0, 0, 0), (width, height, 0))
-        space.reset_limits((0, 0), (width, height))
+        low, high = tuple(edge.min(axis=0).tolist()), tuple(edge.max(axis=0).tolist())
+        space.reset_extents((*low, 0), (*high, 0))
+        space.reset_limits(low, high)
         # ezdxf takes a corner at the origin for "unset", and would leave the header without these.
-        drawing.header["$EXTMIN"], drawing.header["$EXTMAX"] = (0, 0, 0), (width, height, 0)
-        drawing.set_modelspace_vport(1.1 * max(width, height), (width / 2, height / 2))
-        _polyline(space, "edge", Box(0, 0, width, height).outline()[[0, 1, 2, 3, 0], :2])
+        drawing.header["$EXTMIN"], drawing.header["$EXTMAX"] = (*low, 0), (*high, 0)
+        middle = tuple(np.add(low, high) / 2)
+        drawing.set_modelspace_vport(1.1 * float(np.ptp(edge, axis=0).max()), middle)
+        _polyline(space, "edge", edge)
         yield space
         for name in sorted(drawing.entitydb.dxf_types_in_use()):  # Else added in a set's order.
             drawing.classes.add_class(name)

@@ -26,12 +26,13 @@ def write_stakes(survey: Survey, file: BinaryIO) -> None:
     ]
     for index, (x, y) in enumerate(survey.stakes.tolist()):
         joined = " ".join(str(other + 1) for other in sorted(survey.neighbours[index]))
-        label = as_text(survey.stake_entrances[index])
+        entrance = survey.stake_entrances[index]
+        label = as_text(entrance.name) if entrance else ""
         rows.append([index + 1, f"{x / metres:.3f}", f"{y / metres:.3f}", joined, label])
-    if survey.origin:
+    if survey.anchor:
         rows[0] += ["latitude", "longitude"]
         for row, (longitude, latitude) in zip(
-            rows[1:], survey.positions(survey.stakes), strict=True
+            rows[1:], survey.anchor.positions(survey.stakes), strict=True
         ):
             row += [f"{latitude:.8f}", f"{longitude:.8f}"]
     file.write(csv_bytes(rows))

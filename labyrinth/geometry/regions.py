@@ -45,6 +45,10 @@ def filled_by(rings: Array) -> list[Region]:
     return [shapely.Polygon(shell, holes).buffer(0) for shell, *holes in closed]
 
 
+def reaches(rings: Array, box: tuple[float, float, float, float]) -> bool:
+    return bool(shapely.intersects(shapely.box(*box), filled_by(rings)).any())
+
+
 def welded(shapes: Iterable[Region]) -> Array:
     """The union of each group that touches. One union of all takes far more than linear time."""
     given = np.array(list(shapes), object)

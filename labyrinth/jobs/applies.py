@@ -20,7 +20,7 @@ _NEEDS = {name: f.metadata["needs"] for part in DRAWING for name, f in declared(
 
 def accepted(flags: Mapping[str, object], parts: Iterable[type]) -> dict[str, object]:
     """The flags that were given, all of which belong to these parts."""
-    given = {name: value for name, value in flags.items() if value is not None}
+    given = {name: value for name, value in flags.items() if not _is_unset(value)}
     offered = names(parts)
     for name in sorted(given.keys() - offered):
         nearest = "Leave it out." if name in option_names() else suggestion(name, offered)
@@ -62,9 +62,9 @@ def check(choices: Choices, place: str, format: Format | None, making: bool) -> 
         return
     if set(format.writers) == {"survey"} and place != "field":
         raise LabyrinthError(f"Only a field can be written as {format.suffix}. Add --preset field.")
-    if format.on_earth and "origin" not in choices.values:
+    if format.on_earth and not is_located(choices):
         raise LabyrinthError(
-            f"{format.suffix} places the field on the Earth. Add --origin LAT,LON."
+            f"{format.suffix} places the field on the Earth. Add --origin LAT,LON or --boundary."
         )
     drawn = place == "mural" and "lines" in format.offers
     cut = choices.values.keys() & {"panels", "roll"} if drawn else set()
@@ -84,6 +84,10 @@ def check(choices: Choices, place: str, format: Format | None, making: bool) -> 
         raise LabyrinthError(
             f"{flag_name(machine[0])} and {flag_name(clashing[0])} do not go together. Give one."
         )
+
+
+def is_located(choices: Choices) -> bool:
+    return bool(choices.values.keys() & {"origin", "boundary"})
 
 
 def lacked_by(format: Format) -> set[str]:
@@ -111,3 +115,7 @@ def idle(choices: Choices, reasons: Mapping[str, str]) -> None:
     """Warn of each flag that was given, and for which there is a reason that it does nothing."""
     for name in sorted(choices.flags & reasons.keys()):
         notes.warn(f"{flag_name(name)} does nothing {reasons[name]}.")
+
+
+def _is_unset(value: object) -> bool:
+    return value is None or (isinstance(value, tuple) and not value)

@@ -1,19 +1,23 @@
-"""From a request to a design: the grid's shape first, every check next, and the work last."""
+"""From a request to a design: the ground first, every check next, and the work last."""
 
 import secrets
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from labyrinth.base import options
+from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.jobs import applies
+from labyrinth.jobs.plot import plot_for
 from labyrinth.jobs.request import Request
 from labyrinth.model.design import Design
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.options import GridOptions
 
-_USUAL_SIZE = 28, 36
+_MOST_TRIES = 25
+_SHUNNED = 0.75  # grid units round an end that the site cannot serve
 
 
 def make(request: Request, check: Callable[[Design], None] = lambda _: None) -> Design:
@@ -21,13 +25,14 @@ def make(request: Request, check: Callable[[Design], None] = lambda _: None) -> 
     blank, finish = draft(request)
     check(blank)
     design = finish(seed_or_fresh(request.of(GridOptions).seed))
-    applies.idle(request, design.idle(request))
+    reasons = {} if "mask" in request.values else {"invert_mask": "without --mask"}
+    applies.idle(request, reasons | design.idle(request))
     return design
 
 
 def draft(request: Request, aspect: float | None = None) -> Draft:
-    """`aspect` is that of the room for a grid whose size follows from its difficulty."""
-    blank, finish = request.kind.draft(request, _plot(request, aspect))
+    request, plot = plot_for(request, aspect)
+    blank, finish = _served(request, plot)
 
     def placed(design: Design) -> Design:
         settings = {**design.settings, **request.site} if request.site else None
@@ -40,25 +45,20 @@ def seed_or_fresh(seed: str | None) -> str:
     return secrets.token_hex(16) if seed is None else seed
 
 
-def _plot(request: Request, aspect: float | None) -> Plot:
-    grid, layout, mask = request.of(GridOptions), request.layout, None
-    grain = request.kind.grain(request, layout.style)
-    if grid.mask is not None:
-        from labyrinth.jobs.masks import read_mask
+def _served(request: Request, plot: Plot) -> Draft:
+    """A draft whose ends the site can serve, or else the last one tried, for the site to judge."""
+    drafted = request.kind.draft(request, plot)
+    for _ in range(_MOST_TRIES):
+        if not (unserved := request.layout.unserved(drafted.blank, plot)):
+            break
+        plot = replace(plot, may_end=partial(_elsewhere, plot, np.array(unserved)))
+        try:
+            drafted = request.kind.draft(request, plot)
+        except LabyrinthError:
+            break
+    return drafted
 
-        mask = read_mask(grid.mask)
-        aspect = mask.aspect
-    size = grid.size
-    if size is None:
-        size = layout.grid(grain, aspect) or _USUAL_SIZE
-        if grid.difficulty is not None:
-            size = request.kind.size_for(grid.difficulty, aspect or size[0] / size[1])
-    if "size" not in request.flags:
-        cols, rows = mask.fitted(size) if mask else size
-        step = grain.step
-        size = max(step, cols - cols % step), max(step, rows - rows % step)
-    try:
-        options.check_size(*size)
-    except LabyrinthError as error:
-        raise LabyrinthError(f"At this pitch, {error}") from None
-    return Plot(mask.inside(size) if mask else np.ones(size[::-1], bool), layout.walked)
+
+def _elsewhere(plot: Plot, shunned: Array, points: Array) -> Array:
+    apart: Array = np.linalg.norm(points[:, None] - shunned, axis=2).min(axis=1) > _SHUNNED
+    return apart & plot.may_end(points) if plot.may_end else apart

@@ -11,9 +11,9 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import Content, as_bytes, check_writable
 from labyrinth.formats import FORMATS, design_file
 from labyrinth.hunt.answers import key_text
-from labyrinth.jobs import load, render
+from labyrinth.jobs import applies, load, render
 from labyrinth.jobs.make import make
-from labyrinth.jobs.names import KEY_TEXT, Name
+from labyrinth.jobs.names import KEY_TEXT, VISITORS_MAP, Name
 from labyrinth.jobs.request import Request
 from labyrinth.model.design import Design
 from labyrinth.model.format import Format
@@ -37,7 +37,8 @@ def create(request: Request, path: Path | None, force: bool) -> Published:
         earlier, seed = _design_at(name), request.of(GridOptions).seed
         if earlier and not force and (seed is None or earlier.seed != seed):
             raise _would_replace(name)
-    return _publish(request, make(request, partial(render.check, request)), path, force, True)
+    design = make(request, lambda blank: render.check(request.with_site(blank.settings), blank))
+    return _publish(request.with_site(design.settings), design, path, force, True)
 
 
 def redraw(
@@ -74,7 +75,12 @@ def _publish(
         contents[name.beside(f".key{format.suffix}")] = key
     if rendered.survey:
         contents |= _crew_files(request, name, rendered.survey)
-    files = {file: file != path or rendered.secret for file in (path, *contents)}
+        if "document" in request.target.writers or name.beside(VISITORS_MAP) in name.members():
+            assert rendered.survey.visitors_map
+            public = render.picture(rendered.survey.visitors_map, FORMATS[".pdf"])
+            contents[name.beside(VISITORS_MAP)] = public
+    files = {file: file != name.beside(VISITORS_MAP) for file in (path, *contents)}
+    files[path] = rendered.secret
     if name.is_input(path) and as_bytes(contents[path]) == path.read_bytes():
         del contents[path]  # It is as it would be written, and can be left alone.
         name = replace(name, inputs=tuple(it for it in name.inputs if not it.samefile(path)))
@@ -92,7 +98,7 @@ def _endings(request: Request) -> list[str]:
 
 def _crew_formats(request: Request) -> list[Format]:
     """Those that go beside a field's plan, or beside its drawing for CAD."""
-    target, located = request.target, "origin" in request.values
+    target, located = request.target, applies.is_located(request)
     return [
         format
         for format in FORMATS.values()
@@ -109,7 +115,7 @@ def _crew_files(request: Request, name: Name, survey: Survey) -> dict[Path, Cont
     return {
         path: partial(format.writers["survey"], survey)
         for path, format in formats.items()
-        if survey.origin or not format.on_earth
+        if survey.anchor or not format.on_earth
     }
 
 
@@ -137,7 +143,7 @@ def _clear(
         raise _would_replace(name)
     left = {path: ending for path, ending in name.members().items() if path not in written}
     keys = [path for path, ending in left.items() if ending.startswith(".key.")]
-    surveys = [path for path in _surveys(name) if path in left]
+    surveys = [path for path in (*_surveys(name), name.beside(VISITORS_MAP)) if path in left]
     # A picture without a key beside it shows a solution, and may be another puzzle's.
     pictures = [
         path

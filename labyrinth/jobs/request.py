@@ -1,5 +1,6 @@
 """What was asked for, resolved once from the flags, the preset and the design's own site."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,7 +11,7 @@ from labyrinth.base.files import PathLike
 from labyrinth.base.options import Choices, build
 from labyrinth.jobs import applies, presets
 from labyrinth.kinds import KINDS
-from labyrinth.layout import DRAWING, LAYOUTS, SIZES, WIDTHS, LayoutChoice
+from labyrinth.layout import DRAWING, LAYOUTS, SHAPE, SIZES, WIDTHS, LayoutChoice
 from labyrinth.model.design import Design
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Kind
@@ -41,8 +42,15 @@ class Request(Choices):
     def site(self) -> dict[str, str]:
         """The wall or field that a design is made for, to be stored in it."""
         recorded = LAYOUTS[self.place].recorded
-        site = {name: _typed(self.values[name]) for name in sorted(recorded) if name in self.values}
+        values = {**self.values, **self.layout.recorded}
+        site = {name: _typed(name, values[name]) for name in sorted(recorded) if name in values}
         return {"layout": self.place} | site if recorded else {}
+
+    def with_site(self, site: Mapping[str, Any]) -> "Request":
+        """With what was found out about the site while the puzzle was made."""
+        found = {name: site[name] for name in ("ground", "boundary") if name in site}
+        sources = dict.fromkeys(found.keys() - self.flags, "the design")
+        return replace(self, values={**self.values, **found}, sources={**self.sources, **sources})
 
     def reading(self, path: PathLike) -> "Request":
         return replace(self, inputs=(*self.inputs, Path(path)))
@@ -102,13 +110,15 @@ def _implied(values: Mapping[str, object]) -> str:
 def _recalled(stored: Mapping[str, Any], place: str, said: Mapping[str, Any]) -> dict[str, Any]:
     """What is left unsaid of the wall or field that the design was made for."""
     site = {name: stored[name] for name in LAYOUTS[place].recorded if name in stored}
-    resized = any(_typed(said[name]) != site.get(name) for name in said.keys() & {*SIZES, *WIDTHS})
-    return {
-        name: value
-        for name, value in site.items()
-        if name not in said and not (resized and name in SIZES)
-    }
+    changed = {name for name in said if _typed(name, said[name]) != site.get(name)}
+    if changed & {*SIZES}:
+        lost = {*SIZES, *SHAPE}
+    else:
+        lost = {*SIZES} if changed & {*WIDTHS} and not site.keys() & {*SHAPE} else set()
+    return {name: value for name, value in site.items() if name not in said and name not in lost}
 
 
-def _typed(value: object) -> str:
-    return ",".join(map(_typed, value)) if isinstance(value, list | tuple) else str(value)
+def _typed(name: str, value: object) -> str:
+    if not isinstance(value, list | tuple):
+        return str(value)
+    return ",".join(map(str, value)) if name == "origin" else json.dumps(value, default=str)

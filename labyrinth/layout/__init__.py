@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from labyrinth.base.later import later
 from labyrinth.base.options import Choices, choice, option
+from labyrinth.layout.common.extent import ClearanceOptions
 from labyrinth.layout.common.options import ExtentOptions, InkOptions, PageOptions, SheetOptions
 from labyrinth.layout.field.options import FieldOptions
 from labyrinth.layout.mural.options import MuralOptions
@@ -20,20 +21,25 @@ class Place(NamedTuple):
 
 
 SIZES = ("width", "height", "pitch", "viewing_distance")
+# A design drawn at another size is no longer on its site. "ground" is what a mask made of it.
+SHAPE = ("opening", "reach", "clearance", "ground", "boundary", "gate")
 WIDTHS = ("path_width", "wall_width")
 LAYOUTS = {
     "page": Place(later(__name__, "page.Page"), (InkOptions, PageOptions)),
     "mural": Place(
         later(__name__, "mural.layout.Mural"),
-        (InkOptions, ExtentOptions, MuralOptions),
-        implied_by=(*SIZES, "panels", "roll", "overlap"),
-        recorded=SIZES,
+        (InkOptions, ExtentOptions, ClearanceOptions, MuralOptions),
+        implied_by=(*SIZES, "panels", "roll", "overlap", "opening", "reach", "clearance"),
+        recorded=(*SIZES, "opening", "reach", "clearance", "ground"),
     ),
     "field": Place(
         later(__name__, "field.layout.Field"),
-        (ExtentOptions, FieldOptions),
-        implied_by=(*WIDTHS, "origin"),
-        recorded=(*SIZES[:3], *WIDTHS, "origin", "bearing", "units", "crossings", "style"),
+        (ExtentOptions, ClearanceOptions, FieldOptions),
+        implied_by=(*WIDTHS, "origin", "boundary", "gate", "exit_within", "checkpoints"),
+        recorded=(
+            *(*SIZES[:3], *WIDTHS, *SHAPE[2:], "origin", "bearing"),
+            *("units", "crossings", "style", "exit_within", "checkpoints"),
+        ),
     ),
 }
 
@@ -51,7 +57,7 @@ class LayoutChoice:
 # Every option of drawing, under the headings that help gives them.
 SECTIONS = {
     "Drawing": (LayoutChoice, SheetOptions, PageOptions, InkOptions),
-    "Mural or field": (ExtentOptions,),
+    "Mural or field": (ExtentOptions, ClearanceOptions),
     "Mural": (MuralOptions,),
     "Field": (FieldOptions,),
 }

@@ -19,6 +19,8 @@ class Grain(NamedTuple):
     spacing: float = 1
     overhang: float = -0.5
     step: int = 1  # Columns and rows come in multiples of this.
+    stroke: float = 2.5  # how many tiles thick a figure's parts must be, to be recognised
+    outlined: bool = False  # The puzzle draws a figure's own outline.
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,7 @@ class Plot:
     may_end: "Callable[[Array], Array] | None" = None  # whether an end may stand at each point
     gates: tuple[tuple[float, float], ...] = ()  # points near which ends are wanted
     strict: bool = False  # No tile may be added to `inside`.
+    outline: Any = None  # of the figure, as a shapely region, if the Grain asks for it
 
 
 class Draft(NamedTuple):

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
@@ -38,6 +38,11 @@ class Silhouette:
         edges = sum(np.count_nonzero(np.diff(inside, axis=axis)) for axis in (0, 1))
         return 2 * np.count_nonzero(inside) / edges / self.dark.width
 
+    @property
+    def looks_inverted(self) -> bool:
+        inside = np.asarray(self.dark) > 0
+        return bool(inside[np.ix_([0, -1], [0, -1])].all() and inside.mean() < 0.5)
+
     def fitted(self, size: Size) -> Size:
         """The largest grid within this one that has the figure's proportions."""
         cols, rows = size
@@ -51,6 +56,21 @@ class Silhouette:
         levels = np.asarray(self.dark.resize(self.fitted(size), Image.Resampling.BOX))
         shares[top:bottom, left:right] = levels / np.float32(255)
         return shares
+
+    def finer(self, size: Size) -> Array:
+        """The figure where `cover` puts it, with several pixels to a square."""
+        scale = min(max(_SIDE // max(size), 1), 16)
+        left, top, right, bottom = (scale * edge for edge in self.box(size))
+        pixels = np.zeros((scale * size[1], scale * size[0]), bool)
+        levels = np.asarray(self.dark.resize((right - left, bottom - top), Image.Resampling.BOX))
+        pixels[top:bottom, left:right] = levels >= 128
+        return pixels
+
+    def smooth(self) -> Array:
+        """Levels from 0 to 255 whose middle contour shows no pixel's corners."""
+        size = self.fitted((_SIDE, _SIDE))
+        blur = ImageFilter.GaussianBlur(max(1.5, size[0] / self.dark.width))
+        return np.asarray(self.dark.resize(size, Image.Resampling.BILINEAR).filter(blur))
 
     def box(self, size: Size) -> tuple[int, int, int, int]:
         """Left, top, right and bottom of where `cover` puts it."""

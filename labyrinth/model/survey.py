@@ -2,32 +2,60 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from labyrinth.base.arrays import Array
+from labyrinth.model.document import Document
+
+if TYPE_CHECKING:
+    from labyrinth.geometry.earth import Anchor
+
+
+class Mark(NamedTuple):
+    kind: str  # "entrance", "exit", "crossing" or "checkpoint"
+    name: str
+    x: float
+    y: float
+    outward: tuple[float, float] = (0, 0)  # the way out of the field, for one on its edge
 
 
 @dataclass(frozen=True, eq=False)
 class Survey:
     title: str
-    width: float
-    height: float
+    land: Any  # a shapely polygon, whose holes are the obstacles
     path_width: float
     centre_lines: tuple[Array, ...]  # each n x 2
-    entrances: tuple[tuple[str, float, float], ...]
-    crossings: Array
+    escapes: tuple[Array, ...]  # the same, of emergency passages
+    mowing: tuple[Array, ...]
+    marks: tuple[Mark, ...]
     stakes: Array  # numbered from 1 in this order: along each row from the top
     strings: Array  # pairs of indices into `stakes` that a centre line joins
     imperial: bool
-    origin: tuple[float, float] | None  # latitude and longitude of the top left corner
+    anchor: "Anchor | None"
     bearing: float
+    visitors_map: Document | None = None
+
+    @property
+    def width(self) -> float:
+        return float(self.land.bounds[2])
+
+    @property
+    def height(self) -> float:
+        return float(self.land.bounds[3])
 
     @property
     def unit(self) -> tuple[str, float]:
         """The crew's unit, and its length in metres."""
         return ("ft", 0.3048) if self.imperial else ("m", 1.0)
+
+    @property
+    def mowing_length(self) -> float:
+        return sum(float(np.hypot(*np.diff(part, axis=0).T).sum()) for part in self.mowing)
+
+    def marked(self, *kinds: str) -> list[Mark]:
+        return [mark for mark in self.marks if mark.kind in kinds]
 
     @cached_property
     def neighbours(self) -> list[list[int]]:
@@ -39,40 +67,16 @@ class Survey:
         return found
 
     @cached_property
-    def stake_entrances(self) -> list[str]:
-        """For each stake, the label of the entrance that it marks, or ""."""
-        labels = {(round(x, 3), round(y, 3)): label for label, x, y in self.entrances}
-        return [labels.get((round(x, 3), round(y, 3)), "") for x, y in self.stakes.tolist()]
-
-    def outward(self, x: float, y: float) -> tuple[int, int]:
-        """The way out of the field from a point on its edge; (0, 0) from any other."""
-        return (x > self.width - 1e-3) - (x < 1e-3), (y > self.height - 1e-3) - (y < 1e-3)
+    def stake_entrances(self) -> list[Mark | None]:
+        """For each stake, the entrance or exit that it marks."""
+        at = {(round(it.x, 3), round(it.y, 3)): it for it in self.marked("exit", "entrance")}
+        return [at.get((round(x, 3), round(y, 3))) for x, y in self.stakes.tolist()]
 
     @cached_property
     def outlines(self) -> list[Any]:
         """The ground that is cut, as shapely polygons."""
         import shapely
 
-        lines = [shapely.LineString(points) for points in self.centre_lines]
+        lines = [shapely.LineString(points) for points in (*self.centre_lines, *self.escapes)]
         cut = shapely.union_all(shapely.buffer(lines, self.path_width / 2, quad_segs=4))
-        parts = shapely.get_parts(cut.intersection(shapely.box(0, 0, self.width, self.height)))
-        return [part for part in parts if part.area > 0]
-
-    def on_earth(self, points: Array) -> Array:
-        """Longitude and latitude on WGS84, by distance and azimuth from the origin.
-
-        Longitudes run on past 180 rather than wrap, so that shapes stay whole.
-        """
-        from pyproj import Geod
-
-        assert self.origin is not None
-        latitude, longitude = (np.full(len(points), degrees) for degrees in self.origin)
-        azimuth = self.bearing + np.degrees(np.arctan2(points[:, 0], -points[:, 1]))
-        east, north, _ = Geod(ellps="WGS84").fwd(longitude, latitude, azimuth, np.hypot(*points.T))
-        return np.column_stack([longitude + (east - longitude + 180) % 360 - 180, north])
-
-    def positions(self, points: Array) -> Array:
-        """Longitude within ±180, and latitude."""
-        located = self.on_earth(points)
-        located[:, 0] = (located[:, 0] + 180) % 360 - 180
-        return located
+        return [part for part in shapely.get_parts(cut.intersection(self.land)) if part.area > 0]

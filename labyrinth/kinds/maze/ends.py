@@ -3,9 +3,14 @@
 import numpy as np
 
 from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Cell
-from labyrinth.kinds.maze.grid import CROSSING, EAST, NORTH, SOLID, SOUTH, WEST, Grid
+from labyrinth.kinds.maze.grid import CROSSING, EAST, NORTH, SOLID, SOUTH, STEPS, WEST, Grid
 from labyrinth.kinds.maze.network import Nodes
+from labyrinth.model.kind import Plot
+
+# The sides on which the outer wall opens, in order of preference.
+_WAYS_IN, _WAYS_OUT = [NORTH, WEST, SOUTH, EAST], [SOUTH, EAST, NORTH, WEST]
 
 
 def place_ends(openings: Array, ends: str, start: Cell | None, goal: Cell | None) -> Grid:
@@ -32,6 +37,32 @@ def place_ends(openings: Array, ends: str, start: Cell | None, goal: Cell | None
     return Grid(openings, start, (goal,))
 
 
+def ends_on_site(plot: Plot, start: Cell | None, goal: Cell | None) -> tuple[Cell, Cell]:
+    """Cells whose outer walls open where the site allows: at its gates, or else far apart."""
+    view = open_to_view(plot.inside)
+    cells = np.argwhere(view)
+
+    def best(sides: list[int], near: object, away_from: Cell | None) -> Cell:
+        side = np.select([view[view > 0] & side > 0 for side in sides], range(4))
+        doors = (cells + 0.5 + np.array([STEPS[it] for it in sides])[side] / 2)[:, ::-1]
+        usable = plot.may_end(doors) if plot.may_end else np.ones(len(doors), bool)
+        usable &= np.any(cells != (away_from or (-1, -1)), axis=1) | (len(cells) == 1)
+        if not usable.any():
+            raise LabyrinthError(
+                "The site leaves no place for Start and Finish. Raise --reach, or free an edge."
+            )
+        if near is None:
+            cost = -np.hypot(*(cells - (away_from or plot.inside.shape)).T)
+        else:
+            cost = np.hypot(*(doors - np.array(near)).T)
+        row, col = cells[np.where(usable, cost, np.inf).argmin()].tolist()
+        return row, col
+
+    first, second = (*plot.gates, None, None)[:2]
+    start = start or best(_WAYS_IN, first, goal)
+    return start, goal or best(_WAYS_OUT, second, start)
+
+
 def open_to_view(inside: Array) -> Array:
     """For each cell, the sides from which no other cell hides the edge of the grid."""
     sides = np.zeros(inside.shape, np.uint8)
@@ -52,7 +83,7 @@ def gates(grid: Grid) -> list[tuple[Cell, int]]:
     def first_of(cell: Cell, sides: list[int]) -> int:
         return next((side for side in sides if view[cell] & side), 0)
 
-    way_out = first_of(grid.goals[0], [SOUTH, EAST, NORTH, WEST]) if len(grid.goals) == 1 else 0
+    way_out = first_of(grid.goals[0], _WAYS_OUT) if len(grid.goals) == 1 else 0
     # Another side than the exit's, if possible, keeps the two labels apart.
-    way_in = first_of(grid.start, sorted([NORTH, WEST, SOUTH, EAST], key=way_out.__eq__))
+    way_in = first_of(grid.start, sorted(_WAYS_IN, key=way_out.__eq__))
     return [(grid.start, way_in), *((goal, way_out) for goal in grid.goals)]

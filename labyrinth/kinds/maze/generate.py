@@ -6,15 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from labyrinth.base import progress
+from labyrinth.base import notes, progress
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size, check_size, number
 from labyrinth.base.rng import new_state
-from labyrinth.geometry.blobs import Blobs
 from labyrinth.kinds.maze import carving
 from labyrinth.kinds.maze.design import Maze
-from labyrinth.kinds.maze.ends import place_ends
+from labyrinth.kinds.maze.ends import ends_on_site, place_ends
 from labyrinth.kinds.maze.figures import measure
 from labyrinth.kinds.maze.grid import SOLID, Grid, all_open, checked_end
 from labyrinth.kinds.maze.options import MazeOptions
@@ -38,6 +37,8 @@ _CELLS_WHEN_EASIEST, _CELLS_WHEN_HARDEST = 6 * 8, 50 * 64
 
 def draft(choices: Choices, plot: Plot) -> Draft:
     options, difficulty = choices.of(MazeOptions), choices.of(GridOptions).difficulty
+    if plot.may_end or plot.gates:
+        options = _with_ends_on_site(options, plot)
     blank = Maze(place_ends(all_open(plot.inside), "corners", options.start, options.goal))
     return Draft(blank, partial(generate_maze, plot.inside, options, difficulty=difficulty))
 
@@ -82,10 +83,31 @@ def _cells_to_carve(inside: Array, options: MazeOptions) -> Array:
         inside = inside[::2, ::2] & inside[::2, 1::2] & inside[1::2, ::2] & inside[1::2, 1::2]
     if not inside.any():
         raise LabyrinthError("The mask leaves no room for a maze. Use a larger --size.")
-    blob = inside if inside.all() else Blobs(inside).largest()
+    blob = inside if inside.all() else _largest_piece(inside)
     if not options.unicursal and not np.array_equal(blob, inside):
         raise LabyrinthError("The mask falls into separate pieces. Join them, or keep only one.")
     return blob
+
+
+def _largest_piece(inside: Array) -> Array:
+    from labyrinth.geometry import rasters
+
+    return rasters.largest_piece(inside)
+
+
+def _with_ends_on_site(options: MazeOptions, plot: Plot) -> MazeOptions:
+    if plot.gates and (options.unicursal or options.start or options.goal or options.ends):
+        raise LabyrinthError(
+            "--gate places the ends, and so do --start, --goal, --ends and --unicursal. Give one."
+        )
+    if len(plot.gates) > 2:
+        notes.warn("a maze has one Start and one Finish, so only the first two gates count.")
+    if options.unicursal or options.ends == "farthest":
+        return options
+    if options.ends == "border":
+        notes.warn("--ends border does nothing here, where the site decides on the ends.")
+    start, goal = ends_on_site(plot, options.start, options.goal)
+    return dataclasses.replace(options, start=start, goal=goal, ends=None)
 
 
 def _completed(options: MazeOptions, algorithm: str, ends: str) -> MazeOptions:

@@ -125,7 +125,7 @@ def capacity(inside: Array) -> int:
 
 def roomy_capacity(inside: Array) -> int:
     """The most paths that leave a U-turn between all endpoints, and none in a crevice."""
-    return int(np.sum(_openness(inside, contours(inside)[0]) > _CREVICE)) // 6
+    return int(np.sum(openness_of(inside, contours(inside)[0]) > _CREVICE)) // 6
 
 
 def spread(inside: Array, paths: int) -> Boundary:
@@ -143,13 +143,13 @@ def spread(inside: Array, paths: int) -> Boundary:
     labels = np.arange(2 * paths)
     places = labels + 2 * (labels * (len(outer) // 2 - paths) // (2 * paths))
     if not inside.all():
-        openness = _openness(inside, outer)
+        openness = openness_of(inside, outer)
         places = _move_into_the_open(_avoid_crevices(labels, openness), openness)
     turning = np.concatenate([np.delete(outer, places), *holes])
     return Boundary(inside, outer[places], turning.reshape(-1, 2))
 
 
-def _openness(inside: Array, ports: Array) -> Array:
+def openness_of(inside: Array, ports: Array) -> Array:
     """A score for the room that a label would have in front of each port."""
     filled = np.pad(inside, _LABEL_ROOM)
     row, col = np.divmod(ports >> 2, inside.shape[1] + 2)

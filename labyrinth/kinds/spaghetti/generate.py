@@ -1,5 +1,6 @@
 """From a shape and options to a finished design."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +11,7 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, plural
 from labyrinth.base.options import Choices
 from labyrinth.hunt import strength
-from labyrinth.kinds.spaghetti import boundary, fair, fit, levels, matching, small_matching
+from labyrinth.kinds.spaghetti import entrances, fair, fit, levels, matching, small_matching
 from labyrinth.kinds.spaghetti.anneal import Task, anneal
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import Boundary
@@ -23,12 +24,19 @@ from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.options import GridOptions
 
 _USUAL_PATHS = 29
+_CROWDED = 0.8  # of the ports; with more endpoints, lines run straight across
+_PATHS_PER_SIDE = 0.9
 _LEAST_DECOY_PATHS = 4
 _UNGUESSABLE_SEED = 20  # characters
 
 
 def draft(choices: Choices, plot: Plot) -> Draft:
-    options, inside, wanted = choices.of(SpaghettiOptions), boundary.close_slots(plot.inside), None
+    options, inside, wanted = choices.of(SpaghettiOptions), plot.inside, None
+    if not inside.all():
+        from labyrinth.kinds.spaghetti.shape import with_room
+
+        inside = with_room(inside, plot.strict)
+    plot = replace(plot, inside=inside)
     if options.matching and options.fair:
         source = choices.sources.get("fair")
         raise LabyrinthError(
@@ -39,12 +47,12 @@ def draft(choices: Choices, plot: Plot) -> Draft:
         pairs = np.array(options.matching)
         wanted = np.empty(pairs.size, np.int64)
         wanted[pairs] = pairs[:, ::-1]
-    paths = _paths(choices, replace(plot, inside=inside), wanted)
+    paths = _paths(choices, plot, wanted)
     if options.fair:
         # Unless their number is given, a larger grid gets more paths.
         most = paths if "paths" in choices.flags else max(paths, _unlimited_paths(choices))
         fair.check_size(inside, paths, most, options.paths == "all")
-    edge = boundary.spread(inside, paths)
+    edge = entrances.spread(plot, paths)
     if wanted is not None:
         fit.check_fit(edge, wanted, options.overpass > 0)
     labels, message = np.arange(2 * edge.paths), None
@@ -113,7 +121,7 @@ def _unlimited_paths(choices: Choices) -> int:
 def _paths(choices: Choices, plot: Plot, wanted: Array | None) -> int:
     options = choices.of(SpaghettiOptions)
     letters = 0 if options.message is None else len(letters_of(options.message))
-    capacity = boundary.capacity(plot.inside)
+    capacity = entrances.capacity(plot)
     if options.paths == "all":
         paths = capacity
     elif "paths" in choices.flags:
@@ -121,7 +129,9 @@ def _paths(choices: Choices, plot: Plot, wanted: Array | None) -> int:
     else:
         paths = _unlimited_paths(choices)
         if plot.walked or not plot.inside.all():
-            paths = min(paths, max(2, boundary.roomy_capacity(plot.inside)))
+            paths = min(paths, max(2, entrances.roomy_capacity(plot)))
+        elif "size" not in choices.values and paths > _CROWDED * capacity:
+            paths = max(2, round(_PATHS_PER_SIDE * math.sqrt(plot.inside.size)))
         paths = min(capacity, max(paths, letters and letters + _LEAST_DECOY_PATHS))
     if wanted is not None:
         if "paths" in choices.flags and paths != len(wanted) // 2:

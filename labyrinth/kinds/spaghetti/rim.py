@@ -35,7 +35,7 @@ _CRAMPED_STUB = 0.18
 
 
 def grain(_: Choices, style: str) -> Grain:
-    return Grain(STYLES[style].spacing, OVERHANG)
+    return Grain(STYLES[style].spacing, OVERHANG, stroke=3)
 
 
 def _remembered(function: Callable[Given, Result]) -> Callable[Given, Result]:

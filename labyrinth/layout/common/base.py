@@ -1,7 +1,8 @@
 """What every layout offers."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
@@ -11,9 +12,12 @@ from labyrinth.layout.common.options import InkOptions, SheetOptions
 from labyrinth.model.design import Design
 from labyrinth.model.document import Document, Sheet
 from labyrinth.model.format import Format
-from labyrinth.model.kind import Grain
+from labyrinth.model.kind import Grain, Plot
 from labyrinth.model.survey import Survey
 from labyrinth.text import fonts
+
+if TYPE_CHECKING:
+    from labyrinth.model.silhouette import Silhouette
 
 
 class Composition(NamedTuple):
@@ -26,6 +30,10 @@ class Composition(NamedTuple):
 class Layout(ABC):
     usual_style = "line"
     walked = False
+    is_shaped = False  # The site is no bare rectangle, and gives the plot itself.
+    has_fixed_pitch = False
+    advice = ""  # on getting finer tiles
+    recorded: Mapping[str, str] = {}  # what the design keeps, in place of options' own values
     imperial = False
 
     def __init__(self, choices: Choices, format: Format | None) -> None:
@@ -40,6 +48,18 @@ class Layout(ABC):
     def grid(self, grain: Grain, aspect: float | None) -> Size | None:
         """The grid that suits this layout, if it has a view."""
         return None
+
+    def ground_from(self, mask: "Silhouette") -> str | None:
+        """The site's shape, if this mask is a plan of it."""
+        return None
+
+    def plot(self, grain: Grain, size: Size) -> Plot:
+        """The tiles that a shaped site has room for."""
+        raise NotImplementedError
+
+    def unserved(self, blank: Design, plot: Plot) -> list[tuple[float, float]]:
+        """Where the blank has ends that cannot be on this site."""
+        return []
 
     @property
     def by_machine(self) -> bool:

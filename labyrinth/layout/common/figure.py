@@ -10,7 +10,7 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT, describe
 from labyrinth.geometry.curves import segments, straight
 from labyrinth.layout.common import labels
-from labyrinth.layout.common.labels import Label
+from labyrinth.layout.common.labels import Allows, Label
 from labyrinth.layout.common.options import InkOptions
 from labyrinth.model.document import BLACK, WHITE, Box, Disc, Fill, Group, Item, Strokes, Text
 from labyrinth.model.drawing import Drawing, Frame
@@ -183,6 +183,15 @@ def fit(frame: Frame, box: Box, sizing: Sizing) -> Figure:
     )
 
 
+def pinned(frame: Frame, at: tuple[float, float, float], sizing: Sizing, allows: Allows) -> Figure:
+    """The figure at a given pitch and place, with its labels where a site allows them."""
+    pitch, x, y = at
+    line = _line_width(frame, pitch, sizing.line)
+    placed, size = _labels(frame, pitch, line, sizing, allows)
+    box = Box(x, y, frame.cols * pitch, frame.rows * pitch)
+    return Figure(frame, sizing, pitch, x, y, line, placed, size, box)
+
+
 def _is_ruled(frame: Frame, sizing: Sizing) -> bool:
     return sizing.ruled and frame.ruled and min(frame.cols, frame.rows) >= _RULED_FROM
 
@@ -203,13 +212,16 @@ def _line_width(frame: Frame, pitch: float, asked: float | None) -> float:
     return least / pitch if asked else max(frame.line, least / pitch)
 
 
-def _labels(frame: Frame, pitch: float, line: float, sizing: Sizing) -> tuple[list[Label], float]:
+def _labels(
+    frame: Frame, pitch: float, line: float, sizing: Sizing, allows: Allows = lambda _: True
+) -> tuple[list[Label], float]:
     for turn, stagger in ((False, False), (not sizing.staggered, sizing.staggered)):
         size = sizing.label(pitch)
         while True:
             placed = labels.place(
                 frame,
                 labels.Lettering(sizing.font, size / pitch, _mark_radius(line), turn, stagger),
+                allows,
             )
             if placed is not None:
                 return placed, size

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from labyrinth.model.drawing import End, Frame
 from labyrinth.text.fonts import CAP_HEIGHT, Font
 
 _Bounds = tuple[float, float, float, float]
+Allows = Callable[[_Bounds], bool]  # whether a site has room for a label
 _Detour = tuple[int, float]  # degrees off the end's heading, and extra distance
 
 _ANGLES = (0, 30, -30, 60, -60, 90, -90)
@@ -49,7 +50,7 @@ class Lettering(NamedTuple):
     stagger: bool  # A label that would touch its neighbour steps out past it.
 
 
-class _Obstacles:
+class Obstacles:
     """Rectangles, findable by the square cells that they touch."""
 
     def __init__(self, cell: float) -> None:
@@ -74,10 +75,10 @@ class _Obstacles:
         return product(across, range(int(top // cell), int(bottom // cell) + 1))
 
 
-def place(frame: Frame, style: Lettering) -> list[Label] | None:
+def place(frame: Frame, style: Lettering, allows: Allows = lambda _: True) -> list[Label] | None:
     """A label for each end, or None if they do not fit in this style."""
     # On a wall, one label can span thousands of tiles.
-    obstacles, labels = _Obstacles(cell=max(1, 2 * style.size)), []
+    obstacles, labels = Obstacles(cell=max(1, 2 * style.size)), []
     shape = None if frame.inside.all() else _Shape(frame, style.mark, obstacles)
     detours = [*_NEARBY, *_DISTANT] if shape else [(0, 0.0)]
     if style.stagger and not shape:
@@ -86,7 +87,9 @@ def place(frame: Frame, style: Lettering) -> list[Label] | None:
         for label in _candidates(end, style, detours, leaders=bool(shape)):
             bounds = label.bounds(0.1 * style.size)
             if end.dx == end.dy == 0 or (
-                not obstacles.hit(bounds) and (not shape or shape.takes(label, end))
+                not obstacles.hit(bounds)
+                and allows(bounds)
+                and (not shape or shape.takes(label, end))
             ):
                 obstacles.add(bounds)
                 labels.append(label)
@@ -99,7 +102,7 @@ def place(frame: Frame, style: Lettering) -> list[Label] | None:
 class _Shape:
     """The further rules for a masked grid, where labels lie among tiles and U-turns."""
 
-    def __init__(self, frame: Frame, mark: float, obstacles: _Obstacles) -> None:
+    def __init__(self, frame: Frame, mark: float, obstacles: Obstacles) -> None:
         self.frame, self.mark, self.obstacles = frame, mark, obstacles
         self.marks = np.array([(end.x, end.y) for end in frame.ends]).reshape(-1, 2)
         for x, y in flattened(frame.rim, 4)[:, 2:4].tolist():

@@ -3,8 +3,17 @@
 import re
 from dataclasses import dataclass
 
+from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
-from labyrinth.base.options import choice, number, option
+from labyrinth.base.options import (
+    REPEATED,
+    choice,
+    file_path,
+    number,
+    option,
+    several,
+    whole_number,
+)
 from labyrinth.base.units import Length, length
 
 _FARTHEST_LATITUDE = 89  # Nearer a pole, north is not one direction across a field.
@@ -34,6 +43,14 @@ def position(value: object) -> tuple[float, float]:
     return latitude, longitude
 
 
+def _boundary(value: object) -> str:
+    if isinstance(value, str) and value.startswith("POLYGON"):  # as a design records it
+        return value
+    from labyrinth.layout.field.boundary_files import read_boundary
+
+    return read_boundary(file_path(value))
+
+
 @dataclass(frozen=True)
 class FieldOptions:
     path_width: Length = option(
@@ -57,6 +74,24 @@ class FieldOptions:
     origin: tuple[float, float] | None = option(
         None, position, "LAT,LON", "Where the plan's top left corner is."
     )
-    bearing: float = option(
-        0.0, number(-360, 360), "DEGREES", "Of the plan's up direction, from true north."
+    bearing: float | None = option(
+        None, number(-360, 360), "DEGREES", "Of the plan's up direction, from true north."
+    )
+    boundary: str | None = option(
+        None,
+        _boundary,
+        "FILE",
+        "The field's outline and obstacles: GeoJSON, KML, GPX or shapefile.",
+    )
+    gate: tuple[tuple[float, float], ...] = option(
+        (),
+        several(position, 2, limits.MAX_GATES),
+        "LAT,LON" + REPEATED,
+        "Put an entrance near here. A maze's first two are its Start and Finish.",
+    )
+    exit_within: Length | None = option(
+        None, length, "LENGTH", "Add emergency passages until no walk out is longer than this."
+    )
+    checkpoints: int = option(
+        0, whole_number(0, limits.MAX_CHECKPOINTS), "N", "Spread numbered posts over the paths."
     )

@@ -1,21 +1,28 @@
-"""A field's first sheet: the whole site to scale, with its grid, entrances and totals."""
+"""A field on one sheet, to scale: the crew's site plan, and the visitors' map."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, Paper, describe
+from labyrinth.geometry import regions
 from labyrinth.geometry.curves import segments
+from labyrinth.geometry.regions import Region
 from labyrinth.layout.common import typeset
+from labyrinth.layout.common.labels import Obstacles
 from labyrinth.layout.common.typeset import printable, type_scale
-from labyrinth.model.document import WHITE, Box, Disc, Fill, Item, Sheet, Strokes, Text
+from labyrinth.model.document import BLACK, WHITE, Box, Disc, Fill, Item, Sheet, Strokes, Text
 from labyrinth.model.survey import Survey
 from labyrinth.text import fonts
 
 CROP, GRID_LINE, PATH = "#e2e2e2", "#a8a8a8", "#3c3c3c"
+ESCAPE, OBSTACLE, POST = "#d62c1a", "#8fbfe0", "#ffd23f"
+_LEAF, _EARTH = "#4f8a3c", "#f6ecd0"
 _ENTRANCE_TYPE = typeset.points(9)
 _ROUND_NUMBERS = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5, 10)
 
@@ -52,6 +59,17 @@ class View(NamedTuple):
         )
 
 
+class Shown(NamedTuple):
+    """What every sheet of a field shows."""
+
+    survey: Survey
+    grid: Squares
+    paths: Array  # segments in grid units
+    passages: Array
+    puzzle_id: str
+    font: fonts.Font
+
+
 def grid_lines(grid: Squares, step: int = 1) -> Array:
     upright = [(col, 0, col, grid.rows, 0) for col in range(0, grid.cols + 1, step)]
     return segments(
@@ -59,101 +77,132 @@ def grid_lines(grid: Squares, step: int = 1) -> Array:
     )
 
 
-def sheet(
-    survey: Survey,
-    grid: Squares,
-    lines: Array,
-    totals: list[str],
-    puzzle_id: str,
-    paper: Paper,
-    font: fonts.Font,
-) -> tuple[Sheet, float]:
+def for_crew(shown: Shown, totals: list[str], paper: Paper) -> tuple[Sheet, float]:
     """The plan, and the N of its scale 1:N."""
-    paper = paper.landscape() if survey.width > survey.height else paper
-    size, note = (
-        typeset.points(8.5, type_scale(paper)),
-        "Site plan. Dark lines are the paths.",
+    survey, grid = shown.survey, shown.grid
+    side = 4 + max(shown.font.width(mark.name, _ENTRANCE_TYPE) for mark in survey.marks)
+    note = "Site plan. Dark lines are the paths."
+    sheet, view = _sheet(shown, note, totals, paper, (side + 9, 15, side + 6, 12))
+    field = Box(view.x, view.y, survey.width * view.scale, survey.height * view.scale)
+    steps = (1, 2, 5, 10, 20, 50, 100, 1000, 10_000)
+    step = next(n for n in steps if n * grid.pitch * view.scale > 5.5)
+    lines = view.tiles(grid, grid_lines(grid, step), LEAST_LINE, GRID_LINE)
+    items = (
+        *_ground(shown, view, CROP, [lines], PATH),
+        *_grid_numbers(grid, view, field, step, side),
+        *_dimensions(survey, field, side),
+        *marks(shown, view, field),
     )
+    return replace(sheet, items=(*items, *sheet.items)), round(1000 / view.scale, 6)
+
+
+def for_visitors(shown: Shown, instructions: str, paper: Paper) -> Sheet:
+    survey = shown.survey
+    side = 3 + max(shown.font.width(mark.name, _ENTRANCE_TYPE) for mark in survey.marks)
+    sheet, view = _sheet(shown, instructions, [], paper, (side, 6, side, 8))
+    field = Box(view.x, view.y, survey.width * view.scale, survey.height * view.scale)
+    items = *_ground(shown, view, _LEAF, [], _EARTH), *marks(shown, view, field)
+    return replace(sheet, items=(*items, *sheet.items))
+
+
+def _sheet(
+    shown: Shown, note: str, totals: list[str], paper: Paper, insets: tuple[float, ...]
+) -> tuple[Sheet, View]:
+    """All that surrounds the ground, and where the ground goes."""
+    survey = shown.survey
+    paper = paper.landscape() if survey.width > survey.height else paper
+    size, aside = typeset.points(8.5, type_scale(paper)), f"Puzzle {shown.puzzle_id}"
     items, box = typeset.heading(
-        survey.title, f"Puzzle {puzzle_id}", note, printable(paper), font, type_scale(paper)
+        survey.title, aside, note, printable(paper), shown.font, type_scale(paper)
     )
     footer = box.inset(right=min(85, box.width / 2.5))
-    height = typeset.paragraphs(totals, footer._replace(y=0), size)[1].y
-    items += typeset.paragraphs(totals, footer._replace(y=box.bottom - height), size)[0]
-    side = 4 + max(font.width(label, _ENTRANCE_TYPE) for label, _, _ in survey.entrances)
-    room = box.inset(side + 9, 15, side + 6, max(height, 16) + 12)
+    legend = _legend(survey)
+    height = typeset.paragraphs(totals, footer._replace(y=0), size)[1].y + 1.6 * size * len(legend)
+    words, rest = typeset.paragraphs(totals, footer._replace(y=box.bottom - height), size)
+    for row, (colour, meaning) in enumerate(legend):
+        y = rest.y + (row + 0.8) * 1.6 * size
+        words.append(Disc(rest.x + size / 2, y - 0.36 * size, size / 2, colour))
+        words.append(Text(meaning, rest.x + 1.5 * size, y, size, fonts.regular()))
+    room = box.inset(bottom=max(height, 16)).inset(*insets)
     if min(room.width, room.height) < 20:
         raise LabyrinthError(
             f"A site plan does not fit on {paper.name} paper. Use --paper a4 or larger."
         )
     reduction = _round_up(1000 * max(survey.width / room.width, survey.height / room.height))
     scale = 1000 / reduction
-    width, height = survey.width * scale, survey.height * scale
-    field = Box(
-        room.x + (room.width - width) / 2, room.y + (room.height - height) / 2, width, height
-    )
-    view = View(field.x, field.y, scale)
-    step = next(n for n in (1, 2, 5, 10, 20, 50, 100, 1000, 10_000) if n * grid.pitch * scale > 5.5)
-    ground = (
-        Fill(field, CROP),
-        view.tiles(grid, grid_lines(grid, step), LEAST_LINE, GRID_LINE),
-        view.tiles(grid, lines, survey.path_width * scale, PATH),
-    )
-    # White strips hide the round ends of entrances, which would bulge past the field's edge.
-    strips = [Fill(strip, WHITE) for strip in _surround(field, survey.path_width * scale / 2 + 0.1)]
     items += [
-        Strokes(field.outline(), LEAST_LINE),
-        *_grid_numbers(grid, view, field, step, side),
-        *_dimensions(survey, field, side),
-        *entrance_labels(survey, view, field, font),
-        *crossing_marks(survey, grid, view, field),
+        *words,
         *_scale_bar(
             survey, reduction, box.right - 16, box.bottom - 4, box.right - footer.right - 28
         ),
         *_north_arrow(survey.bearing, box.right - 6, box.bottom - 7),
     ]
-    return Sheet(paper.width, paper.height, (*ground, *strips, *items)), reduction
+    x = room.x + (room.width - survey.width * scale) / 2
+    y = room.y + (room.height - survey.height * scale) / 2
+    return Sheet(paper.width, paper.height, tuple(items)), View(x, y, scale)
 
 
-def entrance_labels(survey: Survey, view: View, window: Box, font: fonts.Font) -> list[Item]:
-    """Each label just outside the field where its path leaves it, or else on the path's end."""
-    badges, labels = list[Item](), list[Item]()
-    size = _ENTRANCE_TYPE
-    for index, x, y in view.shown(np.array([(x, y) for _, x, y in survey.entrances]), window):
-        label, *on_ground = survey.entrances[index]
-        dx, dy = survey.outward(*on_ground)
-        clear = 1.4
-        x, y = x + dx * (clear + font.width(label, size) / 2), y + dy * (clear + 0.36 * size)
-        if not (dx or dy):
-            badges.append(Disc(x, y, badge_radius(label, font), WHITE))
-        labels.append(Text(label, x, y + 0.36 * size, size, font, 0.5))
-    return badges + labels  # so that no badge covers its neighbour's label
+def _legend(survey: Survey) -> list[tuple[str, str]]:
+    entries = (
+        (
+            ESCAPE,
+            "Emergency passage or exit (E): roped off, and no part of the puzzle",
+            survey.escapes,
+        ),
+        (POST, "Checkpoint", survey.marked("checkpoint")),
+        (OBSTACLE, "Obstacle: keep out", survey.land.interiors),
+    )
+    return [(colour, meaning) for colour, meaning, present in entries if len(present)]
+
+
+def _ground(shown: Shown, view: View, crop: str, under: list[Item], path: str) -> list[Item]:
+    land, width = shown.survey.land, shown.survey.path_width
+    shell = shapely.Polygon(land.exterior)
+
+    def area(region: Region, colour: str) -> Strokes:
+        return Strokes(regions.outline(region), 0, colour, view.scale, view.x, view.y, filled=True)
+
+    return [
+        area(shell, crop),
+        *under,
+        view.tiles(shown.grid, shown.passages, 0.7 * width * view.scale, ESCAPE),
+        view.tiles(shown.grid, shown.paths, width * view.scale, path),
+        area(shell.difference(land), OBSTACLE),
+        # White hides the grid beyond the boundary, and the round ends of entrances.
+        area(land.envelope.buffer(width, join_style="mitre").difference(shell), WHITE),
+        Strokes(regions.outline(land), LEAST_LINE, BLACK, view.scale, view.x, view.y),
+    ]
+
+
+def marks(shown: Shown, view: View, window: Box) -> list[Item]:
+    """Names beside the edge, or on badges. One that would cover another is left out."""
+    badges, names, taken = list[Item](), list[Item](), Obstacles(cell=5)
+    every = shown.survey.marks
+    for index, x, y in view.shown(np.array([(mark.x, mark.y) for mark in every]), window):
+        kind, name, _, _, (dx, dy) = every[index]
+        size = _ENTRANCE_TYPE if kind in ("entrance", "exit") else LEAST_TYPE
+        font = shown.font if kind == "entrance" else fonts.bold()
+        across, down = font.width(name, size) / 2, 0.36 * size
+        radius = badge_radius(name, font) if kind == "entrance" else max(across + 0.5, 1.5)
+        # A crossing's name that is too wide for its tile is left to the stake-out sheets.
+        if kind == "crossing" and 2 * radius > shown.grid.pitch * view.scale + 0.4:
+            continue
+        out = 1.4 + abs(dx) * across + abs(dy) * down
+        x, y = x + dx * out, y + dy * out
+        bounds = x - across - 0.5, y - down - 0.3, x + across + 0.5, y + down + 0.3
+        if kind == "checkpoint" or not taken.hit(bounds):
+            taken.add(bounds)
+            if not (dx or dy):
+                badges.append(Disc(x, y, radius, POST if kind == "checkpoint" else WHITE))
+            names.append(
+                Text(name, x, y + down, size, font, 0.5, ESCAPE if kind == "exit" else BLACK)
+            )
+    return badges + names  # so that no badge covers its neighbour's name
 
 
 def badge_radius(label: str, font: fonts.Font) -> float:
     """Of the white disc behind the label of an entrance that lies inside the field."""
     return font.width(label, _ENTRANCE_TYPE) / 2 + 0.9
-
-
-def crossing_marks(survey: Survey, grid: Squares, view: View, window: Box) -> list[Item]:
-    items: list[Item] = []
-    for index, x, y in view.shown(survey.crossings, window):
-        text = Text(f"X{index + 1}", x, y + 0.36 * LEAST_TYPE, LEAST_TYPE, fonts.bold(), 0.5)
-        badge = Disc(x, y, text.width / 2 + 0.3, WHITE)
-        # A name too wide for its tile would cover the next: it is left to the stake-out sheets.
-        if 2 * badge.radius <= grid.pitch * view.scale:
-            items += [badge, text]
-    return items
-
-
-def _surround(box: Box, depth: float) -> list[Box]:
-    outer = box.shrunk(-depth)
-    return [
-        outer._replace(height=depth),
-        outer._replace(width=depth),
-        outer._replace(y=box.bottom, height=depth),
-        outer._replace(x=box.right, width=depth),
-    ]
 
 
 def _round_up(value: float) -> float:

@@ -9,6 +9,7 @@ from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, Paper
+from labyrinth.geometry import regions
 from labyrinth.geometry.chains import point_numbers
 from labyrinth.geometry.curves import stroke_starts
 from labyrinth.layout.common import typeset
@@ -16,13 +17,15 @@ from labyrinth.layout.common.cropping import within
 from labyrinth.layout.common.typeset import printable
 from labyrinth.layout.field.site_plan import (
     CROP,
+    ESCAPE,
     GRID_LINE,
+    PATH,
+    Shown,
     Squares,
     View,
     badge_radius,
-    crossing_marks,
-    entrance_labels,
     grid_lines,
+    marks,
 )
 from labyrinth.model.document import Box, Disc, Group, Item, Sheet, Strokes, Text
 from labyrinth.model.survey import Survey
@@ -73,15 +76,9 @@ def count_sheets(tiles_across: float, tiles_down: float, paper: Paper) -> tuple[
     return across, down, paper
 
 
-def sheets(
-    survey: Survey,
-    grid: Squares,
-    lines: Array,
-    crossing_kind: str,
-    puzzle_id: str,
-    paper: Paper,
-    font: fonts.Font,
-) -> Iterator[Sheet]:
+def sheets(shown: Shown, crossing_kind: str, paper: Paper) -> Iterator[Sheet]:
+    survey, grid, lines, passages, puzzle_id, font = shown
+    edge = regions.outline(survey.land)
     across, down, paper = count_sheets(survey.width / grid.pitch, survey.height / grid.pitch, paper)
     room = printable(paper).inset(*_INSETS)
     width, height = survey.width / across, survey.height / down
@@ -101,14 +98,15 @@ def sheets(
             view.tiles(grid, lines, survey.path_width * scale, CROP),
             view.tiles(grid, grid_lines(grid), LEAST_LINE, GRID_LINE),
             view.tiles(grid, lines, LEAST_LINE, "#000000"),
+            view.tiles(grid, passages, 2 * LEAST_LINE, ESCAPE),
+            Strokes(edge, 2 * LEAST_LINE, PATH, scale, view.x, view.y),
         ]
         items = (
             *typeset.heading(title, aside, note, printable(paper), fonts.bold(), 0.8)[0],
             Group(tuple(within(ground, window)), clip=window),
             Strokes(window.outline(), LEAST_LINE, GRID_LINE),
             *_stake_marks(survey, view, window, font),
-            *entrance_labels(survey, view, window, font),
-            *crossing_marks(survey, grid, view, window),
+            *marks(shown, view, window),
         )
         yield Sheet(paper.width, paper.height, items)
     yield from _crossing_lists(survey, grid, crossing_kind, puzzle_id, paper)
@@ -136,12 +134,11 @@ def _stake_number(survey: Survey, index: int, x: float, y: float, label_font: fo
     headings = survey.stakes[survey.neighbours[index]] - survey.stakes[index]
     headings /= np.hypot(*headings.T)[:, None]
     clear = 0.0
-    if label := survey.stake_entrances[index]:
-        outward = survey.outward(*survey.stakes[index].tolist())
-        if any(outward):
-            headings = np.vstack([headings, outward])
+    if entrance := survey.stake_entrances[index]:
+        if any(entrance.outward):
+            headings = np.vstack([headings, entrance.outward])
         else:
-            clear = badge_radius(label, label_font) - _STAKE_RADIUS
+            clear = badge_radius(entrance.name, label_font) - _STAKE_RADIUS
     sides = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (0.7, -0.7), (-0.7, 0.7)])
     dx, dy = sides[np.argmin((sides @ headings.T).max(axis=1).round(1))].tolist()
     anchor = 0.5 - float(np.sign(dx)) / 2
@@ -154,9 +151,9 @@ def _crossing_lists(
 ) -> Iterator[Sheet]:
     unit, metres = survey.unit
     entries = [
-        f"X{number}: {x / metres:.2f}, {y / metres:.2f} (c{(x - grid.x) // grid.pitch:.0f} "
+        f"{name}: {x / metres:.2f}, {y / metres:.2f} (c{(x - grid.x) // grid.pitch:.0f} "
         f"r{(y - grid.y) // grid.pitch:.0f})"
-        for number, (x, y) in enumerate(survey.crossings.tolist(), start=1)
+        for _, name, x, y, _ in survey.marked("crossing")
     ]
     title, rule = (
         ("Bridges", "Build a bridge at each.")

@@ -5,19 +5,26 @@ from dataclasses import replace
 
 import numpy as np
 
+from labyrinth.base.arrays import Array
 from labyrinth.base.units import INCH, LEAST_LINE, LEAST_TYPE, PAPERS, describe
 from labyrinth.geometry.curves import segments
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.typeset import printable, type_scale
 from labyrinth.layout.mural.panels import Tiling
-from labyrinth.model.document import Box, Fill, Item, Sheet, Strokes, Text, leaves
+from labyrinth.model.document import WHITE, Box, Fill, Item, Sheet, Strokes, Text, leaves
 from labyrinth.text import fonts
 
 _LEAST_PITCH = 1.5  # mm; finer artwork would be only a smudge on the map
 
 
 def assembly_map(
-    artwork: Sheet, tiling: Tiling, title: str, puzzle_id: str, font: fonts.Font, imperial: bool
+    artwork: Sheet,
+    tiling: Tiling,
+    openings: Array,
+    title: str,
+    puzzle_id: str,
+    font: fonts.Font,
+    imperial: bool,
 ) -> Sheet:
     paper = tiling.paper
     if tiling.strips or min(paper[1:]) < 148:
@@ -57,8 +64,10 @@ def assembly_map(
             y=box.y + item.y * scale,
         )
         for item in leaves(artwork.items)
-        if isinstance(item, Strokes) and item.scale * scale > _LEAST_PITCH
+        if isinstance(item, Strokes) and not item.filled and item.scale * scale > _LEAST_PITCH
     ]
+    items.append(Strokes(openings, 0, WHITE, scale, box.x, box.y, filled=True))
+    items.append(Strokes(openings, 0.7, "#c0392b", scale, box.x, box.y))
     step = tiling.covers(1, 1)
     name_size = min(
         typeset.points(14, type_scale(paper)),
@@ -71,7 +80,7 @@ def assembly_map(
         for col in range(tiling.cols):
             cell = Box(col * step.x, row * step.y, step.x, step.y)
             outlines.append(cell.outline())
-            if row % every == col % every == 0:
+            if row % every == col % every == 0 and (row, col) not in tiling.blank:
                 x, y = (
                     box.x + (cell.x + cell.width / 2) * scale,
                     box.y + (cell.y + cell.height / 2) * scale,

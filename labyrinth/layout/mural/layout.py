@@ -1,36 +1,44 @@
 """A mural: the artwork at true size, on one sheet or in panels."""
 
 import math
+from bisect import bisect
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size
-from labyrinth.base.units import FOOT, INCH, LEAST_TYPE, roughly
+from labyrinth.base.units import INCH, LEAST_TYPE
 from labyrinth.geometry import curves
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.base import Composition, Layout
-from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
+from labyrinth.layout.common.extent import ClearanceOptions
+from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit, pinned
 from labyrinth.layout.common.options import ExtentOptions
-from labyrinth.layout.mural import panels
+from labyrinth.layout.mural import paint, panels
 from labyrinth.layout.mural.assembly_map import assembly_map
 from labyrinth.layout.mural.options import MuralOptions
 from labyrinth.model.design import Design
-from labyrinth.model.document import Box, Disc, Document, Item, Sheet, Text
+from labyrinth.model.document import Box, Document, Item, Sheet, Text
 from labyrinth.model.drawing import Frame
 from labyrinth.model.format import Format
-from labyrinth.model.kind import Grain
+from labyrinth.model.kind import Grain, Plot
 from labyrinth.text import fonts
+
+if TYPE_CHECKING:
+    from labyrinth.layout.mural.wall import Wall
+    from labyrinth.model.silhouette import Silhouette
 
 _USUAL_WALL = 3000.0, 2400.0
 _TILES_A_SHORT_SIDE = 40
 _DISTANCES_A_TILE = 50  # A tile then spans about a degree, as on a page in the hand.
 _MOST_TILES_A_SIDE = 250
-_INK_IN_TYPE = 0.35  # of a bold label's width times its size
-_SQUARE_METRES_A_LITRE = 9
 _REDUCTIONS = (1, 2, 4, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 
 
 class Mural(Layout):
+    advice = "Use a smaller --pitch or --clearance, or a larger --size."
+
     def __init__(self, choices: Choices, format: Format | None) -> None:
         super().__init__(choices, format)
         extent, mural = choices.of(ExtentOptions), choices.of(MuralOptions)
@@ -43,12 +51,26 @@ class Mural(Layout):
             given and given.imperial for given in (extent.width, extent.height, extent.pitch)
         )
         self.cutting = panels.cutting(mural)
+        self.has_fixed_pitch = bool(self.pitch)
+        self._clearance, self._mask = (
+            choices.of(ClearanceOptions).clearance,
+            choices.values.get("ground"),
+        )
+        self.is_shaped = bool(mural.opening or mural.reach or self._clearance or self._mask)
+
+    @cached_property
+    def wall(self) -> "Wall":
+        from labyrinth.layout.mural.wall import Wall
+
+        width, height = self._sides(_USUAL_WALL[0] / _USUAL_WALL[1])
+        return Wall(width, height, self.mural, self._clearance or 0, self._mask)
 
     def grid(self, grain: Grain, aspect: float | None) -> Size:
-        width, height = self._wall(aspect or _USUAL_WALL[0] / _USUAL_WALL[1])
+        usual = _USUAL_WALL[0] / _USUAL_WALL[1]
+        width, height = self._sides(usual if self.is_shaped else aspect or usual)
         pitch = self.pitch or _usual_pitch(width, height)
         border = 2 * self._border(width, height, pitch, grain.overhang)
-        room = _field_of(width, height)
+        room = self._room(width, height)
         cols, rows = (int((side - border) // pitch) for side in (room.width, room.height))
         if min(cols, rows) < 1:
             raise LabyrinthError(
@@ -56,6 +78,26 @@ class Mural(Layout):
                 f"{self._say(height)}. Lower --pitch or enlarge the artwork."
             )
         return cols, rows
+
+    def ground_from(self, mask: "Silhouette") -> str | None:
+        from labyrinth.layout.common import ground
+
+        width, height = self.extent.width, self.extent.height
+        return ground.from_mask(mask, width, height) if width and height else None
+
+    def plot(self, grain: Grain, size: Size) -> Plot:
+        width, height = self.wall.size
+        at, room = self._placement(size, grain.overhang), self._room(width, height)
+        return self.wall.plot(
+            grain, size, at, room, self._border(width, height, at[0], grain.overhang)
+        )
+
+    def unserved(self, blank: Design, plot: Plot) -> list[tuple[float, float]]:
+        if not self.is_shaped:
+            return []
+        frame = blank.frame(self.style)
+        at, room = self._placement(blank.size, frame.overhang), self._room(*self.wall.size)
+        return self.wall.unlabelled(frame, at, room)
 
     def check(self, design: Design) -> tuple[float, float]:
         width, height = (side + 2 * self.inks.bleed for side in self._arrange(design)[:2])
@@ -68,19 +110,34 @@ class Mural(Layout):
         drawing, bleed = design.draw(self.style, figure.line), self.inks.bleed
         whole = Box(0, 0, width + 2 * bleed, height + 2 * bleed)
         items = figure.layers(drawing, captions, whole, self.inks)
+        ground = self.inks.background
+        if ground and self.mural.opening:
+            items = self.wall.background(whole, ground), *items[1:]
         reduction = self._reduction(width, height)
         sheet = self._finished(Sheet(whole.width, whole.height, items, bleed, reduction))
-        metres = sum(curves.length(part.segments) for part in drawing.lines) * figure.pitch / 1000
-        report, notes = self._paint(width, height, figure, metres)
+        covered = self.wall.surface.area if self.is_shaped else width * height
+        report, paint_line = paint.estimate(
+            figure, drawing, bool(ground) * covered / 1e6, self.imperial
+        )
+        line = figure.line * figure.pitch
+        report |= {"width_mm": width, "height_mm": height}
+        report |= {"pitch_mm": round(figure.pitch, 6), "line_width_mm": round(line, 3)}
+        notes = [
+            f"Artwork: {self._say(width)} by {self._say(height)}; "
+            f"tiles {self._say(figure.pitch)}, lines {self._say(round(line, 1))} wide.",
+            paint_line,
+        ]
         title = design.wording().title
         if self.cutting:
             tiling = panels.tile(sheet.width, sheet.height, self.cutting)
-            first = assembly_map(sheet, tiling, title, design.id, self.font, self.imperial)
-            sheets = (first, *panels.sheets(sheet, tiling, design.id))
-            report |= {"panels": tiling.report()}
-            return Composition(
-                Document(sheets, title), report, [*notes, tiling.summary(self.imperial)]
+            openings = self.wall.outlines(bleed) if self.is_shaped else curves.segments([])
+            tiling, cut = panels.sheets(sheet, tiling, design.id)
+            first = assembly_map(
+                sheet, tiling, openings, title, design.id, self.font, self.imperial
             )
+            report |= {"panels": tiling.report()}
+            notes.append(tiling.summary(self.imperial))
+            return Composition(Document((first, *cut), title), report, notes)
         if reduction > 1:
             notes.append(
                 f"The PDF is at scale 1:{reduction}, as a page cannot pass 5.08 m. "
@@ -89,39 +146,12 @@ class Mural(Layout):
         report |= figure.report(reduction) | {"scale": reduction}
         return Composition(Document((sheet,), title), report, notes)
 
-    def _paint(
-        self, width: float, height: float, figure: Figure, metres: float
-    ) -> tuple[dict[str, object], list[str]]:
-        line = figure.line * figure.pitch
-        dots = sum(math.pi * mark.radius**2 for mark in figure.marks() if isinstance(mark, Disc))
-        labels = sum(_INK_IN_TYPE * text.width * text.size for text in figure.texts())
-        area = metres * line / 1000 + (dots + labels) / 1e6
-        litres = area / _SQUARE_METRES_A_LITRE
-        report: dict[str, object] = {
-            "width_mm": width,
-            "height_mm": height,
-            "pitch_mm": round(figure.pitch, 6),
-            "line_width_mm": round(line, 3),
-            "line_length_m": round(metres, 3),
-            "painted_area_m2": round(area, 4),
-            "paint_litres": round(litres, 4),
-        }
-        painted = (
-            f"{area / (FOOT / 1000) ** 2:,.1f} sq ft" if self.imperial else f"{area:,.2f} sq m"
-        )
-        return report, [
-            f"Artwork: {self._say(width)} by {self._say(height)}; "
-            f"tiles {self._say(figure.pitch)}, lines {self._say(round(line, 1))} wide.",
-            f"Paint: {roughly(1000 * metres, self.imperial)} of line, {painted}, "
-            f"{max(litres, 0.01):.2f} litres a coat.",
-        ]
-
     def _arrange(self, design: Design) -> tuple[float, float, Figure, list[Item]]:
         frame = design.frame(self.style)
-        width, height = self._artwork(frame)
+        width, height = self.wall.size if self.is_shaped else self._artwork(frame)
         self._check_extent("artwork", max(width, height) + 2 * self.inks.bleed)
         try:
-            figure = self._fit(frame, width, height)
+            figure = self._pinned(design) if self.is_shaped else self._fit(frame, width, height)
         except TooSmall as error:
             raise LabyrinthError(
                 f"On {self._say(width)} by {self._say(height)}, {error}. "
@@ -137,7 +167,7 @@ class Mural(Layout):
         return width, height, figure, self._captions(design, width, height)
 
     def _fit(self, frame: Frame, width: float, height: float) -> Figure:
-        room, bleed = _field_of(width, height), self.inks.bleed
+        room, bleed = self._room(width, height), self.inks.bleed
         sizing = replace(self._sizing(width, height), largest_pitch=self.pitch or math.inf)
         room = room.inset(bleed, bleed, -bleed, -bleed)
         figure = fit(frame, room, sizing)
@@ -147,8 +177,45 @@ class Mural(Layout):
         # A painter marks the grid out with a tape.
         return fit(frame, room, replace(sizing, largest_pitch=figure.pitch // step * step))
 
+    def _pinned(self, design: Design) -> Figure:
+        frame, (width, height) = design.frame(self.style), self.wall.size
+        at, room = self._placement(design.size, frame.overhang), self._room(width, height)
+        self.wall.check(frame, design.corridors(self.style).segments, at)
+        bled = at[0], at[1] + self.inks.bleed, at[2] + self.inks.bleed
+        return pinned(frame, bled, self._sizing(width, height), self.wall.allows(at, room))
+
+    def _placement(self, size: Size, overhang: float) -> tuple[float, float, float]:
+        """On a shaped wall: the pitch, and the corner of a grid that is centred in the room."""
+        width, height = self.wall.size
+        room, (cols, rows) = self._room(width, height), size
+
+        def is_too_large(pitch: float) -> bool:
+            border = 2 * self._border(width, height, pitch, overhang)
+            return cols * pitch + border > room.width or rows * pitch + border > room.height
+
+        most = min(room.width / cols, room.height / rows)
+        step = INCH / 16 if self.imperial else 1
+        step = step if most > 20 * step else 0.05
+        steps = bisect(range(int(most / step) + 1), False, key=lambda n: is_too_large(n * step))
+        pitch = (
+            self.pitch if self.pitch and not is_too_large(self.pitch) else max(steps - 1, 1) * step
+        )
+        return (
+            pitch,
+            room.x + (room.width - cols * pitch) / 2,
+            room.y + (room.height - rows * pitch) / 2,
+        )
+
+    def _room(self, width: float, height: float) -> Box:
+        """The part of the artwork that is left for the puzzle."""
+        size = _caption_size(width, height)
+        whole = self.wall.bounds if self.is_shaped else Box(0, 0, width, height)
+        return whole.inset(size / 2, size / 2, size / 2, 3.1 * size)
+
     def _remedy(self, frame: Frame, width: float, height: float) -> str:
-        for factor in (1.25, 1.5, 2, 3, 5, 10, 30, 100) if not self.pitch else ():
+        for factor in (
+            (1.25, 1.5, 2, 3, 5, 10, 30, 100) if not (self.pitch or self.is_shaped) else ()
+        ):
             try:
                 self._fit(frame, factor * width, factor * height)
             except TooSmall:
@@ -156,7 +223,7 @@ class Mural(Layout):
             return f"It would fit on {self._say(factor * width)} by {self._say(factor * height)}."
         return "Use larger tiles, thinner lines or fewer paths."
 
-    def _wall(self, aspect: float) -> tuple[float, float]:
+    def _sides(self, aspect: float) -> tuple[float, float]:
         width, height = self.extent.width, self.extent.height
         if width:
             return width, height or max(1, round(width / aspect))
@@ -166,13 +233,13 @@ class Mural(Layout):
         """The size asked for, with whatever was left out following from the grid."""
         asked = self.extent.width, self.extent.height
         if all(asked) or not (any(asked) or self.pitch):
-            return self._wall(1)
-        width, height = self._wall(frame.cols / frame.rows)
+            return self._sides(1)
+        width, height = self._sides(frame.cols / frame.rows)
         pitch = self.pitch or min(width / (frame.cols + 4), height / (frame.rows + 4))
         for _ in range(12):  # Borders depend on the size, which depends on them.
             border, room = (
                 2 * self._border(width, height, pitch, frame.overhang),
-                _field_of(width, height),
+                self._room(width, height),
             )
             if not self.pitch:
                 across, tiles = (room.width, frame.cols) if asked[0] else (room.height, frame.rows)
@@ -205,21 +272,28 @@ class Mural(Layout):
             _caption_size(width, height),
             self._reduction(width, height),
         )
-        left, right = self.inks.bleed + size, self.inks.bleed + width - size
         aside = f"Puzzle {design.id}"
         if reduction > 1:
             aside += f" · Scale 1:{reduction} · Full size {self._say(width)} × {self._say(height)}"
-        y, regular, ink = self.inks.bleed + height - 0.9 * size, fonts.regular(), self.inks.ink
-        note = Text(aside, right, y - 1.15 * size, max(0.55 * size, LEAST_TYPE), regular, 1, ink)
-        texts: list[Item] = [note]
-        for text, font, wanted, room, baseline in (
+        room, regular, ink = self._room(width, height), fonts.regular(), self.inks.ink
+        small = max(0.55 * size, LEAST_TYPE)
+        strip = Box(room.x - size / 2, room.bottom, room.width + size, 2.6 * size)
+        if self.is_shaped:
+            strip = self.wall.longest_run(strip, regular.width(aside, small) + 2 * size)
+        left, right = self.inks.bleed + strip.x + size, self.inks.bleed + strip.right - size
+        y = self.inks.bleed + strip.y + 2.2 * size
+        if self.is_shaped:
+            small = typeset.shrunk_to_fit(aside, regular, small, (right - left) / 2)
+        note = Text(aside, right, y - 1.15 * size, small, regular, 1, ink)
+        texts: list[Item] = [note] if note.width <= right - left or not self.is_shaped else []
+        for text, font, wanted, space, baseline in (
             (wording.title, self.font, size, right - left - note.width - size, note.y),
             (wording.instructions, regular, 0.65 * size, right - left, y),
         ):
             fitted = Text(
-                text, left, baseline, typeset.shrunk_to_fit(text, font, wanted, room), font, 0, ink
+                text, left, baseline, typeset.shrunk_to_fit(text, font, wanted, space), font, 0, ink
             )
-            if fitted.width <= room:
+            if fitted.width <= space:
                 texts.append(fitted)
             elif text == design.title:
                 raise LabyrinthError("The title does not fit across the artwork. Shorten --title.")
@@ -235,9 +309,3 @@ def _usual_pitch(width: float, height: float) -> float:
 
 def _caption_size(width: float, height: float) -> float:
     return max(min(width, height) / 60, 1.2 * LEAST_TYPE)
-
-
-def _field_of(width: float, height: float) -> Box:
-    """The part of the artwork that is left for the puzzle."""
-    size = _caption_size(width, height)
-    return Box(0, 0, width, height).inset(size / 2, size / 2, size / 2, 3.1 * size)

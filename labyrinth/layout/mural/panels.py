@@ -1,7 +1,8 @@
 """Cutting a mural into overlapping panels or roll strips."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
@@ -43,6 +44,12 @@ class Tiling:
     overlap: float
     cols: int
     rows: int
+    blank: frozenset[tuple[int, int]] = frozenset()  # rows and columns that are left out
+
+    @property
+    def printed(self) -> list[tuple[int, int]]:
+        places = product(range(self.rows), range(self.cols))
+        return [place for place in places if place not in self.blank]
 
     @property
     def strips(self) -> bool:
@@ -65,10 +72,10 @@ class Tiling:
         return {
             "cols": self.cols,
             "rows": self.rows,
-            "sheets": self.cols * self.rows,
+            "sheets": len(self.printed),
             "overlap_mm": self.overlap,
             "window_mm": [round(value, 6) for value in self.window],
-        }
+        } | ({"blank": [self.name(*place) for place in sorted(self.blank)]} if self.blank else {})
 
     def summary(self, imperial: bool) -> str:
         what = (
@@ -76,8 +83,9 @@ class Tiling:
             if self.strips
             else f"sheets of {self.paper.name}"
         )
+        left_out = f", less {len(self.blank)} that would be blank" if self.blank else ""
         return (
-            f"{self.cols * self.rows} {what}: {self.cols} across, {self.rows} down, "
+            f"{len(self.printed)} {what}: {self.cols} across, {self.rows} down{left_out}, "
             "with an overlap of "
             f"{describe(self.overlap, imperial)}. Print at 100%, never 'fit to page'."
         )
@@ -135,11 +143,11 @@ def tile(width: float, height: float, cutting: Cutting) -> Tiling:
     return best
 
 
-def sheets(artwork: Sheet, tiling: Tiling, puzzle_id: str) -> tuple[Sheet, ...]:
-    """The panels, row by row."""
+def sheets(artwork: Sheet, tiling: Tiling, puzzle_id: str) -> tuple[Tiling, list[Sheet]]:
+    """The panels that are not blank, row by row, and the tiling that knows which they are."""
     drawn = [item for item in leaves(artwork.items) if isinstance(item, Drawn)]
     grounds = [item for item in artwork.items if isinstance(item, Fill)]
-    result = []
+    contents = {}
     first_column = [tiling.covers(row, 0) for row in range(tiling.rows)]
     first_row = [tiling.covers(0, col) for col in range(tiling.cols)]
     for row, band in enumerate(bands(drawn, DOWN, first_column)):
@@ -153,8 +161,22 @@ def sheets(artwork: Sheet, tiling: Tiling, puzzle_id: str) -> tuple[Sheet, ...]:
             content = Group(
                 (*(Fill(shown, ground.colour) for ground in grounds), *items), clip=shown
             )
-            result.append(Sheet(*tiling.paper[1:], (content, *_marks(tiling, row, col, puzzle_id))))
-    return tuple(result)
+            if grounds or any(_shows(item, part) for item in held):
+                contents[row, col] = content
+    tiling = replace(tiling, blank=frozenset(tiling.printed) - contents.keys())
+    return tiling, [
+        Sheet(*tiling.paper[1:], (content, *_marks(tiling, *place, puzzle_id)))
+        for place, content in contents.items()
+    ]
+
+
+def _shows(item: Drawn, part: Box) -> bool:
+    """Cropping keeps a filled shape whole, even where the panel lies in a hole of it."""
+    if not (isinstance(item, Strokes) and item.filled):
+        return True
+    from labyrinth.geometry import regions
+
+    return regions.reaches(item.on_sheet(), (part.x, part.y, part.right, part.bottom))
 
 
 def _marks(tiling: Tiling, row: int, col: int, puzzle_id: str) -> list[Item]:
@@ -187,7 +209,7 @@ def _marks(tiling: Tiling, row: int, col: int, puzzle_id: str) -> list[Item]:
     neighbours = " · ".join(
         f"{side}: {tiling.name(r, c)}"
         for side, (r, c) in around.items()
-        if 0 <= r < tiling.rows and 0 <= c < tiling.cols
+        if 0 <= r < tiling.rows and 0 <= c < tiling.cols and (r, c) not in tiling.blank
     )
     centre = box.x + box.width / 2
     name = f"Panel {tiling.name(row, col)} · {puzzle_id} · overlap {describe(overlap)}"

@@ -1,0 +1,138 @@
+"""A wall's true shape, in millimetres from its top left corner."""
+
+from functools import partial
+
+import numpy as np
+import shapely
+
+from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import Size
+from labyrinth.base.units import describe
+from labyrinth.geometry import curves, regions
+from labyrinth.geometry.regions import Region
+from labyrinth.layout.common import ground
+from labyrinth.layout.common.ground import Placement
+from labyrinth.layout.common.labels import Allows
+from labyrinth.layout.mural.options import MuralOptions
+from labyrinth.model.document import Box, Strokes
+from labyrinth.model.drawing import Frame
+from labyrinth.model.kind import Grain, Plot
+
+_LEAST_PART = 0.02  # of the wall; a smaller part that an opening cuts off is left bare
+_INK = 0.2  # the most that a line reaches beyond its centre, in tiles
+
+_Place = tuple[float, float, float]
+
+
+class Wall:
+    def __init__(
+        self, width: float, height: float, mural: MuralOptions, clearance: float, mask: str | None
+    ) -> None:
+        self.size, self.whole = (width, height), shapely.box(0, 0, width, height)
+        self.shape = ground.recorded(mask) if mask else self.whole
+        self.is_masked, self.height, self.reach = bool(mask), height, mural.reach
+        boxes = []
+        for number, (left, bottom, across, up) in enumerate(mural.opening, start=1):
+            if left + across > width + 0.5 or bottom + up > height + 0.5:
+                size = " by ".join(describe(side, left.imperial) for side in (width, height))
+                raise LabyrinthError(
+                    f"Opening {number} runs off the wall, which is {size}. Give --opening LEFT "
+                    "BOTTOM WIDTH HEIGHT, measured from the wall's bottom left corner."
+                )
+            boxes.append(shapely.box(left, height - bottom - up, left + across, height - bottom))
+        self.openings = shapely.union_all(boxes)
+        self.surface = self.shape.difference(self.openings)
+        parts = [
+            p for p in shapely.get_parts(self.surface) if p.area > _LEAST_PART * width * height
+        ]
+        if len(parts) != 1:
+            raise LabyrinthError(
+                f"The openings {'cut the wall in two' if parts else 'leave nothing of the wall'}. "
+                "Leave a strip for the lines to pass, or make a mural for each part."
+            )
+        self.paintable = parts[0].buffer(-clearance)
+        if self.paintable.is_empty:
+            raise LabyrinthError("--clearance leaves nothing of the wall. Lower it.")
+
+    @property
+    def bounds(self) -> Box:
+        left, top, right, bottom = self.paintable.bounds
+        return Box(left, top, right - left, bottom - top)
+
+    def allows(self, place: _Place, room: Box) -> Allows:
+        """Where labels may go: on the wall, above the caption, and within reach."""
+        too_high = max(0, self.height - self.reach - room.y) if self.reach else 0
+        free = Placement(*place).to_grid(self._within(room.inset(top=min(too_high, room.height))))
+        shapely.prepare(free)
+        return lambda bounds: bool(free.contains(shapely.box(*bounds)))
+
+    def unlabelled(self, frame: Frame, place: _Place, room: Box) -> list[tuple[float, float]]:
+        """The ends that have no room for a label straight ahead."""
+        allows = self.allows(place, room)
+        ahead = ((end, end.x + end.dx, end.y + end.dy) for end in frame.ends if end.dx or end.dy)
+        return [
+            (end.x, end.y)
+            for end, x, y in ahead
+            if not allows((x - 0.2, y - 0.2, x + 0.2, y + 0.2))
+        ]
+
+    def check(self, frame: Frame, lines: Array, place: _Place) -> None:
+        """Refuse a design that was made for another wall."""
+        at = Placement(*place)
+        points = np.concatenate([lines[:, 0:2], lines[:, 2:4], frame.rim[:, 0:2]])
+        tips = [at.y + end.y * at.pitch for end in frame.ends]
+        if not ground.holds(at.to_grid(self.paintable), points, 0).all():
+            fault = "run over an opening, or too near an edge"
+        elif self.reach and min(tips) < self.height - self.reach:
+            fault = "end above --reach"
+        else:
+            return
+        raise LabyrinthError(
+            f"This puzzle's lines would {fault}. Make a new one for this wall, and leave the "
+            "placing of its ends to the wall."
+        )
+
+    def outlines(self, bleed: float) -> Array:
+        """Of the doors and windows, on a sheet with this bleed."""
+        return curves.placed(regions.outline(self.whole.difference(self.surface)), 1, bleed, bleed)
+
+    def background(self, sheet: Box, colour: str) -> Strokes:
+        bleed = (sheet.width - self.size[0]) / 2
+        painted = self.whole.buffer(bleed, join_style="mitre").difference(self.openings)
+        return Strokes(regions.outline(painted), 0, colour, x=bleed, y=bleed, filled=True)
+
+    def plot(self, grain: Grain, size: Size, place: _Place, room: Box, border: float) -> Plot:
+        """`border` is what the rim and its labels need outside the tiles."""
+        at, reach = Placement(*place), max(grain.overhang, 0)
+        lines = at.to_grid(self.paintable).buffer(-_INK)
+        if self.is_masked:  # Endpoints follow a mask's outline, so labels need room all along it.
+            shell = at.to_grid(shapely.Polygon(self.shape.exterior))
+            lines = lines.intersection(shell.buffer(reach - border / at.pitch))
+        label = border / at.pitch - reach
+        ends = at.to_grid(self._within(room)).buffer(-0.9 * label)
+        if self.reach:
+            top = (self.height - self.reach - at.y) / at.pitch + 0.45 * label
+            ends = ends.intersection(shapely.box(-1e9, top, 1e9, 1e9))
+        return Plot(
+            ground.tiles_in(lines, size, reach),
+            holds=partial(ground.holds, lines),
+            may_end=lambda points: ground.holds(ends, points, 0),
+            strict=True,
+        )
+
+    def longest_run(self, strip: Box, least: float) -> Box:
+        """The widest part of a strip that lies wholly on the wall, or else clear of openings."""
+        band = shapely.box(strip.x, strip.y, strip.right, strip.bottom)
+        for taken in (band.difference(self.paintable), band.intersection(self.openings)):
+            parts = shapely.get_parts(taken)
+            spans = shapely.bounds(parts[shapely.area(parts) > 1e-3])
+            posts = shapely.box(spans[:, 0], strip.y - 1, spans[:, 2], strip.bottom + 1)
+            runs = shapely.get_parts(band.difference(shapely.union_all(posts)))
+            left, _, right, _ = max(runs, key=lambda run: run.area, default=band.centroid).bounds
+            if right - left >= least:
+                break
+        return strip._replace(x=left, width=right - left)
+
+    def _within(self, box: Box) -> Region:
+        return self.paintable.intersection(shapely.box(box.x, box.y, box.right, box.bottom))
