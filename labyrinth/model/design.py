@@ -81,6 +81,7 @@ class Design(ABC):
     title: str | None
     seed: str | None
     settings: Mapping[str, Any]  # how it was made
+    reveal: tuple[int, ...] = ()  # one label of each line that draws a hidden picture
 
     @property
     def paths(self) -> int | None:

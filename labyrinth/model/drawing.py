@@ -3,7 +3,7 @@
 One unit is a tile or a cell; x runs right and y runs down from the grid's top left corner.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -26,7 +26,7 @@ class End:
     y: float
     dx: float
     dy: float
-    mark: str = "dot"  # "dot", "ring" or "none"
+    mark: str = "dot"  # "dot", "ring", "star" or "none"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,12 @@ class Frame:
     def memo(self) -> dict[object, Any]:
         """For layouts to keep what they work out: a book fits one frame many times."""
         return {}
+
+    def starred(self, labels: tuple[int, ...]) -> "Frame":
+        ends = (
+            replace(end, mark="star") if n in labels else end for n, end in enumerate(self.ends)
+        )
+        return replace(self, ends=tuple(ends))
 
     @property
     def rows(self) -> int:

@@ -8,12 +8,12 @@ import numpy as np
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT, describe
-from labyrinth.geometry.curves import segments, straight
+from labyrinth.geometry.curves import polyline, segments, straight
 from labyrinth.layout.common import labels
 from labyrinth.layout.common.labels import Allows, Label
 from labyrinth.layout.common.options import InkOptions
 from labyrinth.model.document import BLACK, WHITE, Box, Disc, Fill, Group, Item, Strokes, Text
-from labyrinth.model.drawing import Drawing, Frame
+from labyrinth.model.drawing import Drawing, End, Frame
 from labyrinth.text import fonts
 from labyrinth.text.fonts import CAP_HEIGHT, Font
 
@@ -77,7 +77,9 @@ class Figure:
             width = max(LEAST_LINE, 0.04 * self.pitch)
             marks.append(Strokes(segments(leaders), width, ink, self.pitch, self.x, self.y))
         for end in self.frame.ends:
-            if end.mark != "none" and (end.dx or end.dy or self.pitch < 1.2 * LEAST_TYPE):
+            if end.mark == "star":
+                marks.append(_star(*self._at(end.x, end.y), end, radius, ink))
+            elif end.mark != "none" and (end.dx or end.dy or self.pitch < 1.2 * LEAST_TYPE):
                 marks.append(Disc(*self._at(end.x, end.y), radius, ink))
                 if end.mark == "ring":
                     marks.append(Disc(*self._at(end.x, end.y), 0.55 * radius, ground))
@@ -198,6 +200,14 @@ def _is_ruled(frame: Frame, sizing: Sizing) -> bool:
 
 def _mark_radius(line: float) -> float:
     return min(max(0.2, 1.4 * line), 0.3)
+
+
+def _star(x: float, y: float, end: End, radius: float, ink: str) -> Strokes:
+    """In place of a dot of this radius, with a point along the line and a notch for the label."""
+    angles = math.atan2(-end.dy, -end.dx) + np.arange(11) % 10 * math.pi / 5
+    spokes = np.column_stack([np.cos(angles), np.sin(angles)]) * np.resize([2.4, 1], 11)[:, None]
+    x, y = x - 0.7 * radius * end.dx, y - 0.7 * radius * end.dy
+    return Strokes(polyline(spokes), 0, ink, radius, x, y, filled=True)
 
 
 def _line_width(frame: Frame, pitch: float, asked: float | None) -> float:

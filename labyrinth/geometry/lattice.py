@@ -1,0 +1,187 @@
+"""Cells, their sides and their corners as arrays, for mazes and spaghetti on any tiling.
+
+A wall is two sides, one in each of its cells. Sides run clockwise round a cell, and are numbered
+cell by cell. A point is a complex number, x + yj, in grid units.
+"""
+
+from copy import copy
+from functools import cached_property
+
+import numpy as np
+
+from labyrinth.base.arrays import Array
+from labyrinth.base.jit import kernel
+from labyrinth.geometry.curves import QUARTER
+from labyrinth.geometry.tilings import RISE, TILINGS, Plan
+
+
+class Lattice:
+    def __init__(self, plan: Plan) -> None:
+        make, self.listed_moves = TILINGS[plan.cells]
+        tiling = make(plan)
+        self.plan, self.middle = plan, complex(*plan.room) / 2
+        self.points = self.middle + plan.pitch * tiling.points
+        # For each cell.
+        self.centres = self.middle + plan.pitch * tiling.centres
+        self.row, self.col = row, col = tiling.row, tiling.col
+        self.first = np.append(0, np.cumsum(tiling.sides)).astype(np.int32)  # and one more
+        self.listed = (row >= 0) & (row < plan.rows) & (col >= 0) & (col < plan.cols)
+        self.kept = self.listed
+        # For each side.
+        self.corner, self.move = tiling.corner.ravel().astype(np.int32), tiling.move.ravel()
+        self.cell = np.repeat(np.arange(len(row), dtype=np.int32), tiling.sides)
+        self.following = np.arange(1, len(self.cell) + 1, dtype=np.int32)
+        self.following[self.first[1:] - 1] = self.first[:-1]
+        self.twin = np.full(len(self.cell), -1, np.int32)
+        latest = np.full(len(self.points), -1, np.int32)
+        _pair(self.corner, self.following, latest, np.empty_like(self.twin), self.twin)
+        if plan.rings and not self.is_round:
+            x, y = np.abs(tiling.centres.real), np.abs(tiling.centres.imag)
+            self.kept = np.maximum(y / RISE, x + y / (2 * RISE)) < plan.rings + 0.01
+
+    @property
+    def is_round(self) -> bool:
+        return self.plan.cells == "polar"
+
+    def keeping(self, kept: Array) -> "Lattice":
+        """The same lattice with only these cells. All keep their numbers."""
+        part = copy(self)
+        part.kept = kept & self.listed
+        for name in ("beyond", "rim", "contours", "inside"):
+            vars(part).pop(name, None)
+        return part
+
+    @cached_property
+    def beyond(self) -> Array:
+        """For each side between two kept cells, the other cell; otherwise -1."""
+        beyond = np.empty_like(self.twin)
+        _look_beyond(self.cell, self.twin, self.kept, beyond)
+        return beyond
+
+    @cached_property
+    def rim(self) -> Array:
+        """The sides of kept cells that face no other."""
+        return np.flatnonzero((self.beyond < 0) & np.repeat(self.kept, np.diff(self.first)))
+
+    @cached_property
+    def contours(self) -> list[Array]:
+        """The rim's sides clockwise round the outside, from the top, and then round each hole."""
+        after = self.following[self.rim]
+        while (inner := self.beyond[after] >= 0).any():
+            after[inner] = self.following[self.twin[after[inner]]]
+        onward = dict(zip(self.rim.tolist(), after.tolist(), strict=True))
+        doors = self.doors(self.rim).round(6)
+        rings = []
+        # Of a ring's two highest sides, the one after the top comes first.
+        across = doors.real < self.middle.real if self.is_round else doors.real
+        for side in self.rim[np.lexsort((across, doors.imag))].tolist():
+            ring = []
+            while side in onward:
+                ring.append(side)
+                side = onward.pop(side)
+            if ring:
+                rings.append(np.array(ring))
+        return rings
+
+    @cached_property
+    def inside(self) -> Array:
+        """The unit squares of the room whose middles lie in kept cells, as rows x cols."""
+        (cols, rows), (start, end) = self.plan.room, self.ends(self.rim)
+        top, bottom = (np.rint(pick(start.imag, end.imag)) for pick in (np.minimum, np.maximum))
+        side, below = np.nonzero(np.arange((bottom - top).max()) < (bottom - top)[:, None])
+        row, along = top[side] + below, (end - start)[side]
+        x = start.real[side] + (row + 0.5 - start.imag[side]) * along.real / along.imag
+        crossed = np.zeros((rows, cols + 1), bool)
+        at = np.clip(row, 0, rows - 1).astype(int), np.clip(np.rint(x), 0, cols).astype(int)
+        np.logical_xor.at(crossed, at, True)
+        inside: Array = np.logical_xor.accumulate(crossed, axis=1)[:, :-1]
+        return inside
+
+    def pieces(self) -> Array:
+        """For each kept cell, the first cell that it is joined to; otherwise -1."""
+        piece = np.full(len(self.kept), -1, np.int32)
+        _flood(self.first, self.beyond, self.kept, piece, np.empty_like(piece))
+        return piece
+
+    def walls(self) -> tuple[Array, Array]:
+        """One side of each wall between kept cells, and its place among its cell's listed moves."""
+        places = np.full(256, -1, np.int8)
+        places[list(self.listed_moves)] = range(len(self.listed_moves))
+        place = places[self.move]
+        sides = np.flatnonzero((place >= 0) & (self.beyond >= 0))
+        return sides, place[sides]
+
+    def ends(self, sides: Array) -> tuple[Array, Array]:
+        return self.points[self.corner[sides]], self.points[self.corner[self.following[sides]]]
+
+    def doors(self, sides: Array) -> Array:
+        """The middle of each side."""
+        return self.between(*self.ends(sides), 0.5)
+
+    def normals(self, sides: Array) -> Array:
+        """The direction out through each side."""
+        start, end = self.ends(sides)
+        return unit((end - start) * -1j)
+
+    def between(self, one: Array, other: Array, share: float | Array) -> Array:
+        """Points a share of the way; among rings, that share of the radius and of the angle."""
+        if not self.is_round:
+            points: Array = one + share * (other - one)
+            return points
+        one, other = one - self.middle, other - self.middle
+        radius = abs(one) + share * (abs(other) - abs(one))
+        turn = np.where(one * other == 0, 0, np.angle(other * one.conj()))
+        points = np.exp(1j * (np.angle(np.where(one == 0, other, one)) + share * turn))
+        return self.middle + radius * points
+
+    def lines(self, start: Array, end: Array) -> Array:
+        """Segments between points: along a ring if they lie on one, and otherwise straight."""
+        lines = np.column_stack([start.real, start.imag, end.real, end.imag, np.zeros(len(end))])
+        if self.is_round:
+            one, other = start - self.middle, end - self.middle
+            level = abs(abs(one) - abs(other)) < 1e-6
+            lines[level, 4] = np.angle(other * one.conj())[level] / QUARTER
+        return lines
+
+
+def unit(vectors: Array) -> Array:
+    directions: Array = vectors / np.maximum(abs(vectors), 1e-12)
+    return directions
+
+
+def xy(points: Array) -> Array:
+    return np.stack([points.real, points.imag], axis=-1)
+
+
+@kernel
+def _pair(corner: Array, following: Array, latest: Array, earlier: Array, twin: Array) -> None:
+    """Match each side with the one that runs back, through a list of the sides from each point."""
+    for side in range(len(corner)):
+        other = latest[corner[following[side]]]
+        while other >= 0 and corner[following[other]] != corner[side]:
+            other = earlier[other]
+        if other >= 0:
+            twin[side], twin[other] = other, side
+        else:
+            earlier[side], latest[corner[side]] = latest[corner[side]], side
+
+
+@kernel
+def _look_beyond(cell: Array, twin: Array, kept: Array, beyond: Array) -> None:
+    for side in range(len(cell)):
+        beyond[side] = cell[twin[side]] if kept[cell[side]] and kept[cell[twin[side]]] else -1
+
+
+@kernel
+def _flood(first: Array, beyond: Array, kept: Array, piece: Array, stack: Array) -> None:
+    for origin in range(len(kept)):
+        if not kept[origin] or piece[origin] >= 0:
+            continue
+        piece[origin], stack[0], height = origin, origin, 1
+        while height:
+            height -= 1
+            cell = stack[height]
+            for side in range(first[cell], first[cell + 1]):
+                if beyond[side] >= 0 and piece[beyond[side]] < 0:
+                    piece[beyond[side]], stack[height] = origin, beyond[side]
+                    height += 1

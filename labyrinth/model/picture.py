@@ -1,0 +1,109 @@
+"""A figure that a puzzle's own lines draw: the grid that it needs, and where it lies on one."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from labyrinth.base import notes
+from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import Size, flag_name
+from labyrinth.model.silhouette import Silhouette, read_figure
+
+MAX_PICTURE_TILES = 1_000_000
+
+_COMFORT = 1.5  # times the least thickness
+_MOST_FILLED = 0.9
+_MOST_LOST = 0.02
+_MARGIN_ROWS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    option: str
+    source: object
+    least: float  # how many tiles thick its parts must be
+
+    @cached_property
+    def figure(self) -> Silhouette:
+        try:
+            figure = read_figure(self.source)
+        except LabyrinthError as error:
+            raise LabyrinthError(f"{flag_name(self.option)}: {error}") from None
+        if np.mean(np.asarray(figure.dark) > 0) > _MOST_FILLED:
+            raise LabyrinthError(
+                f"The figure {figure.name} is blank: nearly all of it is dark. "
+                "Draw the shape in black on white, with some white round it."
+            )
+        return figure
+
+    def size(self, usual: Size, keeps_shape: bool) -> Size:
+        """The usual grid, or a larger one if the figure could not be read on that."""
+        growth = _COMFORT * self.least / self._thickness(usual)
+        if growth <= 1:
+            return usual
+        if keeps_shape:
+            return math.ceil(usual[0] * growth), math.ceil(usual[1] * growth)
+        cols = math.ceil(_COMFORT * self.least / self.figure.stroke)
+        rows = max(math.ceil(cols / self.figure.aspect) + _MARGIN_ROWS, cols // 3)
+        return max(cols, rows // 3), rows
+
+    def room(self, ground: Array) -> tuple[slice, slice]:
+        """The middle of the grid, in which the figure is to be fitted.
+
+        That is the whole grid, unless a figure with no margin of its own must shrink onto `ground`.
+        """
+        (rows, cols), dark = ground.shape, self.figure.dark
+        if ground.size > MAX_PICTURE_TILES:
+            raise LabyrinthError(
+                f"{flag_name(self.option)} is limited to {MAX_PICTURE_TILES:,} tiles. "
+                "Use a smaller grid, or a bolder figure."
+            )
+        if self._thickness((cols, rows)) < self.least:
+            raise self.too_fine((cols, rows))
+        shrinks = not ground.all() and dark.getbbox() == (0, 0, *dark.size)
+        tried = []
+        for inset in np.arange(0, 0.26 if shrinks else 0.01, 0.0125):
+            top, left = round(inset * rows), round(inset * cols)
+            size, room = (
+                (cols - 2 * left, rows - 2 * top),
+                np.s_[top : rows - top, left : cols - left],
+            )
+            if self._thickness(size) < self.least:
+                break
+            cover = self.figure.cover(size)
+            tried.append((float(cover[~ground[room]].sum() / cover.sum()), room))
+            if tried[-1][0] <= _MOST_LOST / 4:
+                return room
+        # Shrinking does not help a figure past a hole in the middle.
+        least_lost = min(lost for lost, _ in tried)
+        lost, room = next(one for one in tried if one[0] <= least_lost + _MOST_LOST / 2)
+        if lost > _MOST_LOST:
+            fault = f"{lost:.0%} of the figure {self.figure.name} lies off the puzzle's shape"
+            remedy = "Use a larger --size, or a picture with white where the shape has no room."
+            if lost > 0.5:
+                raise LabyrinthError(f"{fault}. {remedy}")
+            notes.warn(f"{fault}, and is left out. {remedy}")
+        return room
+
+    def cover(self, inside: Array) -> Array:
+        """For each tile, the share of it that the figure covers."""
+        room, cover = self.room(inside), np.zeros(inside.shape)
+        cover[room] = self.figure.cover(cover[room].shape[::-1])
+        cover *= inside
+        return cover
+
+    def too_fine(self, size: Size, growth: float = 1) -> LabyrinthError:
+        cols, rows = self.size((math.ceil(size[0] * growth), math.ceil(size[1] * growth)), True)
+        if cols * rows > MAX_PICTURE_TILES:
+            remedy = "No grid is large enough: use a bolder figure, with solid shapes."
+        else:
+            remedy = f"--size {cols}x{rows} would do, or a bolder figure."
+        return LabyrinthError(
+            f"The figure {self.figure.name} is too fine for a grid of {size[0]}x{size[1]}. {remedy}"
+        )
+
+    def _thickness(self, size: Size) -> float:
+        return self.figure.stroke * min(size[0], size[1] * self.figure.aspect)
