@@ -46,6 +46,8 @@ def plot_for(request: Request, aspect: float | None) -> tuple[Request, Plot]:
             size = request.kind.size_for(grid.difficulty, aspect or size[0] / size[1])
     if mask and is_free and not layout.has_fixed_pitch:
         size = _fine_enough(mask, size, grain)
+    if is_free and not layout.has_fixed_pitch:
+        size = request.kind.sized(request, size, request.place != "page" or bool(mask))
     if "size" not in request.flags:
         size = _stepped(mask.fitted(size) if mask and not layout.is_shaped else size, grain)
     try:

@@ -78,6 +78,8 @@ class Kind:
     read: Callable[[dict[str, Any]], Design]  # from the fields of a design file
     size_for: Callable[[float, float], Size]  # a difficulty and an aspect
     grain: Callable[[Choices, str], Grain] = lambda _, __: Grain()  # in a style
+    # A grid that no flag gave, made large enough; the flag says whether its proportions must stay.
+    sized: Callable[[Choices, Size, bool], Size] = lambda _, size, __: size
     examples: tuple[str, ...] = ()
     stem: str = "labyrinth"  # of files that were given no name
     formats: tuple[Format, ...] = ()  # those that no other kind has
