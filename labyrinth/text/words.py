@@ -125,6 +125,11 @@ def letters(text: str) -> list[str]:
     return found
 
 
+def initial(label: str) -> str:
+    """What stands for a label where there is no room for it."""
+    return "".join(letters(label)[:1])
+
+
 class _Filler(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, int | float):
