@@ -122,14 +122,18 @@ def lock(
 ) -> None:
     """Seal a prize under a puzzle's answer. PRIZE is any file, or - for standard input."""
     prize, inputs = _prize(prize_path, text), [Path(prize_path or design_path)]
-    design, warnings = hunting.lock(prize, Path(design_path), output, given, inputs)
+    design, strength, warnings = hunting.lock(prize, Path(design_path), output, given, inputs)
     for warning in warnings:
         notes.warn(warning)
     lines = [
         f"Locked {prize.name} under the answer to puzzle {design.id}. Solvers get {output}",
+        *([strength.statement] if strength else []),
         _TRACEABLE,
     ]
-    say(as_json, {"files": [str(output)], "warnings": warnings, "note": _TRACEABLE}, lines)
+    report = {"files": [str(output)], "warnings": warnings, "note": _TRACEABLE}
+    if strength:
+        report |= {"bits": strength.bits, "strength": strength.statement}
+    say(as_json, report, lines)
 
 
 @command("labyrinth unlock out/prize.html --answer out/small.key.txt -o out/opened.pdf")

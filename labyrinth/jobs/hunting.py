@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import Content
@@ -10,7 +11,7 @@ from labyrinth.base.options import Choices
 from labyrinth.formats import FORMATS
 from labyrinth.hunt.lock import seal
 from labyrinth.hunt.prize import Prize
-from labyrinth.hunt.strength import weakness
+from labyrinth.hunt.strength import Strength, of_pairs, weakness
 from labyrinth.hunt.verdict import require_answer
 from labyrinth.jobs import applies, load
 from labyrinth.jobs.names import KEY_TEXT, Name
@@ -18,10 +19,16 @@ from labyrinth.layout.common.options import SheetOptions
 from labyrinth.model.design import Design
 
 
+class Locked(NamedTuple):
+    design: Design
+    strength: Strength | None  # of its pairs
+    weaknesses: list[str]
+
+
 def lock(
     prize: Prize, design_path: Path, path: Path, flags: Mapping[str, object], inputs: list[Path]
-) -> tuple[Design, list[str]]:
-    """Write the lock, alone or in a solver's page. Returns the design, and its weaknesses."""
+) -> Locked:
+    """Write the lock, alone or in a solver's page."""
     choices, suffix = Choices(applies.accepted(flags, [SheetOptions])), path.suffix.lower()
     sheet, is_page = choices.of(SheetOptions), suffix in (".html", ".htm")
     if choices.flags and not is_page:
@@ -46,8 +53,10 @@ def lock(
         content = partial(html.write, shown, lock=sealed)
     name.write({path: content}, partial(name.check_alone, is_lock=True))
     crossings = getattr(design, "has_overpasses", True)
-    found = (weakness(kind, answer, design.paths, crossings) for kind, answer in accepted.items())
-    return design, list(filter(None, found))
+    about = crossings, design.settings
+    found = (weakness(kind, answer, design.paths, *about) for kind, answer in accepted.items())
+    strength = of_pairs(design.paths, *about) if design.paths else None
+    return Locked(design, strength, list(filter(None, found)))
 
 
 def save_prize(prize: Prize, path: Path | None, inputs: list[Path]) -> Path:

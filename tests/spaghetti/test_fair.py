@@ -136,6 +136,9 @@ def test_the_summary_and_the_design_state_what_was_drawn_from(cli, settings, wor
     assert f"{stored['bits']:.1f} bits" in note
     assert least <= round(stored["bits"], 1) <= most
     assert trace(saved("x.json"))[2] == 0
+    locked = cli("lock --text prize --design x.json -o x.lock")
+    assert (locked["strength"], locked["bits"]) == (note, stored["bits"])
+    assert bool(locked["warnings"]) == (most < 64)
 
 
 def test_position_gives_no_partner_away():
@@ -149,6 +152,7 @@ def test_position_gives_no_partner_away():
 
 def test_an_annealed_answer_gets_an_upper_bound(cli):
     assert re.search(r"128\.5 bits.*upper bound", strength_note(cli("generate -o x.json")))
+    assert "upper bound" in cli.run("lock --text prize --design x.json -o x.lock")[1]
 
 
 def test_a_lock_is_weighed_by_what_was_drawn_from():
