@@ -159,7 +159,7 @@ def test_a_bookmark_on_a_u_turn_gets_its_hint(cli):
     design, tried = labyrinth.load("x.json"), 0
     line, (_, partner) = design.solve().line(0), design.solve().pairs[0]
     for walk, end in ((line, partner), (line[::-1], 0)):
-        for (x, y), onward in pairwise(walk[3:-3].round(6)):
+        for (x, y), onward in pairwise(walk[9:-9].round(6)):  # past a curved stub
             row, col = int(y // 1), int(x // 1)
             sides = {(0.5, 0): "N", (1, 0.5): "E", (0.5, 1): "S", (0, 0.5): "W"}
             heading = sides.get((onward[0] - col, onward[1] - row))

@@ -6,6 +6,7 @@ from labyrinth.base.later import later
 from labyrinth.hunt.bookmark import BookmarkOptions
 from labyrinth.kinds.spaghetti.options import HintOptions, SpaghettiOptions
 from labyrinth.model.kind import Genre, Kind
+from labyrinth.text.words import phrase
 
 _ours = partial(later, __name__)
 
@@ -29,17 +30,23 @@ SPAGHETTI = Kind(
     genres=(
         Genre(
             "spaghetti",
-            "Spaghetti: each line joins two numbers. Follow a line from its number, and write "
-            "down the number that it reaches. Lines never branch. At a crossing, go straight on, "
-            "over or under.",
+            phrase(
+                "Spaghetti: each line joins two numbers. Follow a line from its number, and "
+                "write down the number that it reaches. Lines never branch. At a crossing, go "
+                "straight on, over or under."
+            ),
             example={"size": "5x5", "paths": 3},
-            advice="Larger puzzles have small row and column numbers. To take a break, note your "
-            "place and the way you were heading.",
+            advice=phrase(
+                "Larger puzzles have small row and column numbers. To take a break, note your "
+                "place and the way you were heading."
+            ),
         ),
         Genre(
             "unicursal",
-            "One line: a single line visits every tile. Follow it from 0 to 1 without losing "
-            "your place. The answer marks each quarter of the way.",
+            phrase(
+                "One line: a single line visits every tile. Follow it from 0 to 1 without losing "
+                "your place. The answer marks each quarter of the way."
+            ),
             flags={"paths": 1},
             example={"size": "5x5"},
         ),

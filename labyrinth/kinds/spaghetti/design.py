@@ -17,6 +17,7 @@ from labyrinth.kinds.spaghetti.message import Message
 from labyrinth.model.course import Course
 from labyrinth.model.design import Design
 from labyrinth.model.drawing import Corridors, Drawing, Frame, Wording
+from labyrinth.text.words import say, sentences
 
 if TYPE_CHECKING:
     from labyrinth.kinds.spaghetti.solution import Pairing
@@ -83,25 +84,24 @@ class Spaghetti(Design):
         return self._pairing
 
     def wording(self) -> Wording:
-        title = "Spaghetti Labyrinth" if self.title is None else self.title
-        crossing = " Go straight on at crossings." if self.has_overpasses else ""
+        title = say("Spaghetti Labyrinth") if self.title is None else self.title
+        crossing = say("Go straight on at crossings.") if self.has_overpasses else ""
         if self.message:
             numbers = iter(range(1, len(self.message.starts) + 1))
             words = map(range, self.message.word_lengths())
+            task = say(
+                "Follow each numbered line, in order, to a letter. The letters spell a message."
+            )
             return Wording(
                 title,
-                "Follow each numbered line, in order, to a letter. The letters spell a message."
-                + crossing,
+                sentences(task, crossing),
                 tuple(tuple(str(next(numbers)) for _ in word) for word in words),
             )
         if self.paths == 1:
-            return Wording(title, "One line visits every tile. Follow it from 0 to 1." + crossing)
-        return Wording(
-            title,
-            "Each line joins two numbers. Follow the lines and write down the pairs." + crossing,
-            (("", ""),) * self.paths,
-            joiner="–",
-        )
+            task = say("One line visits every tile. Follow it from 0 to 1.")
+            return Wording(title, sentences(task, crossing))
+        task = say("Each line joins two numbers. Follow the lines and write down the pairs.")
+        return Wording(title, sentences(task, crossing), (("", ""),) * self.paths, joiner="–")
 
     def idle(self, choices: Choices) -> dict[str, str]:
         reasons, asked = {}, self.settings["overpass"]

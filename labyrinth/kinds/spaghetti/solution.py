@@ -17,6 +17,7 @@ from labyrinth.kinds.spaghetti.paths import Paths
 from labyrinth.kinds.spaghetti.trace import walk
 from labyrinth.model.design import Crossing, Solution
 from labyrinth.model.drawing import Drawing
+from labyrinth.text.words import say
 
 
 class Pairing(Paths, Solution):
@@ -119,7 +120,7 @@ class Pairing(Paths, Solution):
         return {"pairs": self.answer} | word
 
     def notes(self) -> tuple[str, ...]:
-        return (f"Message: {self.message}",) if self.message else ()
+        return (say("Message: {message}", message=self.message),) if self.message else ()
 
     def only(self, label: int | None) -> "Pairing":
         """A hint: one path picked out, and nothing else of the answer."""
