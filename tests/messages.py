@@ -1,8 +1,8 @@
 """Keeps the catalogues in step with the source.
 
 `python -m tests.messages > todo.txt` writes a block for each message that a catalogue lacks.
-Fill in the lines, with ` | ` between plural forms; `python -m tests.messages todo.txt` then files
-them, and drops the messages that are no longer printed.
+Fill in the lines, with ` | ` between plural forms unless one serves for all.
+`python -m tests.messages todo.txt` then files them, and drops what is no longer printed.
 """
 
 import ast
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from babel.messages import Catalog, pofile
 
+from labyrinth.hunt.wording import WORDS
 from labyrinth.text.words import CATALOGUES, LANGUAGES
 
 SOURCE = Path(__file__).parents[1] / "labyrinth"
@@ -31,6 +32,10 @@ def printed(source=SOURCE):
             if forms and all(isinstance(getattr(form, "value", None), str) for form in forms):
                 message = forms[0].value if len(forms) == 1 else tuple(f.value for f in forms)
                 found.setdefault(message, path.relative_to(source).as_posix())
+    for name, words in WORDS.items():
+        if name not in ("language", "direction", "comma"):
+            message = words if isinstance(words, str) else (words["one"], words["other"])
+            found.setdefault(message, "hunt/wording.py")
     return found
 
 
@@ -64,7 +69,10 @@ def file_blocks(text, messages):
     for code in TRANSLATED:
         catalogue = Catalog(code, fuzzy=False)
         for message in sorted(known[code].keys() & messages, key=forms_of):
-            catalogue.add(message, known[code][message]).flags.clear()
+            forms = known[code][message]
+            if isinstance(message, tuple) and len(forms) == 1:
+                forms *= catalogue.num_plurals
+            catalogue.add(message, forms).flags.clear()
         header = (
             f'{_HEADER}\nmsgid ""\nmsgstr ""\n"Language: {code}\\n"\n'
             '"Content-Type: text/plain; charset=utf-8\\n"\n'

@@ -119,14 +119,9 @@ def _text(root: Any, text: Text) -> Any:
 
 
 def _outlines(root: Any, text: Text) -> Iterator[Any]:
-    data = "".join(
-        ("M" if not index else "L" if len(step) == 1 else "C")
-        + " ".join(_number(value) for point in step for value in point)
-        + "Z" * (index == len(contour) - 1)
-        for contour in text.contours()
-        for index, step in enumerate(contour)
-    )
-    if data:
+    from labyrinth.text.shaping import path_data
+
+    if data := path_data(text.contours()):
         yield root.path(data, fill=text.colour)
 
 

@@ -1,13 +1,13 @@
 """The solver's page: one HTML file that needs no server and no network."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from html import escape
 from typing import TYPE_CHECKING
 
 from labyrinth.hunt.answers import NO_GATES
 from labyrinth.hunt.lock import Lock
-from labyrinth.hunt.wording import WORDS, Phrase
+from labyrinth.hunt.wording import spoken
 from labyrinth.web import inline
 
 if TYPE_CHECKING:
@@ -45,12 +45,12 @@ def solver_page(
     course: "Course | None" = None,
     aided: bool = True,
     gates: tuple[str, str] = NO_GATES,
-    words: Mapping[str, Phrase] = WORDS,
 ) -> str:
     """The page's HTML. `svg` is trusted markup; all other text is escaped.
 
     Only with a course and `aided` does it follow a finger. `inside` is where a bookmark may lie.
     """
+    words = spoken()
     puzzle = {
         "id": puzzle_id,
         "grid": asdict(grid),
@@ -61,7 +61,7 @@ def solver_page(
         "inside": None if inside is None or inside.all() else inline.bits(inside),
         "course": course and _packed(course),
         "aided": aided and course is not None,
-        "words": dict(words),
+        "words": words,
     }
     texts = {name: text for name, text in words.items() if isinstance(text, str)}
     texts |= {"prompt": texts[f"prompt_{entry}"], "form": texts[f"form_{entry}"]}

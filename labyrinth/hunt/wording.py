@@ -1,10 +1,14 @@
 """Every word that the solver's page shows, apart from the puzzle's own title and instructions.
 
 `{name}` is filled in by the page. A table of plural forms is keyed by CLDR's categories, and
-chosen from by `{count}`.
+chosen from by `{count}`. tests/messages.py reads the table, so its entries need no marking.
 """
 
+from labyrinth.text import words
+
 Phrase = str | dict[str, str]
+
+_COMMAS = {"ar": "، ", "ja": "、"}
 
 WORDS: dict[str, Phrase] = {
     "language": "en",
@@ -107,3 +111,18 @@ WORDS: dict[str, Phrase] = {
     "saved": "Your work is saved in this browser. Nothing is sent anywhere.",
     "not_saved": "This browser cannot save your work. Copy it before you leave.",
 }
+
+
+def spoken() -> dict[str, Phrase]:
+    """The table in the language, and with the user's own words, of the moment."""
+    said = {
+        name: words.template(english).replace("{{", "{").replace("}}", "}")
+        if isinstance(english, str)
+        else words.plural_templates(english.get("one", ""), english["other"])
+        for name, english in WORDS.items()
+    }
+    return said | {
+        "language": words.language(),
+        "direction": "rtl" if words.right_to_left() else "ltr",
+        "comma": _COMMAS.get(words.language(), said["comma"]),
+    }

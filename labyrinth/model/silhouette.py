@@ -1,6 +1,7 @@
 """A FIGURE: a picture, a built-in silhouette, some words or an array, as a dark shape."""
 
 import io
+import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
@@ -19,7 +20,8 @@ from labyrinth.text import fonts
 _MAPS = (".geojson", ".json", ".kml", ".kmz", ".gpx", ".shp", ".zip")
 _SIDE = 1600  # pixels along a figure that is drawn here
 _TRACKING = 0.08  # of the type size, so that letters stay apart on a coarse grid
-_LEADING = 1.0
+_LEADING, _JOINED_LEADING = 1.0, 1.35
+_JOINED = re.compile("[\u0600-\u0fff\ufb50-\ufdff\ufe70-\ufefc]")  # Arabic, Indic
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,29 +120,42 @@ def _picture_of(source: object) -> Image.Image:
             f"There is no file or silhouette {excerpt(source)}. {nearest} "
             f"`labyrinth figures` lists them; for words, write {WORDS}{str(source)[:20]}."
         )
-    return _drawn([[built_in()[word]]], _icon_font(), _SIDE)
+    return _icon(built_in()[word])
 
 
 def _set_words(words: str) -> Image.Image:
-    lines = [text(line).strip() for line in words.replace("\\n", "\n").split("\n")]
-    font = fonts.bold()
-    widest = max(font.width(line, 1) + _TRACKING * len(line) for line in lines)
-    if not any(lines):
+    import resvg_py
+
+    from labyrinth.text import shaping
+
+    texts = [text(line).strip() for line in words.replace("\\n", "\n").split("\n")]
+    tracking, leading = (0, _JOINED_LEADING) if _JOINED.search(words) else (_TRACKING, _LEADING)
+    lines = [
+        tuple(it._replace(advance=it.advance + tracking) for it in fonts.bold().shaped(line))
+        for line in texts
+    ]
+    widths = [sum(cluster.advance for cluster in line) for line in lines]
+    outlines = [shaping.path_data(shaping.contours(line)) for line in lines]
+    if not any(outlines):
         raise LabyrinthError(f"There are no words after {WORDS}. Write it like {WORDS}EMMA.")
-    return _drawn(list(map(list, lines)), font.data, max(60, _SIDE / max(widest, len(lines))))
+    width, height = max(widths) + 1, leading * len(lines) + 1.5
+    paths = (
+        f'<path transform="translate({(width - own) / 2} {1.5 + leading * row})" d="{data}"/>'
+        for row, (own, data) in enumerate(zip(widths, outlines, strict=True))
+    )
+    size = max(60, _SIDE / max(*widths, len(lines)))
+    markup = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
+        f'width="{size * width:.0f}" height="{size * height:.0f}">{"".join(paths)}</svg>'
+    )
+    sheet = Image.open(io.BytesIO(resvg_py.svg_to_bytes(markup, skip_system_fonts=True)))
+    return sheet.crop(sheet.getbbox())
 
 
-def _drawn(lines: list[list[str]], font_data: bytes, size: float) -> Image.Image:
-    """Centred lines of characters, cropped to their ink."""
-    font = ImageFont.truetype(io.BytesIO(font_data), round(size))
-    steps = [[font.getlength(letter) + _TRACKING * size for letter in line] for line in lines]
-    width = max(map(sum, steps)) + size
-    sheet = Image.new("L", (round(width), round(size * (_LEADING * len(lines) + 1))))
-    for row, (line, advances) in enumerate(zip(lines, steps, strict=True)):
-        x, y = (width - sum(advances)) / 2, size * (1.3 + _LEADING * row)
-        for letter, advance in zip(line, advances, strict=True):
-            ImageDraw.Draw(sheet).text((x, y), letter, 255, font, "ls")
-            x += advance
+def _icon(character: str) -> Image.Image:
+    sheet = Image.new("L", (2 * _SIDE, 2 * _SIDE))
+    font = ImageFont.truetype(io.BytesIO(_icon_font()), _SIDE)
+    ImageDraw.Draw(sheet).text((_SIDE // 4, 1.3 * _SIDE), character, 255, font, "ls")
     return ImageOps.invert(sheet.crop(sheet.getbbox())).convert("RGBA")
 
 

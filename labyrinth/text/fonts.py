@@ -6,7 +6,6 @@ All else goes through `shaping`.
 
 import io
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -29,9 +28,6 @@ _PLAIN = re.compile(
     r"[ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u2027\u2030-\u205e"
     r"\u20a0-\u20bf\u2100-\u2212]*"
 )
-
-# reportlab imports HarfBuzz if it can. The command spares it that; a user's program may want it.
-reportlab_may_shape = True
 
 _own: ContextVar[tuple[Path, faces.FontFile] | None] = ContextVar("font", default=None)
 
@@ -116,10 +112,6 @@ _font = cache(Font)
 
 @cache
 def _parsed(code: str) -> Any:
-    hidden = not reportlab_may_shape and sys.modules.setdefault("uharfbuzz", None) is None  # type: ignore[arg-type]
-    try:
-        from reportlab.pdfbase.ttfonts import TTFont
-    finally:
-        if hidden:
-            del sys.modules["uharfbuzz"]
+    from reportlab.pdfbase.ttfonts import TTFont
+
     return TTFont(f"labyrinth-{code}", io.BytesIO(faces.built_in_data(code)))

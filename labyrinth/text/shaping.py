@@ -5,9 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, groupby, islice, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import uharfbuzz
 from fontTools.unicodedata import script
 
 from labyrinth.base.errors import LabyrinthError
@@ -65,6 +64,17 @@ def contours(line: tuple[Cluster, ...]) -> list[Contour]:
     return found
 
 
+def path_data(outlines: list[Contour]) -> str:
+    """As SVG spells them."""
+    return "".join(
+        ("M" if not index else "L" if len(step) == 1 else "C")
+        + " ".join(f"{round(value, 3):.9g}" for point in step for value in point)
+        + "Z" * (index == len(contour) - 1)
+        for contour in outlines
+        for index, step in enumerate(contour)
+    )
+
+
 @lru_cache(maxsize=5_000)
 def _outline(face: Face, glyph: int) -> list[Contour]:
     from fontTools.pens.basePen import BasePen
@@ -91,7 +101,7 @@ def _levels(text: str, language: str) -> list[int]:
 
     # Only its debugging output has the levels, one to a byte of UTF-8.
     base = "R" if language in words.RIGHT_TO_LEFT else None
-    levels = re.findall(r"Level\(\s*(\d+)", str(get_display(text, base_dir=base, debug=True)))
+    levels = re.findall(r"\n +Level\(\s*(\d+)", str(get_display(text, base_dir=base, debug=True)))
     starts = accumulate((len(character.encode()) for character in text[:-1]), initial=0)
     return [int(levels[start]) for start in starts]
 
@@ -123,7 +133,8 @@ def _ordered(runs: list[_Run]) -> list[_Run]:
 
 
 def _shaped(text: str, run: _Run, language: str, plain: bool) -> Iterator[Cluster]:
-    buffer: Any = uharfbuzz.Buffer()
+    uharfbuzz = faces.harfbuzz()
+    buffer = uharfbuzz.Buffer()
     buffer.add_codepoints(list(map(ord, text)), run.start, run.length)
     buffer.direction, buffer.language = "rtl" if run.level % 2 else "ltr", language
     buffer.flags = uharfbuzz.BufferFlags.REMOVE_DEFAULT_IGNORABLES

@@ -77,11 +77,18 @@ def say(message: str, /, **fields: object) -> str:
 
 def say_count(one: str, many: str, count: int, /, **fields: object) -> str:
     """A message whose form depends on a number, which fills the field `count`."""
-    voice = _voice.get()
-    form = _catalogue(voice.language).ngettext(one, many, count)
-    asked, other = (one, many) if count == 1 else (many, one)
-    form = voice.own.get(asked, voice.own.get(other, form))
-    return _Filler().format(form, count=count, **fields)
+    return _Filler().format(_counted(one, many, count), count=count, **fields)
+
+
+def plural_templates(one: str, many: str) -> dict[str, str]:
+    """A counted message for each of CLDR's plural categories, for a browser to choose from."""
+    counts = {"one": 1, "other": 2}
+    if language() != "en":
+        from babel import Locale
+
+        category = Locale(language()).plural_form
+        counts = {"other": 2} | {category(count): count for count in range(101)}
+    return {name: _counted(one, many, count) for name, count in counts.items()}
 
 
 def joined(*parts: str, by: str = " · ") -> str:
@@ -128,6 +135,13 @@ def letters(text: str) -> list[str]:
 def initial(label: str) -> str:
     """What stands for a label where there is no room for it."""
     return "".join(letters(label)[:1])
+
+
+def _counted(one: str, many: str, count: int) -> str:
+    voice = _voice.get()
+    form = _catalogue(voice.language).ngettext(one, many, count)
+    asked, other = (one, many) if count == 1 else (many, one)
+    return voice.own.get(asked, voice.own.get(other, form))
 
 
 class _Filler(Formatter):
