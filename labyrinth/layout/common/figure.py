@@ -16,6 +16,7 @@ from labyrinth.model.document import BLACK, WHITE, Box, Disc, Fill, Group, Item,
 from labyrinth.model.drawing import Drawing, End, Frame
 from labyrinth.text import fonts
 from labyrinth.text.fonts import CAP_HEIGHT, Font
+from labyrinth.text.words import say
 
 _RULER_DEPTH = 2.3 * LEAST_TYPE
 _RULED_FROM = 12  # tiles a side
@@ -125,7 +126,7 @@ class Figure:
             return []
         step = next(n for n in (5, 10, 20, 50, 100, 500, 5000) if n * self.pitch > 14)
         items: list[Item] = []
-        for down, (letter, count) in enumerate((("c", self.frame.cols), ("r", self.frame.rows))):
+        for down, count in enumerate((self.frame.cols, self.frame.rows)):
             edge = (self.box.x if down else self.box.y) + LEAST_TYPE
             numbers = np.arange(0, count, max(1, step // 5))
             along = (self.y if down else self.x) + (numbers + 0.5) * self.pitch
@@ -134,12 +135,9 @@ class Figure:
             ticks = straight(near, along, far, along) if down else straight(along, near, along, far)
             items.append(Strokes(ticks, LEAST_LINE, ink))
             for number, at in zip(numbers[::5].tolist(), along[::5].tolist(), strict=True):
+                name = say("r{row}", row=number) if down else say("c{column}", column=number)
                 x, y = (edge - 0.5, at) if down else (at, edge - 0.5)
-                items.append(
-                    Text(
-                        f"{letter}{number}", x, y, LEAST_TYPE, fonts.regular(), 0.5, ink, bool(down)
-                    )
-                )
+                items.append(Text(name, x, y, LEAST_TYPE, fonts.regular(), 0.5, ink, bool(down)))
         return items
 
     def _tags(self, drawing: Drawing) -> list[Item]:

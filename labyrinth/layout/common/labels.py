@@ -11,6 +11,7 @@ import numpy as np
 from labyrinth.geometry.curves import flattened
 from labyrinth.model.drawing import End, Frame
 from labyrinth.text.fonts import CAP_HEIGHT, Font
+from labyrinth.text.words import initial
 
 _Bounds = tuple[float, float, float, float]
 Allows = Callable[[_Bounds], bool]  # whether a site has room for a label
@@ -138,7 +139,7 @@ def _candidates(
     end: End, style: Lettering, detours: list[_Detour], leaders: bool
 ) -> Iterator[Label]:
     turned, size = style.turn and end.dy != 0, style.size
-    for text in (end.label, end.label[0]) if end.mark == "none" else (end.label,):
+    for text in (end.label, initial(end.label)) if end.mark == "none" else (end.label,):
         half = style.font.width(text, size) / 2, CAP_HEIGHT * size / 2
         across, down = half[::-1] if turned else half
         for angle, far in detours:
