@@ -8,7 +8,7 @@ from labyrinth.model.format import Format
 
 _ours = partial(later, __name__)
 _KEYED = ("title", "type", "paper")  # A key is drawn beside it.
-_PICTURE = (*_KEYED, "lines", "colour")
+_PICTURE = (*_KEYED, "lines", "colour", "paint")
 
 FORMATS = {
     format.suffix: format
@@ -36,7 +36,7 @@ FORMATS = {
         Format(
             ".dxf",
             {"survey": _ours("dxf.write_survey"), "strokes": _ours("dxf.write")},
-            (*_KEYED, "lines"),
+            (*_KEYED, "lines", "paint"),
             rb"\ncentre lines\n.*\nentrances\n",
         ),
         Format(

@@ -103,15 +103,22 @@ def spans(lines: Array, axis: int) -> tuple[Array, Array]:
 def flattened(lines: Array, pieces: int = 8) -> Array:
     """The same lines in order, all straight, as true as `pieces` make a tile's quarter circle."""
     counts = np.ceil(pieces * np.abs(lines[:, 4]) * np.sqrt(2 * radii(lines)) - 1e-4)
-    counts = np.maximum(counts, 1).astype(int)
-    result, centres = (np.repeat(rows, counts, axis=0) for rows in (lines, arc_centres(lines)))
-    step = _ordinals(counts)
-    inner = np.flatnonzero(step)
-    angles = (result[:, 4] * QUARTER * step / np.repeat(counts, counts))[inner, None]
-    spokes = (result[:, 0:2] - centres)[inner]
-    points = centres[inner] + spokes * np.cos(angles) + spokes[:, ::-1] * [-1, 1] * np.sin(angles)
-    result[inner, 0:2] = result[inner - 1, 2:4] = points
+    result = divided(lines, np.maximum(counts, 1).astype(int))
     result[:, 4] = 0
+    return result
+
+
+def divided(lines: Array, counts: Array) -> Array:
+    """The same lines in order, each in its count of equal pieces."""
+    result, step = np.repeat(lines, counts, axis=0), _ordinals(counts)
+    inner = np.flatnonzero(step)
+    wholes, count = result[inner], np.repeat(counts, counts)
+    share, centres = (step / count)[inner, None], arc_centres(wholes)
+    angles, spokes = wholes[:, 4:5] * QUARTER * share, wholes[:, 0:2] - centres
+    on_arc = centres + spokes * np.cos(angles) + spokes[:, ::-1] * [-1, 1] * np.sin(angles)
+    on_chord = wholes[:, 0:2] + share * (wholes[:, 2:4] - wholes[:, 0:2])
+    result[inner, 0:2] = result[inner - 1, 2:4] = np.where(angles != 0, on_arc, on_chord)
+    result[:, 4] /= count
     return result
 
 

@@ -8,7 +8,7 @@ from labyrinth.base.options import Choices, declared, flag_name, names
 from labyrinth.formats import DETOURS, FORMATS
 from labyrinth.jobs.presets import option_names
 from labyrinth.kinds import KINDS
-from labyrinth.layout import DRAWING, LAYOUTS
+from labyrinth.layout import DRAWING, LAYOUTS, LOOK
 from labyrinth.layout.common.options import InkOptions
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Kind
@@ -57,6 +57,8 @@ def check(choices: Choices, place: str, format: Format | None, making: bool) -> 
                 "Leave it out."
             )
     kept = {"layout", "title", *LAYOUTS[place].recorded} if making else set()
+    if making and (format is None or "design" in format.writers):
+        kept |= _look_in(choices.values)
     if format is None:
         idle(choices, dict.fromkeys(_NEEDS.keys() - kept, "before the design is saved"))
         return
@@ -106,7 +108,9 @@ def check_solving(kind: Kind, flags: Mapping[str, object]) -> None:
 
 def refuse_before_saving(flags: Mapping[str, object]) -> None:
     """Of the drawing options, only those that a design can keep mean anything before `save`."""
-    kept = {"layout", "title"}.union(*(entry.recorded for entry in LAYOUTS.values()))
+    kept = {"layout", "title", *_look_in(flags)}.union(
+        *(entry.recorded for entry in LAYOUTS.values())
+    )
     for name in sorted(flags.keys() & _NEEDS.keys() - kept):
         raise LabyrinthError(f"'{name}' affects only the drawing. Pass it to save().")
 
@@ -115,6 +119,10 @@ def idle(choices: Choices, reasons: Mapping[str, str]) -> None:
     """Warn of each flag that was given, and for which there is a reason that it does nothing."""
     for name in sorted(choices.flags & reasons.keys()):
         notes.warn(f"{flag_name(name)} does nothing {reasons[name]}.")
+
+
+def _look_in(values: Mapping[str, object]) -> set[str]:
+    return set(LOOK) if values.keys() & LOOK[:2] else set()
 
 
 def _is_unset(value: object) -> bool:

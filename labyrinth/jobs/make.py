@@ -35,7 +35,8 @@ def draft(request: Request, aspect: float | None = None) -> Draft:
     blank, finish = _served(request, plot)
 
     def placed(design: Design) -> Design:
-        settings = {**design.settings, **request.site} if request.site else None
+        kept = request.site | request.look
+        settings = {**design.settings, **kept} if kept else None
         return design.changed(title=request.layout.options.title, settings=settings)
 
     return Draft(placed(blank), lambda seed: placed(finish(seed)))

@@ -45,6 +45,8 @@ def redraw(
     request: Request, design: Design, path: Path | None, force: bool, save_design: bool = False
 ) -> Published:
     design = design.changed(title=request.layout.options.title)
+    if save_design and request.look:
+        design = design.changed(settings={**design.settings, **request.look})
     render.check(request, design)
     published = _publish(request, design, path, force, save_design)
     made_for = design.settings.get("layout")

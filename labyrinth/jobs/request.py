@@ -11,7 +11,8 @@ from labyrinth.base.files import PathLike
 from labyrinth.base.options import Choices, build
 from labyrinth.jobs import applies, presets
 from labyrinth.kinds import KINDS
-from labyrinth.layout import DRAWING, LAYOUTS, SHAPE, SIZES, WIDTHS, LayoutChoice
+from labyrinth.layout import DRAWING, LAYOUTS, LOOK, SHAPE, SIZES, WIDTHS, LayoutChoice
+from labyrinth.layout.common.paint_options import PaintOptions
 from labyrinth.model.design import Design
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Kind
@@ -45,6 +46,15 @@ class Request(Choices):
         values = {**self.values, **self.layout.recorded}
         site = {name: _typed(name, values[name]) for name in sorted(recorded) if name in values}
         return {"layout": self.place} | site if recorded else {}
+
+    @property
+    def look(self) -> dict[str, Any]:
+        """The picture and colours that a design is made with, to be stored in it."""
+        paint = self.of(PaintOptions)
+        if not (paint.tone or paint.palette):
+            return {}
+        look = {name: self.values[name] for name in LOOK if name in self.values}
+        return {name: it for name, it in (look | {"tone": paint.tone}).items() if it is not None}
 
     def with_site(self, site: Mapping[str, Any]) -> "Request":
         """With what was found out about the site while the puzzle was made."""
@@ -90,6 +100,11 @@ def _resolve(
         # A layout's own preset holds only defaults, which give way to the design's site.
         site = _recalled(stored, place, flags if source == presets.locate(place) else values)
         values, sources = values | site, sources | dict.fromkeys(site, "the design")
+    if stored and PaintOptions in LAYOUTS[place].parts and stored.keys() & LOOK[:2]:
+        unsaid = (stored.keys() & LOOK) - values.keys()
+        unsaid -= {"background"} if values.keys() & {"plotter", "outlines"} else set()
+        values |= {name: stored[name] for name in unsaid}
+        sources |= dict.fromkeys(unsaid, "the design")
     request = Request(
         values,
         sources,

@@ -8,6 +8,7 @@ from labyrinth.base.later import later
 from labyrinth.base.options import Choices, choice, option
 from labyrinth.layout.common.extent import ClearanceOptions
 from labyrinth.layout.common.options import ExtentOptions, InkOptions, PageOptions, SheetOptions
+from labyrinth.layout.common.paint_options import PaintOptions
 from labyrinth.layout.field.options import FieldOptions
 from labyrinth.layout.mural.options import MuralOptions
 from labyrinth.model.format import Format
@@ -23,12 +24,14 @@ class Place(NamedTuple):
 SIZES = ("width", "height", "pitch", "viewing_distance")
 # A design drawn at another size is no longer on its site. "ground" is what a mask made of it.
 SHAPE = ("opening", "reach", "clearance", "ground", "boundary", "gate")
+# A design that is made with a picture or a palette keeps these, for any layout that takes them.
+LOOK = ("tone", "palette", "ink", "background")
 WIDTHS = ("path_width", "wall_width")
 LAYOUTS = {
-    "page": Place(later(__name__, "page.Page"), (InkOptions, PageOptions)),
+    "page": Place(later(__name__, "page.Page"), (InkOptions, PaintOptions, PageOptions)),
     "mural": Place(
         later(__name__, "mural.layout.Mural"),
-        (InkOptions, ExtentOptions, ClearanceOptions, MuralOptions),
+        (InkOptions, PaintOptions, ExtentOptions, ClearanceOptions, MuralOptions),
         implied_by=(*SIZES, "panels", "roll", "overlap", "opening", "reach", "clearance"),
         recorded=(*SIZES, "opening", "reach", "clearance", "ground"),
     ),
@@ -56,7 +59,7 @@ class LayoutChoice:
 
 # Every option of drawing, under the headings that help gives them.
 SECTIONS = {
-    "Drawing": (LayoutChoice, SheetOptions, PageOptions, InkOptions),
+    "Drawing": (LayoutChoice, SheetOptions, PageOptions, InkOptions, PaintOptions),
     "Mural or field": (ExtentOptions, ClearanceOptions),
     "Mural": (MuralOptions,),
     "Field": (FieldOptions,),

@@ -41,6 +41,8 @@ class Frame:
     spacing: float  # the least distance between centre lines of separate corridors
     overhang: float = -0.5  # how far the outermost centre lines lie beyond the grid's edge
     ruled: bool = False  # whether solvers want row and column numbers to keep their place by
+    boldest_line: float = 0  # the most that a picture may swell lines to; 0 is `widest_line`
+    ribbon: float = 0  # between the edges of ribbons, which the lines of style "line" would fill
 
     @cached_property
     def memo(self) -> dict[object, Any]:

@@ -2,21 +2,26 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from labyrinth.base import limits
+from labyrinth.base import limits, notes
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import describe
 from labyrinth.layout.common.options import InkOptions, SheetOptions
+from labyrinth.layout.common.paint_options import PaintOptions
 from labyrinth.model.design import Design
 from labyrinth.model.document import Document, Sheet
+from labyrinth.model.drawing import Drawing
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Grain, Plot
 from labyrinth.model.survey import Survey
 from labyrinth.text import fonts
 
 if TYPE_CHECKING:
+    from labyrinth.base.arrays import Array
+    from labyrinth.layout.common.figure import Figure
     from labyrinth.model.silhouette import Silhouette
 
 
@@ -39,7 +44,11 @@ class Layout(ABC):
     def __init__(self, choices: Choices, format: Format | None) -> None:
         self.options, self.format = choices.of(SheetOptions), format
         self.style = self.options.style or self.usual_style
-        self.inks = choices.of(InkOptions)
+        self.inks, self.paint = choices.of(InkOptions), choices.of(PaintOptions)
+        if self.paint.palette:
+            from labyrinth.layout.common import painting
+
+            painting.check(self.paint, self.inks)
 
     @property
     def font(self) -> fonts.Font:
@@ -67,6 +76,14 @@ class Layout(ABC):
         takes_no_more = self.format is not None and "document" not in self.format.writers
         return not self.walked and (self.inks.outlines or self.inks.plotter or takes_no_more)
 
+    @property
+    def shows_answer(self) -> bool:
+        return self.by_machine or self.paint.colour_by == "path"
+
+    def landmarks(self, design: Design) -> "Array | None":
+        """The outlines of the site's openings or obstacles, in grid units, for the key."""
+        return None
+
     def idle(self, design: Design) -> dict[str, str]:
         """The options that do nothing in drawing this design, each with the reason."""
         return {}
@@ -80,6 +97,19 @@ class Layout(ABC):
 
     @abstractmethod
     def compose(self, design: Design) -> Composition: ...
+
+    def _drawing(self, design: Design, figure: "Figure") -> Drawing:
+        paint = self.paint
+        if paint.tone and self.by_machine and not self.inks.outlines:
+            notes.warn("a pen has one width, so the --tone picture is left out. Add --outlines.")
+            paint = replace(paint, tone=None)
+        if paint == PaintOptions():
+            return design.draw(self.style, figure.line)
+        from labyrinth.layout.common.painting import Painter
+
+        if paint.colour_by == "path":
+            notes.note("Lines that are coloured by path reveal the answer.")
+        return Painter(design, figure, paint, self.inks).drawing(self.style)
 
     def _finished(self, sheet: Sheet) -> Sheet:
         if not self.by_machine:

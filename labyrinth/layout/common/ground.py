@@ -65,6 +65,11 @@ def tiles_in(room: Region, size: Size, reach: float) -> Array:
     return inside
 
 
+def landmarks(region: Region, size: Size, at: Placement) -> Array:
+    """Its outline in grid units, as far as it lies among the tiles."""
+    return regions.outline(at.to_grid(region).intersection(shapely.box(0, 0, *size)))
+
+
 def holds(room: Region, points: Array, radius: float) -> Array:
     held: Array = shapely.contains_xy(room.buffer(_SLACK - radius), *points.T)
     return held

@@ -10,14 +10,25 @@ from labyrinth.geometry.chains import joined, nearest_first_tour
 from labyrinth.geometry.curves import circle, flattened, polyline
 from labyrinth.layout.common import lettering
 from labyrinth.layout.common.options import InkOptions
-from labyrinth.model.document import Disc, Group, Item, Sheet, Strokes, Text
+from labyrinth.model.document import WHITE, Disc, Group, Item, Sheet, Strokes, Text
 
 
 def converted(sheet: Sheet, inks: InkOptions) -> Sheet:
     convert = _welded if inks.outlines else _stroked
-    layers = (item for item in sheet.items if isinstance(item, Group))
-    items = tuple(Group(tuple(convert(layer.items, inks.ink)), layer.name) for layer in layers)
-    return replace(sheet, items=items)
+    layers = [item for item in sheet.items if isinstance(item, Group)]
+    pens: dict[str, list[Item]] = {}
+    items = []
+    for layer in layers:
+        inked = []
+        for item in layer.items:
+            if isinstance(item, Strokes) and item.colour not in (inks.ink, WHITE):
+                pens.setdefault(item.colour, []).append(item)
+            else:
+                inked.append(item)
+        items.append(Group(tuple(convert(tuple(inked), inks.ink)), layer.name))
+    for number, (colour, lines) in enumerate(pens.items(), start=len(layers) + 1):
+        items.append(Group(tuple(convert(tuple(lines), colour)), f"{number} lines {colour}"))
+    return replace(sheet, items=tuple(items))
 
 
 def _stroked(items: tuple[Item, ...], ink: str) -> list[Strokes]:

@@ -23,9 +23,11 @@ from labyrinth.model.document import Box, Document, Item, Sheet, Text
 from labyrinth.model.drawing import Frame
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Grain, Plot
-from labyrinth.text import fonts
+from labyrinth.text import fonts, words
+from labyrinth.text.words import say
 
 if TYPE_CHECKING:
+    from labyrinth.base.arrays import Array
     from labyrinth.layout.mural.wall import Wall
     from labyrinth.model.silhouette import Silhouette
 
@@ -99,6 +101,12 @@ class Mural(Layout):
         at, room = self._placement(blank.size, frame.overhang), self._room(*self.wall.size)
         return self.wall.unlabelled(frame, at, room)
 
+    def landmarks(self, design: Design) -> "Array | None":
+        if not self.is_shaped:
+            return None
+        at = self._placement(design.size, design.frame(self.style).overhang)
+        return self.wall.landmarks(design.size, at)
+
     def check(self, design: Design) -> tuple[float, float]:
         width, height = (side + 2 * self.inks.bleed for side in self._arrange(design)[:2])
         if self.cutting:
@@ -107,7 +115,7 @@ class Mural(Layout):
 
     def compose(self, design: Design) -> Composition:
         width, height, figure, captions = self._arrange(design)
-        drawing, bleed = design.draw(self.style, figure.line), self.inks.bleed
+        drawing, bleed = self._drawing(design, figure), self.inks.bleed
         whole = Box(0, 0, width + 2 * bleed, height + 2 * bleed)
         items = figure.layers(drawing, captions, whole, self.inks)
         ground = self.inks.background
@@ -116,8 +124,8 @@ class Mural(Layout):
         reduction = self._reduction(width, height)
         sheet = self._finished(Sheet(whole.width, whole.height, items, bleed, reduction))
         covered = self.wall.surface.area if self.is_shaped else width * height
-        report, paint_line = paint.estimate(
-            figure, drawing, bool(ground) * covered / 1e6, self.imperial
+        report, paint_lines = paint.estimate(
+            figure, drawing, self.inks.ink, bool(ground) * covered / 1e6, self.imperial
         )
         line = figure.line * figure.pitch
         report |= {"width_mm": width, "height_mm": height}
@@ -125,7 +133,7 @@ class Mural(Layout):
         notes = [
             f"Artwork: {self._say(width)} by {self._say(height)}; "
             f"tiles {self._say(figure.pitch)}, lines {self._say(round(line, 1))} wide.",
-            paint_line,
+            *paint_lines,
         ]
         title = design.wording().title
         if self.cutting:
@@ -209,6 +217,8 @@ class Mural(Layout):
     def _room(self, width: float, height: float) -> Box:
         """The part of the artwork that is left for the puzzle."""
         size = _caption_size(width, height)
+        if self.options.bare and not self.is_shaped:
+            return Box(0, 0, width, height)
         whole = self.wall.bounds if self.is_shaped else Box(0, 0, width, height)
         return whole.inset(size / 2, size / 2, size / 2, 3.1 * size)
 
@@ -267,14 +277,12 @@ class Mural(Layout):
         return next(n for n in _REDUCTIONS if longest / n <= most)
 
     def _captions(self, design: Design, width: float, height: float) -> list[Item]:
-        wording, size, reduction = (
-            design.wording(),
-            _caption_size(width, height),
-            self._reduction(width, height),
-        )
-        aside = f"Puzzle {design.id}"
-        if reduction > 1:
-            aside += f" · Scale 1:{reduction} · Full size {self._say(width)} × {self._say(height)}"
+        wording, size = typeset.shown(design.wording(), self.options), _caption_size(width, height)
+        aside = say("Puzzle {id}", id=design.id) if self.options.shows("id") else ""
+        if (reduction := self._reduction(width, height)) > 1 and not self.options.bare:
+            across, down = (words.length(side, self.imperial) for side in (width, height))
+            full = say("Full size {width} × {height}", width=across, height=down)
+            aside = words.joined(aside, say("Scale 1:{ratio}", ratio=reduction), full)
         room, regular, ink = self._room(width, height), fonts.regular(), self.inks.ink
         small = max(0.55 * size, LEAST_TYPE)
         strip = Box(room.x - size / 2, room.bottom, room.width + size, 2.6 * size)
@@ -285,7 +293,7 @@ class Mural(Layout):
         if self.is_shaped:
             small = typeset.shrunk_to_fit(aside, regular, small, (right - left) / 2)
         note = Text(aside, right, y - 1.15 * size, small, regular, 1, ink)
-        texts: list[Item] = [note] if note.width <= right - left or not self.is_shaped else []
+        texts = [note] if note.width <= right - left or not self.is_shaped else []
         for text, font, wanted, space, baseline in (
             (wording.title, self.font, size, right - left - note.width - size, note.y),
             (wording.instructions, regular, 0.65 * size, right - left, y),
@@ -297,7 +305,8 @@ class Mural(Layout):
                 texts.append(fitted)
             elif text == design.title:
                 raise LabyrinthError("The title does not fit across the artwork. Shorten --title.")
-        return texts
+        shown = [text for text in texts if text.text]
+        return typeset.in_reading_order(shown, Box(left, y, right - left, 0))
 
 
 def _usual_pitch(width: float, height: float) -> float:

@@ -13,13 +13,17 @@ _SQUARE_METRES_A_LITRE = 9
 
 
 def estimate(
-    figure: Figure, drawing: Drawing, background: float, imperial: bool
-) -> tuple[dict[str, object], str]:
+    figure: Figure, drawing: Drawing, ink: str, background: float, imperial: bool
+) -> tuple[dict[str, object], list[str]]:
     """`background` is the area under the lines that is painted first, in square metres."""
-    metres = sum(curves.length(part.segments) for part in drawing.lines) * figure.pitch / 1000
     dots = sum(math.pi * mark.radius**2 for mark in figure.marks() if isinstance(mark, Disc))
     labels = sum(_INK_IN_TYPE * text.width * text.size for text in figure.texts())
-    lines = metres * figure.line * figure.pitch / 1000 + (dots + labels) / 1e6
+    metres, areas = 0.0, {ink: (dots + labels) / 1e6}
+    for part in drawing.lines:
+        length, colour = curves.length(part.segments) * figure.pitch / 1000, part.colour or ink
+        metres += length
+        areas[colour] = areas.get(colour, 0) + length * part.width * figure.pitch / 1000
+    lines = sum(areas.values())
     area = lines + background
     report: dict[str, object] = {
         "line_length_m": round(metres, 3),
@@ -29,10 +33,16 @@ def estimate(
     }
     painted = f"{area / (FOOT / 1000) ** 2:,.1f} sq ft" if imperial else f"{area:,.2f} sq m"
     shares = f": {_litres(lines)} for the lines, {_litres(background)} for the background"
-    return report, (
+    said = [
         f"Paint: {roughly(1000 * metres, imperial)} of line, {painted}, "
         f"{_litres(area)} litres a coat{shares if background else ''}."
-    )
+    ]
+    if len(areas) > 1:
+        litres = {colour: round(it / _SQUARE_METRES_A_LITRE, 4) for colour, it in areas.items()}
+        report["litres_by_colour"] = litres
+        each = ", ".join(f"{_litres(area)} of {colour}" for colour, area in areas.items())
+        said.append(f"Litres a coat, by colour: {each}.")
+    return report, said
 
 
 def _litres(area: float) -> str:

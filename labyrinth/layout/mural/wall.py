@@ -20,7 +20,7 @@ from labyrinth.model.drawing import Frame
 from labyrinth.model.kind import Grain, Plot
 
 _LEAST_PART = 0.02  # of the wall; a smaller part that an opening cuts off is left bare
-_INK = 0.2  # the most that a line reaches beyond its centre, in tiles
+_INK = 0.3  # the most that a line reaches beyond its centre, in tiles
 
 _Place = tuple[float, float, float]
 
@@ -96,6 +96,9 @@ class Wall:
     def outlines(self, bleed: float) -> Array:
         """Of the doors and windows, on a sheet with this bleed."""
         return curves.placed(regions.outline(self.whole.difference(self.surface)), 1, bleed, bleed)
+
+    def landmarks(self, size: Size, place: _Place) -> Array:
+        return ground.landmarks(self.whole.difference(self.surface), size, Placement(*place))
 
     def background(self, sheet: Box, colour: str) -> Strokes:
         bleed = (sheet.width - self.size[0]) / 2

@@ -1,0 +1,99 @@
+"""A picture that lines are to show from afar: as a design records it, and laid over a grid."""
+
+import base64
+import binascii
+import io
+import os
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageFilter, ImageOps
+
+from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import Size
+from labyrinth.layout.common.paint_options import RECORDED
+from labyrinth.model.silhouette import picture_of
+
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+
+_KEPT_SIDE = 768  # pixels
+_LAID_SIDE = 1600
+_BLUR = 0.4  # tiles
+_CLIPPED = 2  # per cent of the picture, at each end of its range
+_LEAST_RANGE = 8  # of 255
+_LEAST_CHROMA = 10
+
+
+def recorded(source: object) -> str:
+    """A small copy as text. Every drawing is made from this, so that all are alike."""
+    picture = picture_of(source)
+    picture.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
+    flat = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+    if isinstance(source, str | Path) and not os.path.isfile(source):
+        flat = ImageOps.expand(flat, min(flat.size) // 12, "white")  # It is cropped to its ink.
+    if np.ptp(flat.convert("L").getextrema()) < _LEAST_RANGE:
+        raise LabyrinthError("the picture is blank. Give one with light and dark parts.")
+    file = io.BytesIO()
+    flat.save(file, "JPEG", quality=88)
+    return RECORDED + base64.b64encode(file.getvalue()).decode()
+
+
+class Tone:
+    """The picture keeps its proportions. Beside it, the grid takes the colour of its border."""
+
+    def __init__(self, text: str, size: Size) -> None:
+        self._scale = min(max(_LAID_SIDE / max(size), 1), 16)
+        room = round(size[0] * self._scale), round(size[1] * self._scale)
+        picture = _opened(text)
+        pixels = np.asarray(picture)
+        border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+        laid = Image.new("RGB", room, tuple(np.median(border, axis=0).astype(int).tolist()))
+        scale = min(room[0] / picture.width, room[1] / picture.height)
+        across, down = (max(1, round(scale * side)) for side in picture.size)
+        left, top = (room[0] - across) // 2, (room[1] - down) // 2
+        laid.paste(picture.resize((across, down), Image.Resampling.BILINEAR), (left, top))
+        self._laid = laid.filter(ImageFilter.GaussianBlur(_BLUR * self._scale))
+        self._shown = np.s_[top : top + down : 3, left : left + across : 3]
+
+    def darkness(self, points: Array) -> Array:
+        """From 0 to 1."""
+        return self._at(self._darkness, points)
+
+    def colours(self, points: Array) -> Array | None:
+        """Red, green and blue, or None if the picture is grey."""
+        pixels = np.asarray(self._laid)
+        is_grey = np.percentile(np.ptp(pixels[self._shown], axis=2), 98) < _LEAST_CHROMA
+        return None if is_grey else self._at(pixels, points)
+
+    @cached_property
+    def _darkness(self) -> Array:
+        levels = np.asarray(self._laid.convert("L"), np.float32)
+        dark, light = np.percentile(levels[self._shown], [_CLIPPED, 100 - _CLIPPED]).tolist()
+        if light - dark < (np.ptp(levels) / 4):  # The subject is small, and is not to be clipped.
+            dark, light = float(levels.min()), float(levels.max())
+        if light - dark < _LEAST_RANGE / 2:
+            raise LabyrinthError(
+                "At the size of these tiles the --tone picture is blank. Use a bolder picture, "
+                "or a larger --size."
+            )
+        stretched: Array = ((light - levels) / (light - dark)).clip(0, 1)
+        return stretched
+
+    def _at(self, values: Array, points: Array) -> Array:
+        last = np.array(values.shape[1::-1]) - 1
+        col, row = (points * self._scale).astype(np.int32).clip(0, last).T
+        found: Array = values[row, col]
+        return found
+
+
+def _opened(text: str) -> Image.Image:
+    try:
+        data = base64.b64decode(text.removeprefix(RECORDED))
+        picture = Image.open(io.BytesIO(data), formats=["JPEG"])
+        if max(picture.size) <= 2 * _KEPT_SIDE:
+            return picture.convert("RGB")
+    except (binascii.Error, OSError, ValueError, Image.DecompressionBombError):
+        pass
+    raise LabyrinthError("The design's picture is damaged. Give --tone again, or --tone none.")
