@@ -8,6 +8,7 @@ from labyrinth.kinds.maze.options import MazeOptions, MethodOptions
 from labyrinth.kinds.maze.reading.options import ReadOptions
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Genre, Grain, Kind
+from labyrinth.text.words import phrase
 
 _ours = partial(later, __name__)
 
@@ -34,7 +35,7 @@ MAZE = Kind(
     genres=(
         Genre(
             "maze",
-            "Mazes: find the way from Start to Finish without crossing a wall.",
+            phrase("Mazes: find the way from Start to Finish without crossing a wall."),
             least_answer_pitch=1.4,
         ),
     ),

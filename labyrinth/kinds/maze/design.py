@@ -26,6 +26,7 @@ from labyrinth.kinds.maze.text import block_text
 from labyrinth.model.course import Course
 from labyrinth.model.design import Crossing, Design, Solution
 from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Wording
+from labyrinth.text.words import initial, say, sentences
 
 ROUTE_COLOUR = "#e8453c"  # Mid grey in monochrome, so it stands out from both ink and paper.
 _LEAST_ROUTE_WIDTH = 0.3
@@ -103,13 +104,14 @@ class Maze(Design):
 
     def wording(self) -> Wording:
         start, finish = (end.label for end in self.frame("line").ends[:2])
-        bridges = " Paths cross over and under each other." if self.grid.woven else ""
-        return Wording(self.title or "Maze", f"Find the way from {start} to {finish}.{bridges}")
+        task = say("Find the way from {start} to {finish}.", start=start, finish=finish)
+        bridges = say("Paths cross over and under each other.") if self.grid.woven else ""
+        return Wording(self.title or say("Maze"), sentences(task, bridges))
 
     def frame(self, style: str) -> Frame:
         (start, way_in), *goals = self.gates
-        ends = [_end(start, way_in, "Start", "dot")]
-        ends += [_end(goal, way_out, "Finish", "ring") for goal, way_out in goals]
+        ends = [_end(start, way_in, say("Start"), "dot")]
+        ends += [_end(goal, way_out, say("Finish"), "ring") for goal, way_out in goals]
         inside = self.grid.inside | (self.grid.unit == "square")
         line, widest = _WIDTHS[self._look(style)]
         return Frame(inside, tuple(ends), segments([]), line, widest, spacing=1.0)
@@ -211,10 +213,12 @@ class MazeSolution(Solution):
 
     def notes(self) -> tuple[str, ...]:
         if self.route is None:
-            return ("This maze has no route.",)
-        counts = "Moves: {moves:,}. Decisions: {decisions:,}. Dead ends: {dead_ends:,}."
-        others = () if self._measures.unique else ("This is one of several routes.",)
-        return (counts.format(**self.figures), *others)
+            return (say("This maze has no route."),)
+        counts = say(
+            "Moves: {moves:,}. Decisions: {decisions:,}. Dead ends: {dead_ends:,}.", **self.figures
+        )
+        others = () if self._measures.unique else (say("This is one of several routes."),)
+        return (counts, *others)
 
     def _route_lines(self, width: float) -> tuple[Lines, ...]:
         if self.route is None:
@@ -239,7 +243,7 @@ def _by_move(route: Array, values: bytes) -> Array:
 def _end(cell: Cell, side: int, label: str, mark: str) -> End:
     x, y = cell[1] + 0.5, cell[0] + 0.5
     if not side:
-        return End(label[0], x, y, 0, 0, mark)
+        return End(initial(label), x, y, 0, 0, mark)
     dy, dx = STEPS[side]
     return End(label, x + dx / 2, y + dy / 2, dx, dy, "none")
 
