@@ -41,6 +41,8 @@ def test_the_python_runs(cli):
 
 def test_the_examples_in_the_help_run(cli):
     for command in COMMANDS:
+        if command.name == "studio":  # It runs until it is stopped.
+            continue
         for example in command.epilog.splitlines()[2:]:
             line = example.strip().removeprefix("labyrinth ").split(" > ")[0]
             assert cli.run(line.replace("--count 50", "--count 2"))[0] == 0, line

@@ -23,11 +23,35 @@ Content = bytes | Callable[[BinaryIO], object]
 _ABANDONED_AFTER = 20  # seconds; only a run that was killed keeps its turn so long
 
 _unfinished: set[Path] = set()
+_readable: tuple[Path, ...] | None = None  # None: any folder
+
+
+@contextmanager
+def confined_to(*folders: Path) -> Iterator[None]:
+    """Meanwhile, in every thread, users' files are named and read only within these folders."""
+    global _readable
+    before, _readable = _readable, folders
+    try:
+        yield
+    finally:
+        _readable = before
+
+
+def within_reach(path: PathLike) -> Path:
+    """Judged by the name alone, so that a refusal tells nothing of what is on the disk."""
+    if _readable is not None:
+        whole = Path(os.path.abspath(path))  # noqa: PTH100
+        if not any(map(whole.is_relative_to, _readable)):
+            raise LabyrinthError(
+                f"{str(path)[:200]} is a path on disk, and only uploaded files are read here. "
+                "Upload the file, and give its name alone."
+            )
+    return Path(path)
 
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
     try:
-        with Path(path).open("rb") as file:
+        with within_reach(path).open("rb") as file:
             return read_stream(file, str(path), limit)
     except OSError as error:
         raise LabyrinthError(

@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
+from labyrinth.base.files import within_reach
 
 Options = TypeVar("Options")
 Size = tuple[int, int]
@@ -168,7 +169,7 @@ def text(value: object) -> str:
 def file_path(value: object) -> Path:
     if not isinstance(value, str | os.PathLike) or not str(value) or "\0" in str(value):
         raise LabyrinthError(f"{excerpt(value)} is not a file name.")
-    return Path(value)
+    return within_reach(value)
 
 
 def _two_integers(value: object, separator: str, example: str) -> tuple[int, int]:

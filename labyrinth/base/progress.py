@@ -5,9 +5,19 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 Item = TypeVar("Item")
+
+
+class Watcher(Protocol):
+    """Hears of all work in place of the terminal. Its `track` may raise, to stop the work."""
+
+    def track(self, items: Iterable[Item], total: int, doing: str) -> Iterator[Item]: ...
+    def compiling(self) -> None: ...
+
+
+watcher: Watcher | None = None
 
 _SECONDS_BEFORE_BAR = 0.5
 _shown = False
@@ -27,6 +37,8 @@ def shown() -> Iterator[None]:
 
 def announce_compiling() -> None:
     global _compiling_announced
+    if watcher:
+        watcher.compiling()
     if _shown and not _compiling_announced:
         _compiling_announced = True
         print("Compiling for this machine; later runs start at once.", file=sys.stderr, flush=True)
@@ -35,6 +47,9 @@ def announce_compiling() -> None:
 def track(items: Iterable[Item], total: int, doing: str) -> Iterator[Item]:
     """Yield the items, with a bar on a terminal once they prove slow. Inner loops get none."""
     global _bar_taken
+    if watcher:
+        yield from watcher.track(items, total, doing)
+        return
     in_main_thread = threading.current_thread() is threading.main_thread()
     if _bar_taken or not (_shown and in_main_thread and sys.stderr.isatty()):
         yield from items

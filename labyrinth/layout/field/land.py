@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.units import describe
+from labyrinth.base.units import Length, describe
 from labyrinth.geometry.earth import Anchor, wrapped
 from labyrinth.geometry.regions import Region
 from labyrinth.layout.common import ground
@@ -24,20 +24,28 @@ class Land(NamedTuple):
         return self.shape.bounds[2], self.shape.bounds[3]
 
     def gates(self, positions: tuple[tuple[float, float], ...], imperial: bool) -> list[Region]:
-        """The point on the edge for each latitude and longitude."""
-        if positions and not self.anchor:
-            raise LabyrinthError("--gate is a place on the Earth. Add --boundary or --origin.")
+        """The point on the edge for each gate."""
         edge, found = self.shape.exterior, []
-        for latitude, longitude in positions:
-            assert self.anchor
-            gate = shapely.Point(1000 * self.anchor.to_plan(np.array([[longitude, latitude]]))[0])
+        for position in positions:
+            gate = self.located(position)
             if (far := edge.distance(gate)) > _FARTHEST_GATE:
+                said = (describe(n, imperial) if isinstance(n, Length) else n for n in position)
                 raise LabyrinthError(
-                    f"The gate {latitude},{longitude} is {describe(round(far, -3), imperial)} from "
-                    f"the field's edge. Give LAT,LON within {describe(_FARTHEST_GATE)} of it."
+                    f"The gate {','.join(map(str, said))} is {describe(round(far, -3), imperial)} "
+                    f"from the field's edge. Give a place within {describe(_FARTHEST_GATE)} of it."
                 )
             found.append(edge.interpolate(edge.project(gate)))
         return found
+
+    def located(self, gate: tuple[float, float]) -> Region:
+        if isinstance(gate[0], Length):
+            return shapely.Point(gate)
+        if not self.anchor:
+            raise LabyrinthError(
+                "--gate LAT,LON is a place on the Earth. Add --boundary or --origin, or give "
+                "lengths from the plan's top left corner, such as 12m,0m."
+            )
+        return shapely.Point(1000 * self.anchor.to_plan(np.array([gate[::-1]]))[0])
 
 
 def surveyed(boundary: str, bearing: float | None) -> Land:

@@ -89,8 +89,8 @@ class Field(Layout):
         )
         plan, report["scale"] = site_plan.for_crew(shown, totals, paper)
         sheets = plan, *stake_out.sheets(shown, self.field.crossings, paper)
-        visitors = site_plan.for_visitors(shown, design.wording().instructions, paper)
-        survey = replace(survey, visitors_map=Document((visitors,), survey.title))
+        visitors, view = site_plan.for_visitors(shown, design.wording().instructions, paper)
+        survey = replace(survey, visitors_map=Document((visitors,), survey.title), on_map=view)
         return Composition(Document(sheets, survey.title), report, totals, survey)
 
     def _count_sheets(self, placed: Placed) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from labyrinth.base.options import (
     several,
     whole_number,
 )
-from labyrinth.base.units import Length, length
+from labyrinth.base.units import Length, length, length_or_zero
 
 _FARTHEST_LATITUDE = 89  # Nearer a pole, north is not one direction across a field.
 
@@ -41,6 +41,14 @@ def position(value: object) -> tuple[float, float]:
     if abs(longitude) > 180:
         raise LabyrinthError(f"a longitude of {longitude:g} is outside ±180. Check the origin.")
     return latitude, longitude
+
+
+def _gate(value: object) -> tuple[float, float]:
+    """A position, or two Lengths from the plan's top left corner."""
+    if isinstance(value, str) and re.search(r"[0-9]\s*(c?m|ft|in|yd)", value.lower()):
+        left, _, top = value.partition(",")
+        return length_or_zero(left), length_or_zero(top)
+    return position(value)
 
 
 def _boundary(value: object) -> str:
@@ -85,9 +93,10 @@ class FieldOptions:
     )
     gate: tuple[tuple[float, float], ...] = option(
         (),
-        several(position, 2, limits.MAX_GATES),
+        several(_gate, 2, limits.MAX_GATES),
         "LAT,LON" + REPEATED,
-        "Put an entrance near here. A maze's first two are its Start and Finish.",
+        "Put an entrance near here, or at 12m,0m from the plan's top left corner. "
+        "A maze's first two are its Start and Finish.",
     )
     exit_within: Length | None = option(
         None, length, "LENGTH", "Add emergency passages until no walk out is longer than this."

@@ -96,13 +96,13 @@ def for_crew(shown: Shown, totals: list[str], paper: Paper) -> tuple[Sheet, floa
     return replace(sheet, items=(*items, *sheet.items)), round(1000 / view.scale, 6)
 
 
-def for_visitors(shown: Shown, instructions: str, paper: Paper) -> Sheet:
+def for_visitors(shown: Shown, instructions: str, paper: Paper) -> tuple[Sheet, View]:
     survey = shown.survey
     side = 3 + max(shown.font.width(mark.name, _ENTRANCE_TYPE) for mark in survey.marks)
     sheet, view = _sheet(shown, instructions, [], paper, (side, 6, side, 8))
     field = Box(view.x, view.y, survey.width * view.scale, survey.height * view.scale)
     items = *_ground(shown, view, _LEAF, [], _EARTH), *marks(shown, view, field)
-    return replace(sheet, items=(*items, *sheet.items))
+    return replace(sheet, items=(*items, *sheet.items)), view
 
 
 def _sheet(
