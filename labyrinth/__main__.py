@@ -1,9 +1,12 @@
+import sys
+
+
 def main() -> None:
+    # Other libraries import HarfBuzz if they can. `text.faces` brings it back when it is needed.
+    sys.modules.setdefault("uharfbuzz", None)  # type: ignore[arg-type]
     try:
         from labyrinth.cli import main as command
-        from labyrinth.text import fonts
 
-        fonts.reportlab_may_shape = False
         command.main()
     except KeyboardInterrupt:  # It came before the command could listen for it.
         raise SystemExit(130) from None

@@ -15,6 +15,7 @@ from labyrinth.jobs.request import Request
 from labyrinth.model.design import Design
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.options import GridOptions
+from labyrinth.text import fonts
 
 _MOST_TRIES = 25
 _SHUNNED = 0.75  # grid units round an end that the site cannot serve
@@ -22,9 +23,10 @@ _SHUNNED = 0.75  # grid units round an end that the site cannot serve
 
 def make(request: Request, check: Callable[[Design], None] = lambda _: None) -> Design:
     """`check` sees a blank of the design before the work starts."""
-    blank, finish = draft(request)
-    check(blank)
-    design = finish(seed_or_fresh(request.of(GridOptions).seed))
+    with fonts.using(request.layout.options.font):  # for figures made of words
+        blank, finish = draft(request)
+        check(blank)
+        design = finish(seed_or_fresh(request.of(GridOptions).seed))
     reasons = {} if "mask" in request.values else {"invert_mask": "without --mask"}
     applies.idle(request, reasons | design.idle(request))
     return design

@@ -44,6 +44,8 @@ def plot_for(request: Request, aspect: float | None) -> tuple[Request, Plot]:
         size = layout.grid(grain, aspect) or _USUAL_SIZE
         if grid.difficulty is not None:
             size = request.kind.size_for(grid.difficulty, aspect or size[0] / size[1])
+    elif is_free and request.place == "page":
+        size = layout.grid(grain, aspect) or size
     if mask and is_free and not layout.has_fixed_pitch:
         size = _fine_enough(mask, size, grain)
     if is_free and not layout.has_fixed_pitch:

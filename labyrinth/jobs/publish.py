@@ -79,8 +79,8 @@ def _publish(
         contents |= _crew_files(request, name, rendered.survey)
         if "document" in request.target.writers or name.beside(VISITORS_MAP) in name.members():
             assert rendered.survey.visitors_map
-            public = render.picture(rendered.survey.visitors_map, FORMATS[".pdf"])
-            contents[name.beside(VISITORS_MAP)] = public
+            public = render.finished(rendered.survey.visitors_map, request.layout.options)
+            contents[name.beside(VISITORS_MAP)] = render.picture(public, FORMATS[".pdf"])
     files = {file: file != name.beside(VISITORS_MAP) for file in (path, *contents)}
     files[path] = rendered.secret
     if name.is_input(path) and as_bytes(contents[path]) == path.read_bytes():
