@@ -81,7 +81,7 @@ def test_bad_input_is_refused_before_any_annealing(cli, monkeypatch, flags, caus
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer format version"),
+        ({"version": 3}, "newer format version"),
         ({"version": "1"}, "its version"),
         ({"format": "other"}, "not a labyrinth design"),
         ({"kind": "hexagons"}, "its kind"),

@@ -46,7 +46,9 @@ def command(*examples: str, **settings: Any) -> Callable[[Callable[..., Any]], c
     return click.command(cls=Command, epilog=epilog, **settings)
 
 
-def flags(section: str, *parts: type, only: Iterable[str] | None = None) -> Decorator:
+def flags(
+    section: str, *parts: type, only: Iterable[str] | None = None, hidden: Iterable[str] = ()
+) -> Decorator:
     """A flag for each option of the parts. One that is not given arrives as None."""
 
     def decorate(function: Any) -> Any:
@@ -62,6 +64,9 @@ def flags(section: str, *parts: type, only: Iterable[str] | None = None) -> Deco
             if metavar.endswith(REPEATED):
                 words = metavar.removesuffix(REPEATED)
                 kind = {"metavar": words, "multiple": True, "nargs": len(words.split())}
+            kind["hidden"] = field.name in hidden
+            if not metavar and field.default is None:  # Neither on nor off is the default.
+                name += f"/--no-{name[2:]}"
             function = click.option(
                 name, cls=Flag, section=section, help=field.metadata["help"], **kind
             )(function)

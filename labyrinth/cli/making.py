@@ -21,12 +21,12 @@ from labyrinth.jobs.request import to_draw, to_make
 from labyrinth.layout import SECTIONS
 from labyrinth.model.design import figure_line
 from labyrinth.model.kind import Kind
-from labyrinth.model.options import GridOptions
+from labyrinth.model.options import GRID_ONLY, GridOptions
 
 if TYPE_CHECKING:
     from labyrinth.jobs.publish import Published
 
-_HEADLINE = ("paths", "score", "shortest", "moves", "decisions", "dead_ends")
+_HEADLINE = ("paths", "score", "shortest", "moves", "decisions", "dead_ends", "circuits", "turns")
 _OUTPUT = output_flag(
     "The puzzle: .pdf, .svg, .png, .html or .dxf; .txt for a maze; .geojson, .kml, .gpx, "
     ".zip or .csv for a field; .json to draw nothing. Default: a PDF named after its ID."
@@ -47,7 +47,7 @@ def maker(kind: Kind) -> click.Command:
     @preset_flag
     @force_flag
     @json_flag
-    @flags("Puzzle", GridOptions, kind.options)
+    @flags("Puzzle", GridOptions, kind.options, hidden=() if kind.size_for else GRID_ONLY)
     @_drawing_flags
     def make(
         output: Path | None, preset: str | None, force: bool, as_json: bool, **given: Any

@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 from labyrinth.model.design import Design
 
-FORMAT, VERSION = "labyrinth", 1
+FORMAT, VERSION = "labyrinth", 2  # the newest version
 
 
 def write(design: Design, file: BinaryIO) -> None:
@@ -14,7 +14,7 @@ def write(design: Design, file: BinaryIO) -> None:
 
 def dumps(design: Design) -> str:
     """One field a line, and one row of the grid a line, so that files compare well."""
-    fields = {"format": FORMAT, "version": VERSION, "kind": design.kind, **design.fields()}
+    fields = {"format": FORMAT, "version": design.version, "kind": design.kind, **design.fields()}
     lines = []
     for name, value in fields.items():
         is_grid = isinstance(value, list) and bool(value) and isinstance(value[0], str)

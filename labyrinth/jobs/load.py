@@ -28,11 +28,11 @@ def loads(text: str, name: str = "The design") -> Design:
     if type(version) is int and version > VERSION:
         raise LabyrinthError(
             f"{name} has the newer format version {excerpt(version)}; "
-            f"this program reads version {VERSION}. "
+            f"this program reads up to version {VERSION}. "
             "Upgrade labyrinth."
         )
     try:
-        if type(version) is not int or version != VERSION:
+        if type(version) is not int or version < 1:
             raise LabyrinthError(f"its version is {excerpt(version)}")
         kind = fields.get("kind")
         if not isinstance(kind, str) or kind not in KINDS:

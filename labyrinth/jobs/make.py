@@ -33,11 +33,14 @@ def make(request: Request, check: Callable[[Design], None] = lambda _: None) -> 
 
 
 def draft(request: Request, aspect: float | None = None) -> Draft:
-    request, plot = plot_for(request, aspect)
-    blank, finish = _served(request, plot)
+    if request.kind.size_for:
+        request, plot = plot_for(request, aspect)
+        blank, finish = _served(request, plot)
+    else:
+        blank, finish = request.kind.draft(request, Plot(np.ones((1, 1), bool)))
 
     def placed(design: Design) -> Design:
-        kept = request.site | request.look
+        kept = request.site | request.layout.settled(design) | request.look
         settings = {**design.settings, **kept} if kept else None
         return design.changed(title=request.layout.options.title, settings=settings)
 

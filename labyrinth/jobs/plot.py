@@ -30,6 +30,7 @@ def plot_for(request: Request, aspect: float | None) -> tuple[Request, Plot]:
     The request comes back with whatever a mask says of the site.
     """
     grid, mask = request.of(GridOptions), None
+    assert request.kind.size_for
     if grid.mask is not None:
         from labyrinth.model.silhouette import read_figure
 

@@ -29,6 +29,7 @@ class Published(NamedTuple):
 
 def create(request: Request, path: Path | None, force: bool) -> Published:
     """Make a puzzle and write it. What will be refused is refused before the work."""
+    kept = None  # a design of this name, which only the same one may replace
     if path is None:
         check_writable(Path(request.kind.stem))
     else:
@@ -36,8 +37,14 @@ def create(request: Request, path: Path | None, force: bool) -> Published:
         name.check_set(map(name.beside, (".json", *_endings(request))))
         earlier, seed = _design_at(name), request.of(GridOptions).seed
         if earlier and not force and (seed is None or earlier.seed != seed):
+            kept = earlier
+
+    def check(blank: Design) -> None:
+        if kept and kept != blank:  # A design that no seed changes is its own blank.
             raise _would_replace(name)
-    design = make(request, lambda blank: render.check(request.with_site(blank.settings), blank))
+        render.check(request.with_site(blank.settings), blank)
+
+    design = make(request, check)
     return _publish(request.with_site(design.settings), design, path, force, True)
 
 
@@ -69,13 +76,17 @@ def _publish(
     rendered, solution = render.render(request, design), design.solve()
     contents[path] = rendered.content
     # A solver's page goes to a public folder, where no key should follow it.
-    if save_design or "screen" not in request.target.writers:
+    if design.has_secret and (save_design or "screen" not in request.target.writers):
         text = key_text(solution.answer, design.id, solution.message)
         contents[name.beside(KEY_TEXT)] = text.encode()
-    if format := render.key_format(request.target):
+    if design.has_secret and (format := render.key_format(request.target)):
         key = render.key_beside(request, design, solution, format)
         contents[name.beside(f".key{format.suffix}")] = key
     if rendered.survey:
+        if design.has_secret:
+            notes.note(
+                "The stake list and the centre lines reveal the answer: keep them to the crew."
+            )
         contents |= _crew_files(request, name, rendered.survey)
         if "document" in request.target.writers or name.beside(VISITORS_MAP) in name.members():
             assert rendered.survey.visitors_map
@@ -83,6 +94,7 @@ def _publish(
             contents[name.beside(VISITORS_MAP)] = render.picture(public, FORMATS[".pdf"])
     files = {file: file != name.beside(VISITORS_MAP) for file in (path, *contents)}
     files[path] = rendered.secret
+    files = files if design.has_secret else dict.fromkeys(files, False)
     if name.is_input(path) and as_bytes(contents[path]) == path.read_bytes():
         del contents[path]  # It is as it would be written, and can be left alone.
         name = replace(name, inputs=tuple(it for it in name.inputs if not it.samefile(path)))
@@ -111,7 +123,6 @@ def _crew_formats(request: Request) -> list[Format]:
 
 def _crew_files(request: Request, name: Name, survey: Survey) -> dict[Path, Content]:
     """Any that this name already has are written afresh too, so that all show one site."""
-    notes.note("The stake list and the centre lines reveal the answer: keep them to the crew.")
     formats = {name.beside(format.crew_ending or ""): format for format in _crew_formats(request)}
     formats |= {path: FORMATS[path.suffix.lower()] for path in _surveys(name)}
     return {

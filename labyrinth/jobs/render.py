@@ -75,7 +75,7 @@ def _render(request: Request, design: Design) -> Rendered:
         notes.warn("white ink with no --background shows only on dark stock.")
     if survey and "survey" in writers:
         return Rendered(partial(writers["survey"], survey), True, report, survey)
-    if layout.by_machine:
+    if layout.by_machine and design.has_secret:
         notes.note("Joined strokes follow the paths, so this file reveals the answer.")
     if format.check:
         dpi = format.check(document.sheets[0].width, document.sheets[0].height, layout.options.dpi)

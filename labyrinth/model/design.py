@@ -11,7 +11,7 @@ from labyrinth.base.options import Choices
 if TYPE_CHECKING:
     from labyrinth.base.arrays import Array
     from labyrinth.model.course import Course
-    from labyrinth.model.drawing import Corridors, Drawing, Frame, Wording
+    from labyrinth.model.drawing import Corridors, Drawing, Frame, Ropework, Wording
 
 _ID_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U.
 
@@ -78,10 +78,20 @@ class Design(ABC):
     """A puzzle, as saved in a design file. Designs are immutable and valid."""
 
     kind: ClassVar[str]
+    has_secret: ClassVar[bool] = True  # Without one it gets no key, and all its files are public.
     title: str | None
     seed: str | None
     settings: Mapping[str, Any]  # how it was made
     reveal: tuple[int, ...] = ()  # one label of each line that draws a hidden picture
+
+    @property
+    def cells(self) -> str:
+        return "square"
+
+    @property
+    def version(self) -> int:
+        """The oldest version of the design file that can hold it."""
+        return 1 if self.cells == "square" else 2
 
     @property
     def paths(self) -> int | None:
@@ -123,6 +133,10 @@ class Design(ABC):
 
     @abstractmethod
     def corridors(self, style: str) -> "Corridors": ...
+
+    def ropework(self) -> "Ropework | None":
+        """Its lines, if it has one fixed shape that is swung from pegs and follows no grid."""
+        return None
 
     def course(self, style: str) -> "Course | None":
         """What a finger can follow on the solver's page, if anything."""

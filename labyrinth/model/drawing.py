@@ -88,6 +88,17 @@ class Corridors:
     crossings: Array  # x, y of each place where one corridor passes over another
 
 
+@dataclass(frozen=True, eq=False)
+class Ropework:
+    """One path between walls, all of arcs and straights. Neighbouring walls are a unit apart."""
+
+    centre: tuple[float, float]  # of the main peg
+    walls: Array
+    path: Array  # its centre line, in order from the entrance
+    rim: Array  # equal arcs, evenly spaced round the centre
+    court: float  # the radius of the open ground round the centre
+
+
 @dataclass(frozen=True)
 class Wording:
     """What the solver's sheet says."""

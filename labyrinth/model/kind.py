@@ -76,7 +76,8 @@ class Kind:
     options: type
     draft: Callable[[Choices, Plot], Draft]
     read: Callable[[dict[str, Any]], Design]  # from the fields of a design file
-    size_for: Callable[[float, float], Size]  # a difficulty and an aspect
+    # For a difficulty and an aspect. None for a kind with its own shape, which fills no plot.
+    size_for: Callable[[float, float], Size] | None
     grain: Callable[[Choices, str], Grain] = lambda _, __: Grain()  # in a style
     # A grid that no flag gave, made large enough; the flag says whether its proportions must stay.
     sized: Callable[[Choices, Size, bool], Size] = lambda _, size, __: size

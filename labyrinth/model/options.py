@@ -6,6 +6,7 @@ from labyrinth.base.options import Size, choice, file_path, grid_size, option, s
 
 LEVELS = ("child", "easy", "medium", "hard", "expert")
 WORDS = "text:"
+GRID_ONLY = ("size", "mask", "invert_mask")  # A kind that fills no plot refuses these.
 
 
 class Level(float):

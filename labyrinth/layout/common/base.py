@@ -70,6 +70,10 @@ class Layout(ABC):
         """Where the blank has ends that cannot be on this site."""
         return []
 
+    def settled(self, design: Design) -> dict[str, str]:
+        """Options that follow from the design and its site together, for the design to keep."""
+        return {}
+
     @property
     def by_machine(self) -> bool:
         """Whether the sheet holds joined strokes alone. They follow the paths, so it is secret."""
