@@ -38,6 +38,10 @@ def outline(region: Region) -> Array:
     return segments_of(shapely.get_rings(parts))
 
 
+def holes(polygon: Region) -> Region:
+    return shapely.Polygon(polygon.exterior).difference(polygon)
+
+
 def filled_by(rings: Array) -> list[Region]:
     """The polygons that filled Strokes cover."""
     shapes = np.split(rings, np.flatnonzero(curves.shape_starts(rings)))[1:]

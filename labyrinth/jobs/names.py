@@ -15,14 +15,16 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import Content, check_writable, find_in, write_files
 from labyrinth.formats import FORMATS
 
-KEY_TEXT, VISITORS_MAP = ".key.txt", ".map.pdf"
+KEY_TEXT = ".key.txt"
+# A field's public pictures, by the fields of its Survey.
+FIELD_PICTURES = {".map.pdf": "visitors_map", ".aerial.png": "from_above"}
 INDEX_COLUMNS = (
     "page,id,difficulty,sha256,puzzle,kind,level,answer_page,design,tile_mm,left_mm,top_mm"
 )
 _KEY_MARK = rb"\A# Key to puzzle ([0-9A-Z-]+)"
 _INDEX_MARK = rb"\A" + INDEX_COLUMNS.encode() + rb"\r\n"
 _PRIZE_MARK = rb'"format": "labyrinth-lock",[^<]*"prize": "[^"]'
-_SIDE = re.compile(r"\.(key|stakes|map)$", re.IGNORECASE)
+_SIDE = re.compile(r"\.(key|stakes|map|aerial)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,6 @@ def plot_for(request: Request, aspect: float | None) -> tuple[Request, Plot]:
     The request comes back with whatever a mask says of the site.
     """
     grid, mask = request.of(GridOptions), None
-    assert request.kind.size_for
     if grid.mask is not None:
         from labyrinth.model.silhouette import read_figure
 
@@ -41,6 +40,7 @@ def plot_for(request: Request, aspect: float | None) -> tuple[Request, Plot]:
     grain = request.kind.grain(request, layout.style)
     is_free = size is None or (size == _USUAL_SIZE and "size" not in request.flags)
     aspect = mask.aspect if mask and not layout.is_shaped else aspect
+    assert request.kind.size_for
     if size is None:
         size = layout.grid(grain, aspect) or _USUAL_SIZE
         if grid.difficulty is not None:

@@ -13,7 +13,7 @@ from labyrinth.formats import FORMATS, design_file
 from labyrinth.hunt.answers import key_text
 from labyrinth.jobs import applies, load, render
 from labyrinth.jobs.make import make
-from labyrinth.jobs.names import KEY_TEXT, VISITORS_MAP, Name
+from labyrinth.jobs.names import FIELD_PICTURES, KEY_TEXT, Name
 from labyrinth.jobs.request import Request
 from labyrinth.model.design import Design
 from labyrinth.model.format import Format
@@ -88,11 +88,9 @@ def _publish(
                 "The stake list and the centre lines reveal the answer: keep them to the crew."
             )
         contents |= _crew_files(request, name, rendered.survey)
-        if "document" in request.target.writers or name.beside(VISITORS_MAP) in name.members():
-            assert rendered.survey.visitors_map
-            public = render.finished(rendered.survey.visitors_map, request.layout.options)
-            contents[name.beside(VISITORS_MAP)] = render.picture(public, FORMATS[".pdf"])
-    files = {file: file != name.beside(VISITORS_MAP) for file in (path, *contents)}
+        contents |= _field_pictures(request, name, rendered.survey)
+    public = [*map(name.beside, FIELD_PICTURES)]
+    files = {file: file not in public for file in (path, *contents)}
     files[path] = rendered.secret
     files = files if design.has_secret else dict.fromkeys(files, False)
     if name.is_input(path) and as_bytes(contents[path]) == path.read_bytes():
@@ -132,6 +130,16 @@ def _crew_files(request: Request, name: Name, survey: Survey) -> dict[Path, Cont
     }
 
 
+def _field_pictures(request: Request, name: Name, survey: Survey) -> dict[Path, Content]:
+    pictures, is_plan = {}, "document" in request.target.writers
+    for ending, part in FIELD_PICTURES.items():
+        path, document = name.beside(ending), getattr(survey, part)
+        if document and (is_plan or path in name.members()):
+            finished = render.finished(document, request.layout.options)
+            pictures[path] = render.picture(finished, FORMATS[path.suffix])
+    return pictures
+
+
 def _surveys(name: Name) -> list[Path]:
     return [path for path in name.members() if "survey" in _writers(path)]
 
@@ -156,7 +164,9 @@ def _clear(
         raise _would_replace(name)
     left = {path: ending for path, ending in name.members().items() if path not in written}
     keys = [path for path, ending in left.items() if ending.startswith(".key.")]
-    surveys = [path for path in (*_surveys(name), name.beside(VISITORS_MAP)) if path in left]
+    surveys = [
+        path for path in (*_surveys(name), *map(name.beside, FIELD_PICTURES)) if path in left
+    ]
     # A picture without a key beside it shows a solution, and may be another puzzle's.
     pictures = [
         path

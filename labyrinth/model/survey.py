@@ -36,6 +36,7 @@ class Survey:
     anchor: "Anchor | None"
     bearing: float
     visitors_map: Document | None = None
+    from_above: Document | None = None  # for a field that is cut to show a picture
     on_map: tuple[float, float, float] = (0, 0, 1)  # the corner's x and y there, and mm to a metre
 
     @property

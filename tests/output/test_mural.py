@@ -153,7 +153,7 @@ def test_a_mask_shapes_the_grid_and_holes_stay_empty(cli):
 
 
 @pytest.mark.parametrize("command", ["generate", "maze"])
-def test_empty_masks_and_separate_blobs_are_refused(cli, command):
+def test_an_empty_mask_is_refused_and_separate_blobs_are_bridged(cli, command):
     oracles.draw_mask("empty.png", (50, 50))
     oracles.draw_mask(
         "two.png",
@@ -162,4 +162,4 @@ def test_empty_masks_and_separate_blobs_are_refused(cli, command):
         ("ellipse", (110, 0, 199, 89), True),
     )
     assert "is empty" in cli.refuses(f"{command} --mask empty.png")
-    assert "2 separate blobs" in cli.refuses(f"{command} --mask two.png")
+    assert "2 pieces are joined by 1 bridge" in " ".join(cli(f"{command} --mask two.png")["notes"])

@@ -32,6 +32,8 @@ def entrances(
     wanted = {int(shapely.distance(gate, tips).argmin()): gate for gate in gates[::-1]}
 
     def is_free(path: Region, tip: Region) -> bool:
+        if not apart:
+            return True
         near = others.geometries[others.query(path, "dwithin", apart)]
         beyond = shapely.difference(near, tip.buffer(apart, quad_segs=16))
         distances = np.append(shapely.distance(path, [*beyond, *laid]), np.inf)

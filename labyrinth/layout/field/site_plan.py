@@ -9,7 +9,7 @@ import shapely
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, Paper, describe
+from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, Paper
 from labyrinth.geometry import regions
 from labyrinth.geometry.curves import segments
 from labyrinth.geometry.regions import Region
@@ -18,11 +18,14 @@ from labyrinth.layout.common.labels import Obstacles
 from labyrinth.layout.common.typeset import printable, type_scale
 from labyrinth.model.document import BLACK, WHITE, Box, Disc, Fill, Item, Sheet, Strokes, Text
 from labyrinth.model.survey import Survey
-from labyrinth.text import fonts
+from labyrinth.text import fonts, words
+from labyrinth.text.words import say
 
 CROP, GRID_LINE, PATH = "#e2e2e2", "#a8a8a8", "#3c3c3c"
 ESCAPE, OBSTACLE, POST = "#d62c1a", "#8fbfe0", "#ffd23f"
 _LEAF, _EARTH = "#4f8a3c", "#f6ecd0"
+_STANDING_CROP, _BARE_EARTH, _STUBBLE = "#2f6228", "#d2b07c", "#a9a66a"
+_ABOVE_SIDE = 200.0
 _ENTRANCE_TYPE = typeset.points(9)
 _ROUND_NUMBERS = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5, 10)
 
@@ -68,6 +71,7 @@ class Shown(NamedTuple):
     passages: Array
     puzzle_id: str
     font: fonts.Font
+    title: str
 
 
 def grid_lines(grid: Squares, step: int = 1) -> Array:
@@ -81,7 +85,7 @@ def for_crew(shown: Shown, totals: list[str], paper: Paper) -> tuple[Sheet, floa
     """The plan, and the N of its scale 1:N."""
     survey, grid = shown.survey, shown.grid
     side = 4 + max(shown.font.width(mark.name, _ENTRANCE_TYPE) for mark in survey.marks)
-    note = "Site plan. Dark lines are the paths."
+    note = say("Site plan. Dark lines are the paths.")
     sheet, view = _sheet(shown, note, totals, paper, (side + 9, 15, side + 6, 12))
     field = Box(view.x, view.y, survey.width * view.scale, survey.height * view.scale)
     steps = (1, 2, 5, 10, 20, 50, 100, 1000, 10_000)
@@ -105,24 +109,45 @@ def for_visitors(shown: Shown, instructions: str, paper: Paper) -> tuple[Sheet, 
     return replace(sheet, items=(*items, *sheet.items)), view
 
 
+def from_above(shown: Shown) -> Sheet:
+    """The field as a pilot would see it, with no marks."""
+    survey, margin = shown.survey, 0.03 * _ABOVE_SIDE
+    view = View(margin, margin, _ABOVE_SIDE / max(survey.width, survey.height))
+    width, height = view.at(survey.width, survey.height)
+    whole = Box(0, 0, width + margin, height + margin)
+    cut = regions.outline(shapely.MultiPolygon(survey.outlines))
+    areas = (
+        (regions.outline(survey.land), _STANDING_CROP),
+        (regions.outline(regions.holes(survey.land)), OBSTACLE),
+        (cut, _BARE_EARTH),
+    )
+    items = (
+        Strokes(rings, 0, colour, view.scale, view.x, view.y, filled=True)
+        for rings, colour in areas
+    )
+    return Sheet(whole.width, whole.height, (Fill(whole, _STUBBLE), *items))
+
+
 def _sheet(
     shown: Shown, note: str, totals: list[str], paper: Paper, insets: tuple[float, ...]
 ) -> tuple[Sheet, View]:
     """All that surrounds the ground, and where the ground goes."""
     survey = shown.survey
     paper = paper.landscape() if survey.width > survey.height else paper
-    size, aside = typeset.points(8.5, type_scale(paper)), f"Puzzle {shown.puzzle_id}"
+    size = typeset.points(8.5, type_scale(paper))
+    aside = shown.puzzle_id and say("Puzzle {id}", id=shown.puzzle_id)
     items, box = typeset.heading(
-        survey.title, aside, note, printable(paper), shown.font, type_scale(paper)
+        shown.title, aside, note, printable(paper), shown.font, type_scale(paper)
     )
     footer = box.inset(right=min(85, box.width / 2.5))
     legend = _legend(survey)
     height = typeset.paragraphs(totals, footer._replace(y=0), size)[1].y + 1.6 * size * len(legend)
-    words, rest = typeset.paragraphs(totals, footer._replace(y=box.bottom - height), size)
+    said, rest = typeset.paragraphs(totals, footer._replace(y=box.bottom - height), size)
     for row, (colour, meaning) in enumerate(legend):
         y = rest.y + (row + 0.8) * 1.6 * size
-        words.append(Disc(rest.x + size / 2, y - 0.36 * size, size / 2, colour))
-        words.append(Text(meaning, rest.x + 1.5 * size, y, size, fonts.regular()))
+        swatch = Disc(rest.x + size / 2, y - 0.36 * size, size / 2, colour)
+        caption = Text(meaning, rest.x + 1.5 * size, y, size, fonts.regular())
+        said += typeset.in_reading_order([swatch, caption], rest)
     room = box.inset(bottom=max(height, 16)).inset(*insets)
     if min(room.width, room.height) < 20:
         raise LabyrinthError(
@@ -131,7 +156,7 @@ def _sheet(
     reduction = _round_up(1000 * max(survey.width / room.width, survey.height / room.height))
     scale = 1000 / reduction
     items += [
-        *words,
+        *said,
         *_scale_bar(
             survey, reduction, box.right - 16, box.bottom - 4, box.right - footer.right - 28
         ),
@@ -146,32 +171,33 @@ def _legend(survey: Survey) -> list[tuple[str, str]]:
     entries = (
         (
             ESCAPE,
-            "Emergency passage or exit (E): roped off, and no part of the puzzle",
+            say("Emergency passage or exit (E): roped off, and no part of the puzzle"),
             survey.escapes,
         ),
-        (POST, "Checkpoint", survey.marked("checkpoint")),
-        (OBSTACLE, "Obstacle: keep out", survey.land.interiors),
+        (POST, say("Checkpoint"), survey.marked("checkpoint")),
+        (OBSTACLE, say("Obstacle: keep out"), survey.land.interiors),
     )
-    return [(colour, meaning) for colour, meaning, present in entries if len(present)]
+    return [(colour, meaning) for colour, meaning, present in entries if meaning and len(present)]
 
 
-def _ground(shown: Shown, view: View, crop: str, under: list[Item], path: str) -> list[Item]:
+def _ground(shown: Shown, view: View, crop: str, under: list[Strokes], path: str) -> list[Item]:
     land, width = shown.survey.land, shown.survey.path_width
     shell = shapely.Polygon(land.exterior)
 
     def area(region: Region, colour: str) -> Strokes:
         return Strokes(regions.outline(region), 0, colour, view.scale, view.x, view.y, filled=True)
 
-    return [
+    layers = [
         area(shell, crop),
         *under,
         view.tiles(shown.grid, shown.passages, 0.7 * width * view.scale, ESCAPE),
         view.tiles(shown.grid, shown.paths, width * view.scale, path),
-        area(shell.difference(land), OBSTACLE),
+        area(regions.holes(land), OBSTACLE),
         # White hides the grid beyond the boundary, and the round ends of entrances.
         area(land.envelope.buffer(width, join_style="mitre").difference(shell), WHITE),
         Strokes(regions.outline(land), LEAST_LINE, BLACK, view.scale, view.x, view.y),
     ]
+    return [layer for layer in layers if len(layer.segments)]
 
 
 def marks(shown: Shown, view: View, window: Box) -> list[Item]:
@@ -227,7 +253,8 @@ def _dimensions(survey: Survey, field: Box, side: float) -> list[Item]:
     lines += [(at, y - 1.2, at, y + 1.2, 0) for at in (field.x, field.right)]
     lines += [(x - 1.2, at, x + 1.2, at, 0) for at in (field.y, field.bottom)]
     width, height = (
-        describe(1000 * metres, survey.imperial) for metres in (survey.width, survey.height)
+        words.length(round(1000 * metres, 0 if survey.imperial else -1), survey.imperial)
+        for metres in (survey.width, survey.height)
     )
     size, font = typeset.points(9), fonts.regular()
     return [
@@ -250,8 +277,22 @@ def _scale_bar(survey: Survey, reduction: float, right: float, y: float, room: f
         ),
         Strokes(bar.outline(), LEAST_LINE),
         Text("0", bar.x, y + 3.2, LEAST_TYPE, font, 0.5),
-        Text(f"{span:g} {unit}", bar.right, y + 3.2, LEAST_TYPE, font, 0.5),
-        Text(f"Scale 1:{reduction:g}", bar.right, bar.y - 1.5, typeset.points(8), font, 1),
+        Text(
+            f"{words.number(span, 'g')} {words.unit(unit)}",
+            bar.right,
+            y + 3.2,
+            LEAST_TYPE,
+            font,
+            0.5,
+        ),
+        Text(
+            say("Scale 1:{ratio}", ratio=words.number(reduction, "g")),
+            bar.right,
+            bar.y - 1.5,
+            typeset.points(8),
+            font,
+            1,
+        ),
     ]
 
 
@@ -263,5 +304,5 @@ def _north_arrow(bearing: float, x: float, y: float) -> list[Item]:
     barbs = [(*tip, *(tip - 3 * north + side * 1.4 * across), 0) for side in (-1, 1)]
     return [
         Strokes(segments([(*tail, *tip, 0), *barbs]), 0.45),
-        Text("N", letter[0], letter[1] + 1.1, typeset.points(9), fonts.bold(), 0.5),
+        Text(say("N"), letter[0], letter[1] + 1.1, typeset.points(9), fonts.bold(), 0.5),
     ]

@@ -29,7 +29,8 @@ from labyrinth.layout.field.site_plan import (
 )
 from labyrinth.model.document import Box, Disc, Group, Item, Sheet, Strokes, Text
 from labyrinth.model.survey import Survey
-from labyrinth.text import fonts
+from labyrinth.text import fonts, words
+from labyrinth.text.words import say
 
 _LEAST_TILE = 16.0  # mm on the sheet, which leaves room for each stake's number
 _STAKE_RADIUS = 0.7
@@ -77,23 +78,24 @@ def count_sheets(tiles_across: float, tiles_down: float, paper: Paper) -> tuple[
 
 
 def sheets(shown: Shown, crossing_kind: str, paper: Paper) -> Iterator[Sheet]:
-    survey, grid, lines, passages, puzzle_id, font = shown
+    survey, grid, lines, passages, puzzle_id, font, _ = shown
     edge = regions.outline(survey.land)
     across, down, paper = count_sheets(survey.width / grid.pitch, survey.height / grid.pitch, paper)
     room = printable(paper).inset(*_INSETS)
     width, height = survey.width / across, survey.height / down
     scale = min(room.width / width, room.height / height)
     window = Box(room.x, room.y, width * scale, height * scale)
-    note = (
-        f"Distances in {survey.unit[0]}: along the top from the field's left edge, "
-        "down the side from its top edge. "
-        "Set each stake, then run string along the lines."
+    note = say(
+        "Distances in {unit}: along the top from the field's left edge, down the side from its "
+        "top edge. Set each stake, then run string along the lines.",
+        unit=words.unit(survey.unit[0]),
     )
     for index in range(across * down):
         row, col = divmod(index, across)
         view = View(window.x - col * window.width, window.y - row * window.height, scale)
-        title = f"Stake-out sheet {index + 1} of {across * down}"
-        aside = f"Block {col + 1} across, {row + 1} down · {puzzle_id}"
+        title = say("Stake-out sheet {number} of {total}", number=index + 1, total=across * down)
+        block = say("Block {across} across, {down} down", across=col + 1, down=row + 1)
+        aside = words.joined(block, puzzle_id)
         ground = [
             view.tiles(grid, lines, survey.path_width * scale, CROP),
             view.tiles(grid, grid_lines(grid), LEAST_LINE, GRID_LINE),
@@ -156,11 +158,15 @@ def _crossing_lists(
         for _, name, x, y, _ in survey.marked("crossing")
     ]
     title, rule = (
-        ("Bridges", "Build a bridge at each.")
+        (say("Bridges"), say("Build a bridge at each."))
         if kind == "bridge"
-        else ("Straight-on crossings", "Put a 'straight on' sign at each.")
+        else (say("Straight-on crossings"), say("Put a 'straight on' sign at each."))
     )
-    note = f"{rule} Positions in {unit} from the left and top edges, then the grid square."
+    places = say(
+        "Positions in {unit} from the left and top edges, then the grid square.",
+        unit=words.unit(unit),
+    )
+    note = words.sentences(rule, places)
     heading, box = typeset.heading(title, puzzle_id, note, printable(paper), fonts.bold(), 0.8)
     size = typeset.points(8.5)
     columns, rows = max(1, int(box.width // 58)), int(box.height // (1.5 * size))

@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from labyrinth.base.arrays import Array
-from labyrinth.base.units import INCH, LEAST_LINE, LEAST_TYPE, PAPERS, describe
+from labyrinth.base.units import INCH, LEAST_LINE, LEAST_TYPE, PAPERS
 from labyrinth.geometry.curves import segments
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.typeset import printable, type_scale
 from labyrinth.layout.mural.panels import Tiling
 from labyrinth.model.document import WHITE, Box, Fill, Item, Sheet, Strokes, Text, leaves
-from labyrinth.text import fonts
+from labyrinth.text import fonts, words
+from labyrinth.text.words import say
 
 _LEAST_PITCH = 1.5  # mm; finer artwork would be only a smudge on the map
 
@@ -29,22 +30,25 @@ def assembly_map(
     paper = tiling.paper
     if tiling.strips or min(paper[1:]) < 148:
         paper = PAPERS["letter" if imperial else "a4"]
-    size = f"{describe(artwork.width, imperial)} × {describe(artwork.height, imperial)}"
+    width, height = (words.length(side, imperial) for side in (artwork.width, artwork.height))
     items, box = typeset.heading(
         title,
-        f"Puzzle {puzzle_id}",
-        f"Assembly map of {size}.",
+        say("Puzzle {id}", id=puzzle_id),
+        say("Assembly map of {width} × {height}.", width=width, height=height),
         printable(paper),
         font,
         type_scale(paper),
     )
     method = (
-        "Hang the strips from the left. Lay each strip's left edge on the crosses of the one "
-        "before, then trim the ends."
+        say(
+            "Hang the strips from the left. Lay each strip's left edge on the crosses of the one "
+            "before, then trim the ends."
+        )
         if tiling.strips
-        else "Start at A1. Trim each sheet's top and left margins at the corner marks, "
-        "then lay the cut edges "
-        "on the line of the crosses of the sheets above and to the left."
+        else say(
+            "Start at A1. Trim each sheet's top and left margins at the corner marks, then lay the "
+            "cut edges on the line of the crosses of the sheets above and to the left."
+        )
     )
     advice, box = typeset.paragraphs(
         (tiling.summary(imperial), method), box, typeset.points(9, type_scale(paper))
@@ -100,7 +104,7 @@ def _calibration_ruler(x: float, y: float) -> list[Item]:
     font, size = fonts.regular(), typeset.points(8)
     return [
         Strokes(segments(lines), LEAST_LINE),
-        Text("100 mm", x + 100, y - 4, size, font, 0.5),
-        Text("4 in", x + 4 * INCH, y + 5.6, size, font, 0.5),
-        Text("Measure this ruler before you print the rest.", x, y + 8.5, size, font),
+        Text(words.length(100), x + 100, y - 4, size, font, 0.5),
+        Text(words.length(4 * INCH, True), x + 4 * INCH, y + 5.6, size, font, 0.5),
+        Text(say("Measure this ruler before you print the rest."), x, y + 8.5, size, font),
     ]

@@ -144,7 +144,8 @@ class Mural(Layout):
                 sheet, tiling, openings, title, design.id, self.font, self.imperial
             )
             report |= {"panels": tiling.report()}
-            notes.append(tiling.summary(self.imperial))
+            with words.speaking("en"):
+                notes.append(tiling.summary(self.imperial))
             return Composition(Document((first, *cut), title), report, notes)
         if reduction > 1:
             notes.append(

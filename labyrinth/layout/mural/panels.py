@@ -23,7 +23,8 @@ from labyrinth.model.document import (
     leaves,
     moved,
 )
-from labyrinth.text import fonts
+from labyrinth.text import fonts, words
+from labyrinth.text.words import phrase, say
 
 _USUAL_OVERLAP = 10.0
 _MARGIN = 10.0  # Printers leave up to 5 mm blank; the marks and names need the rest.
@@ -78,16 +79,22 @@ class Tiling:
         } | ({"blank": [self.name(*place) for place in sorted(self.blank)]} if self.blank else {})
 
     def summary(self, imperial: bool) -> str:
+        count, width = len(self.printed), words.length(self.paper.width, imperial)
         what = (
-            f"strips {describe(self.paper.width, imperial)} wide"
+            say("{count} strips {width} wide", count=count, width=width)
             if self.strips
-            else f"sheets of {self.paper.name}"
+            else say("{count} sheets of {paper}", count=count, paper=self.paper.name)
         )
-        left_out = f", less {len(self.blank)} that would be blank" if self.blank else ""
-        return (
-            f"{len(self.printed)} {what}: {self.cols} across, {self.rows} down{left_out}, "
-            "with an overlap of "
-            f"{describe(self.overlap, imperial)}. Print at 100%, never 'fit to page'."
+        return words.sentences(
+            say(
+                "{sheets}: {across} across, {down} down, with an overlap of {overlap}.",
+                sheets=what,
+                across=self.cols,
+                down=self.rows,
+                overlap=words.length(self.overlap, imperial),
+            ),
+            say("Left out as blank: {count}.", count=len(self.blank)) if self.blank else "",
+            say("Print at 100%, never 'fit to page'."),
         )
 
 
@@ -200,19 +207,25 @@ def _marks(tiling: Tiling, row: int, col: int, puzzle_id: str) -> list[Item]:
                     (at - arm, centre, at + arm, centre),
                 ]
             lines += [(a, b, c, d, 0) if level else (b, a, d, c, 0) for a, b, c, d in ticks]
-    around = {
-        "above": (row - 1, col),
-        "below": (row + 1, col),
-        "left": (row, col - 1),
-        "right": (row, col + 1),
-    }
-    neighbours = " · ".join(
-        f"{side}: {tiling.name(r, c)}"
-        for side, (r, c) in around.items()
-        if 0 <= r < tiling.rows and 0 <= c < tiling.cols and (r, c) not in tiling.blank
+    around = (
+        (phrase("above: {panel}"), row - 1, col),
+        (phrase("below: {panel}"), row + 1, col),
+        (phrase("left: {panel}"), row, col - 1),
+        (phrase("right: {panel}"), row, col + 1),
+    )
+    neighbours = words.joined(
+        *(
+            say(side, panel=tiling.name(r, c))
+            for side, r, c in around
+            if 0 <= r < tiling.rows and 0 <= c < tiling.cols and (r, c) not in tiling.blank
+        )
     )
     centre = box.x + box.width / 2
-    name = f"Panel {tiling.name(row, col)} · {puzzle_id} · overlap {describe(overlap)}"
+    name = words.joined(
+        say("Panel {panel}", panel=tiling.name(row, col)),
+        puzzle_id,
+        say("overlap {length}", length=words.length(overlap)),
+    )
     return [
         Strokes(segments(lines), LEAST_LINE),
         Text(name, centre, box.y - 1.6, typeset.points(8), fonts.bold(), 0.5),
