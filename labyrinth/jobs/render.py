@@ -7,14 +7,17 @@ from functools import partial
 from typing import BinaryIO, cast
 
 from labyrinth.base import limits, notes
+from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import Content, as_bytes
 from labyrinth.base.inks import TRANSPARENT, Ink, is_grey, process, spelled
+from labyrinth.base.options import declared
 from labyrinth.formats import FORMATS
 from labyrinth.jobs import applies
 from labyrinth.jobs.request import Request
 from labyrinth.layout import screen
 from labyrinth.layout.common.options import InkOptions, SheetOptions
+from labyrinth.layout.common.paint_options import PaintOptions
 from labyrinth.layout.key import key_document
 from labyrinth.model.design import Design, Solution
 from labyrinth.model.document import WHITE, Document, Finish
@@ -82,7 +85,7 @@ def _render(request: Request, design: Design) -> Rendered:
         notes.note(f"Resolution: {dpi:.0f} dpi.")
     _tell_of_inks(layout.options, inks, format)
     content = picture(finished(document, layout.options, inks), format, layout.options.dpi)
-    return Rendered(content, format.secret or layout.by_machine, report, survey)
+    return Rendered(content, format.secret or layout.shows_answer, report, survey)
 
 
 def preview(request: Request, design: Design) -> bytes:
@@ -140,10 +143,15 @@ def key_format(format: Format) -> Format | None:
 
 
 def key(
-    design: Design, solution: Solution, format: Format, options: SheetOptions, hint: bool = False
+    design: Design,
+    solution: Solution,
+    format: Format,
+    options: SheetOptions,
+    hint: bool = False,
+    landmarks: Array | None = None,
 ) -> Content:
     with options.voice():
-        document = key_document(design, solution, options, hint)
+        document = key_document(design, solution, options, hint, landmarks)
     return picture(finished(document, options), format, options.dpi)
 
 
@@ -152,16 +160,17 @@ def key_beside(request: Request, design: Design, solution: Solution, format: For
     options = request.layout.options
     if not options.bare:
         dpi = options.dpi and min(max(options.dpi, 100), 300)
-        return key(design, solution, format, replace(options, style=request.layout.style, dpi=dpi))
-    values = {**request.values, "plotter": None, "outlines": None}
+        options = replace(options, style=request.layout.style, dpi=dpi)
+        return key(design, solution, format, options, landmarks=request.layout.landmarks(design))
+    values = {**request.values, **dict.fromkeys(["plotter", "outlines", *declared(PaintOptions)])}
     layout = replace(request, values=values, format=format).layout
     with options.voice():
-        solved = _Solved(design, solution, layout.inks.ink)
+        solved = Solved(design, solution, layout.inks.ink)
         document = layout.compose(cast(Design, solved)).document
     return picture(finished(document, options, layout.inks), format, options.dpi)
 
 
-class _Solved:
+class Solved:
     """A design that draws its solution, so that any layout places the two alike."""
 
     def __init__(self, design: Design, solution: Solution, ink: str) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from labyrinth.base.arrays import Array
 from labyrinth.base.units import PAPERS, Paper, larger_papers
 from labyrinth.geometry.curves import segments
 from labyrinth.layout.common import typeset
@@ -12,12 +13,13 @@ from labyrinth.layout.common.options import SheetOptions
 from labyrinth.layout.common.typeset import printable, type_scale
 from labyrinth.model.design import Design, Solution
 from labyrinth.model.document import Box, Document, Drawn, Item, Sheet, Strokes, Text
-from labyrinth.model.drawing import Frame
+from labyrinth.model.drawing import Drawing, Frame, Lines
 from labyrinth.text import fonts
 from labyrinth.text.words import say, sentences
 
 _LONGEST_ANSWER = 1_200
 _LEGEND_SHARE = 0.22  # of the sheet's height
+_LANDMARK = "#8a8a8a"
 _SKETCH_DETAIL = 2.5  # mm
 
 
@@ -27,7 +29,11 @@ def answer_style(style: str | None) -> str:
 
 
 def key_document(
-    design: Design, solution: Solution, options: SheetOptions, hint: bool = False
+    design: Design,
+    solution: Solution,
+    options: SheetOptions,
+    hint: bool = False,
+    landmarks: Array | None = None,
 ) -> Document:
     """The solution with its legend and answer; as a `hint`, without the answer."""
     paper, style, font = options.sheet, answer_style(options.style), fonts.display(options.font)
@@ -62,6 +68,8 @@ def key_document(
         else:
             drawing = solution.sketch(_SKETCH_DETAIL / figure.pitch)
             figure = replace(figure, line=frame.line)
+        if landmarks is not None:
+            items += figure.lines(Drawing((Lines(landmarks, 2 * frame.line, _LANDMARK),)))
         return Document(
             (Sheet(sheet.width, sheet.height, (*figure.items(drawing), *items)),), title
         )

@@ -84,7 +84,7 @@ class Silhouette:
 def read_figure(source: object, invert: bool = False) -> Silhouette:
     """`source` is what the option parser `figure` gives."""
     name = str(source) if isinstance(source, str | Path) else "the array or image"
-    picture = _picture_of(source)
+    picture = picture_of(source)
     grey = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("L")
     dark = grey.point(lambda level: 255 * ((level < 128) != invert))
     if dark.getbbox() is None:
@@ -100,11 +100,11 @@ def built_in() -> dict[str, str]:
     """Each silhouette's name, and its character in Font Awesome's solid font."""
     from fontTools.ttLib import TTFont
 
-    glyphs = TTFont(io.BytesIO(_icon_font())).getBestCmap()
+    glyphs = TTFont(io.BytesIO(icon_font())).getBestCmap()
     return dict(sorted((name, chr(code)) for code, name in glyphs.items() if len(name) > 1))
 
 
-def _picture_of(source: object) -> Image.Image:
+def picture_of(source: object) -> Image.Image:
     if isinstance(source, str) and source.startswith(WORDS):
         return _set_words(source.removeprefix(WORDS))
     if not isinstance(source, str | Path):
@@ -154,7 +154,7 @@ def _set_words(words: str) -> Image.Image:
 
 def _icon(character: str) -> Image.Image:
     sheet = Image.new("L", (2 * _SIDE, 2 * _SIDE))
-    font = ImageFont.truetype(io.BytesIO(_icon_font()), _SIDE)
+    font = ImageFont.truetype(io.BytesIO(icon_font()), _SIDE)
     ImageDraw.Draw(sheet).text((_SIDE // 4, 1.3 * _SIDE), character, 255, font, "ls")
     return ImageOps.invert(sheet.crop(sheet.getbbox())).convert("RGBA")
 
@@ -172,7 +172,7 @@ def _from_pixels(source: object) -> Image.Image:
 
 
 @cache
-def _icon_font() -> bytes:
+def icon_font() -> bytes:
     return (
         files("fontawesomefree") / "static/fontawesomefree/webfonts/fa-solid-900.ttf"
     ).read_bytes()
