@@ -1,7 +1,7 @@
 """Keeps the catalogues in step with the source.
 
 `python -m tests.messages > todo.txt` writes a block for each message that a catalogue lacks.
-Fill in the lines, with ` | ` between plural forms unless one serves for all.
+Fill in the lines, with ` | ` between plural forms; the last serves for the rest.
 `python -m tests.messages todo.txt` then files them, and drops what is no longer printed.
 """
 
@@ -70,8 +70,8 @@ def file_blocks(text, messages):
         catalogue = Catalog(code, fuzzy=False)
         for message in sorted(known[code].keys() & messages, key=forms_of):
             forms = known[code][message]
-            if isinstance(message, tuple) and len(forms) == 1:
-                forms *= catalogue.num_plurals
+            if isinstance(message, tuple):
+                forms = (*forms, *forms[-1:] * 5)[: catalogue.num_plurals]
             catalogue.add(message, forms).flags.clear()
         header = (
             f'{_HEADER}\nmsgid ""\nmsgstr ""\n"Language: {code}\\n"\n'
