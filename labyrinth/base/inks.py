@@ -72,6 +72,10 @@ def is_grey(colour: str) -> bool:
     return not isinstance(colour, Ink) and colour[1:3] == colour[3:5] == colour[5:7]
 
 
+def is_rgb(colour: str) -> bool:
+    return not (isinstance(colour, Ink) or is_grey(colour))
+
+
 def process(colour: str) -> Cmyk:
     """An ink's own mix. For RGB, the plain formula that puts all grey into the black plate."""
     if isinstance(colour, Ink):

@@ -10,7 +10,7 @@ from labyrinth.base import limits, notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import Content, as_bytes
-from labyrinth.base.inks import TRANSPARENT, Ink, is_grey, process, spelled
+from labyrinth.base.inks import TRANSPARENT, Ink, is_rgb, process, spelled
 from labyrinth.base.options import declared
 from labyrinth.formats import FORMATS
 from labyrinth.jobs import applies
@@ -20,7 +20,7 @@ from labyrinth.layout.common.options import InkOptions, SheetOptions
 from labyrinth.layout.common.paint_options import PaintOptions
 from labyrinth.layout.key import key_document
 from labyrinth.model.design import Design, Solution
-from labyrinth.model.document import WHITE, Document, Finish
+from labyrinth.model.document import WHITE, Document, Finish, leaves
 from labyrinth.model.drawing import Drawing
 from labyrinth.model.format import Format
 from labyrinth.model.survey import Survey
@@ -83,7 +83,7 @@ def _render(request: Request, design: Design) -> Rendered:
     if format.check:
         dpi = format.check(document.sheets[0].width, document.sheets[0].height, layout.options.dpi)
         notes.note(f"Resolution: {dpi:.0f} dpi.")
-    _tell_of_inks(layout.options, inks, format)
+    _tell_of_inks(document, layout.options, inks, format)
     content = picture(finished(document, layout.options, inks), format, layout.options.dpi)
     return Rendered(content, format.secret or layout.shows_answer, report, survey)
 
@@ -121,18 +121,25 @@ def voiced(options: SheetOptions, write: Callable[[BinaryIO], object]) -> Conten
     return speak
 
 
-def _tell_of_inks(options: SheetOptions, inks: InkOptions, format: Format) -> None:
+def _tell_of_inks(
+    document: Document, options: SheetOptions, inks: InkOptions, format: Format
+) -> None:
     given = {"--ink": inks.ink, "--background": inks.background or WHITE}
-    for_press = options.pdfx or any(isinstance(colour, Ink) for colour in given.values())
-    for flag, colour in given.items():
-        if "pages" not in format.offers:
-            if isinstance(colour, Ink):
-                notes.warn(f"only PDF holds press inks, so {flag} is drawn as RGB {colour}.")
-        elif for_press and not (isinstance(colour, Ink) or is_grey(colour)):
-            notes.warn(
-                f"{flag} {colour} is RGB, and is converted to {spelled(process(colour))} for the "
-                "press. Give cmyk(...) to choose the mix."
-            )
+    press_inks = {flag: colour for flag, colour in given.items() if isinstance(colour, Ink)}
+    if "pages" not in format.offers:
+        for flag, ink in press_inks.items():
+            notes.warn(f"only PDF holds press inks, so {flag} is drawn as RGB {ink}.")
+    elif options.pdfx or press_inks:
+        for flag, colour in given.items():
+            if is_rgb(colour):
+                notes.warn(
+                    f"{flag} {colour} is RGB, and is converted to {spelled(process(colour))} for "
+                    "the press. Give cmyk(...) to choose the mix."
+                )
+        items = (item for sheet in document.sheets for item in leaves(sheet.items))
+        used = {getattr(item, "colour", WHITE) for item in items}.difference(given.values())
+        if any(map(is_rgb, used)):
+            notes.warn("the picture's RGB colours are converted to CMYK for the press.")
 
 
 def key_format(format: Format) -> Format | None:

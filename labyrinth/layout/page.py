@@ -21,6 +21,7 @@ from labyrinth.text.words import say
 _USUAL_TILES = 28 * 36
 _UPRIGHT = 0.6, 0.8  # the proportions of paper that the usual grid suits
 _UPRIGHT_BARE = 0.7, 0.8
+_LEAST_PITCH = 3.5
 _WORDS_HEIGHT = 38.0  # of a heading and blanks on A4
 
 
@@ -57,7 +58,7 @@ class Page(Layout):
             self.margin = Length(0)
 
     def grid(self, grain: Grain, aspect: float | None) -> Size | None:
-        """As many tiles as usual, in the proportions of the room for them."""
+        """As many tiles as usual, or as stay clear, in the proportions of the room for them."""
         paper = self.options.sheet
         least, most = _UPRIGHT_BARE if self.options.bare else _UPRIGHT
         if least <= paper.width / paper.height <= most:
@@ -66,7 +67,9 @@ class Page(Layout):
         taken = sum(map(self.options.shows, ("title", "instructions", "blanks"))) / 3
         room = room.inset(top=taken * _WORDS_HEIGHT * scale).shrunk(8 * scale)
         shape = min(8, max(1 / 8, room.width / max(room.height, 1)))
-        rows = math.sqrt(_USUAL_TILES / shape)
+        least_pitch = _LEAST_PITCH * (1.5 if self.style == "ribbon" else 1)
+        tiles = min(_USUAL_TILES, max(room.width, 0) * max(room.height, 0) / least_pitch**2)
+        rows = math.sqrt(max(tiles, 36) / shape)
         return round(rows * shape), round(rows)
 
     def idle(self, design: Design) -> dict[str, str]:
@@ -111,7 +114,7 @@ class Page(Layout):
         try:
             return self._on(design, frame, paper)
         except TooSmall:
-            if self.options.landscape:
+            if self.options.landscape or self.options.bare:
                 raise
             return self._on(design, frame, paper.turned())
 

@@ -1,9 +1,11 @@
 """The user's own words, checked against the messages that they replace."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
+from itertools import product
 from string import Formatter
+from typing import Any
 
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.options import choice, text
@@ -57,13 +59,17 @@ def own_words(value: object) -> dict[str, str]:
 
 
 @cache
-def messages() -> tuple[str, ...]:
-    """All that can be printed. Every catalogue has them all."""
+def _entries(code: str) -> tuple[tuple[str, str], ...]:
+    """Each English message, and a way in which this language prints it."""
     from babel.messages.pofile import read_po
 
-    with (CATALOGUES / "es.po").open("rb") as file:
-        ids = [entry.id for entry in read_po(file) if entry.id]
-    return tuple(form for forms in ids for form in ([forms] if isinstance(forms, str) else forms))
+    with (CATALOGUES / f"{code}.po").open("rb") as file:
+        entries = [(_forms(it.id), _forms(it.string)) for it in read_po(file) if it.id]
+    return tuple(pair for ids, strings in entries for pair in product(ids, strings))
+
+
+def _forms(message: Any) -> Sequence[str]:
+    return [message] if isinstance(message, str) else list(message)
 
 
 def fields(message: str) -> dict[str, str]:
@@ -73,15 +79,21 @@ def fields(message: str) -> dict[str, str]:
 
 
 def _messages_like(typed: str) -> list[str]:
+    """A message may be named in English, or as any catalogue prints it."""
+
     def plain(message: str) -> str:
         return " ".join(message.casefold().split()).rstrip(".")
 
-    if typed in messages():
+    english = list(dict(_entries(LANGUAGES[1])))  # Every catalogue has them all.
+    if typed in english:
         return [typed]
-    if alike := [message for message in messages() if plain(message) == plain(typed)]:
+    if alike := [message for message in english if plain(message) == plain(typed)]:
         return alike
-    holding = sorted((m for m in messages() if plain(m).startswith(plain(typed))), key=len)
-    nearest = holding[:1] or get_close_matches(typed[:300], messages(), 1, 0)
+    for code in LANGUAGES[1:]:
+        if alike := [message for message, said in _entries(code) if plain(said) == plain(typed)]:
+            return alike
+    holding = sorted((m for m in english if plain(m).startswith(plain(typed))), key=len)
+    nearest = holding[:1] or get_close_matches(typed[:300], english, 1, 0)
     raise LabyrinthError(f"{excerpt(typed)} is never printed. Did you mean '{nearest[0]}'?")
 
 
