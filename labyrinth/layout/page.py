@@ -18,10 +18,10 @@ from labyrinth.model.kind import Grain
 from labyrinth.text import words
 from labyrinth.text.words import say
 
-_USUAL_TILES = 28 * 36
+_USUAL_TILES, _LEAST_TILES = 28 * 36, 24
 _UPRIGHT = 0.6, 0.8  # the proportions of paper that the usual grid suits
 _UPRIGHT_BARE = 0.7, 0.8
-_LEAST_PITCH = 3.5
+_LEAST_PITCH, _RULERS = 5.2, 3.0
 _WORDS_HEIGHT = 38.0  # of a heading and blanks on A4
 
 
@@ -63,14 +63,32 @@ class Page(Layout):
         least, most = _UPRIGHT_BARE if self.options.bare else _UPRIGHT
         if least <= paper.width / paper.height <= most:
             return None
-        room, scale = printable(paper, self.margin), type_scale(paper)
+        room = self._room()
+        least_pitch = _LEAST_PITCH * (1.2 if self.style == "ribbon" else 1)
+        return self._filling(grain, min(_USUAL_TILES, room.width * room.height / least_pitch**2))
+
+    def refitted(self, grain: Grain, size: Size) -> Size:
+        return self._filling(grain, math.prod(size)) if self.options.bare else size
+
+    def _room(self) -> Box:
+        """About what the words leave."""
+        paper = self.options.sheet
         taken = sum(map(self.options.shows, ("title", "instructions", "blanks"))) / 3
-        room = room.inset(top=taken * _WORDS_HEIGHT * scale).shrunk(8 * scale)
-        shape = min(8, max(1 / 8, room.width / max(room.height, 1)))
-        least_pitch = _LEAST_PITCH * (1.5 if self.style == "ribbon" else 1)
-        tiles = min(_USUAL_TILES, max(room.width, 0) * max(room.height, 0) / least_pitch**2)
-        rows = math.sqrt(max(tiles, 36) / shape)
-        return round(rows * shape), round(rows)
+        room = printable(paper, self.margin).inset(top=taken * _WORDS_HEIGHT * type_scale(paper))
+        room = room.shrunk(_RULERS * self.options.shows("rulers"))
+        return room._replace(width=max(room.width, 1), height=max(room.height, 1))
+
+    def _filling(self, grain: Grain, tiles: float) -> Size:
+        room, tiles = self._room(), max(tiles, _LEAST_TILES)
+        pitch = math.sqrt(room.width * room.height / tiles)
+        label = self._sizing(self.options.sheet).label(pitch)
+        # Lines that overhang end all round. A maze has two labels, on any of its sides.
+        reach = max(grain.overhang + 0.3, 0) * pitch
+        width = room.width - (2 * (reach + 1.6 * label) if reach else 1.3 * label)
+        height = room.height - (2 * (reach + 1.3 * label) if reach else 1.3 * label)
+        shape = min(8, max(1 / 8, width / max(height, 1)))
+        short = max(2, round(math.sqrt(tiles * min(shape, 1 / shape))))
+        return (round(short * shape), short) if shape > 1 else (short, round(short / shape))
 
     def idle(self, design: Design) -> dict[str, str]:
         return {"omit": "with --bare, which leaves them all out"} if self.options.bare else {}
@@ -118,16 +136,18 @@ class Page(Layout):
                 raise
             return self._on(design, frame, paper.turned())
 
-    def _on(self, design: Design, frame: Frame, paper: Paper) -> tuple[Paper, Figure, list[Item]]:
+    def _sizing(self, paper: Paper) -> Sizing:
         scale = type_scale(paper)
-        sizing = Sizing(
+        return Sizing(
             self.font,
             largest_label=15 * POINT * scale,
             largest_pitch=math.inf if self.options.bare else 40 * scale,
             line=self.inks.line_width,
             ruled=self.options.shows("rulers"),
         )
-        bleed = self.inks.bleed
+
+    def _on(self, design: Design, frame: Frame, paper: Paper) -> tuple[Paper, Figure, list[Item]]:
+        bleed, sizing, scale = self.inks.bleed, self._sizing(paper), type_scale(paper)
         box = printable(paper, self.margin).inset(bleed, bleed, -bleed, -bleed)
         aside = say("Puzzle {id}", id=design.id) if self.options.shows("id") else ""
         wording = typeset.shown(design.wording(), self.options)
