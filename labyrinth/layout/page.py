@@ -84,11 +84,13 @@ class Page(Layout):
         label = self._sizing(self.options.sheet).label(pitch)
         # Lines that overhang end all round. A maze has two labels, on any of its sides.
         reach = max(grain.overhang + 0.3, 0) * pitch
-        width = room.width - (2 * (reach + 1.6 * label) if reach else 1.3 * label)
-        height = room.height - (2 * (reach + 1.3 * label) if reach else 1.3 * label)
+        width = room.width - (2 * reach + 3.2 * label if reach else 1.3 * label)
+        height = room.height - (2 * reach + 2.6 * label if reach else 2 * label)
         shape = min(8, max(1 / 8, width / max(height, 1)))
-        short = max(2, round(math.sqrt(tiles * min(shape, 1 / shape))))
-        return (round(short * shape), short) if shape > 1 else (short, round(short / shape))
+        long = max(shape, 1 / shape)
+        short = max(2, int(math.sqrt(tiles / long)))
+        short = min(short, short + 1, key=lambda side: abs(round(side * long) / side - long))
+        return (round(short * long), short) if shape > 1 else (short, round(short * long))
 
     def idle(self, design: Design) -> dict[str, str]:
         return {"omit": "with --bare, which leaves them all out"} if self.options.bare else {}
