@@ -1,11 +1,13 @@
 """A field as zipped shapefiles on WGS84, one for each kind of feature."""
 
 import io
+import json
 import zipfile
 from itertools import groupby
 from typing import BinaryIO
 
 import shapefile
+import shapely
 from pyproj import CRS
 
 from labyrinth.formats.geo import features
@@ -23,7 +25,7 @@ def write(survey: Survey, file: BinaryIO) -> None:
                 layer.field("kind", "C", 16)
                 layer.field("name", "C", 80)
                 for _, name, shape in found:
-                    layer.shape(shape.__geo_interface__)
+                    layer.shape(json.loads(shapely.to_geojson(shape)))
                     layer.record(kind, name)
             contents = {suffix: bytearray(part.getvalue()) for suffix, part in parts.items()}
             contents["dbf"][1:4] = _WRITTEN[0] - 1900, *_WRITTEN[1:]

@@ -32,7 +32,7 @@ def write_stakes(survey: Survey, file: BinaryIO) -> None:
     if survey.anchor:
         rows[0] += ["latitude", "longitude"]
         for row, (longitude, latitude) in zip(
-            rows[1:], survey.anchor.positions(survey.stakes), strict=True
+            rows[1:], survey.anchor.positions(survey.stakes, 8), strict=True
         ):
             row += [f"{latitude:.8f}", f"{longitude:.8f}"]
     file.write(csv_bytes(rows))

@@ -7,7 +7,7 @@ from pyproj import Geod
 
 from labyrinth.base.arrays import Array
 
-DECIMALS = 9
+DECIMALS = 9  # a tenth of a millimetre
 _WGS84 = Geod(ellps="WGS84")
 
 
@@ -24,9 +24,9 @@ class Anchor(NamedTuple):
         east, north, _ = _WGS84.fwd(*self._origins(points), azimuth, np.hypot(*points.T))
         return np.column_stack([self.longitude + wrapped(east - self.longitude), north])
 
-    def positions(self, points: Array) -> Array:
-        """The same, rounded to a tenth of a millimetre, with longitudes short of 180."""
-        east, north = self.to_earth(points).round(DECIMALS).T
+    def positions(self, points: Array, decimals: int = DECIMALS) -> Array:
+        """The same, rounded, and with longitudes short of 180."""
+        east, north = self.to_earth(points).round(decimals).T
         return np.column_stack([wrapped(east), north])
 
     def to_plan(self, positions: Array) -> Array:

@@ -122,7 +122,8 @@ class Mural(Layout):
         if ground and self.mural.opening:
             items = self.wall.background(whole, ground), *items[1:]
         reduction = self._reduction(width, height)
-        sheet = self._finished(Sheet(whole.width, whole.height, items, bleed, reduction))
+        drawn = Sheet(whole.width, whole.height, items, bleed, reduction)
+        sheet = self._finished(drawn)
         covered = self.wall.surface.area if self.is_shaped else width * height
         report, paint_lines = paint.estimate(
             figure, drawing, self.inks.ink, bool(ground) * covered / 1e6, self.imperial
@@ -141,7 +142,7 @@ class Mural(Layout):
             openings = self.wall.outlines(bleed) if self.is_shaped else curves.segments([])
             tiling, cut = panels.sheets(sheet, tiling, design.id)
             first = assembly_map(
-                sheet, tiling, openings, title, design.id, self.font, self.imperial
+                drawn, tiling, openings, title, design.id, self.font, self.imperial
             )
             report |= {"panels": tiling.report()}
             with words.speaking("en"):

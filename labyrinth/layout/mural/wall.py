@@ -51,7 +51,7 @@ class Wall:
                 f"The openings {'cut the wall in two' if parts else 'leave nothing of the wall'}. "
                 "Leave a strip for the lines to pass, or make a mural for each part."
             )
-        self.paintable = parts[0].buffer(-clearance)
+        self.paintable = parts[0].buffer(-clearance, join_style="mitre")
         if self.paintable.is_empty:
             raise LabyrinthError("--clearance leaves nothing of the wall. Lower it.")
 

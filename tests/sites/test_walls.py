@@ -1,0 +1,143 @@
+import numpy as np
+import pdfplumber
+import pypdf
+import pytest
+from scipy import ndimage
+
+from tests import oracles
+from tests.commands import saved
+
+PER_MM = 0.25
+DOOR, WINDOW = (600, 0, 800, 2000), (2400, 900, 1200, 900)
+WALL = "--width 4.8m --height 2.6m --seed 1"
+
+
+def flags(*openings):
+    return " ".join("--opening " + " ".join(f"{side}mm" for side in it) for it in openings)
+
+
+def ink_of(name, reduction=1):
+    return oracles.raster(name, 0, PER_MM * reduction) < 200
+
+
+def within(ink, opening, grown=0):
+    """The pixels of an opening, which is measured from the bottom left."""
+    left, bottom, width, height = opening
+    x0, x1, y0, y1 = (
+        max(0, round(PER_MM * mm))
+        for mm in (left - grown, left + width + grown, bottom - grown, bottom + height + grown)
+    )
+    return ink[::-1][y0:y1, x0:x1]
+
+
+@pytest.mark.parametrize("seed", range(50))
+def test_no_ink_lies_in_the_openings_of_a_random_wall(cli, seed):
+    random = np.random.default_rng(seed)
+    width, height = random.integers(3000, 7000), random.integers(2400, 3000)
+    openings = [
+        (left + random.integers(300), 0, 800, 2000)
+        if random.random() < 0.4
+        else (left + random.integers(300), *random.integers([700, 400, 400], [1000, 900, 1000]))
+        for left in range(random.integers(700), width - 1200, 1700)
+    ]
+    clearance = random.choice([0, 30, 80])
+    command = ("generate", "maze", "generate --style ribbon --reach 1.5m")[seed % 3]
+    wall = f"--width {width}mm --height {height}mm --clearance {clearance}mm {flags(*openings)}"
+    made = cli(f"{command} {wall} --seed 1 -o x.pdf")
+    ink = ink_of("x.pdf", made["scale"])
+    for opening in openings:
+        assert not within(ink, opening, clearance - 5).any()
+        assert within(ink, opening, clearance + 3 * made["pitch_mm"]).any()
+
+
+def test_lines_come_within_three_tiles_of_a_window_all_round(cli, referee):
+    made = cli(f"generate {WALL} {flags(DOOR, WINDOW)} -o x.pdf")
+    far = ndimage.distance_transform_edt(~ink_of("x.pdf")) / PER_MM
+    frame = within(far, WINDOW)
+    assert (
+        max(side.max() for side in (frame[0], frame[-1], frame[:, 0], frame[:, -1]))
+        < 3 * made["pitch_mm"]
+    )
+    assert referee(saved("x.json"))["answer"] == made["answer"]
+
+
+@pytest.mark.parametrize("command", ["generate", "maze"])
+def test_children_reach_every_label(cli, command):
+    cli(f"{command} {WALL} {flags(DOOR)} --reach 1.2m -o x.pdf")
+    with pdfplumber.open("x.pdf") as pdf:
+        page = pdf.pages[0]
+        assert len(page.chars) > 40
+        assert max(page.height - letter["top"] for letter in page.chars) * 25.4 / 72 < 1200
+
+
+@pytest.mark.parametrize("more", ["", "--difficulty child"])
+def test_a_mask_of_the_wall_lies_on_it_at_true_size(cli, more):
+    window = ("rectangle", (240, 80, 359, 169), False)
+    oracles.draw_mask("wall.png", (480, 260), ("rectangle", (0, 0, 479, 259), True), window)
+    made = cli(f"generate {WALL} --mask wall.png {more} -o x.pdf")
+    ink = ink_of("x.pdf")
+    assert not within(ink, WINDOW, -10).any()
+    assert within(ink, WINDOW, 2 * made["pitch_mm"]).any()
+
+
+def test_render_draws_the_same_wall_and_refuses_another(cli):
+    cli(f"maze {WALL} {flags(DOOR, WINDOW)} --clearance 5cm -o x.pdf")
+    cli("render x.json --layout mural -o y.pdf")
+    assert np.array_equal(ink_of("x.pdf"), ink_of("y.pdf"))
+    assert "over an opening" in cli.refuses("render x.json --opening 2m 0m 1m 1m -o z.pdf")
+
+
+def test_the_key_and_the_assembly_map_show_the_openings(cli):
+    made = cli(f"generate {WALL} {flags(WINDOW)} --panels a3 -o x.pdf")
+    for name in ("x.pdf", "x.key.pdf"):
+        with pdfplumber.open(name) as pdf:
+            shapes = [*pdf.pages[0].curves, *pdf.pages[0].rects]
+        assert any(
+            abs(it["width"] / it["height"] - 4 / 3) < 0.002 for it in shapes if it["height"] > 40
+        )
+    panels = made["panels"]
+    assert len(pypdf.PdfReader("x.pdf").pages) - 1 == panels["sheets"]
+    assert panels["sheets"] + len(panels["blank"]) == panels["cols"] * panels["rows"]
+    assert len(panels["blank"]) >= 4
+
+
+def test_stencil_panels_join_into_the_outlines(cli):
+    wall = "--width 500mm --height 380mm --size 8x5 --seed 1 --outlines"
+    cli(f"generate {wall} -o whole.pdf")
+    left, top, width, height = cli(f"generate {wall} --panels a4 -o x.pdf")["panels"]["window_mm"]
+    panel = oracles.raster("x.pdf", 1, 4)[int(4 * top) :, int(4 * left) :]
+    part = np.s_[8 : int(4 * height) - 8, 8 : int(4 * width) - 8]
+    whole = oracles.raster("whole.pdf", 0, 4)[part] < 200
+    assert whole.sum() > 1000
+    assert (ndimage.binary_dilation(panel[part] < 220, iterations=2) >= whole).all()
+
+
+def test_the_paint_includes_the_background_less_the_openings(cli):
+    bare = cli(f"generate {WALL} {flags(DOOR)} -o x.svg")
+    full = cli(f"generate {WALL} {flags(DOOR)} --background gold -o y.svg")
+    litres = (4.8 * 2.6 - 0.8 * 2) / 9
+    assert full["paint_litres"] - bare["paint_litres"] == pytest.approx(litres, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("size", "most"), [("85mm --height 60mm", 12), ("180mm --height 120mm", 30)]
+)
+def test_a_card_gets_as_many_paths_as_suit_it(cli, size, most):
+    made = cli(f"generate --width {size} --seed 1 -o x.json")
+    assert 4 < made["paths"] <= most
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [
+        ("--opening 4m 1m 1m 1m", "runs off the wall"),
+        ("--opening 2m 0m 1m 2.6m", "cut the wall in two"),
+        ("--opening 2m 0m 0m 1m", "--opening"),
+        ("--opening 2m 0m 1m 2.59m", "no way round"),
+        ("--clearance 2m", "leaves nothing"),
+        ("--reach 5cm", "--paths"),
+    ],
+)
+def test_a_bad_wall_is_refused_before_any_annealing(cli, monkeypatch, more, cause):
+    monkeypatch.setattr("labyrinth.jobs.make.seed_or_fresh", None)
+    assert cause in cli.refuses(f"generate {WALL} {more}")
