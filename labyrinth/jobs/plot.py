@@ -45,6 +45,7 @@ def plot_for(request: Request, aspect: float | None) -> tuple[Request, Plot]:
         size = layout.grid(grain, aspect) or _USUAL_SIZE
         if grid.difficulty is not None:
             size = request.kind.size_for(grid.difficulty, aspect or size[0] / size[1])
+            size = size if aspect else layout.refitted(grain, size)
     elif is_free and request.place == "page":
         size = layout.grid(grain, aspect) or size
     if mask and is_free and not layout.has_fixed_pitch:

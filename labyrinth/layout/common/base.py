@@ -58,6 +58,10 @@ class Layout(ABC):
         """The grid that suits this layout, if it has a view."""
         return None
 
+    def refitted(self, grain: Grain, size: Size) -> Size:
+        """A difficulty's grid, reshaped if the layout must be filled closely."""
+        return size
+
     def ground_from(self, mask: "Silhouette") -> str | None:
         """The site's shape, if this mask is a plan of it."""
         return None
