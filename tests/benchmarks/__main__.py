@@ -1,10 +1,16 @@
 """Every benchmark beside its baseline: python -m tests.benchmarks [PART ...]"""
 
 import sys
+from importlib import import_module
+from pathlib import Path
 
-from tests.benchmarks import annealing, commands, drawing, mazes, quality
+from tests.benchmarks import quality
 
-PARTS = {"annealing": annealing, "commands": commands, "drawing": drawing, "mazes": mazes}
+_MODULES = {
+    path.stem: import_module(f"tests.benchmarks.{path.stem}")
+    for path in sorted(Path(__file__).parent.glob("[a-z]*.py"))
+}
+PARTS = {name: module for name, module in _MODULES.items() if hasattr(module, "measure")}
 
 
 def main(names):

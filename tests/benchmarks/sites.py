@@ -1,0 +1,67 @@
+"""A field in its true boundary against a rectangle, and a toned wall against a plain one."""
+
+import io
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import shapely
+from PIL import Image
+from scipy import ndimage
+
+import labyrinth
+from tests.benchmarks.timing import command, median_seconds
+from tests.sites.earth import Local
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _field(Path(folder, "site.geojson"))
+        yield from _tone(Path(folder, "photo.png"))
+
+
+def _field(path):
+    angles = np.linspace(0, 2 * np.pi, 2000, endpoint=False)
+    radii = 1 + 0.1 * np.sin(3 * angles) + 0.02 * np.sin(40 * angles)
+    shape = shapely.Polygon(np.column_stack([1.4 * radii * np.cos(angles), radii * np.sin(angles)]))
+    shape = shapely.affinity.scale(shape, *[(100_000 / shape.area) ** 0.5] * 2)
+    west, south, east, north = shape.bounds
+    rectangle = f"--width {east - west:.0f}m --height {north - south:.0f}m --origin 48,11"
+    ours, peak, _ = command(f"generate --boundary {Local().write(shape, path)} --bearing 0", 3)
+    yield (
+        "A 10 ha boundary (s), against its rectangle",
+        ours,
+        command(f"generate {rectangle}", 3)[0],
+        2,
+    )
+    yield "A 10 ha boundary (MB)", peak, 500, 1
+
+
+def _tone(path):
+    noise = np.random.default_rng(0).normal(size=(600, 600))
+    # As in a photograph, there is detail at every scale, and less of it the finer.
+    levels = sum(ndimage.gaussian_filter(noise, blur) * blur**1.5 for blur in (1, 4, 16, 64))
+    Image.fromarray(
+        np.interp(levels, (levels.min(), levels.max()), (0, 255)).astype(np.uint8)
+    ).save(path)
+    wall = {"width": "3m", "height": "3m"}
+    design, files = labyrinth.generate("316x316", paths=50, seed="benchmark"), {}
+
+    def draw(name, **more):
+        files[name] = io.BytesIO()
+        labyrinth.save(design, files[name], format="pdf", **wall, **more)
+
+    toned, plain = (
+        median_seconds(partial(draw, "toned", tone=path)),
+        median_seconds(partial(draw, "plain")),
+    )
+    yield "`--tone` on 316×316 (s), against plain lines", toned, plain, 3
+    yield (
+        "Its PDF (MB), against theirs",
+        files["toned"].tell() / 1e6,
+        files["plain"].tell() / 1e6,
+        5,
+    )
+    peak = command(f"generate --size 316x316 --width 3m --height 3m --tone {path}", 1)[1]
+    yield "`--tone` on 316×316 (MB)", peak, 500, 1
