@@ -4,7 +4,7 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # Even `typing` would widen the moment in which Ctrl-C gives a traceback.
 if TYPE_CHECKING:
-    from labyrinth.api import check, generate, load, maze, rank, save, solve, unrank
+    from labyrinth.api import check, generate, load, maze, rank, save, solve, unrank, walk
     from labyrinth.base.errors import LabyrinthError
     from labyrinth.kinds.maze.design import Maze
     from labyrinth.kinds.spaghetti.design import Spaghetti
@@ -21,6 +21,7 @@ __all__ = [
     "save",
     "solve",
     "unrank",
+    "walk",
 ]
 
 # Imported on first use, so that commands which need no numpy do not wait for it.

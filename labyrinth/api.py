@@ -53,6 +53,19 @@ def maze(
     return cast("Maze", _make("maze", flags, preset))
 
 
+def walk(
+    pattern: str | None = None,
+    *,
+    circuits: int | None = None,
+    seed: str | int | None = None,
+    preset: PathLike | None = None,
+    **options: object,
+) -> Design:
+    """Make a labyrinth to walk. Every flag of `labyrinth walk` is a keyword here."""
+    flags = {"pattern": pattern, "circuits": circuits, "seed": seed, **options}
+    return _make("walk", flags, preset)
+
+
 def load(
     source: "PathLike | Array",
     *,

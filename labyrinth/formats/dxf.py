@@ -64,6 +64,10 @@ def write_survey(survey: Survey, file: BinaryIO) -> None:
         ):
             for line in lines:
                 _polyline(space, layer, placed(line))
+        for chain in np.split(survey.edging, np.flatnonzero(stroke_starts(survey.edging)))[1:]:
+            bulges = -np.tan(np.append(chain[:, 4], 0) * np.pi / 8)
+            points = placed(np.vstack([chain[:, :2], chain[-1:, 2:4]]))
+            _polyline(space, "edging", np.column_stack([points, bulges]))
         for kind, name, x, y, _ in survey.marks:
             _text(space, f"{kind}s", name, placed([(x, y)])[0], survey.path_width * scale)
         if system:

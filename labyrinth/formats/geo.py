@@ -12,6 +12,7 @@ from shapely.affinity import translate
 from shapely.geometry.polygon import orient
 
 from labyrinth.base.arrays import Array
+from labyrinth.geometry import curves
 from labyrinth.geometry.earth import DECIMALS
 from labyrinth.model.survey import Survey
 
@@ -36,7 +37,7 @@ def write_kml(survey: Survey, file: BinaryIO) -> None:
     for kind, name, shape in features(survey):
         if kind not in folders:
             folders[kind] = _named(
-                document, "Folder", "boundary" if kind == "boundary" else f"{kind}s"
+                document, "Folder", kind if kind in ("boundary", "edging") else f"{kind}s"
             )
         geometry = SubElement(_named(folders[kind], "Placemark", name), shape.geom_type)
         if shape.geom_type == "Polygon":
@@ -86,9 +87,11 @@ def features(survey: Survey) -> Iterator[tuple[str, str, Any]]:
 
 
 def _lines(survey: Survey) -> list[tuple[str, str, Array]]:
+    edging = curves.polylines(curves.flattened(survey.edging, 16))
     return [
         *(("centre line", f"Line {n}", line) for n, line in enumerate(survey.centre_lines, 1)),
         *(("escape", f"Escape {n}", line) for n, line in enumerate(survey.escapes, 1)),
+        *(("edging", f"Edging {n}", line) for n, line in enumerate(edging, 1)),
     ]
 
 

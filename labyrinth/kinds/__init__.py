@@ -2,5 +2,6 @@
 
 from labyrinth.kinds.maze import MAZE
 from labyrinth.kinds.spaghetti import SPAGHETTI
+from labyrinth.kinds.walk import WALK
 
-KINDS = {kind.name: kind for kind in (SPAGHETTI, MAZE)}
+KINDS = {kind.name: kind for kind in (SPAGHETTI, MAZE, WALK)}

@@ -1,6 +1,6 @@
 """What the field layout hands to formats: a field in metres, x right and y down from its corner."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -35,6 +35,8 @@ class Survey:
     imperial: bool
     anchor: "Anchor | None"
     bearing: float
+    edging: Array = field(default_factory=lambda: np.zeros((0, 5)))  # segments along the walls
+    clearings: tuple[Any, ...] = ()  # ground that is cut beside the paths, as shapely polygons
     visitors_map: Document | None = None
     from_above: Document | None = None  # for a field that is cut to show a picture
     on_map: tuple[float, float, float] = (0, 0, 1)  # the corner's x and y there, and mm to a metre
@@ -80,5 +82,6 @@ class Survey:
         import shapely
 
         lines = [shapely.LineString(points) for points in (*self.centre_lines, *self.escapes)]
-        cut = shapely.union_all(shapely.buffer(lines, self.path_width / 2, quad_segs=4))
+        paths = shapely.buffer(lines, self.path_width / 2, quad_segs=4)
+        cut = shapely.union_all([*paths, *self.clearings])
         return [part for part in shapely.get_parts(cut.intersection(self.land)) if part.area > 0]

@@ -13,6 +13,7 @@ from labyrinth.geometry import curves, regions
 from labyrinth.layout.common import ground, typeset
 from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.field import site_plan, stake_out, totals
+from labyrinth.layout.field.rope import Roped
 from labyrinth.layout.field.site import Site
 from labyrinth.layout.field.surveying import Placed, Surveyed
 from labyrinth.model.design import Design
@@ -32,7 +33,7 @@ class Field(Layout):
         super().__init__(choices, format)
         if self.style == "ribbon":
             raise LabyrinthError("A field has no ribbon style. Use --style chords or line.")
-        self.site = Site(choices)
+        self.choices, self.site = choices, Site(choices)
         self.field, self.imperial = self.site.field, self.site.imperial
         self.is_shaped = self.site.is_shaped
         self.recorded = {"boundary": self.field.boundary} if self.field.boundary else {}
@@ -63,10 +64,16 @@ class Field(Layout):
         if not is_located and self.format and "survey" in self.format.writers:
             reasons["bearing"] = "in this file without --origin"
         if np.array_equal(curved.segments, straight.segments):
-            reasons["style"] = "where all paths are straight"
+            reasons["style"] = "where the paths have only one form"
         return reasons
 
+    def settled(self, design: Design) -> dict[str, str]:
+        return roped.settled() if (roped := self._roped(design)) else {}
+
     def check(self, design: Design) -> tuple[float, float]:
+        if roped := self._roped(design):
+            self._check_extent("field", roped.check())
+            return self.options.sheet[1:]
         placed = Placed(design, self.style, self.site)
         self._check_extent("field", max(placed.land.size))
         self._count_sheets(placed)
@@ -76,6 +83,8 @@ class Field(Layout):
         return self.options.sheet[1:]
 
     def compose(self, design: Design) -> Composition:
+        if roped := self._roped(design):
+            return roped.compose()
         placed = Placed(design, self.style, self.site)
         surveyed = placed.surveyed()
         report = self._report(placed, surveyed)
@@ -114,6 +123,10 @@ class Field(Layout):
             if land.interiors
             else None
         )
+
+    def _roped(self, design: Design) -> Roped | None:
+        rope = design.ropework()
+        return Roped(design, rope, self.site, self.choices) if rope else None
 
     def _count_sheets(self, placed: Placed) -> tuple[int, int]:
         across, down = (side / placed.at.pitch for side in placed.land.size)

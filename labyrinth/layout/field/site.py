@@ -94,10 +94,12 @@ class Site:
             pitch = min(room / span for room, span in rooms) // self.tape_step * self.tape_step
         width, height = (side or span * pitch + border for side, span in sides)
         at = Placement(pitch, (width - cols * pitch) / 2, (height - rows * pitch) / 2)
-        return self._surveyed or self._rectangle(width, height), at
+        return self.land(width, height), at
 
-    def _rectangle(self, width: float, height: float) -> Land:
-        """The holes of a mask that lies on the field are obstacles."""
+    def land(self, width: float, height: float) -> Land:
+        """The boundary's, or else a rectangle, in which the holes of a mask are obstacles."""
+        if self._surveyed:
+            return self._surveyed
         holes = ground.recorded(self._mask).interiors if self._mask else ()
         anchor = self.field.origin and Anchor(*self.field.origin, self.field.bearing or 0.0)
         return Land(shapely.Polygon(shapely.box(0, 0, width, height).exterior, holes), anchor)

@@ -23,7 +23,7 @@ from labyrinth.text.words import say
 
 CROP, GRID_LINE, PATH = "#e2e2e2", "#a8a8a8", "#3c3c3c"
 ESCAPE, OBSTACLE, POST = "#d62c1a", "#8fbfe0", "#ffd23f"
-_LEAF, _EARTH = "#4f8a3c", "#f6ecd0"
+LEAF, EARTH = "#4f8a3c", "#f6ecd0"
 _STANDING_CROP, _BARE_EARTH, _STUBBLE = "#2f6228", "#d2b07c", "#a9a66a"
 _ABOVE_SIDE = 200.0
 _ENTRANCE_TYPE = typeset.points(9)
@@ -86,7 +86,7 @@ def for_crew(shown: Shown, totals: list[str], paper: Paper) -> tuple[Sheet, floa
     survey, grid = shown.survey, shown.grid
     side = 4 + max(shown.font.width(mark.name, _ENTRANCE_TYPE) for mark in survey.marks)
     note = say("Site plan. Dark lines are the paths.")
-    sheet, view = _sheet(shown, note, totals, paper, (side + 9, 15, side + 6, 12))
+    sheet, view = surround(shown, note, totals, paper, (side + 9, 15, side + 6, 12))
     field = Box(view.x, view.y, survey.width * view.scale, survey.height * view.scale)
     steps = (1, 2, 5, 10, 20, 50, 100, 1000, 10_000)
     step = next(n for n in steps if n * grid.pitch * view.scale > 5.5)
@@ -94,7 +94,7 @@ def for_crew(shown: Shown, totals: list[str], paper: Paper) -> tuple[Sheet, floa
     items = (
         *_ground(shown, view, CROP, [lines], PATH),
         *_grid_numbers(grid, view, field, step, side),
-        *_dimensions(survey, field, side),
+        *dimensions(survey, field, side),
         *marks(shown, view, field),
     )
     return replace(sheet, items=(*items, *sheet.items)), round(1000 / view.scale, 6)
@@ -103,9 +103,9 @@ def for_crew(shown: Shown, totals: list[str], paper: Paper) -> tuple[Sheet, floa
 def for_visitors(shown: Shown, instructions: str, paper: Paper) -> tuple[Sheet, View]:
     survey = shown.survey
     side = 3 + max(shown.font.width(mark.name, _ENTRANCE_TYPE) for mark in survey.marks)
-    sheet, view = _sheet(shown, instructions, [], paper, (side, 6, side, 8))
+    sheet, view = surround(shown, instructions, [], paper, (side, 6, side, 8))
     field = Box(view.x, view.y, survey.width * view.scale, survey.height * view.scale)
-    items = *_ground(shown, view, _LEAF, [], _EARTH), *marks(shown, view, field)
+    items = *_ground(shown, view, LEAF, [], EARTH), *marks(shown, view, field)
     return replace(sheet, items=(*items, *sheet.items)), view
 
 
@@ -128,7 +128,7 @@ def from_above(shown: Shown) -> Sheet:
     return Sheet(whole.width, whole.height, (Fill(whole, _STUBBLE), *items))
 
 
-def _sheet(
+def surround(
     shown: Shown, note: str, totals: list[str], paper: Paper, insets: tuple[float, ...]
 ) -> tuple[Sheet, View]:
     """All that surrounds the ground, and where the ground goes."""
@@ -247,7 +247,7 @@ def _grid_numbers(grid: Squares, view: View, field: Box, step: int, side: float)
     return items
 
 
-def _dimensions(survey: Survey, field: Box, side: float) -> list[Item]:
+def dimensions(survey: Survey, field: Box, side: float) -> list[Item]:
     y, x = field.bottom + 7, field.right + side + 1
     lines = [(field.x, y, field.right, y, 0), (x, field.y, x, field.bottom, 0)]
     lines += [(at, y - 1.2, at, y + 1.2, 0) for at in (field.x, field.right)]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 
 from labyrinth.base.units import FOOT
 from labyrinth.layout.field.site import Site
@@ -20,11 +21,7 @@ def told(
     def exactly(millimetres: float) -> str:
         return words.length(millimetres, imperial)
 
-    def about(metres: float) -> str:
-        unit = FOOT if imperial else 1000
-        count = 1000 * metres / unit
-        return exactly(round(count, 0 if count > 20 else 1) * unit)
-
+    about = partial(rounded, imperial=imperial)
     sides = report["width_mm"], report["height_mm"]
     width, height = (about(side / 1000) if field.boundary else exactly(side) for side in sides)
     wall = max(field.wall_width, report["least_wall_mm"] // site.tape_step * site.tape_step)
@@ -80,6 +77,12 @@ def told(
             )
         )
     return [*said, *located(survey)]
+
+
+def rounded(metres: float, imperial: bool) -> str:
+    unit = FOOT if imperial else 1000
+    count = 1000 * metres / unit
+    return words.length(round(count, 0 if count > 20 else 1) * unit, imperial)
 
 
 def located(survey: Survey) -> list[str]:

@@ -176,8 +176,8 @@ class Mural(Layout):
             )
         return width, height, figure, self._captions(design, width, height)
 
-    def _fit(self, frame: Frame, width: float, height: float) -> Figure:
-        room, bleed = self._room(width, height), self.inks.bleed
+    def _fit(self, frame: Frame, width: float, height: float, room: Box | None = None) -> Figure:
+        room, bleed = room or self._room(width, height), self.inks.bleed
         sizing = replace(self._sizing(width, height), largest_pitch=self.pitch or math.inf)
         room = room.inset(bleed, bleed, -bleed, -bleed)
         figure = fit(frame, room, sizing)
@@ -189,6 +189,8 @@ class Mural(Layout):
 
     def _pinned(self, design: Design) -> Figure:
         frame, (width, height) = design.frame(self.style), self.wall.size
+        if design.ropework():  # It cannot flow round an opening, so it goes beside them.
+            return self._fit(frame, width, height, self.wall.free_square(self._room(width, height)))
         at, room = self._placement(design.size, frame.overhang), self._room(width, height)
         self.wall.check(frame, design.corridors(self.style).segments, at)
         bled = at[0], at[1] + self.inks.bleed, at[2] + self.inks.bleed

@@ -137,5 +137,28 @@ class Wall:
                 break
         return strip._replace(x=left, width=right - left)
 
+    def free_square(self, room: Box) -> Box:
+        """The largest square of the room that is all wall, and whose foot is within reach."""
+        free, least, most = self._within(room), 0.0, min(room.width, room.height)
+        found = Box(0, 0, 0, 0)
+        while most - least > 0.5:
+            side = (least + most) / 2
+            centres = free.buffer(-side / 2, join_style="mitre")
+            if self.reach:  # The label at its foot takes up to a fifth of it.
+                top = self.height - self.reach - 0.3 * side
+                centres = centres.intersection(shapely.box(0, top, *self.size))
+            if centres.area:
+                x, y = (
+                    max(shapely.get_parts(centres), key=shapely.area).point_on_surface().coords[0]
+                )
+                least, found = side, Box(x - side / 2, y - side / 2, side, side)
+            else:
+                most = side
+        if not least:
+            raise LabyrinthError(
+                "The wall has no room for this figure within reach. Raise --reach."
+            )
+        return found
+
     def _within(self, box: Box) -> Region:
         return self.paintable.intersection(shapely.box(box.x, box.y, box.right, box.bottom))
