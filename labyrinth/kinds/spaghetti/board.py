@@ -12,6 +12,7 @@ from labyrinth.kinds.spaghetti.boundary import OVERPASS, Boundary, cell_steps
 class Board(NamedTuple):
     tiles: Array  # flat, with an empty border
     hops: Array  # for each side, from a port to the port that it faces
+    links: Array  # the same for each port, on a lattice; otherwise empty
     edge: Array  # the ports that face no tile, sorted
     beyond: Array  # for each of those, the other port of its U-turn, or ~label
     endpoints: Array
@@ -26,6 +27,7 @@ def lay_out(tiles: Array, boundary: Boundary) -> Board:
     return Board(
         tiles=np.pad(tiles.astype(np.uint8), 1).ravel(),
         hops=(4 * cell_steps(tiles) + (sides ^ 3) - sides).astype(np.int64),
+        links=boundary.links,
         edge=ports[order],
         beyond=beyond[order].astype(np.int64),
         endpoints=ports[: 2 * boundary.paths],
@@ -40,7 +42,10 @@ def grid_of(board: Board) -> Array:
 @inline
 def onward(board: Board, exit_port: int) -> int:
     """The port by which a path enters its next tile, or ~label if it ends."""
-    entry: int = exit_port + board.hops[np.uint64(exit_port & 3)]
+    if len(board.links):
+        entry: int = board.links[np.uint64(exit_port)]
+    else:
+        entry = exit_port + board.hops[np.uint64(exit_port & 3)]
     if board.tiles[np.uint64(entry >> 2)]:
         return entry
     low, high = 0, len(board.edge) - 1
@@ -69,10 +74,23 @@ def strand_at(port: int, tile: int) -> int:
 
 
 @inline
+def _linked_run(board: Board, cell: int, side: int) -> int:
+    run = 1
+    for leaving in (side, side ^ 3):
+        entry = board.links[4 * cell + leaving]
+        while board.tiles[entry >> 2] == OVERPASS and entry >> 2 != cell:
+            entry, run = board.links[entry ^ 3], run + 1
+    return run
+
+
+@inline
 def run_through(board: Board, cell: int) -> int:
     """The longest straight run that an overpass in this cell would be part of."""
     longest = 0
     for axis in range(2):
+        if len(board.links):
+            longest = max(longest, _linked_run(board, cell, axis))
+            continue
         step = board.stride if axis else 1
         before, after = cell - step, cell + step
         while board.tiles[before] == OVERPASS:

@@ -5,6 +5,7 @@ its tile's number plus its side. Sides are numbered so that a strand which enter
 type t by side s leaves by side s ^ t, and so that s ^ 3 is the opposite side.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import Size
 
 SIDES = "NWES"
 NORTH, WEST, EAST, SOUTH = range(4)
@@ -33,6 +35,26 @@ class Boundary:
     @property
     def paths(self) -> int:
         return len(self.endpoints) // 2
+
+    @property
+    def cells(self) -> str:
+        return "square"
+
+    @property
+    def room(self) -> Size:
+        return self.inside.shape[1], self.inside.shape[0]
+
+    @property
+    def links(self) -> Array:
+        """For each port, the one that it faces, or 0. Squares need none: theirs follow by sums."""
+        return np.zeros(0, np.int32)
+
+    def enlarged(self, growth: float) -> str:
+        """The flag for a grid that many times as wide."""
+        return "--size {}x{}".format(*(math.ceil(side * growth) for side in self.room))
+
+    def centres(self, tiles: Array) -> Array:
+        return np.stack(self.locate(4 * tiles)[1::-1], axis=-1) + 0.5
 
     def locate(self, ports: Array) -> tuple[Array, Array, Array]:
         """The row, column and side of each port."""
@@ -136,17 +158,21 @@ def spread(inside: Array, paths: int) -> Boundary:
             f"The boundary holds at most {len(outer) // 2} paths, not {paths}. "
             "Lower --paths or enlarge --size."
         )
-    if paths > limits.MAX_PATHS:
-        raise LabyrinthError(
-            f"{paths:,} paths is past the limit of {limits.MAX_PATHS:,}. Lower --paths."
-        )
-    labels = np.arange(2 * paths)
-    places = labels + 2 * (labels * (len(outer) // 2 - paths) // (2 * paths))
+    labels, places = np.arange(2 * paths), even_places(len(outer), paths)
     if not inside.all():
         openness = openness_of(inside, outer)
         places = _move_into_the_open(_avoid_crevices(labels, openness), openness)
     turning = np.concatenate([np.delete(outer, places), *holes])
     return Boundary(inside, outer[places], turning.reshape(-1, 2))
+
+
+def even_places(ports: int, paths: int) -> Array:
+    if paths > limits.MAX_PATHS:
+        raise LabyrinthError(
+            f"{paths:,} paths is past the limit of {limits.MAX_PATHS:,}. Lower --paths."
+        )
+    labels = np.arange(2 * paths)
+    return labels + 2 * (labels * (ports // 2 - paths) // (2 * paths))
 
 
 def openness_of(inside: Array, ports: Array) -> Array:

@@ -30,7 +30,7 @@ def narrow_cuts(board: Board) -> Cuts:
     """
     labels = np.arange(len(board.endpoints))
     between = np.abs(labels - labels[:, None])
-    most, lines = np.minimum(between, len(labels) - between), _lines_between_gaps(board)
+    most, lines = np.minimum(between, len(labels) - between), lines_between_gaps(board)
     # Pairs and lines across a cut are both odd or both even, so lines are spared in twos.
     allowed = np.where(lines < most, lines - 2 * ((lines + 4) // 10), most)
     # Moving a cut past one label changes the pairs that it parts by one.
@@ -40,7 +40,7 @@ def narrow_cuts(board: Board) -> Cuts:
     return Cuts(sides.astype(np.int16), allowed[first, last].astype(np.int16))
 
 
-def _lines_between_gaps(board: Board) -> Array:
+def lines_between_gaps(board: Board) -> Array:
     """The fewest lines from the gap before each label to each other; at most the paths."""
     labels = len(board.endpoints)
     lines = np.full((labels, labels), labels // 2)

@@ -11,8 +11,10 @@ import numpy as np
 from labyrinth.base import notes
 from labyrinth.base.arrays import Array, frozen
 from labyrinth.base.options import Choices
-from labyrinth.kinds.spaghetti import draw, rim
+from labyrinth.kinds.spaghetti import draw
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, SIDES, Boundary
+from labyrinth.kinds.spaghetti.lattice.outline import Outline
+from labyrinth.kinds.spaghetti.lattice.stored import fields_of
 from labyrinth.kinds.spaghetti.message import Message
 from labyrinth.model.course import Course
 from labyrinth.model.design import Design
@@ -45,7 +47,11 @@ class Spaghetti(Design):
 
     @property
     def size(self) -> tuple[int, int]:
-        return self.tiles.shape[1], self.tiles.shape[0]
+        return self.boundary.room
+
+    @property
+    def cells(self) -> str:
+        return self.boundary.cells
 
     @property
     def paths(self) -> int:
@@ -62,6 +68,7 @@ class Spaghetti(Design):
     def identity(self) -> bytes:
         turns = np.unique(np.sort(self.boundary.turns, axis=1), axis=0)
         rest = [self.tiles.shape, self.boundary.endpoints.tolist(), turns.tolist(), self.labels()]
+        rest += self._lattice.values()
         return json.dumps(rest).encode() + self.tiles.tobytes()
 
     def fields(self) -> dict[str, Any]:
@@ -75,6 +82,7 @@ class Spaghetti(Design):
         return {
             **{name: value for name, value in optional.items() if value is not None},
             "settings": dict(self.settings),
+            **self._lattice,
             "tiles": [row.tobytes().decode() for row in self.tiles + ord("0")],
             "endpoints": self._written(self.boundary.endpoints),
             "turns": [turns[index : index + 2] for index in range(0, len(turns), 2)],
@@ -118,8 +126,8 @@ class Spaghetti(Design):
         return reasons
 
     def frame(self, style: str) -> Frame:
-        rings = [bool(letter) for letter in self.message.letters] if self.message else None
-        return rim.frame(self.boundary, style, self.labels(), rings)
+        rings = tuple(map(bool, self.message.letters)) if self.message else ()
+        return draw.frame(self.boundary, style, tuple(self.labels()), rings)
 
     def draw(self, style: str, line: float) -> Drawing:
         return Drawing((draw.picture(self.tiles, self.boundary, style, line, self._shown()),))
@@ -139,6 +147,10 @@ class Spaghetti(Design):
     @property
     def erases_loops(self) -> bool:
         return self.settings.get("loops") == "erase"
+
+    @property
+    def _lattice(self) -> dict[str, Any]:
+        return fields_of(self.boundary) if isinstance(self.boundary, Outline) else {}
 
     def _shown(self) -> Array | None:
         return self.solve().shown if self.erases_loops else None

@@ -8,8 +8,10 @@ from labyrinth.base.arrays import Array
 from labyrinth.geometry.curves import segments, stamp
 from labyrinth.kinds.spaghetti import rim
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, Boundary
-from labyrinth.kinds.spaghetti.styles import gap, ribbon_edges, styled
-from labyrinth.model.drawing import Corridors, Lines
+from labyrinth.kinds.spaghetti.lattice import draw as on_lattice
+from labyrinth.kinds.spaghetti.lattice.outline import Outline
+from labyrinth.kinds.spaghetti.styles import RIBBON, gap, ribbon_edges, styled
+from labyrinth.model.drawing import Corridors, Frame, Lines
 
 # For each tile type, the strand that touches the north side and then the other.
 _STRANDS = {
@@ -17,6 +19,14 @@ _STRANDS = {
     2: ((0.5, 0, 1, 0.5, -1), (0, 0.5, 0.5, 1, 1)),
     3: ((0.5, 0, 0.5, 1, 0), (0, 0.5, 1, 0.5, 0)),
 }
+
+
+def frame(
+    boundary: Boundary, style: str, labels: tuple[str, ...], rings: tuple[bool, ...]
+) -> Frame:
+    if isinstance(boundary, Outline):
+        return on_lattice.frame(boundary, style, labels, rings)
+    return rim.frame(boundary, style, labels, rings)
 
 
 def picture(
@@ -39,8 +49,17 @@ def corridors(tiles: Array, boundary: Boundary, style: str, shown: Array | None)
     crossed = tiles == OVERPASS if shown is None else (tiles == OVERPASS) & shown.all(axis=2)
     pieces = _pieces(tiles, boundary, style, 0, shown)
     return Corridors(
-        np.concatenate([lines for lines, _ in pieces]), np.argwhere(crossed)[:, ::-1] + 0.5
+        np.concatenate([lines for lines, _ in pieces]), crossings(crossed, boundary, style)[0]
     )
+
+
+def crossings(crossed: Array, boundary: Boundary, style: str) -> tuple[Array, Array, Array]:
+    """For each of these tiles, the point, the upper strand's angle, and which of its two that is."""
+    row, col = np.nonzero(crossed)
+    if isinstance(boundary, Outline):
+        return *on_lattice.crossings(crossed, boundary, style), 0 * row
+    lower = (row ^ col) & 1
+    return np.column_stack([col, row]) + 0.5, 90 * lower, 1 - lower
 
 
 def strands_at(tiles: Array, boundary: Boundary, ports: Array) -> Array:
@@ -60,6 +79,12 @@ def _pieces(
 ) -> Iterator[tuple[Array, Array]]:
     if shown is None:
         shown = np.ones((*tiles.shape, 2), bool)
+    if isinstance(boundary, Outline):
+        edges = [-RIBBON / 2, RIBBON / 2] if outlined else [0.0]
+        for lines, ports in on_lattice.pieces(tiles, boundary, style, clearance, shown, edges):
+            strands = strands_at(tiles, boundary, ports)
+            yield lines[shown.ravel()[strands]], strands[shown.ravel()[strands]]
+        return
     shape = ribbon_edges if outlined else lambda lines: styled(lines, style)
     for motif, strand, where in _motifs(tiles, clearance, shown):
         row, col = np.nonzero(where)

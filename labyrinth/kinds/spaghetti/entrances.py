@@ -1,5 +1,8 @@
 """Endpoints on a site, where only some of the edge will do and some places are asked for."""
 
+from functools import cached_property
+from typing import NamedTuple
+
 import numpy as np
 
 from labyrinth.base.arrays import Array
@@ -11,64 +14,100 @@ from labyrinth.model.kind import Plot
 _GATE_WEIGHT = 50.0
 
 
-def capacity(plot: Plot) -> int:
-    """The most paths that the outer edge holds."""
-    if plot.may_end is None:
-        return boundary.capacity(plot.inside)
-    # The ports between two endpoints pair up, so endpoints alternate between odd and even ports.
-    parity = np.flatnonzero(_edge(plot)[2]) % 2
-    return (int(np.count_nonzero(np.diff(parity))) + 1) // 2
+class Edge(NamedTuple):
+    rings: list[Array]  # the ports round the outside, and then round each hole
+    # For each port round the outside.
+    marks: Array  # where its mark would be
+    allowed: Array  # whether that may be there
+    openness: Array
 
 
-def roomy_capacity(plot: Plot) -> int:
-    """The most paths that leave a U-turn between all endpoints, and none in a crevice."""
-    if plot.may_end is None:
-        return boundary.roomy_capacity(plot.inside)
-    return int(np.count_nonzero(_edge(plot)[2])) // 6
+class Entrances:
+    """Those of square tiles."""
+
+    def __init__(self, plot: Plot) -> None:
+        self.plot = plot
+
+    @property
+    def is_plain(self) -> bool:
+        return self.plot.may_end is None
+
+    @property
+    def inside(self) -> Array:
+        return self.plot.inside
+
+    @property
+    def bare(self) -> Boundary:
+        """The grid, before it has ends."""
+        return self.joined(np.zeros(0, np.int64), np.zeros((0, 2), np.int64))
+
+    def joined(self, endpoints: Array, turns: Array) -> Boundary:
+        return Boundary(self.inside, endpoints, turns)
+
+    @cached_property
+    def edge(self) -> Edge:
+        rings, may_end = boundary.contours(self.inside), self.plot.may_end
+        sides = rings[0] & 3
+        marks = self.bare.midpoints(rings[0]) + np.column_stack([DX[sides], DY[sides]]) / 2
+        allowed = may_end(marks) if may_end else np.ones(len(marks), bool)
+        return Edge(rings, marks, allowed, boundary.openness_of(self.inside, rings[0]))
+
+    def capacity(self) -> int:
+        """The most paths that the outer edge holds."""
+        if self.is_plain:
+            return boundary.capacity(self.inside)
+        # The ports between two endpoints pair up, so endpoints alternate between odd and even.
+        parity = np.flatnonzero(self.edge.allowed) % 2
+        return (int(np.count_nonzero(np.diff(parity))) + 1) // 2
+
+    def roomy_capacity(self) -> int:
+        """The most paths that leave a U-turn between all endpoints, and none in a crevice."""
+        if self.is_plain:
+            return boundary.roomy_capacity(self.inside)
+        return int(np.count_nonzero(self.edge.allowed)) // 6
+
+    def spread(self, paths: int) -> Boundary:
+        """Endpoints at the gates, and the rest evenly along the edge that is open to them."""
+        gates = self.plot.gates
+        if self.is_plain and not gates:
+            return boundary.spread(self.inside, paths)
+        if paths > (most := self.capacity()) or not paths:
+            raise LabyrinthError(
+                f"The part of the edge where paths may end holds {most} of them, not {paths or 1}. "
+                "Lower --paths, or "
+                + ("leave more of the edge free." if self.plot.may_end else "enlarge the grid.")
+            )
+        if len(gates) > 2 * paths:
+            raise LabyrinthError(
+                f"{paths} paths have too few ends for all the gates. Raise --paths."
+            )
+        edge, (outer, *holes) = self.edge, self.edge.rings
+        if gates or self.plot.holds or not edge.allowed.all():
+            places = _cheapest(_costs(edge, gates, paths))
+        else:
+            places = boundary.even_places(len(outer), paths)
+        turning = np.concatenate([np.roll(np.delete(outer, places), -places[0]), *holes])
+        return self.joined(outer[places], turning.reshape(-1, 2))
 
 
-def spread(plot: Plot, paths: int) -> Boundary:
-    """Endpoints at the gates, and the rest evenly along the edge that is open to them."""
-    if plot.may_end is None and not plot.gates:
-        return boundary.spread(plot.inside, paths)
-    if paths > (most := capacity(plot)) or not paths:
-        raise LabyrinthError(
-            f"The part of the edge where paths may end holds {most} of them, not {paths or 1}. "
-            "Lower --paths, or leave more of the edge free."
-        )
-    if len(plot.gates) > 2 * paths:
-        raise LabyrinthError(f"{paths} paths have too few ends for all the gates. Raise --paths.")
-    (outer, *holes), marks, allowed = _edge(plot)
+def _costs(edge: Edge, gates: tuple[tuple[float, float], ...], paths: int) -> list[Array]:
+    """For each label, of each port."""
+    _, marks, allowed, openness = edge
     along = np.cumsum(allowed) - 1
-    ideal, weights = (
-        (np.arange(2 * paths) + 0.5) * (along[-1] + 1) / (2 * paths),
-        np.ones(2 * paths),
-    )
-    for gate in plot.gates:
+    ideal = (np.arange(2 * paths) + 0.5) * (along[-1] + 1) / (2 * paths)
+    weights = np.ones(2 * paths)
+    for gate in gates:
         port = along[np.where(allowed, np.hypot(*(marks - gate).T), np.inf).argmin()]
         label = np.where(weights > 1, np.inf, np.abs(ideal - port)).argmin()
         ideal[label], weights[label] = port, _GATE_WEIGHT
-    order = np.argsort(ideal, kind="stable")
-    price = np.where(allowed, -boundary.openness_of(plot.inside, outer) / 2, np.inf)
+    price = np.where(allowed, -openness / 2, np.inf)
     # Beside a gate, a port that is skipped counts as distance too.
-    skipped = np.arange(len(outer)) - along
-    anchors = skipped[np.searchsorted(along, ideal).clip(max=len(outer) - 1)]
-    costs = [
+    skipped = np.arange(len(marks)) - along
+    anchors = skipped[np.searchsorted(along, ideal).clip(max=len(marks) - 1)]
+    return [
         price + weights[n] * np.abs(along - ideal[n] + (weights[n] > 1) * (skipped - anchors[n]))
-        for n in order
+        for n in np.argsort(ideal, kind="stable")
     ]
-    places = _cheapest(costs)
-    turning = np.concatenate([np.roll(np.delete(outer, places), -places[0]), *holes])
-    return Boundary(plot.inside, outer[places], turning.reshape(-1, 2))
-
-
-def _edge(plot: Plot) -> tuple[list[Array], Array, Array]:
-    """The contours, where each outer port's mark would be, and whether it may be there."""
-    rings = boundary.contours(plot.inside)
-    sides = rings[0] & 3
-    marks = Boundary(plot.inside, rings[0], rings[0]).midpoints(rings[0])
-    marks += np.column_stack([DX[sides], DY[sides]]) / 2
-    return rings, marks, plot.may_end(marks) if plot.may_end else np.ones(len(marks), bool)
 
 
 def _cheapest(costs: list[Array]) -> Array:

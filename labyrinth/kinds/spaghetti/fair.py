@@ -23,7 +23,7 @@ _STEPS_A_LABEL = 4
 _LAST_SHUFFLES = 50
 
 
-def check_size(inside: Array, paths: int, most_paths: int, all_ports: bool) -> None:
+def check_size(grid: Boundary, paths: int, most_paths: int, all_ports: bool) -> None:
     """Refuse a grid that even as a square could not hold a typical answer.
 
     `most_paths` is how many a larger grid would get.
@@ -32,13 +32,12 @@ def check_size(inside: Array, paths: int, most_paths: int, all_ports: bool) -> N
         raise LabyrinthError(
             f"--fair takes at most {MAX_FAIR_PATHS} paths, not {paths:,}. Lower --paths."
         )
-    side = math.sqrt(np.count_nonzero(inside))
+    side = math.sqrt(np.count_nonzero(grid.inside))
     if paths > _PATHS_A_SIDE * side:
-        rows, cols = (math.ceil(length * most_paths / side) for length in inside.shape)
+        larger = grid.enlarged(most_paths / side) + f" --paths {paths}" * all_ports
         raise LabyrinthError(
             f"This grid is too small for a fair answer with {plural(paths, 'path')}: most would "
-            f"not fit. --size {cols}x{rows}{f' --paths {paths}' * all_ports} would do, "
-            f"or --paths {int(side)} at this size."
+            f"not fit. {larger} would do, or --paths {int(side)} at this size."
         )
 
 

@@ -6,9 +6,12 @@ import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import Boundary, spread
+from labyrinth.kinds.spaghetti.cuts import lines_between_gaps
 
 _COMFORTABLE_LOAD = 0.8
+_MOST_MEASURED = 500  # paths
 
 
 def check_fit(boundary: Boundary, wanted: Array, overpasses: bool) -> None:
@@ -18,15 +21,23 @@ def check_fit(boundary: Boundary, wanted: Array, overpasses: bool) -> None:
             f"The pairs {crossing[0]} and {crossing[1]} must cross, which takes an overpass at "
             "any size. Raise --overpass above 0, or choose an answer without crossings."
         )
-    load, reason = _worst_cut(boundary, wanted)
+    load, reason = (_worst_cut if boundary.cells == "square" else _worst_neck)(boundary, wanted)
     if load > 1:
-        raise LabyrinthError(f"This answer cannot fit: {reason}. {remedy(boundary.inside, wanted)}")
+        raise LabyrinthError(f"This answer cannot fit: {reason}. {remedy(boundary, wanted)}")
 
 
-def remedy(inside: Array, wanted: Array) -> str:
+def remedy(boundary: Boundary, wanted: Array) -> str:
+    inside = boundary.inside
+    if boundary.cells != "square":
+        return f"{larger_lattice(boundary, len(wanted) // 2)} would do."
     cols, rows = roomy_size(inside.shape[1], inside.shape[0], wanted)
     shape = "" if inside.all() else " without the mask"
     return f"--size {cols}x{rows} would do{shape}."
+
+
+def larger_lattice(boundary: Boundary, paths: int) -> str:
+    """The flag for one that holds nearly any answer."""
+    return boundary.enlarged(max(1.3, 1.2 * paths / math.sqrt(np.count_nonzero(boundary.inside))))
 
 
 def roomy_size(cols: int, rows: int, wanted: Array) -> tuple[int, int]:
@@ -70,6 +81,22 @@ def _worst_cut(boundary: Boundary, wanted: Array) -> tuple[float, str]:
                 f"where there is room for {room[cut]}",
             )
     return worst
+
+
+def _worst_neck(boundary: Boundary, wanted: Array) -> tuple[float, str]:
+    """The same among cuts of any shape, from one gap between labels to another."""
+    if boundary.paths > _MOST_MEASURED:
+        return 0, ""
+    labels, lines = np.arange(len(wanted)), lines_between_gaps(lay_out(boundary.inside, boundary))
+    first, last = np.triu_indices(len(wanted), 1)
+    within = np.pad((wanted[:, None] == labels).cumsum(0).cumsum(1), (1, 0))
+    pairs = last - first - (within[last, last] - 2 * within[first, last] + within[first, first])
+    load = pairs / np.maximum(lines[first, last], 1)
+    cut = int(load.argmax())
+    return float(load[cut]), (
+        f"{pairs[cut]} pairs must leave labels {first[cut]} to {last[cut] - 1}, "
+        f"where there is room for {lines[first[cut], last[cut]]}"
+    )
 
 
 def _spanning(spans: Array, lines: int) -> Array:

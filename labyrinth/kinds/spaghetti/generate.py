@@ -9,13 +9,16 @@ import numpy as np
 from labyrinth.base import notes, rng
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, plural
-from labyrinth.base.options import Choices
+from labyrinth.base.options import Choices, Size
 from labyrinth.hunt import strength
-from labyrinth.kinds.spaghetti import entrances, fair, fit, levels, matching, small_matching
+from labyrinth.kinds.spaghetti import fair, fit, levels, matching, small_matching
 from labyrinth.kinds.spaghetti.anneal import Task, anneal
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import Boundary
 from labyrinth.kinds.spaghetti.design import Spaghetti
+from labyrinth.kinds.spaghetti.entrances import Entrances
+from labyrinth.kinds.spaghetti.lattice import ground
+from labyrinth.kinds.spaghetti.lattice.mesh import Mesh
 from labyrinth.kinds.spaghetti.loops import cut_loops
 from labyrinth.kinds.spaghetti.message import letters_of, spell
 from labyrinth.kinds.spaghetti.options import SpaghettiOptions
@@ -30,13 +33,13 @@ _LEAST_DECOY_PATHS = 4
 _UNGUESSABLE_SEED = 20  # characters
 
 
-def draft(choices: Choices, plot: Plot) -> Draft:
-    options, inside, wanted = choices.of(SpaghettiOptions), plot.inside, None
-    if not inside.all():
-        from labyrinth.kinds.spaghetti.shape import with_room
+def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
+    options = choices.of(SpaghettiOptions)
+    return size if options.cells == "square" else ground.sized(options, size, keeps_shape)
 
-        inside = with_room(inside, plot.strict)
-    plot = replace(plot, inside=inside)
+
+def draft(choices: Choices, plot: Plot) -> Draft:
+    options, entrances, wanted = choices.of(SpaghettiOptions), _entrances(choices, plot), None
     if options.matching and options.fair:
         source = choices.sources.get("fair")
         raise LabyrinthError(
@@ -47,18 +50,18 @@ def draft(choices: Choices, plot: Plot) -> Draft:
         pairs = np.array(options.matching)
         wanted = np.empty(pairs.size, np.int64)
         wanted[pairs] = pairs[:, ::-1]
-    paths = _paths(choices, plot, wanted)
+    paths = _paths(choices, entrances, wanted)
     if options.fair:
         # Unless their number is given, a larger grid gets more paths.
         most = paths if "paths" in choices.flags else max(paths, _unlimited_paths(choices))
-        fair.check_size(inside, paths, most, options.paths == "all")
-    edge = entrances.spread(plot, paths)
+        fair.check_size(entrances.bare, paths, most, options.paths == "all")
+    edge = entrances.spread(paths)
     if wanted is not None:
         fit.check_fit(edge, wanted, options.overpass > 0)
     labels, message = np.arange(2 * edge.paths), None
     if options.message is not None:
         message = spell(options.message, labels ^ 1, np.linspace(0, 0.999, 3 * len(labels)))
-    blank = Spaghetti(inside * np.uint8(3 if options.overpass else 1), edge, message=message)
+    blank = Spaghetti(edge.inside * np.uint8(3 if options.overpass else 1), edge, message=message)
     return Draft(blank, partial(generate_spaghetti, edge, options, wanted=wanted))
 
 
@@ -93,6 +96,21 @@ def generate_spaghetti(
     return design
 
 
+def _entrances(choices: Choices, plot: Plot) -> Entrances:
+    options = choices.of(SpaghettiOptions)
+    if options.cells != "square":
+        from labyrinth.kinds.spaghetti.lattice.entrances import LatticeEntrances
+
+        return LatticeEntrances(plot, Mesh(ground.lattice_for(choices, plot)))
+    if options.rings:
+        raise LabyrinthError("Square cells have no --rings. Add --cells hex or --cells polar.")
+    if plot.inside.all():
+        return Entrances(plot)
+    from labyrinth.kinds.spaghetti.shape import with_room
+
+    return Entrances(replace(plot, inside=with_room(plot.inside, plot.strict)))
+
+
 def _built(task: Task, wanted: Array, is_drawn: bool, state: Array) -> Array:
     built = None if is_drawn else small_matching.build(task, wanted, state)
     if built is None or built.shortest < matching.SOUND:
@@ -101,7 +119,7 @@ def _built(task: Task, wanted: Array, is_drawn: bool, state: Array) -> Array:
     if built is None:
         raise LabyrinthError(
             "This answer is too crowded for the grid: no routes were found for all its pairs. "
-            + fit.remedy(task.boundary.inside, wanted)
+            + fit.remedy(task.boundary, wanted)
         )
     if built.shortest < matching.SOUND:
         notes.warn(
@@ -118,10 +136,10 @@ def _unlimited_paths(choices: Choices) -> int:
     return options.paths if isinstance(options.paths, int) else usual
 
 
-def _paths(choices: Choices, plot: Plot, wanted: Array | None) -> int:
-    options = choices.of(SpaghettiOptions)
+def _paths(choices: Choices, entrances: Entrances, wanted: Array | None) -> int:
+    options, plot = choices.of(SpaghettiOptions), entrances.plot
     letters = 0 if options.message is None else len(letters_of(options.message))
-    capacity = entrances.capacity(plot)
+    capacity = entrances.capacity()
     if options.paths == "all":
         paths = capacity
     elif "paths" in choices.flags:
@@ -129,7 +147,9 @@ def _paths(choices: Choices, plot: Plot, wanted: Array | None) -> int:
     else:
         paths = _unlimited_paths(choices)
         if plot.walked or not plot.inside.all():
-            paths = min(paths, max(2, entrances.roomy_capacity(plot)))
+            paths = min(paths, max(2, entrances.roomy_capacity()))
+        elif options.cells != "square":
+            paths = min(paths, math.ceil(_PATHS_PER_SIDE * math.sqrt(entrances.inside.sum())))
         elif "size" not in choices.values and paths > _CROWDED * capacity:
             paths = max(2, round(_PATHS_PER_SIDE * math.sqrt(plot.inside.size)))
         paths = min(capacity, max(paths, letters and letters + _LEAST_DECOY_PATHS))
@@ -141,10 +161,12 @@ def _paths(choices: Choices, plot: Plot, wanted: Array | None) -> int:
             )
         paths = len(wanted) // 2
         if paths > capacity:
-            cols, rows = fit.roomy_size(1, 1, wanted)
+            larger = "--size {}x{}".format(*fit.roomy_size(1, 1, wanted))
+            if options.cells != "square":
+                larger = fit.larger_lattice(entrances.bare, paths)
             raise LabyrinthError(
                 f"This answer cannot fit: it has {paths} pairs, "
-                f"and the boundary holds {capacity}. --size {cols}x{rows} would do."
+                f"and the boundary holds {capacity}. {larger} would do."
             )
     if letters > paths:
         raise LabyrinthError(

@@ -44,7 +44,10 @@ def build(task: Task, wanted: Array, state: Array) -> Built | None:
         else:
             board = lay_out(task.boundary.inside, task.boundary)
         network = fold(board, nodes, state)
-        ground, legs = survey(board, network, task.mix.longest_run), pairs_to_join(network, wanted)
+        ground, legs = (
+            survey(task.boundary, board, network, task.mix.longest_run),
+            pairs_to_join(network, wanted),
+        )
         if not is_last and task.share > 0:
             legs = _with_detours(task, network, ground, legs, state)
         prices = rng.uniforms(state, len(network.ports))

@@ -10,6 +10,8 @@ from labyrinth.base.files import read_text
 from labyrinth.base.options import choice, file_path, number, option, switch, text, whole_number
 from labyrinth.hunt.answers import Pairs, format_pairs, parse_pairs
 
+CELLS = ("square", "hex", "polar")
+MAX_RINGS = 500
 LOOP_MODES = ("merge", "keep", "erase")
 
 
@@ -38,6 +40,12 @@ def pairs_of(value: Any) -> Pairs:
 
 @dataclass(frozen=True)
 class SpaghettiOptions:
+    cells: str = option(
+        "square", choice(*CELLS), "|".join(CELLS), "What the lines weave round. Default: square."
+    )
+    rings: int | None = option(
+        None, whole_number(1, MAX_RINGS), "N", "A hexagon or a disc with N rings round its middle."
+    )
     paths: int | str | None = option(
         None, path_count, "N|all", "Number of paths; 'all' makes every boundary port an endpoint."
     )

@@ -23,7 +23,8 @@ from labyrinth.kinds.spaghetti.boundary import (
     next_ports,
     tight_cells,
 )
-from labyrinth.kinds.spaghetti.styles import STYLES, styled
+from labyrinth.kinds.spaghetti.options import SpaghettiOptions
+from labyrinth.kinds.spaghetti.styles import STYLES, spacing, styled
 from labyrinth.model.drawing import End, Frame
 from labyrinth.model.kind import Grain
 
@@ -34,11 +35,23 @@ OVERHANG = _STUB = 0.5
 _CRAMPED_STUB = 0.18
 
 
-def grain(_: Choices, style: str) -> Grain:
-    return Grain(STYLES[style].spacing, OVERHANG, stroke=3)
+def grain(choices: Choices, style: str) -> Grain:
+    cells = choices.of(SpaghettiOptions).cells
+    return Grain(spacing(style, cells), OVERHANG, stroke=3 if cells == "square" else 6)
 
 
-def _remembered(function: Callable[Given, Result]) -> Callable[Given, Result]:
+def ends(
+    labels: Sequence[str], marks: Array, ways: Array, rings: Sequence[bool]
+) -> tuple[End, ...]:
+    return tuple(
+        End(label, x, y, dx, dy, "ring" if ring else "dot")
+        for label, (x, y), (dx, dy), ring in zip(
+            labels, marks.tolist(), ways.tolist(), rings or [False] * len(labels), strict=True
+        )
+    )
+
+
+def remembered(function: Callable[Given, Result]) -> Callable[Given, Result]:
     """Work it out once for a boundary, which a design shares with its blank and its like."""
     known: WeakKeyDictionary[object, dict[object, Result]] = WeakKeyDictionary()
 
@@ -51,32 +64,16 @@ def _remembered(function: Callable[Given, Result]) -> Callable[Given, Result]:
     return recall
 
 
+@remembered
 def frame(
-    boundary: Boundary, style: str, labels: Sequence[str], rings: Sequence[bool] | None = None
-) -> Frame:
-    return _frame(boundary, style, tuple(labels), tuple(rings or ()))
-
-
-@_remembered
-def _frame(
     boundary: Boundary, style: str, labels: tuple[str, ...], rings: tuple[bool, ...]
 ) -> Frame:
     stub_lines, outward = stubs(boundary, style)
-    ends = tuple(
-        End(label, x, y, dx, dy, "ring" if ring else "dot")
-        for label, (x, y), (dx, dy), ring in zip(
-            labels,
-            stub_lines[:, 2:4].tolist(),
-            outward.tolist(),
-            rings or [False] * len(labels),
-            strict=True,
-        )
-    )
     lines = styled(np.concatenate([turns(boundary)[0], stub_lines]), style)
     look = STYLES[style]
     return Frame(
         boundary.inside,
-        ends,
+        ends(labels, stub_lines[:, 2:4], outward, rings),
         lines,
         look.line,
         look.widest_line,
@@ -86,7 +83,7 @@ def _frame(
     )
 
 
-@_remembered
+@remembered
 def turns(boundary: Boundary) -> tuple[Array, Array]:
     """The U-turns' arcs, and for each arc a port of its turn."""
     one, other = boundary.turns.T
@@ -113,7 +110,7 @@ def turns(boundary: Boundary) -> tuple[Array, Array]:
     return arcs[np.arange(3) < quarters[:, None]], np.repeat(first, quarters)
 
 
-@_remembered
+@remembered
 def stubs(boundary: Boundary, style: str) -> tuple[Array, Array]:
     """One segment from each endpoint's port to its mark, and the heading at the mark.
 

@@ -13,7 +13,7 @@ from labyrinth.base import progress, rng
 from labyrinth.base.arrays import Array
 from labyrinth.base.jit import inline, kernel
 from labyrinth.kinds.spaghetti.board import Board, run_through
-from labyrinth.kinds.spaghetti.boundary import OVERPASS
+from labyrinth.kinds.spaghetti.boundary import OVERPASS, Boundary
 from labyrinth.kinds.spaghetti.network import LINK, Network
 
 MOST_VISITS = 400_000_000
@@ -54,12 +54,12 @@ class _Search(NamedTuple):
     counts: Array  # of searches, and of the ports that they visited
 
 
-def survey(board: Board, network: Network, longest_run: int) -> Ground:
+def survey(boundary: Boundary, board: Board, network: Network, longest_run: int) -> Ground:
     row, col = np.divmod(network.cells, board.stride)
     is_whole = len(network.cells) == np.count_nonzero(board.tiles)
     barred = ((row + 3 * col) % _LATTICE == 0) & is_whole
     _bar_long_runs(board, network.cells, longest_run, barred)
-    return Ground(np.stack([col, row], axis=1).astype(np.float32), barred)
+    return Ground(boundary.centres(network.cells).astype(np.float32), barred)
 
 
 def pairs_to_join(network: Network, wanted: Array) -> Array:

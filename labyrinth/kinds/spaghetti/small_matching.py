@@ -28,7 +28,10 @@ def build(task: Task, wanted: Array, state: Array) -> Built | None:
     board = lay_out(task.boundary.inside, task.boundary)
     network = fold(board, task.tiles, state)
     prices = rng.uniforms(state, 4 * len(board.tiles)).reshape(-1, 4)[network.cells].ravel()
-    ground, pairs = survey(board, network, task.mix.longest_run), pairs_to_join(network, wanted)
+    ground, pairs = (
+        survey(task.boundary, board, network, task.mix.longest_run),
+        pairs_to_join(network, wanted),
+    )
     kinds = route(network, ground, pairs, [_terms(task, n) for n in range(_PASSES)], prices, state)
     if kinds is None:
         return None

@@ -14,7 +14,7 @@ from labyrinth.hunt.answers import format_pairs
 from labyrinth.kinds.spaghetti import draw, key_picture, rim
 from labyrinth.kinds.spaghetti.boundary import DX, DY, OVERPASS, SIDES, next_ports, port_at
 from labyrinth.kinds.spaghetti.paths import Paths
-from labyrinth.kinds.spaghetti.trace import walk
+from labyrinth.kinds.spaghetti.trace import longest_run, walk
 from labyrinth.model.design import Crossing, Solution
 from labyrinth.model.drawing import Drawing
 from labyrinth.text.words import say
@@ -44,7 +44,7 @@ class Pairing(Paths, Solution):
             "loops": self.loops,
             "loop_strands": 2 * count - int(lengths.sum()),
             "overpass": crossings / count,
-            "straight": max(_longest_run(tiles == OVERPASS), _longest_run(tiles.T == OVERPASS)),
+            "straight": longest_run(self._board),
             "near_pairs": sum(min(b - a, labels - b + a) <= 2 for a, b in self.pairs),
             "tangle": int(np.count_nonzero((one != other) & (one < labels) & (other < labels)))
             / count,
@@ -63,14 +63,12 @@ class Pairing(Paths, Solution):
         return points[::-1] if backwards else points
 
     def crossings(self) -> list[Crossing]:
-        found = []
-        for row, col in np.argwhere(self.tiles == OVERPASS).tolist():
-            lower, owners = (row ^ col) & 1, self.owners[row, col].tolist()
+        crossed, found = self.tiles == OVERPASS, []
+        parts = *draw.crossings(crossed, self.boundary, "line"), self.owners[crossed]
+        for (x, y), angle, upper, owners in zip(*(part.tolist() for part in parts), strict=True):
             labels = [owner if owner < len(self.partner) else None for owner in owners]
             if not (self.erases_loops and None in labels):
-                found.append(
-                    Crossing(col + 0.5, row + 0.5, 90 * lower, labels[1 - lower], labels[lower])
-                )
+                found.append(Crossing(x, y, angle, labels[upper], labels[1 - upper]))
         return found
 
     def resume(self, row: int, col: int, heading: str) -> tuple[int | None, int]:
@@ -78,6 +76,8 @@ class Pairing(Paths, Solution):
 
         The label is None on a closed loop.
         """
+        if self.boundary.cells != "square":
+            raise LabyrinthError("--bookmark names a square tile. Give --path LABEL instead.")
         (rows, cols), side = self.tiles.shape, SIDES.index(heading)
         if on_tile := bool(0 <= row < rows and 0 <= col < cols and self.tiles[row, col]):
             entry = port_at(cols, *np.array([row, col, side ^ int(self.tiles[row, col])]))
@@ -132,11 +132,3 @@ class Pairing(Paths, Solution):
     def _centre_lines(self) -> tuple[Array, Array]:
         lines, strands = draw.owned_lines(self.tiles, self.boundary, "line", 0, None)
         return lines, self.owners.ravel()[strands]
-
-
-def _longest_run(flags: Array) -> int:
-    longest = 0
-    while flags.any() and longest < 8:  # Long runs are rare, and shifting finds short ones sooner.
-        flags, longest = flags[:, 1:] & flags[:, :-1], longest + 1
-    edges = np.flatnonzero(np.diff(np.pad(flags, ((0, 0), (1, 1))).ravel()))
-    return longest + int(np.max(edges[1::2] - edges[::2], initial=0))

@@ -10,6 +10,7 @@ from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.hunt.letters import graphemes
 from labyrinth.kinds.spaghetti.boundary import SIDES, Boundary, edge_ports, port_at
 from labyrinth.kinds.spaghetti.design import Spaghetti
+from labyrinth.kinds.spaghetti.lattice.stored import outline_from
 from labyrinth.kinds.spaghetti.message import Message
 
 
@@ -28,7 +29,10 @@ def from_fields(fields: dict[str, Any]) -> Spaghetti:
         endpoints=_ports(endpoints, tiles),
         turns=_ports([port for turn in turns for port in turn], tiles).reshape(-1, 2),
     )
-    _check_edge(boundary)
+    if fields.get("cells", "square") == "square":
+        _check_edge(boundary)
+    else:
+        boundary = outline_from(fields, boundary)
     settings = fields.get("settings", {})
     if not isinstance(settings, dict):
         raise LabyrinthError("'settings' must be an object")

@@ -6,7 +6,8 @@ import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.jit import kernel
-from labyrinth.kinds.spaghetti.board import Board, onward, strand_at, tile_at
+from labyrinth.kinds.spaghetti.board import Board, grid_of, onward, run_through, strand_at, tile_at
+from labyrinth.kinds.spaghetti.boundary import OVERPASS
 
 
 class Trace(NamedTuple):
@@ -28,6 +29,31 @@ def walk(board: Board, entry: int, most: int) -> tuple[Array, int | None]:
     entries = np.empty(most, np.int64)
     count, stop = _walk(board, entry, entries)
     return entries[:count], ~stop if stop < 0 else None
+
+
+def longest_run(board: Board) -> int:
+    """The most overpasses in a straight line."""
+    if len(board.links):
+        return _longest_linked_run(board)
+    crossed = grid_of(board) == OVERPASS
+    return max(_longest_in_a_row(crossed), _longest_in_a_row(crossed.T))
+
+
+def _longest_in_a_row(flags: Array) -> int:
+    longest = 0
+    while flags.any() and longest < 8:  # Long runs are rare, and shifting finds short ones sooner.
+        flags, longest = flags[:, 1:] & flags[:, :-1], longest + 1
+    edges = np.flatnonzero(np.diff(np.pad(flags, ((0, 0), (1, 1))).ravel()))
+    return longest + int(np.max(edges[1::2] - edges[::2], initial=0))
+
+
+@kernel
+def _longest_linked_run(board: Board) -> int:
+    longest = 0
+    for cell in range(len(board.tiles)):
+        if board.tiles[cell] == OVERPASS:
+            longest = max(longest, run_through(board, cell))
+    return longest
 
 
 @kernel

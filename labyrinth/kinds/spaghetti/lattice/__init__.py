@@ -1,0 +1,1 @@
+"""Spaghetti on hexagons and rings."""

@@ -1,0 +1,119 @@
+"""Which cells of a lattice a puzzle gets."""
+
+import math
+
+import numpy as np
+
+from labyrinth.base import notes
+from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import Choices, Size
+from labyrinth.geometry.lattice import Lattice, xy
+from labyrinth.geometry.tilings import Plan, filling, planned, ring_cells
+from labyrinth.kinds.spaghetti.lattice.mesh import FROM_CORNER, PITCH
+from labyrinth.kinds.spaghetti.options import MAX_RINGS, SpaghettiOptions
+from labyrinth.model.kind import Plot
+
+_MOST_CELLS = 1_000_000
+_WHOLE = 0.9  # of the cells, in one piece
+
+
+def sized(options: SpaghettiOptions, size: Size, keeps_shape: bool) -> Size:
+    """The room for the rings that were asked for, or for as many tiles as squares would have."""
+    cells, pitch, area = options.cells, PITCH[options.cells], math.prod(size)
+    if options.rings:
+        room = planned(cells, pitch, rings=options.rings).room
+        growth = max(room[0] / size[0], room[1] / size[1])
+        return (math.ceil(size[0] * growth), math.ceil(size[1] * growth)) if keeps_shape else room
+    if keeps_shape:
+        return size
+    if cells == "hex":
+        return round(1.03 * size[0]) + 2, round(1.03 * size[1]) + 2
+    tiles = np.cumsum([2 * ring_cells(ring) for ring in range(1, MAX_RINGS + 1)])
+    return planned(cells, pitch, rings=1 + int(np.abs(np.log(tiles / area)).argmin())).room
+
+
+def lattice_for(choices: Choices, plot: Plot) -> Lattice:
+    options, (rows, cols) = choices.of(SpaghettiOptions), plot.inside.shape
+    cells, pitch = options.cells, PITCH[options.cells]
+    if options.rings:
+        for name in sorted(choices.flags & {"size", "mask"}):
+            raise LabyrinthError(f"--rings and --{name} each give the grid. Leave out one.")
+        plan = planned(cells, pitch, rings=options.rings)
+    else:
+        plan = filling(cells, pitch, (cols, rows), cover=bool(plot.holds))
+        if plan.room[0] > cols or plan.room[1] > rows:
+            raise LabyrinthError(
+                f"A grid of {cols}x{rows} is too small for --cells {cells}. "
+                f"--size {max(cols, plan.room[0])}x{max(rows, plan.room[1])} would do."
+            )
+    if plot.holds:
+        return _on_plot(built(plan._replace(room=(cols, rows))), plot)
+    return built(planned(cells, pitch, rings=plan.rings) if plan.rings else plan)
+
+
+def built(plan: Plan) -> Lattice:
+    is_round = plan.cells == "polar"
+    cells = sum(map(ring_cells, range(plan.rows))) if is_round else plan.cols * plan.rows
+    if cells > _MOST_CELLS:
+        raise LabyrinthError(
+            f"This grid has {cells:,} {plan.cells} cells, past the limit of {_MOST_CELLS:,}. "
+            "Use a smaller one."
+        )
+    return Lattice(plan)
+
+
+def _on_plot(lattice: Lattice, plot: Plot) -> Lattice:
+    """The cells whose middles lie on a figure, and whose lines keep within a site."""
+    assert plot.holds
+    spokes = lattice.points[lattice.corner] - lattice.centres[lattice.cell]
+    reach = np.maximum.reduceat(abs(spokes), lattice.first[:-1])
+    reach = np.ceil(4 * reach * (1 + FROM_CORNER[lattice.plan.cells])) / 4
+    centres, room = xy(lattice.centres), np.array(lattice.plan.room)
+    listed = lattice.kept & (np.minimum(centres, room - centres).min(axis=1) > reach - 0.6)
+    kept, beside = np.zeros((2, len(listed)), bool)
+    for radius in np.unique(reach[listed]).tolist():
+        cells = np.flatnonzero(listed & (reach == radius))
+        kept[cells] = plot.holds(centres[cells], radius)
+        for step in xy(np.exp(1j * np.pi * np.arange(8) / 4)):
+            beside[cells] |= plot.holds(centres[cells] + step, radius + 1)
+    holes = _in_holes(lattice, plot.inside)
+    kept[holes] = beside[holes] = False
+    piece = _bridged(lattice.keeping(kept), beside).pieces()
+    sizes = np.bincount(piece[piece >= 0], minlength=1)
+    if sizes.max() < 3:
+        raise LabyrinthError(
+            f"This shape has no room for --cells {lattice.plan.cells}. Use a larger --size, "
+            "or square cells."
+        )
+    if sizes.max() < _WHOLE * sizes.sum():
+        notes.warn("part of the shape is cut off by a narrow neck, and has no lines. Raise --size.")
+    return lattice.keeping(piece == sizes.argmax())
+
+
+def _in_holes(lattice: Lattice, inside: Array) -> Array:
+    """A cell in the depth of each hole, which might otherwise lie between their middles."""
+    from scipy import ndimage, spatial
+
+    holes, number = ndimage.label(ndimage.binary_fill_holes(inside) & ~inside)
+    depth = ndimage.distance_transform_edt(holes)
+    deepest = np.reshape(ndimage.maximum_position(depth, holes, range(1, number + 1)), (-1, 2))
+    cells: Array = spatial.KDTree(xy(lattice.centres)).query(deepest[:, ::-1] + 0.5)[1]
+    return cells
+
+
+def _bridged(lattice: Lattice, spare: Array) -> Lattice:
+    """With the fewest of the spare cells that join each piece to the largest."""
+    from scipy.sparse import csgraph, csr_array
+
+    piece, kept = lattice.pieces(), lattice.kept.copy()
+    firsts, sizes = np.unique(piece[kept], return_counts=True)
+    if len(firsts) < 2:
+        return lattice
+    beyond = lattice.keeping(kept | spare).beyond
+    one, other = lattice.cell[beyond >= 0], beyond[beyond >= 0]
+    graph = csr_array((np.where(kept[other], 1e-6, 1), (one, other)), shape=(len(kept),) * 2)
+    before = csgraph.dijkstra(graph, indices=firsts[sizes.argmax()], return_predecessors=True)[1]
+    while len(firsts := firsts[firsts >= 0]):
+        kept[firsts], firsts = True, np.unique(before[firsts])
+    return lattice.keeping(kept)
