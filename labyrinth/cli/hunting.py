@@ -130,7 +130,7 @@ def lock(
         *([strength.statement] if strength else []),
         _TRACEABLE,
     ]
-    report = {"files": [str(output)], "warnings": warnings, "note": _TRACEABLE}
+    report: dict[str, Any] = {"files": [str(output)], "warnings": warnings, "note": _TRACEABLE}
     if strength:
         report |= {"bits": strength.bits, "strength": strength.statement}
     say(as_json, report, lines)

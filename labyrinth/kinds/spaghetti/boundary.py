@@ -54,7 +54,8 @@ class Boundary:
         return "--size {}x{}".format(*(math.ceil(side * growth) for side in self.room))
 
     def centres(self, tiles: Array) -> Array:
-        return np.stack(self.locate(4 * tiles)[1::-1], axis=-1) + 0.5
+        row, col, _ = self.locate(4 * tiles)
+        return np.stack([col + 0.5, row + 0.5], axis=-1)
 
     def locate(self, ports: Array) -> tuple[Array, Array, Array]:
         """The row, column and side of each port."""

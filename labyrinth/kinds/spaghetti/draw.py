@@ -54,7 +54,7 @@ def corridors(tiles: Array, boundary: Boundary, style: str, shown: Array | None)
 
 
 def crossings(crossed: Array, boundary: Boundary, style: str) -> tuple[Array, Array, Array]:
-    """For each of these tiles, the point, the upper strand's angle, and which of its two that is."""
+    """For each of these tiles: the point, the upper strand's angle, and which strand that is."""
     row, col = np.nonzero(crossed)
     if isinstance(boundary, Outline):
         return *on_lattice.crossings(crossed, boundary, style), 0 * row

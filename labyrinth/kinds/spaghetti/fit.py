@@ -37,7 +37,8 @@ def remedy(boundary: Boundary, wanted: Array) -> str:
 
 def larger_lattice(boundary: Boundary, paths: int) -> str:
     """The flag for one that holds nearly any answer."""
-    return boundary.enlarged(max(1.3, 1.2 * paths / math.sqrt(np.count_nonzero(boundary.inside))))
+    across = min(math.sqrt(np.count_nonzero(boundary.inside)), 0.8 * min(boundary.room))
+    return boundary.enlarged(max(1.3, 1.2 * paths / across))
 
 
 def roomy_size(cols: int, rows: int, wanted: Array) -> tuple[int, int]:

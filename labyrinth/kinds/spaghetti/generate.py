@@ -28,6 +28,7 @@ from labyrinth.model.options import GridOptions
 
 _USUAL_PATHS = 29
 _CROWDED = 0.8  # of the ports; with more endpoints, lines run straight across
+_GIVE_A_GRID = {"size", "pitch", "viewing_distance"}
 _PATHS_PER_SIDE = 0.9
 _LEAST_DECOY_PATHS = 4
 _UNGUESSABLE_SEED = 20  # characters
@@ -146,11 +147,13 @@ def _paths(choices: Choices, entrances: Entrances, wanted: Array | None) -> int:
         paths = int(options.paths or 0)
     else:
         paths = _unlimited_paths(choices)
-        if plot.walked or not plot.inside.all():
+        # A lattice looks best with a U-turn between all ends, but hunts and levels need more.
+        is_free = not options.fair and choices.of(GridOptions).difficulty is None
+        if plot.walked or not plot.inside.all() or (options.cells != "square" and is_free):
             paths = min(paths, max(2, entrances.roomy_capacity()))
         elif options.cells != "square":
             paths = min(paths, math.ceil(_PATHS_PER_SIDE * math.sqrt(entrances.inside.sum())))
-        elif "size" not in choices.values and paths > _CROWDED * capacity:
+        elif not choices.values.keys() & _GIVE_A_GRID and paths > _CROWDED * capacity:
             paths = max(2, round(_PATHS_PER_SIDE * math.sqrt(plot.inside.size)))
         paths = min(capacity, max(paths, letters and letters + _LEAST_DECOY_PATHS))
     if wanted is not None:

@@ -43,11 +43,9 @@ def solve(design: Spaghetti, choices: Choices) -> Solved:
 
 
 def _label_named(design: Spaghetti, printed: str) -> int:
-    """In a message puzzle only the starts have numbers, and they count from 1."""
-    message = design.message
-    labels = (
-        dict(enumerate(message.starts, 1)) if message else {n: n for n in range(2 * design.paths)}
-    )
+    """With a message or icons only the starts have numbers, and they count from 1."""
+    starts = design.message.starts if design.message else getattr(design, "starts", ())
+    labels = dict(enumerate(starts, 1)) if starts else {n: n for n in range(2 * design.paths)}
     digits = re.fullmatch(r"\s*#?([0-9]{1,9})\s*", printed)
     if not digits or int(digits[1]) not in labels:
         raise LabyrinthError(

@@ -24,7 +24,7 @@ from labyrinth.kinds.spaghetti.boundary import (
     tight_cells,
 )
 from labyrinth.kinds.spaghetti.options import SpaghettiOptions
-from labyrinth.kinds.spaghetti.styles import STYLES, spacing, styled
+from labyrinth.kinds.spaghetti.styles import RIBBON, STYLES, spacing, styled
 from labyrinth.model.drawing import End, Frame
 from labyrinth.model.kind import Grain
 
@@ -70,16 +70,23 @@ def frame(
 ) -> Frame:
     stub_lines, outward = stubs(boundary, style)
     lines = styled(np.concatenate([turns(boundary)[0], stub_lines]), style)
-    look = STYLES[style]
+    marked = ends(labels, stub_lines[:, 2:4], outward, rings)
+    return framed(boundary.inside, marked, lines, style, "square")
+
+
+def framed(inside: Array, marked: tuple[End, ...], rim: Array, style: str, cells: str) -> Frame:
+    look, is_ribbon = STYLES[style], style == "ribbon"
     return Frame(
-        boundary.inside,
-        ends(labels, stub_lines[:, 2:4], outward, rings),
-        lines,
+        inside,
+        marked,
+        rim,
         look.line,
         look.widest_line,
-        look.spacing,
+        spacing(style, cells),
         OVERHANG,
-        ruled=True,
+        ruled=cells == "square",
+        boldest_line=0 if is_ribbon else round(0.8 * spacing("line", cells), 2),
+        ribbon=RIBBON * is_ribbon,
     )
 
 

@@ -21,7 +21,7 @@ STYLES = {
     "ribbon": Style(0.04, 0.06, 2**0.5 - 1),
     "chords": Style(0.14, 0.2, 0.5**0.5),
 }
-_LATTICE_SPACING = {"hex": (0.4, 0.44), "polar": (0.37, 0.44)}  # of curves, and of chords
+_LATTICE_SPACING = {"hex": (0.4, 0.42), "polar": (0.37, 0.44)}  # of curves, and of chords
 
 
 def spacing(style: str, cells: str) -> float:

@@ -10,8 +10,7 @@ from labyrinth.geometry.curves import straight
 from labyrinth.geometry.lattice import xy
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, port_at
 from labyrinth.kinds.spaghetti.lattice.outline import Outline
-from labyrinth.kinds.spaghetti.rim import OVERHANG, ends, remembered
-from labyrinth.kinds.spaghetti.styles import STYLES, spacing
+from labyrinth.kinds.spaghetti.rim import ends, framed, remembered
 from labyrinth.model.drawing import Frame
 
 _SPAN = 0.1  # Unbroken, a lower strand runs straight for this far on each side of the upper.
@@ -23,15 +22,8 @@ def frame(outline: Outline, style: str, labels: tuple[str, ...], rings: tuple[bo
     # Labels keep off the rim's lines, and need not keep off the squares that those cut through.
     near = np.pad(outline.mesh.lattice.inside, 1)
     inside = near[1:-1, 1:-1] & near[:-2, 1:-1] & near[2:, 1:-1] & near[1:-1, :-2] & near[1:-1, 2:]
-    return Frame(
-        inside,
-        ends(labels, xy(marks), xy(ways).round(6), rings),
-        _styled(outline.rim[0], style).segments()[0],
-        STYLES[style].line,
-        STYLES[style].widest_line,
-        spacing(style, outline.cells),
-        OVERHANG,
-    )
+    marked, rim = ends(labels, xy(marks), xy(ways).round(6), rings), _styled(outline.rim[0], style)
+    return framed(inside, marked, rim.segments()[0], style, outline.cells)
 
 
 def pieces(

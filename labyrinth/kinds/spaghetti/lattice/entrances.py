@@ -57,7 +57,7 @@ def _is_clear(mesh: Mesh, stubs: Biarcs) -> Array:
     every = shapely.STRtree(np.append(lines, _strings(turns)))
     one, other = every.query(lines, "dwithin", spacing("chords", mesh.lattice.plan.cells))
     crowded = port[one][(port[one] != first[other]) & (port[one] != last[other])]
-    return np.bincount(crowded, minlength=len(outer)) == 0
+    return np.isin(np.arange(len(outer)), crowded, invert=True)
 
 
 def _strings(curves: Biarcs) -> Array:

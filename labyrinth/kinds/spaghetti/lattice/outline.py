@@ -12,9 +12,10 @@ from labyrinth.geometry.lattice import unit, xy
 from labyrinth.kinds.spaghetti.boundary import Boundary
 from labyrinth.kinds.spaghetti.lattice.mesh import Mesh
 
-_KNEE = 0.4  # the radius at which a stub turns outwards
+_KNEE = 0.32  # the radius at which a stub turns outwards
 _SHIN = 0.3  # the least that it goes on from there
 _PROUD = 0.9  # how far marks stand beyond the outermost spots
+_MARKS_APART, _MOST_SLANT = 1.1, 0.25  # Close marks step aside, by at most this share of the shin.
 _MOST_TURN = 1.1  # radians
 
 
@@ -69,5 +70,8 @@ class Outline(Boundary):
             farthest = np.array([(spots * out.conjugate()).real.max() for out in way])
             shin = np.maximum(shin, farthest + _PROUD - (knee * way.conj()).real)
         mark = knee + shin * way
+        lack = np.maximum(_MARKS_APART - abs(np.roll(mark, -1) - mark), 0) / 2
+        aside = np.clip((np.roll(lack, 1) - lack) / shin, -_MOST_SLANT, _MOST_SLANT)
+        mark += 1j * aside * shin * way
         both = [start, knee], [leaving, way], [knee, mark], [way, way]
         return Biarcs.joining(*map(np.concatenate, both)), mark, way
