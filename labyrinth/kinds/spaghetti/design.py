@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -16,13 +16,11 @@ from labyrinth.kinds.spaghetti.boundary import OVERPASS, SIDES, Boundary
 from labyrinth.kinds.spaghetti.lattice.outline import Outline
 from labyrinth.kinds.spaghetti.lattice.stored import fields_of
 from labyrinth.kinds.spaghetti.message import Message
+from labyrinth.kinds.spaghetti.solution import Pairing
 from labyrinth.model.course import Course
 from labyrinth.model.design import Design
 from labyrinth.model.drawing import Corridors, Drawing, Frame, Wording
 from labyrinth.text.words import say, sentences
-
-if TYPE_CHECKING:
-    from labyrinth.kinds.spaghetti.solution import Pairing
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,7 +86,7 @@ class Spaghetti(Design):
             "turns": [turns[index : index + 2] for index in range(0, len(turns), 2)],
         }
 
-    def solve(self) -> "Pairing":
+    def solve(self) -> Pairing:
         return self._pairing
 
     def wording(self) -> Wording:
@@ -139,9 +137,7 @@ class Spaghetti(Design):
         return Course.of_lines(self.corridors(style).segments, self.frame(style).ends)
 
     @cached_property
-    def _pairing(self) -> "Pairing":
-        from labyrinth.kinds.spaghetti.solution import Pairing
-
+    def _pairing(self) -> Pairing:
         return Pairing(self.tiles, self.boundary, self.message, self.labels(), self.erases_loops)
 
     @property

@@ -12,6 +12,8 @@ from labyrinth.kinds.spaghetti.boundary import DX, DY, Boundary
 from labyrinth.model.kind import Plot
 
 _GATE_WEIGHT = 50.0
+_TILES_SAMPLED = 20_000
+_LEAST_SHARE, _MOST_SHARE = 0.1, 1.2
 
 
 class Edge(NamedTuple):
@@ -83,17 +85,32 @@ class Entrances:
             )
         edge, (outer, *holes) = self.edge, self.edge.rings
         if gates or self.plot.holds or not edge.allowed.all():
-            places = _cheapest(_costs(edge, gates, paths))
+            places = _cheapest(_costs(edge, self._shares(paths), gates, paths))
         else:
             places = boundary.even_places(len(outer), paths)
         turning = np.concatenate([np.roll(np.delete(outer, places), -places[0]), *holes])
         return self.joined(outer[places], turning.reshape(-1, 2))
 
+    def _shares(self, paths: int) -> Array:
+        """How much of the ground each port serves. Many ends on a thin limb make short paths."""
+        from scipy import ndimage, spatial
 
-def _costs(edge: Edge, gates: tuple[tuple[float, float], ...], paths: int) -> list[Array]:
+        tiles, allowed = np.flatnonzero(np.pad(self.inside, 1)), self.edge.allowed
+        centres = self.bare.centres(tiles[:: 1 + len(tiles) // _TILES_SAMPLED])
+        nearest = spatial.KDTree(self.edge.marks[allowed]).query(centres)[1]
+        served = np.bincount(nearest, minlength=allowed.sum()) / len(centres) * allowed.sum()
+        served = ndimage.gaussian_filter1d(served, len(served) / paths / 2, mode="wrap")
+        shares = np.zeros(len(allowed))
+        shares[allowed] = served.clip(_LEAST_SHARE, _MOST_SHARE)
+        return shares / float(shares[allowed].mean())
+
+
+def _costs(
+    edge: Edge, shares: Array, gates: tuple[tuple[float, float], ...], paths: int
+) -> list[Array]:
     """For each label, of each port."""
     _, marks, allowed, openness = edge
-    along = np.cumsum(allowed) - 1
+    along = np.cumsum(shares) - 1
     ideal = (np.arange(2 * paths) + 0.5) * (along[-1] + 1) / (2 * paths)
     weights = np.ones(2 * paths)
     for gate in gates:

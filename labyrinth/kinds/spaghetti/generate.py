@@ -36,7 +36,7 @@ _UNGUESSABLE_SEED = 20  # characters
 
 def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
     options = choices.of(SpaghettiOptions)
-    return size if options.cells == "square" else ground.sized(options, size, keeps_shape)
+    return size if options.cells == "square" else ground.sized(choices, size, keeps_shape)
 
 
 def draft(choices: Choices, plot: Plot) -> Draft:
@@ -155,6 +155,10 @@ def _paths(choices: Choices, entrances: Entrances, wanted: Array | None) -> int:
             paths = min(paths, math.ceil(_PATHS_PER_SIDE * math.sqrt(entrances.inside.sum())))
         elif not choices.values.keys() & _GIVE_A_GRID and paths > _CROWDED * capacity:
             paths = max(2, round(_PATHS_PER_SIDE * math.sqrt(plot.inside.size)))
+        elif paths == _USUAL_PATHS and (size := choices.of(GridOptions).size):
+            # A small page cuts the usual grid down, and has less room for labels and blanks.
+            share = plot.inside.size / math.prod(size)
+            paths = paths if share > 0.9 else max(2, round(share * paths))
         paths = min(capacity, max(paths, letters and letters + _LEAST_DECOY_PATHS))
     if wanted is not None:
         if "paths" in choices.flags and paths != len(wanted) // 2:

@@ -10,23 +10,28 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size
 from labyrinth.geometry.lattice import Lattice, xy
 from labyrinth.geometry.tilings import Plan, filling, planned, ring_cells
-from labyrinth.kinds.spaghetti.lattice.mesh import FROM_CORNER, PITCH
+from labyrinth.kinds.spaghetti.lattice.mesh import PITCH
 from labyrinth.kinds.spaghetti.options import MAX_RINGS, SpaghettiOptions
 from labyrinth.model.kind import Plot
 
 _MOST_CELLS = 1_000_000
+_FINER, _FINE_ENOUGH = {"hex": 1.35, "polar": 1.6}, 2_000  # A figure needs more of these cells.
+_BULGE = {"hex": 0.4, "polar": 0.7}
+_MARGIN = 1.0  # round a figure, for the lines that bulge from its cells
 _WHOLE = 0.9  # of the cells, in one piece
 
 
-def sized(options: SpaghettiOptions, size: Size, keeps_shape: bool) -> Size:
+def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
     """The room for the rings that were asked for, or for as many tiles as squares would have."""
+    options = choices.of(SpaghettiOptions)
     cells, pitch, area = options.cells, PITCH[options.cells], math.prod(size)
     if options.rings:
         room = planned(cells, pitch, rings=options.rings).room
         growth = max(room[0] / size[0], room[1] / size[1])
         return (math.ceil(size[0] * growth), math.ceil(size[1] * growth)) if keeps_shape else room
     if keeps_shape:
-        return size
+        growth = _FINER[cells] if "mask" in choices.values and area < _FINE_ENOUGH else 1
+        return round(size[0] * growth), round(size[1] * growth)
     if cells == "hex":
         return round(1.03 * size[0]) + 2, round(1.03 * size[1]) + 2
     tiles = np.cumsum([2 * ring_cells(ring) for ring in range(1, MAX_RINGS + 1)])
@@ -64,22 +69,19 @@ def built(plan: Plan) -> Lattice:
 
 
 def _on_plot(lattice: Lattice, plot: Plot) -> Lattice:
-    """The cells whose middles lie on a figure, and whose lines keep within a site."""
     assert plot.holds
-    spokes = lattice.points[lattice.corner] - lattice.centres[lattice.cell]
-    reach = np.maximum.reduceat(abs(spokes), lattice.first[:-1])
-    reach = np.ceil(4 * reach * (1 + FROM_CORNER[lattice.plan.cells])) / 4
     centres, room = xy(lattice.centres), np.array(lattice.plan.room)
-    listed = lattice.kept & (np.minimum(centres, room - centres).min(axis=1) > reach - 0.6)
-    kept, beside = np.zeros((2, len(listed)), bool)
-    for radius in np.unique(reach[listed]).tolist():
-        cells = np.flatnonzero(listed & (reach == radius))
-        kept[cells] = plot.holds(centres[cells], radius)
-        for step in xy(np.exp(1j * np.pi * np.arange(8) / 4)):
-            beside[cells] |= plot.holds(centres[cells] + step, radius + 1)
-    holes = _in_holes(lattice, plot.inside)
-    kept[holes] = beside[holes] = False
-    piece = _bridged(lattice.keeping(kept), beside).pieces()
+    outline = xy(
+        np.stack([lattice.points[lattice.corner], lattice.doors(np.arange(len(lattice.cell)))])
+    )
+    fits = (np.minimum(outline, room - outline) > -0.1).all(axis=(0, 2))
+    if plot.strict:  # U-turns go round the corners of cells.
+        fits &= plot.holds(outline.reshape(-1, 2), _BULGE[lattice.plan.cells]).reshape(2, -1).all(0)
+    else:
+        centres = room / 2 + (centres - room / 2) * room.min() / (room.min() - 2 * _MARGIN)
+    fits = lattice.kept & np.logical_and.reduceat(fits, lattice.first[:-1])
+    fits[_in_holes(centres, plot.inside)] = False
+    piece = _bridged(lattice.keeping(fits & plot.holds(centres, 0)), fits).pieces()
     sizes = np.bincount(piece[piece >= 0], minlength=1)
     if sizes.max() < 3:
         raise LabyrinthError(
@@ -91,14 +93,14 @@ def _on_plot(lattice: Lattice, plot: Plot) -> Lattice:
     return lattice.keeping(piece == sizes.argmax())
 
 
-def _in_holes(lattice: Lattice, inside: Array) -> Array:
+def _in_holes(centres: Array, inside: Array) -> Array:
     """A cell in the depth of each hole, which might otherwise lie between their middles."""
     from scipy import ndimage, spatial
 
     holes, number = ndimage.label(ndimage.binary_fill_holes(inside) & ~inside)
     depth = ndimage.distance_transform_edt(holes)
     deepest = np.reshape(ndimage.maximum_position(depth, holes, range(1, number + 1)), (-1, 2))
-    cells: Array = spatial.KDTree(xy(lattice.centres)).query(deepest[:, ::-1] + 0.5)[1]
+    cells: Array = spatial.KDTree(centres).query(deepest[:, ::-1] + 0.5)[1]
     return cells
 
 
@@ -110,7 +112,7 @@ def _bridged(lattice: Lattice, spare: Array) -> Lattice:
     firsts, sizes = np.unique(piece[kept], return_counts=True)
     if len(firsts) < 2:
         return lattice
-    beyond = lattice.keeping(kept | spare).beyond
+    beyond = lattice.keeping(spare).beyond
     one, other = lattice.cell[beyond >= 0], beyond[beyond >= 0]
     graph = csr_array((np.where(kept[other], 1e-6, 1), (one, other)), shape=(len(kept),) * 2)
     before = csgraph.dijkstra(graph, indices=firsts[sizes.argmax()], return_predecessors=True)[1]

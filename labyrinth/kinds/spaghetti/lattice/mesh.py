@@ -21,7 +21,7 @@ PITCH = {"hex": 1.9, "polar": 1.75}
 # Whether a line that enters by each side runs clockwise round its cell, or against.
 _SENSE = np.array([1, -1, -1, 1])
 # On hexagons, lines follow circles about cells and corners, with equal gaps between both kinds.
-FROM_CORNER = {"hex": (3 - 3**0.5) / 4, "polar": 0.5}
+_FROM_CORNER = {"hex": (3 - 3**0.5) / 4, "polar": 0.5}
 # Where rings split, spots move outwards and away from their cell's axis, in rings, and turn, in
 # radians. A numerical search chose these, for wide gaps and gentle bends.
 _NUDGES = np.array(
@@ -122,7 +122,7 @@ def _spots_round(lattice: Lattice, walls: Array) -> Array:
 def _spots(lattice: Lattice) -> tuple[Array, Array]:
     """Where each spot lies, and the heading there of a line that runs clockwise round the cell."""
     corners, centres = lattice.points[lattice.corner], lattice.centres[lattice.cell]
-    points = lattice.between(corners, centres, FROM_CORNER[lattice.plan.cells])
+    points = lattice.between(corners, centres, _FROM_CORNER[lattice.plan.cells])
     # A line heads between the diagonals of the two tiles that it joins.
     sides = np.flatnonzero(lattice.twin >= 0)
     own, ahead, across, diagonal = _spots_round(lattice, sides).T
