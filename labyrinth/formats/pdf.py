@@ -1,11 +1,13 @@
 """PDF, through reportlab."""
 
+import io
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 from typing import Any, BinaryIO
 
 import numpy as np
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfgen.canvas import Canvas
 
@@ -24,6 +26,7 @@ from labyrinth.model.document import (
     Finish,
     Group,
     Item,
+    Photo,
     Sheet,
     Strokes,
     Text,
@@ -132,6 +135,10 @@ class _Painter:
                     canvas.addLiteral(f"q {ink(item.colour)} {place} {_UNIT_CIRCLE} f Q")
                 case Fill():
                     canvas.addLiteral(f"{ink(item.colour)} {self._rectangle(*item.box)} f")
+                case Photo(box):
+                    size = box.width * scale, box.height * scale
+                    picture = ImageReader(io.BytesIO(item.jpeg))
+                    canvas.drawImage(picture, *self._point(box.x, box.bottom), *size)
                 case Text(text=""):
                     pass
                 case Text() if self.finish.outline_text:
@@ -145,8 +152,9 @@ class _Painter:
 
     def _text(self, text: Text) -> None:
         back = text.anchor * text.width
-        x, y = self._point(*((text.x, text.y + back) if text.turned else (text.x - back, text.y)))
-        place = f"{'0 1 -1 0' if text.turned else '1 0 0 1'} {x:.4f} {y:.4f} Tm"
+        sin, cos = int(text.turned), int(not text.turned)
+        x, y = self._point(text.x - cos * back, text.y + sin * back)
+        place = f"{cos} {sin} {-sin} {cos} {x:.4f} {y:.4f} Tm"
         if text.font.is_plain(text.text):
             runs = reportlab_private.font_runs(self.canvas, _registered(text.font), text.text)
         else:

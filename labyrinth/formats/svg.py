@@ -114,7 +114,7 @@ def _text(root: Any, text: Text) -> Any:
         # Its outlines show, as few viewers would shape it in this font. It stays, to be searched.
         element.update({"fill-opacity": 0, "textLength": _number(text.width)})
     if text.turned:
-        element["transform"] = f"rotate(-90 {' '.join(position)})"
+        element["transform"] = f"rotate({-90 * text.turned} {' '.join(position)})"
     return element
 
 

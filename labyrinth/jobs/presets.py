@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
@@ -25,6 +25,7 @@ _DISPLACES = {
     "roll": ("panels",),
     "difficulty": ("size", "paths"),
     "matching": ("paths",),
+    "icons": ("paths",),
 }
 
 
@@ -119,7 +120,12 @@ def found_from(preset: Path, values: Mapping[str, Any]) -> dict[str, Any]:
         path = beside(preset, value)
         return path if path.suffix or os.path.isfile(path) else value
 
-    files = _file_options()
+    def split(value: object) -> object:
+        if isinstance(value, list):
+            return list(map(split, value))
+        return [it.strip() for it in value.split(",")] if _is_listing(value) else value
+
+    files, values = _file_options(), {n: split(v) if n == "icons" else v for n, v in values.items()}
     return {name: found(value) if name in files else value for name, value in values.items()}
 
 
@@ -130,6 +136,10 @@ def files_in(values: Mapping[str, Any]) -> list[Path]:
     texts = [os.fspath(one) for one in each if isinstance(one, str | os.PathLike)]
     pieces = {piece for text in texts for piece in (text, *text.split(","))}
     return [Path(piece) for piece in sorted(pieces) if os.path.isfile(piece)]
+
+
+def _is_listing(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and "," in value
 
 
 def _parts() -> list[type]:

@@ -79,7 +79,7 @@ class Text:
     font: Font
     anchor: float = 0.0  # 0 starts at x, 0.5 is centred on it, 1 ends there
     colour: str = BLACK
-    turned: bool = False  # reads upwards
+    turned: int = 0  # 1 reads upwards, and -1 downwards
 
     @property
     def width(self) -> float:
@@ -93,9 +93,9 @@ class Text:
 
         def on_sheet(x: float, y: float) -> tuple[float, float]:
             along, down = x * size - back, y * size
-            return (
-                (self.x + down, self.y - along) if self.turned else (self.x + along, self.y + down)
-            )
+            if self.turned:
+                return self.x + self.turned * down, self.y - self.turned * along
+            return self.x + along, self.y + down
 
         return [
             [tuple(on_sheet(*point) for point in step) for step in contour]
@@ -109,6 +109,14 @@ class Fill:
     colour: str
 
 
+@dataclass(frozen=True, eq=False)
+class Photo:
+    """A JPEG, stretched over a box. Only PDF holds one."""
+
+    box: Box
+    jpeg: bytes
+
+
 @dataclass(frozen=True)
 class Group:
     """A named layer, or a window outside which its items do not show."""
@@ -119,7 +127,7 @@ class Group:
 
 
 Drawn = Strokes | Disc | Text
-Item = Drawn | Fill | Group
+Item = Drawn | Fill | Photo | Group
 
 
 @dataclass(frozen=True)
