@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from PIL import ImageColor
 
 from labyrinth.cli.main import labyrinth as group
 from tests.commands import COMMAND, ROOT, environment
@@ -37,6 +38,9 @@ def test_the_python_runs(cli):
     scope = {}
     exec(blocks(ROOT / "docs/python.md", "python"), scope)
     assert scope["solution"].sha256 in Path("out/demo.key.txt").read_text()
+    for x, y, _, over, _ in scope["solution"].crossings():
+        shown = scope["picture"].getpixel((40 * (x + 1), 40 * (y + 1)))
+        assert shown == ImageColor.getrgb(f"hsl({47 * over % 360},70%,50%)")
 
 
 def test_the_examples_in_the_help_run(cli):

@@ -58,10 +58,16 @@ def test_from_afar_the_lines_are_the_picture(cli, photo, command):
     assert made["id"] == cli(f"{command} --size 28x36 --seed 1 -o y.pdf")["id"]
 
 
+def test_a_silhouette_is_in_the_ink_on_any_ground(cli):
+    for inks, sign in (("", -1), ("--ink white --background black", 1)):
+        seen = from_afar("x.pdf", cli(f"generate --tone circle {inks} --seed 1 -o x.pdf"))
+        assert sign * (seen[4, 3] - seen[0, 0]) > 1 / 3
+
+
 def test_close_up_it_is_the_same_puzzle_and_prints_safely(cli, photo):
     made = cli("generate --tone face.jpg --seed 1 -o x.pdf")
-    pixels = oracles.raster("x.pdf", 0, PER_MM)
-    tiles = oracles.read_tiles(pixels, PER_MM, (28, 36), made["tile_mm"], made["origin_mm"])
+    pixels = oracles.raster("x.pdf", 0, 16)
+    tiles = oracles.read_tiles(pixels, 16, (28, 36), made["tile_mm"], made["origin_mm"])
     assert oracles.trace(saved("x.json"), tiles)[0] == made["answer"]
     widths = np.sort([*assert_printable(pypdf.PdfReader("x.pdf").pages[0]).line_widths])
     assert np.diff(widths).max() < 0.15  # points

@@ -9,7 +9,7 @@ from labyrinth.base.inks import colour
 from labyrinth.base.options import choice, option
 from labyrinth.model.options import figure
 
-RECORDED = "data:image/jpeg;base64,"
+RECORDED = "data:image/jpeg;"
 
 
 def _is_off(value: object) -> bool:

@@ -62,8 +62,13 @@ class Painter:
 
     @cached_property
     def _tone(self) -> Tone | None:
-        frame = self.figure.frame
-        return Tone(self.paint.tone, (frame.cols, frame.rows)) if self.paint.tone else None
+        frame, picture = self.figure.frame, self.paint.tone
+        return Tone(picture, (frame.cols, frame.rows), self._is_light) if picture else None
+
+    @cached_property
+    def _is_light(self) -> bool:
+        line = np.mean([_rgb(it) @ LUMA for it in self.paint.palette or [self.inks.ink]])
+        return bool(line > _rgb(_ground(self.inks)) @ LUMA)
 
     def _lines(self, style: str, line: float) -> list[Lines]:
         if self.paint.colour_by == "place":
@@ -133,9 +138,8 @@ class Painter:
     def _weight(self, points: Array) -> Array:
         """0 for the thinnest line and 1 for the thickest. Light lines swell where it is light."""
         assert self._tone
-        line = np.mean([_rgb(it) @ LUMA for it in self.paint.palette or [self.inks.ink]])
         darkness = self._tone.darkness(points)
-        return 1 - darkness if line > _rgb(_ground(self.inks)) @ LUMA else darkness
+        return 1 - darkness if self._is_light else darkness
 
     def _change(self, lines: Array) -> Array:
         start, middle, end = map(self._weight, (lines[:, 0:2], _middles(lines), lines[:, 2:4]))
@@ -174,7 +178,8 @@ def _counts(changes: Array, steps: int) -> Array:
 
 
 def _shortened(lines: Array) -> Array:
-    return curves.divided(lines, np.maximum(np.ceil(curves.lengths(lines) - 1e-6), 1).astype(int))
+    counts = np.maximum(np.ceil(curves.lengths(lines) - 1e-6), 1).astype(int)
+    return curves.divided(lines, counts) if counts.max(initial=1) > 1 else lines
 
 
 def _middles(lines: Array) -> Array:

@@ -18,8 +18,9 @@ from labyrinth.model.silhouette import picture_of
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
+_SHAPE = f"{RECORDED}shape=1;"  # Words or a silhouette, which are in the ink, light or dark.
 _KEPT_SIDE = 768  # pixels
-_LAID_SIDE = 1600
+_LAID_SIDE = 900
 _BLUR = 0.4  # tiles
 _CLIPPED = 2  # per cent of the picture, at each end of its range
 _LEAST_RANGE = 8  # of 255
@@ -31,22 +32,24 @@ def recorded(source: object) -> str:
     picture = picture_of(source)
     picture.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
     flat = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
-    if isinstance(source, str | Path) and not os.path.isfile(source):
+    is_shape = isinstance(source, str | Path) and not os.path.isfile(source)
+    if is_shape:
         flat = ImageOps.expand(flat, min(flat.size) // 12, "white")  # It is cropped to its ink.
     if np.ptp(flat.convert("L").getextrema()) < _LEAST_RANGE:
         raise LabyrinthError("the picture is blank. Give one with light and dark parts.")
     file = io.BytesIO()
     flat.save(file, "JPEG", quality=88)
-    return RECORDED + base64.b64encode(file.getvalue()).decode()
+    return f"{_SHAPE if is_shape else RECORDED}base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
 class Tone:
     """The picture keeps its proportions. Beside it, the grid takes the colour of its border."""
 
-    def __init__(self, text: str, size: Size) -> None:
+    def __init__(self, text: str, size: Size, light_ink: bool) -> None:
         self._scale = min(max(_LAID_SIDE / max(size), 1), 16)
         room = round(size[0] * self._scale), round(size[1] * self._scale)
         picture = _opened(text)
+        picture = ImageOps.invert(picture) if light_ink and text.startswith(_SHAPE) else picture
         pixels = np.asarray(picture)
         border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
         laid = Image.new("RGB", room, tuple(np.median(border, axis=0).astype(int).tolist()))
@@ -90,7 +93,7 @@ class Tone:
 
 def _opened(text: str) -> Image.Image:
     try:
-        data = base64.b64decode(text.removeprefix(RECORDED))
+        data = base64.b64decode(text.partition(",")[2])
         picture = Image.open(io.BytesIO(data), formats=["JPEG"])
         if max(picture.size) <= 2 * _KEPT_SIDE:
             return picture.convert("RGB")

@@ -9,7 +9,7 @@ import shapely
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, Paper
+from labyrinth.base.units import INCH, LEAST_LINE, LEAST_TYPE, Paper
 from labyrinth.geometry import regions
 from labyrinth.geometry.curves import segments
 from labyrinth.geometry.regions import Region
@@ -252,8 +252,9 @@ def dimensions(survey: Survey, field: Box, side: float) -> list[Item]:
     lines = [(field.x, y, field.right, y, 0), (x, field.y, x, field.bottom, 0)]
     lines += [(at, y - 1.2, at, y + 1.2, 0) for at in (field.x, field.right)]
     lines += [(x - 1.2, at, x + 1.2, at, 0) for at in (field.y, field.bottom)]
+    step = INCH if survey.imperial else 10
     width, height = (
-        words.length(round(1000 * metres, 0 if survey.imperial else -1), survey.imperial)
+        words.length(round(1000 * metres / step) * step, survey.imperial)
         for metres in (survey.width, survey.height)
     )
     size, font = typeset.points(9), fonts.regular()
