@@ -99,6 +99,7 @@ def _report(published: "Published", as_json: bool) -> None:
         "answer": solution.answer,
         "sha256": solution.sha256,
         **({"message": solution.message} if solution.message else {}),
+        **({"winner": solution.winner} if solution.winner else {}),
         **({"reveal": list(design.reveal)} if design.reveal else {}),
         **solution.figures,
         **published.report,

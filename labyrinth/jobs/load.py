@@ -7,6 +7,7 @@ from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.files import PathLike, read_text
 from labyrinth.formats.design_file import FORMAT, VERSION
+from labyrinth.jobs.icons import with_stored_icons
 from labyrinth.kinds import KINDS
 from labyrinth.model.design import Design
 
@@ -37,7 +38,9 @@ def loads(text: str, name: str = "The design") -> Design:
         kind = fields.get("kind")
         if not isinstance(kind, str) or kind not in KINDS:
             raise LabyrinthError(f"its kind is {excerpt(kind)}, not {' or '.join(KINDS)}")
-        return KINDS[kind].read(fields)
+        icons = fields.pop("icons", None)
+        design = KINDS[kind].read(fields)
+        return design if icons is None else with_stored_icons(design, icons)
     except LabyrinthError as error:
         raise LabyrinthError(
             f"{name} is damaged: {str(error).rstrip('.')}. Restore it from a copy."

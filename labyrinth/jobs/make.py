@@ -9,7 +9,7 @@ import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.jobs import applies
+from labyrinth.jobs import applies, icons
 from labyrinth.jobs.plot import plot_for
 from labyrinth.jobs.request import Request
 from labyrinth.model.design import Design
@@ -33,6 +33,12 @@ def make(request: Request, check: Callable[[Design], None] = lambda _: None) -> 
 
 
 def draft(request: Request, aspect: float | None = None) -> Draft:
+    if "icons" in request.values:
+        return icons.draft(request, partial(_plain_draft, aspect=aspect))
+    return _plain_draft(request, aspect)
+
+
+def _plain_draft(request: Request, aspect: float | None) -> Draft:
     if request.kind.size_for:
         request, plot = plot_for(request, aspect)
         blank, finish = _served(request, plot)

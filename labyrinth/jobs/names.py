@@ -24,7 +24,7 @@ INDEX_COLUMNS = (
 _KEY_MARK = rb"\A# Key to puzzle ([0-9A-Z-]+)"
 _INDEX_MARK = rb"\A" + INDEX_COLUMNS.encode() + rb"\r\n"
 _PRIZE_MARK = rb'"format": "labyrinth-lock",[^<]*"prize": "[^"]'
-_SIDE = re.compile(r"\.(key|stakes|map|aerial)$", re.IGNORECASE)
+_SIDE = re.compile(r"\.(key|stakes|map|cover|aerial)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,7 @@ def _publish(
     # A solver's page goes to a public folder, where no key should follow it.
     if design.has_secret and (save_design or "screen" not in request.target.writers):
         text = key_text(solution.answer, design.id, solution.message)
+        text += f"# Winner: {solution.winner}\n" if solution.winner else ""
         contents[name.beside(KEY_TEXT)] = text.encode()
     if design.has_secret and (format := render.key_format(request.target)):
         key = render.key_beside(request, design, solution, format)

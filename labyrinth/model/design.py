@@ -61,6 +61,11 @@ class Solution(ABC):
         """What the puzzle spells, if anything."""
         return None
 
+    @property
+    def winner(self) -> str | None:
+        """Which of several icons reaches the prize."""
+        return None
+
     @abstractmethod
     def accepted(self) -> dict[str, str]:
         """The canonical form of each kind of right answer. Solvers are asked for the last."""

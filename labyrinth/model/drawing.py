@@ -5,9 +5,12 @@ One unit is a tile or a cell; x runs right and y runs down from the grid's top l
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from labyrinth.base.arrays import Array
+
+if TYPE_CHECKING:
+    from labyrinth.model.icons import Icon
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,8 @@ class End:
     dx: float
     dy: float
     mark: str = "dot"  # "dot", "ring", "star" or "none"
+    icon: "Icon | None" = None
+    lettered: bool = True  # whether the label is printed
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,3 +112,5 @@ class Wording:
     instructions: str
     blanks: tuple[tuple[str, ...], ...] = ()  # groups of spaces to write in, each with a caption
     joiner: str = ""  # printed between the blanks of a group
+    advice: str = ""  # those sentences of the instructions that hold whatever the ends show
+    prompt: str = ""  # what the solver's page asks for, if not the usual

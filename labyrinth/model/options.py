@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Size, choice, file_path, grid_size, option, switch, text
 
 LEVELS = ("child", "easy", "medium", "hard", "expert")
 WORDS = "text:"
-GRID_ONLY = ("size", "mask", "invert_mask")  # A kind that fills no plot refuses these.
+_MOST_ICONS = 13
+GRID_ONLY = ("size", "mask", "invert_mask", "icons")  # A kind that fills no plot refuses these.
 
 
 class Level(float):
@@ -25,6 +27,15 @@ def figure(value: object) -> object:
     return value if is_picture else file_path(value)
 
 
+def icon_figures(value: object) -> tuple[object, ...]:
+    listed = value if isinstance(value, list | tuple) else str(value).split(",")
+    if not 2 <= len(listed) <= _MOST_ICONS:
+        raise LabyrinthError(
+            f"give from 2 to {_MOST_ICONS} figures, with the goal last, such as dog,bone."
+        )
+    return tuple(figure(one.strip() if isinstance(one, str) else one) for one in listed)
+
+
 @dataclass(frozen=True)
 class GridOptions:
     """What every kind of puzzle is made from."""
@@ -40,6 +51,9 @@ class GridOptions:
         "Shape the grid: a picture or SVG (dark is inside), a silhouette's name, or text:WORDS.",
     )
     invert_mask: bool = option(False, switch, "", "Take the light part of the mask as inside.")
+    icons: tuple[object, ...] | None = option(
+        None, icon_figures, "FIGURE,...", "Pictures at the ends: the starts, then the goal."
+    )
     difficulty: Level | None = option(
         None, level, "LEVEL", f"{', '.join(LEVELS)}. Sets whatever you leave unset."
     )
