@@ -31,5 +31,6 @@ def write(screen: Screen, file: BinaryIO, lock: Lock | None = None) -> None:
         course=course,
         aided=screen.aided,
         gates=design.gate_moves(),
+        cells=design.cells,
     )
     file.write(html.encode())

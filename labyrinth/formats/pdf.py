@@ -125,9 +125,10 @@ class _Painter:
             match item:
                 case Strokes():
                     colour = ink(item.colour, stroke=not item.filled)
+                    width = "" if item.filled else f"{item.width:.4f} w "
                     canvas.addLiteral(
                         f"q {scale:.9f} 0 0 {-scale:.9f} 0 {self.height:.4f} cm "
-                        f"{item.width:.4f} w {colour}\n{_PLACEHOLDER}\nQ"
+                        f"{width}{colour}\n{_PLACEHOLDER}\nQ"
                     )
                 case Disc():
                     (x, y), radius = self._point(item.x, item.y), f"{item.radius * scale:.3f}"
