@@ -116,7 +116,7 @@ class Walk(Design):
 
     def draw(self, style: str, line: float) -> Drawing:
         shape = self.shape
-        ornaments = shape.rosette, shape.trefoils, shape.rim
+        ornaments = shape.rosette, shape.trim, shape.rim
         if style == "line":
             solids = (hatching(max(0.6 * line, _FINEST_HATCH)) for hatching in shape.hatchings)
             return Drawing((Lines(self.placed(shape.walls, *ornaments, *solids), line),))

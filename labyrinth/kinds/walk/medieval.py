@@ -103,10 +103,11 @@ def shape(plan: turns.Plan, rosette: bool, rim: bool) -> Shape:
     drawn = Shape(together(walls), in_order(path, entrance), rings[0], court)
     if rosette:
         petals, trefoils = ornaments.rosette(court)
-        drawn = drawn._replace(rosette=petals, trefoils=trefoils)
+        drawn = drawn._replace(rosette=petals, trim=trefoils)
     if rim:
         teeth = ornaments.Rim.about(rings[0], entrance.real)
-        drawn, hatchings = drawn._replace(rim=teeth.lunations), (*hatchings, teeth.hatching)
+        drawn = drawn._replace(rim=teeth.lunations, trim=together([drawn.trim, teeth.jambs]))
+        hatchings += (teeth.hatching,)
     return drawn._replace(hatchings=hatchings)
 
 

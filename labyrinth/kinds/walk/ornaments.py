@@ -42,6 +42,14 @@ class Rim(NamedTuple):
             centres.real, centres.imag, self.size, self.angles + opening, 2 * (pi - opening)
         )
 
+    @property
+    def jambs(self) -> Array:
+        """The sides of the way in, from the wall to the first and last circles."""
+        ends = (self.wall + self.size) * np.exp(1j * self.angles[[0, -1]]) + (self.size, -self.size)
+        return together(
+            straight(complex(end.real, sqrt(self.wall**2 - end.real**2)), end) for end in ends
+        )
+
     def hatching(self, step: float) -> Array:
         """Arcs that fill the roots of the teeth."""
         out, half = self.wall + self.size, (self.angles[1] - self.angles[0]) / 2

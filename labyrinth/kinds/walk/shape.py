@@ -18,7 +18,7 @@ class Shape(NamedTuple):
     court: float = 0.5  # the radius of the open centre
     rosette: Array = NOTHING
     rim: Array = NOTHING
-    trefoils: Array = NOTHING  # too small to set out
+    trim: Array = NOTHING  # ornament that is too small to set out
     # What is solid, as arcs a given step apart: so pens and cutters make it solid too.
     hatchings: tuple[Callable[[float], Array], ...] = ()
 

@@ -83,7 +83,7 @@ def peg_plan(shown: Shown, pegs: Pegs, path: Array, paper: Paper) -> Sheet:
         if not taken.hit(bounds := (x - half, y - 1.2, x + half, y + 1.2)):
             taken.add(bounds)
             number = Text(str(index + 1), x, y + 0.9, LEAST_TYPE, font, 0.5, WHITE)
-            items += [Disc(x, y, half + 0.3, _PEG), number]
+            items += [Disc(x, y, max(half + 0.3, 1.6), _PEG), number]
     return Sheet(paper.width, paper.height, tuple(items))
 
 
@@ -94,7 +94,7 @@ def tables(
 
     def length(metres: float) -> str:
         if shown.survey.imperial:
-            return words.length(round(1000 * metres / INCH, 1) * INCH, imperial=True)
+            return words.length(round(1000 * metres / INCH + 1e-4, 1) * INCH, imperial=True)
         return f"{words.number(metres, '.3f')} {words.unit('m')}"
 
     def arcs(found: list[Swing]) -> list[tuple[str, ...]]:
@@ -120,16 +120,17 @@ def tables(
     pairs = ("–".join(str(pegs.number(end)) for end in ends) for ends in straights(walls))
     notes = [swing, say("Mark straight lines between these pegs: {pairs}.", pairs=", ".join(pairs))]
     if lunations := swings(rim):
-        (out, first), (_, second) = (polar(centre, it.peg) for it in lunations[:2])
+        (out, first), (_, last) = (polar(centre, lunations[n].peg) for n in (0, -1))
         notes.append(
             say(
-                "For the rim, step a peg clockwise round peg 1 on a rope of {rope}: "
-                "{count} places, {chord} apart, from {first}. At each, mark {sweep} of a circle "
+                "For the rim, step a peg clockwise round peg 1 on a rope of {rope}: {count} "
+                "places, {chord} apart, from {first} to {last}. At each, mark {sweep} of a circle "
                 "of radius {radius}, open to the outside.",
                 rope=length(out),
                 count=len(lunations),
-                chord=length(2 * out * math.sin(math.radians(second - first) / 2)),
+                chord=length(math.dist(lunations[0].peg, lunations[1].peg)),
                 first=_degrees(first),
+                last=_degrees(last),
                 sweep=_degrees(lunations[0].sweep),
                 radius=length(lunations[0].rope),
             )
