@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _USUAL_SIZE = 28, 36
 _MOST_TILES_FOR_A_FIGURE = 9_000
 _FINER, _MOST_REFINEMENTS = 1.15, 20
+_NEAR_ENOUGH = 0.6  # of a figure's tiles; with so many, a difficulty keeps its own size
 _WHOLE = 0.9  # of a site's tiles, in one piece
 
 
@@ -49,7 +50,7 @@ def plot_for(request: Request, aspect: float | None) -> tuple[Request, Plot]:
     elif is_free and request.place == "page":
         size = layout.grid(grain, aspect) or size
     if mask and is_free and not layout.has_fixed_pitch:
-        size = _fine_enough(mask, size, grain)
+        size = _fine_enough(mask, size, grain, 1 if grid.difficulty is None else _NEAR_ENOUGH)
     if is_free and not layout.has_fixed_pitch:
         size = request.kind.sized(request, size, request.place != "page" or bool(mask))
     if "size" not in request.flags:
@@ -70,10 +71,10 @@ def _stepped(size: Size, grain: Grain) -> Size:
     return cols, rows
 
 
-def _fine_enough(mask: "Silhouette", size: Size, grain: Grain) -> Size:
+def _fine_enough(mask: "Silhouette", size: Size, grain: Grain, share: float) -> Size:
     cols = math.ceil(grain.stroke / mask.stroke)
     cols = min(cols, round(math.sqrt(_MOST_TILES_FOR_A_FIGURE * mask.aspect)))
-    return size if cols <= mask.fitted(size)[0] else (cols, math.ceil(cols / mask.aspect))
+    return size if share * cols <= mask.fitted(size)[0] else (cols, math.ceil(cols / mask.aspect))
 
 
 def _on_site(request: Request, grain: Grain, size: Size, is_free: bool) -> Plot:

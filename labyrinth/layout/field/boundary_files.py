@@ -49,6 +49,8 @@ def read_boundary(path: Path) -> str:
         return str(shapely.to_wkt(_field(rings), DECIMALS))
     except LabyrinthError as error:
         raise LabyrinthError(f"{path}: {error}") from None
+    except (json.JSONDecodeError, ElementTree.ParseError) as error:
+        raise LabyrinthError(f"{path} is damaged ({error}). Export the boundary again.") from None
     except (
         *(ValueError, TypeError, LookupError, AttributeError, RuntimeError, EOFError, SyntaxError),
         *(zipfile.BadZipFile, zlib.error, struct.error),
@@ -130,6 +132,8 @@ def _rings_of(part: Mapping[str, Any] | None) -> Iterator[tuple[Array, bool]]:
             lines = [line for group in lines for line in group]
         for line in lines:
             yield np.array([point[:2] for point in line], float), kind.endswith("Polygon")
+    elif part and not kind.endswith("Point"):
+        raise LabyrinthError(f"GeoJSON has no type {excerpt(kind)}. Export the boundary again.")
 
 
 def _kml(data: bytes) -> _Rings:
