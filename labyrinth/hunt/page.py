@@ -45,11 +45,8 @@ def solver_page(
     course: "Course | None" = None,
     aided: bool = True,
     gates: tuple[str, str] = NO_GATES,
-<<<<<<< ours
     prompt: str = "",
-=======
     cells: str = "square",
->>>>>>> theirs
 ) -> str:
     """The page's HTML. `svg` is trusted markup; all other text is escaped.
 
@@ -70,12 +67,8 @@ def solver_page(
         "words": words,
     }
     texts = {name: text for name, text in words.items() if isinstance(text, str)}
-<<<<<<< ours
-    texts |= {"prompt": prompt or texts[f"prompt_{entry}"], "form": texts[f"form_{entry}"]}
-=======
     form = texts.get(f"form_{entry}_{cells}", texts[f"form_{entry}"])
-    texts |= {"prompt": texts[f"prompt_{entry}"], "form": form}
->>>>>>> theirs
+    texts |= {"prompt": prompt or texts[f"prompt_{entry}"], "form": form}
     texts |= {"title": title, "puzzle_id": puzzle_id, "instructions": instructions}
     return inline.page(
         "labyrinth.hunt",

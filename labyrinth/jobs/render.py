@@ -83,7 +83,7 @@ def _render(request: Request, design: Design) -> Rendered:
     if format.check:
         dpi = format.check(document.sheets[0].width, document.sheets[0].height, layout.options.dpi)
         notes.note(f"Resolution: {dpi:.0f} dpi.")
-    _tell_of_inks(document, layout.options, inks, format)
+    tell_of_inks(document, layout.options, inks, format)
     content = picture(finished(document, layout.options, inks), format, layout.options.dpi)
     return Rendered(content, format.secret or layout.shows_answer, report, survey)
 
@@ -121,7 +121,7 @@ def voiced(options: SheetOptions, write: Callable[[BinaryIO], object]) -> Conten
     return speak
 
 
-def _tell_of_inks(
+def tell_of_inks(
     document: Document, options: SheetOptions, inks: InkOptions, format: Format
 ) -> None:
     given = {"--ink": inks.ink, "--background": inks.background or WHITE}

@@ -56,6 +56,7 @@ def key_document(
     attempts = [*((p, dense) for p in exact), (turned, loose), (turned, replace(loose, ends=()))]
     for sheet, fitted in attempts:
         note = say("One path is picked out.") if hint else say("Keep this from solvers.")
+        note = note if design.has_secret else ""
         if fitted is not dense:
             advice = say("The routes are simplified; render on larger --paper to see every tile.")
             note = sentences(note, advice)
@@ -95,7 +96,8 @@ def _arrange(
         placed, rest = _legend(
             solution.legend(), Box(box.x, top, box.width, _LEGEND_SHARE * paper.height), size, font
         )
-        more, rest = typeset.paragraphs([] if hint else _answer_lines(solution), rest, size)
+        lines = _answer_lines(solution) if design.has_secret else solution.notes()
+        more, rest = typeset.paragraphs([] if hint else lines, rest, size)
         return placed + more, rest
 
     height = footer(0)[1].y
