@@ -11,8 +11,8 @@ import labyrinth
     ("command", "flag"),
     [
         ("book --class-set --count 1 --author Me -o x.pdf", "--author"),
-        ("book mine.toml -o x.pdf", "--ink"),
-        ("book mine.toml -o x.pdf", "--exponent"),
+        ("book mine.toml -o x.pdf", "--plotter"),
+        ("book mine.toml -o x.pdf", "--weave"),
         ("generate --size 5x5 -o x.html --paper a3", "--paper"),
         ("generate --size 5x5 -o x.json --landscape", "--landscape"),
         ("maze --size 5x5 -o x.txt --style ribbon", "--style"),
@@ -31,7 +31,7 @@ import labyrinth
     ],
 )
 def test_a_flag_that_does_nothing_draws_a_warning(cli, command, flag):
-    Path("mine.toml").write_text('count = 1\ndifficulty = "child"\nink = "red"\nexponent = 2')
+    Path("mine.toml").write_text('count = 1\ndifficulty = "child"\nplotter = true\nweave = 0.2')
     cli("maze --size 4x4 -o m.txt")
     status, _, said = cli.run(command)
     assert status == 0
