@@ -152,11 +152,13 @@ def _crossing_lists(
     survey: Survey, grid: Squares, kind: str, puzzle_id: str, paper: Paper
 ) -> Iterator[Sheet]:
     unit, metres = survey.unit
-    entries = [
-        f"{name}: {x / metres:.2f}, {y / metres:.2f} (c{(x - grid.x) // grid.pitch:.0f} "
-        f"r{(y - grid.y) // grid.pitch:.0f})"
-        for _, name, x, y, _ in survey.marked("crossing")
-    ]
+
+    def entry(name: str, x: float, y: float) -> str:
+        place = "; ".join(words.number(along / metres, ".2f") for along in (x, y))
+        column = say("c{column}", column=int((x - grid.x) // grid.pitch))
+        return f"{name}: {place} ({column} {say('r{row}', row=int((y - grid.y) // grid.pitch))})"
+
+    entries = [entry(*mark[1:4]) for mark in survey.marked("crossing")]
     title, rule = (
         (say("Bridges"), say("Build a bridge at each."))
         if kind == "bridge"
@@ -173,12 +175,12 @@ def _crossing_lists(
     for first in range(0, len(entries), columns * rows):
         texts = [
             Text(
-                entry,
+                listed,
                 box.x + index // rows * 58,
                 box.y + (index % rows + 1) * 1.5 * size,
                 size,
                 fonts.regular(),
             )
-            for index, entry in enumerate(entries[first : first + columns * rows])
+            for index, listed in enumerate(entries[first : first + columns * rows])
         ]
         yield Sheet(paper.width, paper.height, (*heading, *texts))
