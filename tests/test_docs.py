@@ -66,3 +66,11 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall("^#+ (.*)", linked.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+
+
+@pytest.mark.parametrize("command", ["generate", "maze", "walk", "book"])
+def test_help_begins_with_the_ten_flags_that_matter(cli, command):
+    first = cli.run(f"{command} --help")[1].partition("Start here:\n")[2].partition("\n\n")[0]
+    flags = re.findall(r"^  (?:-o, )?(--[\w-]+)", first, re.M)
+    assert len(flags) == 10
+    assert {"--output", "--preset", "--title", "--paper"} <= set(flags)

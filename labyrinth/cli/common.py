@@ -15,6 +15,15 @@ from labyrinth.base.options import REPEATED, declared, file_path, flag_name
 
 Decorator = Callable[[Any], Any]
 
+# A long help begins with these. Other flags stay under the heading of their part.
+_GROUPS = {
+    "Start here": "output preset count kind pattern circuits difficulty size cells mask title "
+    "cover paper width height language seed style",
+    "Pictures and colour": "invert_mask contour icons reveal aerial tone palette colour_by ink "
+    "background",
+}
+_MOST_UNGROUPED, _MOST_IN_A_GROUP = 20, 10
+
 
 class Flag(click.Option):
     def __init__(self, *args: Any, section: str, **settings: Any) -> None:
@@ -32,13 +41,21 @@ class Command(click.Command):
         return super().parse_args(ctx, args)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
-        for parameter in self.get_params(ctx):
-            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
-                sections.setdefault(getattr(parameter, "section", "Options"), []).append(record)
+        found = {
+            it.name: (getattr(it, "section", "General"), record)
+            for it in self.get_params(ctx)
+            if isinstance(it, click.Option) and (record := it.get_help_record(ctx))
+        }
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for heading, names in _GROUPS.items() if len(found) > _MOST_UNGROUPED else ():
+            present = [name for name in names.split() if name in found][:_MOST_IN_A_GROUP]
+            sections[heading] = [found.pop(name)[1] for name in present]
+        for heading, record in sorted(found.values(), key=lambda it: it[0] == "General"):
+            sections.setdefault(heading, []).append(record)
         for heading, records in sections.items():
-            with formatter.section(heading):
-                formatter.write_dl(records, col_max=26)
+            if records:
+                with formatter.section(heading):
+                    formatter.write_dl(records, col_max=26)
 
 
 def command(*examples: str, **settings: Any) -> Callable[[Callable[..., Any]], click.Command]:

@@ -40,7 +40,12 @@ def icon_figures(value: object) -> tuple[object, ...]:
 class GridOptions:
     """What every kind of puzzle is made from."""
 
-    size: Size | None = option(None, grid_size, "COLSxROWS", "Size of the grid.")
+    size: Size | None = option(
+        None,
+        grid_size,
+        "COLSxROWS",
+        "Size of the grid. Default: what suits the paper, wall or field.",
+    )
     seed: str | None = option(
         None, text, "TEXT", "The same seed and settings give the same puzzle. Default: random."
     )
