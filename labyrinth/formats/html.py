@@ -31,6 +31,7 @@ def write(screen: Screen, file: BinaryIO, lock: Lock | None = None) -> None:
         course=course,
         aided=screen.aided,
         gates=design.gate_moves(),
+        prompt=wording.prompt,
         cells=design.cells,
     )
     file.write(html.encode())

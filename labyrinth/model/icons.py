@@ -4,7 +4,7 @@ import io
 import os
 import re
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.options import text
 from labyrinth.geometry import curves
+from labyrinth.text import fonts
 
 _STEPS = 2000  # along the longer side of a kept outline
 _MOST_POINTS = 20_000
@@ -54,12 +55,26 @@ class Icon:
 
 def read_icon(source: object) -> Icon:
     """`source` is what the option parser `figure` gives."""
-    from labyrinth.model.silhouette import built_in, read_figure
+    from labyrinth.model.silhouette import built_in
 
     word = re.sub("[ _]", "-", str(source).strip().lower())
     if word in built_in() and not os.path.isfile(str(source)):
         return _built_in(word)
+    if not isinstance(source, str | Path):
+        return _traced(source)
+    stamp = Path(source).stat().st_mtime_ns if os.path.isfile(source) else fonts.bold()
+    return _traced_once(source, stamp)
+
+
+@lru_cache(maxsize=64)
+def _traced_once(source: str | Path, _stamp: object) -> Icon:
+    """A book asks for one picture many times."""
+    return _traced(source)
+
+
+def _traced(source: object) -> Icon:
     from labyrinth.geometry import regions
+    from labyrinth.model.silhouette import read_figure
 
     figure = read_figure(source)
     rings = _rings(regions.traced(figure.smooth(), (0, 0, *figure.fitted((_STEPS, _STEPS)))))

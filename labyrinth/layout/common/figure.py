@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT, describe
 from labyrinth.geometry.curves import polyline, segments, straight
 from labyrinth.layout.common import labels
-from labyrinth.layout.common.labels import Allows, Label
+from labyrinth.layout.common.labels import Allows, Label, Lettering
 from labyrinth.layout.common.options import InkOptions
 from labyrinth.model.document import BLACK, WHITE, Box, Disc, Fill, Group, Item, Strokes, Text
 from labyrinth.model.drawing import Drawing, End, Frame
@@ -20,6 +21,9 @@ from labyrinth.text.words import say
 
 _RULER_DEPTH = 2.3 * LEAST_TYPE
 _RULED_FROM = 12  # tiles a side
+_HALF_ARROW = np.array([(-0.5, -0.1), (0.05, -0.1), (0.05, -0.3)])
+_ARROW = np.vstack([_HALF_ARROW, (0.5, 0), _HALF_ARROW[::-1] * [1, -1], _HALF_ARROW[0]])
+_ICON_AT_A_FIXED_PITCH = 0.9  # the least, in tiles
 
 
 class TooSmall(LabyrinthError):
@@ -37,6 +41,7 @@ class Sizing:
     line: float | None = None
     ruled: bool = False
     staggered: bool = False  # Two tiers of labels are clear enough for a key, but not a puzzle.
+    snug: bool = False  # Words lie along the sides, to leave the puzzle all the room.
 
     def label(self, pitch: float) -> float:
         return max(self.least_label, min(0.52 * pitch, self.largest_label))
@@ -58,6 +63,11 @@ class Figure:
         origin = [round(self.x / reduction, 6), round(self.y / reduction, 6)]
         return {"tile_mm": round(self.pitch / reduction, 6), "origin_mm": origin}
 
+    def at_corner(self, margin: float) -> "Figure":
+        """Moved to the top left of a sheet of its own."""
+        x, y = self.x - self.box.x + margin, self.y - self.box.y + margin
+        return replace(self, x=x, y=y, box=self.box._replace(x=margin, y=margin))
+
     def lines(self, drawing: Drawing, ink: str = BLACK) -> list[Strokes]:
         return [
             Strokes(
@@ -74,21 +84,37 @@ class Figure:
     def marks(self, ink: str = BLACK, ground: str = WHITE) -> list[Item]:
         radius, marks = _mark_radius(self.line) * self.pitch, list[Item]()
         labelled = zip(self.labels, self.frame.ends, strict=True)
-        if leaders := [(end.x, end.y, *label.leader, 0) for label, end in labelled if label.leader]:
+        tips = ((end, it.leader or (it.icon and it.icon.leader)) for it, end in labelled)
+        if leaders := [(end.x, end.y, *tip, 0) for end, tip in tips if tip]:
             width = max(LEAST_LINE, 0.04 * self.pitch)
             marks.append(Strokes(segments(leaders), width, ink, self.pitch, self.x, self.y))
+        is_fine = self.pitch < 1.2 * LEAST_TYPE
         for end in self.frame.ends:
             if end.mark == "star":
                 marks.append(_star(*self._at(end.x, end.y), end, radius, ink))
-            elif end.mark != "none" and (end.dx or end.dy or self.pitch < 1.2 * LEAST_TYPE):
+            elif end.mark != "none" and (end.dx or end.dy or (is_fine and not end.icon)):
                 marks.append(Disc(*self._at(end.x, end.y), radius, ink))
                 if end.mark == "ring":
                     marks.append(Disc(*self._at(end.x, end.y), 0.55 * radius, ground))
-        return marks
+        return [*marks, *self.icons(ink)]
+
+    def icons(self, ink: str = BLACK) -> list[Strokes]:
+        """Each icon, and at a gate an arrow: in at the first end, and out at the others."""
+        icons = []
+        for index, (label, end) in enumerate(zip(self.labels, self.frame.ends, strict=True)):
+            if end.icon and (place := label.icon):
+                side, at = 2 * max(place.half_width, place.half_height), self._at(place.x, place.y)
+                icons.append(Strokes(end.icon.outline, 0, ink, side * self.pitch, *at, filled=True))
+                if end.mark == "none":
+                    arrow = _arrow(end, labels.arrow_length(self.frame, side), inwards=not index)
+                    icons.append(Strokes(arrow, 0, ink, self.pitch, self.x, self.y, filled=True))
+        return icons
 
     def texts(self, ink: str = BLACK) -> list[Text]:
         texts = []
         for label, end in zip(self.labels, self.frame.ends, strict=True):
+            if not label.text:
+                continue
             size = self.label_size
             if end.dx == end.dy == 0:
                 if self.pitch < 1.2 * LEAST_TYPE:
@@ -163,15 +189,21 @@ def fit(frame: Frame, box: Box, sizing: Sizing) -> Figure:
     depth = _RULER_DEPTH if _is_ruled(frame, sizing) else 0
     room = box.inset(left=depth, top=depth)
     pitch = min(room.width / frame.cols, room.height / frame.rows, sizing.largest_pitch)
+    icon = usual_icon = labels.usual_icon(frame)
     while True:
-        line = _line_width(frame, pitch, sizing.line)
-        if (pitch, sizing) not in frame.memo:
-            placed, size = _labels(frame, pitch, line, sizing)
-            frame.memo[pitch, sizing] = placed, size, _extent(frame, placed, line, size / pitch)
-        placed, size, (left, top, right, bottom) = frame.memo[pitch, sizing]
+        line, case = _line_width(frame, pitch, sizing.line), (pitch, sizing, icon)
+        if case not in frame.memo:
+            placed, size = _labels(frame, pitch, line, sizing, icon)
+            frame.memo[case] = placed, size, _extent(frame, placed, line, size / pitch)
+        placed, size, (left, top, right, bottom) = frame.memo[case]
         spare = min(room.width / (right - left), room.height / (bottom - top)) / pitch
         if spare >= 1:
             break
+        # Icons give way to a pitch that was asked for, as far as they can.
+        if pitch == sizing.largest_pitch and icon > _ICON_AT_A_FIXED_PITCH:
+            icon *= 0.9
+            continue
+        icon = usual_icon
         # Three figures make a pitch that a painter can measure.
         grain = 10 ** (math.floor(math.log10(pitch * spare)) - 2)
         pitch = math.floor(pitch * spare / grain) * grain
@@ -187,7 +219,7 @@ def pinned(frame: Frame, at: tuple[float, float, float], sizing: Sizing, allows:
     """The figure at a given pitch and place, with its labels where a site allows them."""
     pitch, x, y = at
     line = _line_width(frame, pitch, sizing.line)
-    placed, size = _labels(frame, pitch, line, sizing, allows)
+    placed, size = _labels(frame, pitch, line, sizing, labels.usual_icon(frame), allows)
     box = Box(x, y, frame.cols * pitch, frame.rows * pitch)
     return Figure(frame, sizing, pitch, x, y, line, placed, size, box)
 
@@ -208,6 +240,12 @@ def _star(x: float, y: float, end: End, radius: float, ink: str) -> Strokes:
     return Strokes(polyline(spokes), 0, ink, radius, x, y, filled=True)
 
 
+def _arrow(end: End, length: float, inwards: bool) -> Array:
+    along = np.array([end.dx, end.dy]) * (-1 if inwards else 1)
+    middle = (end.x, end.y) + np.array([end.dx, end.dy]) * (length / 2 - labels.ARROW_WITHIN)
+    return polyline(middle + length * _ARROW @ [along, along[::-1] * [-1, 1]])
+
+
 def _line_width(frame: Frame, pitch: float, asked: float | None) -> float:
     if asked is not None and asked < LEAST_LINE / 1.002:
         raise LabyrinthError(
@@ -221,16 +259,19 @@ def _line_width(frame: Frame, pitch: float, asked: float | None) -> float:
 
 
 def _labels(
-    frame: Frame, pitch: float, line: float, sizing: Sizing, allows: Allows = lambda _: True
+    frame: Frame,
+    pitch: float,
+    line: float,
+    sizing: Sizing,
+    icon: float,
+    allows: Allows = lambda _: True,
 ) -> tuple[list[Label], float]:
     for turn, stagger in ((False, False), (not sizing.staggered, sizing.staggered)):
         size = sizing.label(pitch)
         while True:
-            placed = labels.place(
-                frame,
-                labels.Lettering(sizing.font, size / pitch, _mark_radius(line), turn, stagger),
-                allows,
-            )
+            mark = _mark_radius(line)
+            style = Lettering(sizing.font, size / pitch, mark, turn, stagger, sizing.snug, icon)
+            placed = labels.place(frame, style, allows)
             if placed is not None:
                 return placed, size
             if size <= LEAST_TYPE:
@@ -245,7 +286,8 @@ def _extent(frame: Frame, placed: list[Label], line: float, size: float) -> tupl
     bounds = np.array(
         [
             (-reach, -reach, frame.cols + reach, frame.rows + reach),
-            *(label.bounds(0.3 * size) for label in placed),
+            *(label.bounds(0.3 * size) for label in placed if label.text),
+            *(label.icon.bounds(0.05) for label in placed if label.icon),
         ]
     )
     return (*bounds[:, :2].min(axis=0).tolist(), *bounds[:, 2:].max(axis=0).tolist())

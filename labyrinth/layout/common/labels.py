@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -27,6 +27,9 @@ _DISTANT = [
     for far in (0.5, 0.8, 1.2, 1.7, 2.4, 3.3, 4.5, 7)
     for angle in (*_ANGLES, 15, -15, 45, -45, 75, -75)
 ]
+_BESIDE = [(angle, far) for far in (0, 0.2, 0.45) for angle in (0, 20, -20, 40, -40, 60, -60)]
+_LEAST_ICON, _LED_ICON = 0.4, 1.5
+ARROW_WITHIN = 0.35  # how far an arrow reaches in through its gate
 
 
 class Label(NamedTuple):
@@ -37,6 +40,7 @@ class Label(NamedTuple):
     half_height: float
     turned: bool
     leader: tuple[float, float] | None  # where a line from the mark stops
+    icon: "Label | None" = None  # the place of the end's icon
 
     def bounds(self, pad: float = 0) -> _Bounds:
         across, down = self.half_width + pad, self.half_height + pad
@@ -49,6 +53,8 @@ class Lettering(NamedTuple):
     mark: float  # the radius of the endpoint marks
     turn: bool  # Labels above and below read upwards.
     stagger: bool  # A label that would touch its neighbour steps out past it.
+    snug: bool = False  # Words at the sides read upwards.
+    icon: float = 0  # the longer side of an icon, if there is room
 
 
 class Obstacles:
@@ -78,25 +84,69 @@ class Obstacles:
 
 def place(frame: Frame, style: Lettering, allows: Allows = lambda _: True) -> list[Label] | None:
     """A label for each end, or None if they do not fit in this style."""
+    for icon in _icon_sizes(style.icon):
+        if (labels := _place(frame, style._replace(icon=icon), allows)) is not None:
+            return labels
+    return None
+
+
+def usual_icon(frame: Frame) -> float:
+    """The longer side of an icon: about an eighth of the puzzle's, and 0 if it has none."""
+    pictured = any(end.icon for end in frame.ends)
+    return pictured * (0.55 + 0.115 * math.sqrt(frame.cols * frame.rows))
+
+
+def arrow_length(frame: Frame, icon: float) -> float:
+    return min(max(0.75, 0.45 * icon), 1.6 if frame.inside.all() else 0.9)
+
+
+def _icon_sizes(size: float) -> Iterator[float]:
+    yield size
+    while size > _LEAST_ICON:
+        yield (size := 0.85 * size)
+
+
+def _place(frame: Frame, style: Lettering, allows: Allows) -> list[Label] | None:
     # On a wall, one label can span thousands of tiles.
     obstacles, labels = Obstacles(cell=max(1, 2 * style.size)), []
     shape = None if frame.inside.all() else _Shape(frame, style.mark, obstacles)
     detours = [*_NEARBY, *_DISTANT] if shape else [(0, 0.0)]
     if style.stagger and not shape:
         detours += [(0, steps * style.size) for steps in (1, 1.4, 2)]
-    for end in frame.ends:
-        for label in _candidates(end, style, detours, leaders=bool(shape)):
+    # In a key, with its small type, 0 beside 1 must not read as 01.
+    gap = (0.45 if style.stagger else 0.1) * style.size
+
+    def first_free(end: End, candidates: Iterable[Label], is_icon: bool = False) -> Label | None:
+        for label in candidates:
             bounds = label.bounds(0.1 * style.size)
+            spaced = label.x - label.half_width - gap, bounds[1], label.x + label.half_width + gap
             if end.dx == end.dy == 0 or (
-                not obstacles.hit(bounds)
+                not obstacles.hit((*spaced, bounds[3]))
                 and allows(bounds)
-                and (not shape or shape.takes(label, end))
+                and (not shape or shape.takes(label, end, is_icon))
             ):
                 obstacles.add(bounds)
-                labels.append(label)
-                break
-        else:
+                return label
+        return None
+
+    for end in frame.ends:
+        label: Label | None = Label("", end.x, end.y, 0, 0, False, None)
+        if end.lettered:
+            label = first_free(end, _candidates(end, style, detours, leaders=bool(shape)))
+        if label is None:
             return None
+        labels.append(label)
+    # Only an icon that could hardly be smaller goes on a leader line.
+    distant = _DISTANT if shape and style.icon < _LED_ICON else []
+    for index, end in enumerate(frame.ends):
+        if end.icon:
+            arrow = (end.mark == "none") * (arrow_length(frame, style.icon) - ARROW_WITHIN)
+            places = _icon_places(end, labels[index], style, arrow, [*_BESIDE, *distant])
+            rivals = [it for it in frame.ends if it.icon and it is not end]
+            own = (it for it in places if all(_is_nearer(it, end, rival) for rival in rivals))
+            if (icon := first_free(end, own, is_icon=True)) is None:
+                return None
+            labels[index] = labels[index]._replace(icon=icon)
     return labels
 
 
@@ -111,10 +161,12 @@ class _Shape:
         for end in frame.ends:
             obstacles.add(_square(end.x, end.y, mark))
 
-    def takes(self, label: Label, end: End) -> bool:
+    def takes(self, label: Label, end: End, is_icon: bool) -> bool:
         """Whether the label is off the tiles and clearly this end's. If so, its leader is laid."""
         if self._on_tiles(label.bounds(0.08)):
             return False
+        if label.leader is None and is_icon:  # It stands by its number, arrow or star.
+            return True
         if label.leader is None:
             own = math.hypot(label.x - end.x, label.y - end.y)
             distances = np.hypot(*(self.marks - (label.x, label.y)).T)
@@ -139,18 +191,52 @@ def _candidates(
     end: End, style: Lettering, detours: list[_Detour], leaders: bool
 ) -> Iterator[Label]:
     turned, size = style.turn and end.dy != 0, style.size
+    turned |= style.snug and end.mark == "none" and abs(end.dx) > abs(end.dy)
     for text in (end.label, initial(end.label)) if end.mark == "none" else (end.label,):
         half = style.font.width(text, size) / 2, CAP_HEIGHT * size / 2
         across, down = half[::-1] if turned else half
         for angle, far in detours:
-            cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-            dx, dy = end.dx * cos - end.dy * sin, end.dx * sin + end.dy * cos
+            dx, dy = _turned(end, angle)
             tip = style.mark + far
             out = tip + 0.28 * size + abs(dx) * across + abs(dy) * down
             leader = (
                 (end.x + dx * tip, end.y + dy * tip) if leaders and far >= _LEADER_FROM else None
             )
             yield Label(text, end.x + dx * out, end.y + dy * out, across, down, turned, leader)
+
+
+def _icon_places(
+    end: End, label: Label, style: Lettering, arrow: float, detours: list[_Detour]
+) -> Iterator[Label]:
+    """Beyond the end's label, its arrow or its mark. An end inside the grid has it in its cell."""
+    assert end.icon
+    is_inside = end.dx == end.dy == 0
+    across, down = ((0.75 if is_inside else style.icon) * half for half in end.icon.half)
+    clear = 0.12 * style.size + 0.06 * style.icon
+    if label.text:
+        x, y, wide, tall = label.x, label.y, label.half_width, label.half_height
+        clear += 0.3 * style.size
+    else:
+        x, y = end.x + arrow * end.dx, end.y + arrow * end.dy
+        wide = tall = 0 if arrow else 1.7 * style.mark
+    for angle, far in detours:
+        dx, dy = _turned(end, angle)
+        # Far enough for the two boxes to part, along whichever axis that comes sooner.
+        apart = ((wide + across + clear, dx), (tall + down + clear, dy))
+        out = far + min((side / abs(step) for side, step in apart if abs(step) > 1e-9), default=0)
+        led = far >= _LEADER_FROM and not label.text
+        leader = (x + dx * (far + wide), y + dy * (far + tall)) if led else None
+        yield Label("", x + dx * out, y + dy * out, across, down, False, leader)
+
+
+def _is_nearer(label: Label, end: End, rival: End) -> bool:
+    own, other = (math.hypot(label.x - it.x, label.y - it.y) for it in (end, rival))
+    return _CLEARLY_NEARER * own <= other
+
+
+def _turned(end: End, angle: float) -> tuple[float, float]:
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return end.dx * cos - end.dy * sin, end.dx * sin + end.dy * cos
 
 
 def _square(x: float, y: float, half: float) -> _Bounds:
