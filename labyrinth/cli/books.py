@@ -7,6 +7,7 @@ import click
 
 from labyrinth.base import notes
 from labyrinth.base.errors import plural
+from labyrinth.base.options import names
 from labyrinth.cli.common import (
     command,
     file_lines,
@@ -18,12 +19,19 @@ from labyrinth.cli.common import (
     say,
 )
 from labyrinth.jobs.book.contents import read_contents
-from labyrinth.jobs.book.options import SHEET_OPTIONS, BookOptions
-from labyrinth.layout.common.options import SheetOptions
+from labyrinth.jobs.book.options import DRAWING, DRAWING_PARTS, MAKING, MAKING_PARTS, BookOptions
+
+
+def _puzzle_flags(function: Any) -> Any:
+    """Those of every kind. One that two kinds share is listed once."""
+    for index, part in reversed(list(enumerate(MAKING_PARTS))):
+        function = flags("Puzzles", part, only=MAKING - names(MAKING_PARTS[:index]))(function)
+    return function
 
 
 @command(
     "labyrinth book --preset kdp --count 50 -o out/book.pdf",
+    'labyrinth book --preset kids --title "My First Mazes" --cover -o out/kids.pdf',
     "labyrinth book --preset class-set --count 28 --difficulty easy -o out/class.pdf",
 )
 @click.argument("description", metavar="[BOOK.toml]", required=False)
@@ -32,7 +40,8 @@ from labyrinth.layout.common.options import SheetOptions
 @force_flag
 @json_flag
 @flags("Book", BookOptions)
-@flags("Book", SheetOptions, only=SHEET_OPTIONS)
+@_puzzle_flags
+@flags("Drawing", *DRAWING_PARTS, only=DRAWING)
 def book(
     description: str | None,
     output: Path,
@@ -52,7 +61,7 @@ def book(
         "notes": notes.so_far(),
     }
     shown = {
-        path.parent if path.suffix == ".json" else path: secret
+        path if path.parent == output.parent else path.parent: secret
         for path, secret in printed.files.items()
     }
     headline = f"Book: {plural(printed.puzzles, 'puzzle')} on {plural(printed.pages, 'page')}."

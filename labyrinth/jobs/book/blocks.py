@@ -1,31 +1,49 @@
-"""One puzzle, or one answer, set in its part of a page."""
+"""One puzzle, set in its part of a page."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import TypeVar
 
-from labyrinth.base.units import LEAST_TYPE, describe
-from labyrinth.jobs.book.contents import Contents, Slot
+from labyrinth.base.inks import Ink
+from labyrinth.base.units import describe
+from labyrinth.jobs.book.contents import Contents
+from labyrinth.jobs.book.sections import Look, Slot, level_name
 from labyrinth.layout import page
 from labyrinth.layout.common import typeset
-from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
-from labyrinth.layout.key import answer_style
+from labyrinth.layout.common.figure import Figure, Sizing, TooSmall
+from labyrinth.layout.common.paint_options import PaintOptions
 from labyrinth.model.design import Design
-from labyrinth.model.document import Box, Item, Text
-from labyrinth.model.drawing import Drawing
+from labyrinth.model.document import WHITE, Box, Disc, Fill, Item, Strokes, Text
+from labyrinth.model.drawing import Frame, Wording
+from labyrinth.model.icons import Icon
 from labyrinth.text import fonts
+from labyrinth.text.words import joined, phrase, right_to_left, say
 
-_GAP = 8.0
+_Some = TypeVar("_Some", bound=Item)
+
+LARGE_PRINT = 1.45
+_GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 12: (3, 4), 20: (4, 5), 30: (5, 6)}
 _LEAST_PITCH = 2.2  # mm; a pencil cannot follow anything finer
-_TAGGED_FROM = 5.0  # mm of pitch
-_NAME_LINE = "Name: " + "_" * 28
+_THICK_LINE = 1.5  # mm, in large print
+_LEVELS = {
+    "child": phrase("Child"),
+    "easy": phrase("Easy"),
+    "medium": phrase("Medium"),
+    "hard": phrase("Hard"),
+    "expert": phrase("Expert"),
+    "": "",
+}
 
 
 def divide(box: Box, places: int) -> list[Box]:
-    cols, rows = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3)}[places]
-    width, height = (box.width + _GAP) / cols, (box.height + _GAP) / rows
+    """In reading order."""
+    (cols, rows), gap = _GRIDS[places], 8.0 if places <= 12 else 4.0
+    width, height = (box.width + gap) / cols, (box.height + gap) / rows
     return [
-        Box(box.x + col * width, box.y + row * height, width - _GAP, height - _GAP)
+        Box(box.x + col * width, box.y + row * height, width - gap, height - gap)
         for row in range(rows)
-        for col in range(cols)
+        for col in range(cols)[:: -1 if right_to_left() else 1]
     ]
 
 
@@ -34,96 +52,96 @@ def aspect(box: Box) -> float:
     return min(2.2, max(0.6, box.width / max(1, 0.92 * box.height - 28)))
 
 
-def arrange_puzzle(
-    contents: Contents, index: int, design: Design, answer_page: int, box: Box
+def icons_of(design: Design) -> tuple[Icon, ...]:
+    return getattr(design, "icons", ())
+
+
+def arrange(
+    contents: Contents, index: int, design: Design, answer_page: int | None, box: Box
 ) -> tuple[Figure, list[Item]]:
-    slot, wording = contents.slots[index], design.wording()
-    name = (
-        design.title
-        or slot.heading
-        or (contents.sheet.title if contents.options.class_set else None)
-    )
-    title = f"{index + 1}. {name}" if name else f"Puzzle {index + 1}"
-    where = f"Answer on page {answer_page}" if contents.options.answers == "back" else ""
-    aside = " · ".join(filter(None, (slot.level.capitalize(), design.id, where)))
-    instructions = wording.instructions
-    if contents.options.class_set:
-        aside = _NAME_LINE if slot.per_page < 4 else ""
-    if slot.per_page > 2:
-        instructions, aside = " · ".join(filter(None, (slot.level.capitalize(), where))), design.id
-    scale = min(1, (min(box.width, 1.4 * box.height) / 186) ** 0.6)
-    sizing = Sizing(fonts.display(contents.sheet.font), largest_pitch=30, ruled=slot.per_page == 1)
-    wording = replace(wording, title=title, instructions=instructions)
-    figure, items = page.arrange(design.frame(contents.style), wording, aside, box, sizing, scale)
+    """The puzzle's place, and the words round it."""
+    slot, large = contents.slots[index], contents.options.large_print
+    look, sheet = slot.look, slot.look.sheet
+    box = box.shrunk(4) if look.inks.background else box
+    scale = min(1, (min(box.width, 1.4 * box.height) / 186) ** 0.6) * (LARGE_PRINT if large else 1)
+    with sheet.voice():
+        sizing = Sizing(
+            fonts.bold(),
+            largest_label=Sizing.largest_label * (LARGE_PRINT if large else 1),
+            largest_pitch=math.inf if sheet.bare else 30,
+            snug=sheet.bare,
+            line=look.inks.line_width,
+            ruled=slot.per_page == 1 and sheet.shows("rulers"),
+        )
+        wording, aside = _wording(contents, slot, index + 1, design, answer_page)
+        frame = design.frame(look.style)
+        frame = _thickened(frame, box) if large else frame
+        figure, items = page.arrange(
+            frame, typeset.shown(wording, sheet), aside, box, sizing, scale, look.inks.ink
+        )
     if figure.pitch < _LEAST_PITCH:
         raise TooSmall(f"its tiles would be under {describe(_LEAST_PITCH)}")
     return figure, items
 
 
-def puzzle(
-    contents: Contents, index: int, design: Design, answer_page: int, box: Box
-) -> tuple[Figure, list[Item]]:
-    figure, surround = arrange_puzzle(contents, index, design, answer_page, box)
-    return figure, [*figure.items(design.draw(contents.style, figure.line)), *surround]
+def puzzle(look: Look, design: Design, figure: Figure, ground: Box) -> list[Item]:
+    inks = look.inks
+    if look.paint == PaintOptions():
+        drawing = design.draw(look.style, figure.line)
+    else:
+        from labyrinth.layout.common.painting import Painter
+
+        drawing = Painter(design, figure, look.paint, inks).drawing(look.style)
+    behind = [Fill(ground, inks.background)] if inks.background else []
+    return [*behind, *figure.items(drawing, inks.ink, inks.background or WHITE)]
 
 
-def answer_fits(contents: Contents, slot: Slot, design: Design, box: Box) -> bool:
-    try:
-        return _answer_figure(contents, design, box).pitch >= slot.genre.least_answer_pitch
-    except TooSmall:
-        return False
+def in_tints(items: Iterable[_Some], ink: str) -> list[_Some]:
+    """The items in one ink, each as dark as it was."""
+    tints = {WHITE: WHITE}
+
+    def tinted(item: _Some) -> _Some:
+        if not isinstance(item, Strokes | Disc | Text):
+            return item
+        tint = tints.get(item.colour) or tints.setdefault(item.colour, _tint(item.colour, ink))
+        return item if tint == item.colour and type(tint) is str else replace(item, colour=tint)
+
+    return list(map(tinted, items))
 
 
-def answer(contents: Contents, design: Design, title: str, aside: str, box: Box) -> list[Item]:
-    figure, solution = _answer_figure(contents, design, box), design.solve()
-    size = typeset.points(9)
-    drawing = solution.draw(answer_style(contents.style), figure.line)
-    pairs = solution.answer if (design.paths or 0) > 1 else ""
-    words = f"Message: {solution.message}" if solution.message else pairs
-    return [
-        Text(title, box.x, box.y + 1.1 * size, size, fonts.bold()),
-        Text(aside, box.right, box.y + 1.1 * size, LEAST_TYPE, fonts.regular(), 1),
-        *figure.items(_in_greys(drawing, tagged=figure.pitch > _TAGGED_FROM or design.paths == 1)),
-        *typeset.paragraph(
-            words or "", box._replace(y=figure.box.bottom + 1), LEAST_TYPE, anchor=0.5
-        )[0],
-    ]
+def _tint(colour: str, ink: str) -> str:
+    if isinstance(ink, Ink):
+        return ink.as_dark_as(colour)
+    red, green, blue = bytes.fromhex(colour[1:])
+    light = (0.299 * red + 0.587 * green + 0.114 * blue) / 255
+    return "#" + bytes(round(it + light * (255 - it)) for it in bytes.fromhex(ink[1:])).hex()
 
 
-def example(contents: Contents, design: Design, box: Box) -> list[Item]:
-    """An unsolved puzzle, level with its answer in a box of the same size."""
-    figure, size = _answer_figure(contents, design, box), typeset.points(9)
-    picture = figure.items(design.draw(answer_style(contents.style), figure.line))
-    return [Text("Example", box.x, box.y + 1.1 * size, size, fonts.bold()), *picture]
+def _thickened(frame: Frame, box: Box) -> Frame:
+    pitch = min(box.width / frame.cols, box.height / frame.rows)
+    return replace(frame, line=min(max(frame.line, _THICK_LINE / pitch), 0.9 * frame.widest_line))
 
 
-def _answer_figure(contents: Contents, design: Design, box: Box) -> Figure:
-    """The picture, with room under it for the longest that its pairs can be."""
-    pairs = (
-        " ".join([f"{2 * design.paths - 1}-{2 * design.paths - 1}"] * design.paths)
-        if design.paths
-        else ""
-    )
-    words = typeset.paragraph(pairs, box._replace(y=0), LEAST_TYPE)[1].y
-    sizing = Sizing(
-        fonts.display(contents.sheet.font),
-        largest_label=typeset.points(9),
-        largest_pitch=16,
-        staggered=True,
-    )
-    return fit(
-        design.frame(answer_style(contents.style)), box.inset(top=6, bottom=words + 1.5), sizing
-    )
-
-
-def _in_greys(drawing: Drawing, tagged: bool) -> Drawing:
-    def grey(colour: str) -> str:
-        red, green, blue = bytes.fromhex(colour[1:])
-        return "#" + 3 * f"{round(0.299 * red + 0.587 * green + 0.114 * blue):02x}"
-
-    return Drawing(
-        tuple(
-            replace(lines, colour=lines.colour and grey(lines.colour)) for lines in drawing.lines
-        ),
-        tuple(replace(tag, colour=grey(tag.colour)) for tag in drawing.tags if tagged),
-    )
+def _wording(
+    contents: Contents, slot: Slot, number: int, design: Design, answer_page: int | None
+) -> tuple[Wording, str]:
+    """The wording, and the note across from its title."""
+    options, sheet, wording = contents.options, slot.look.sheet, design.wording()
+    name = design.title or sheet.title or (contents.look.sheet.title if options.class_set else "")
+    instructions = wording.instructions
+    if options.large_print and icons_of(design) and not name and sheet.shows("instructions"):
+        name, instructions = instructions.removesuffix(wording.advice).strip(), wording.advice
+    title = say("{number}. {title}", number=number, title=name) if name else ""
+    title = title or say("Puzzle {number}", number=number)
+    # To a child a level's name is one more code.
+    level = "" if options.large_print and not sheet.shows("id") else say(_LEVELS[level_name(slot)])
+    where = say("Answer on page {page}", page=answer_page) if answer_page else ""
+    code = design.id if sheet.shows("id") else ""
+    aside = joined(level, code, where)
+    if options.class_set:
+        aside = say("Name: {blank}", blank="_" * (16 if options.large_print else 28))
+    if slot.per_page > 2:
+        instructions, aside = joined(level, where), code
+    elif options.large_print and not options.class_set:  # The title needs the whole line.
+        instructions, aside = joined(instructions, aside), ""
+    return replace(wording, title=title, instructions=instructions), "" if sheet.bare else aside

@@ -1,57 +1,62 @@
-"""What a book is to hold, from flags and TOML: one slot for each puzzle."""
+"""What a book is to hold, from flags and TOML."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Choices, build, flag_name, names, text
-from labyrinth.jobs import applies, load, presets
-from labyrinth.jobs.book.options import SHEET_OPTIONS, BookOptions, SectionOptions, genres
-from labyrinth.kinds import KINDS
-from labyrinth.layout.common.options import SheetOptions
-from labyrinth.model.design import Design
-from labyrinth.model.kind import Genre
-from labyrinth.model.options import LEVELS
+from labyrinth.base.options import Choices, build, flag_name, names
+from labyrinth.base.units import INCH, Paper
+from labyrinth.jobs import applies, presets
+from labyrinth.jobs.book.options import DRAWING, MAKING, BookOptions
+from labyrinth.jobs.book.printers import PRINTERS, Printer
+from labyrinth.jobs.book.sections import Look, Section, Slot, cycles, read_section
+from labyrinth.layout.common.options import PageOptions
+from labyrinth.text.words import say
 
-_USUAL_LEVELS = {1: (1, 4), 2: (1, 2), 4: (0, 1), 6: (0, 0)}  # by puzzles a page
-
-
-@dataclass(frozen=True)
-class Slot:
-    section: int
-    heading: str
-    kind: str
-    per_page: int
-    difficulty: float | None  # None for a saved design
-    saved: Design | None = None
-    source: Path | None = None  # of the saved design
-
-    @property
-    def genre(self) -> Genre:
-        return genres()[self.kind][1]
-
-    @property
-    def level(self) -> str:
-        return "" if self.difficulty is None else LEVELS[int(self.difficulty + 0.5)]
+_OF_BOOKS = names([BookOptions]) - {"seed", "difficulty"} | {"section"}
+_OF_THE_COVER = ("cover_picture", "cover_colour", "blurb")
+_OF_THE_FRONT = ("author", "subtitle", "copyright", "belongs_to")
+_LEAST_KDP_MARGIN = 0.25 * INCH
 
 
 @dataclass(frozen=True)
 class Contents:
     options: BookOptions
-    sheet: SheetOptions
-    slots: tuple[Slot, ...]
+    look: Look  # of the pages that hold no puzzle
+    sections: tuple[Section, ...]
     inputs: tuple[Path, ...]
+
+    @cached_property
+    def slots(self) -> tuple[Slot, ...]:
+        return tuple(slot for section in self.sections for slot in section.slots)
 
     @property
     def title(self) -> str:
-        return "Labyrinths" if self.sheet.title is None else self.sheet.title
+        return say("Labyrinths") if self.look.sheet.title is None else self.look.sheet.title
 
     @property
-    def style(self) -> str:
-        return self.sheet.style or "line"
+    def paper(self) -> Paper:
+        return self.look.sheet.sheet
+
+    @property
+    def bleed(self) -> float:
+        return 0 if self.options.printer == "kdp" else self.look.inks.bleed
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether it is sheets to hand out or to place, with no title page."""
+        return self.options.class_set or self.look.sheet.bare
+
+    @cached_property
+    def printer(self) -> Printer:
+        printer, margin = PRINTERS[self.options.printer], self.look.of(PageOptions).margin
+        if margin is not None and self.options.printer == "kdp" and margin < _LEAST_KDP_MARGIN:
+            raise LabyrinthError("KDP wants margins of at least 0.25in. Widen --margin.")
+        return printer if margin is None else replace(printer, margin=margin)
 
 
 def read_contents(
@@ -59,91 +64,88 @@ def read_contents(
 ) -> Contents:
     given = {name: value for name, value in flags.items() if value is not None}
     sources = [presets.locate(name) for name in (preset or "home-a4", description) if name]
+    # A book's own description serves only the book; a preset may serve other commands too.
+    written = [presets.with_known_keys(presets.read(it), presets.keys(), it) for it in sources[1:]]
+    stated = {name: value for table in (*written, given) for name, value in table.items()}
     values, source = dict[str, Any](), sources[0]
     for path in sources:
         own = presets.load(path)
+        if own.get("layout") == "page" or not (own.keys() & _OF_BOOKS or path in sources[1:]):
+            own = {name: it for name, it in own.items() if name in stated or name not in MAKING}
         values, source = values | own, path if "section" in own else source
+    tables = _tables(values, given)
+    values |= given
+    lists = cycles(values)
+    whole = {name: value for name, value in values.items() if name not in lists}
+    options = build(BookOptions, whole)
+    if options.class_set:
+        values.setdefault("difficulty", "easy")
+    shared = {name: value for name, value in values.items() if name != "title"}
+    if "title" in lists:
+        raise LabyrinthError("A book has one title. Put a list of titles in a [[section]].")
+    sections: list[Section] = []
+    for index, table in enumerate(tables):
+        sections.append(read_section(index, table, shared, source))
+        if sum(len(section.slots) for section in sections) > limits.MAX_BOOK_PUZZLES:
+            raise LabyrinthError(
+                f"The book is past the limit of {limits.MAX_BOOK_PUZZLES:,} puzzles. Split it."
+            )
+    inputs = *sources, *presets.files_in(values), *(it for s in sections for it in s.inputs)
+    contents = Contents(options, Look(whole), tuple(sections), inputs)
+    _check(contents)
+    applies.idle(Choices(stated), _idle(contents))
+    if options.class_set:
+        return replace(contents, options=replace(options, answers="separate", cover=False))
+    return contents
+
+
+def _tables(values: Mapping[str, Any], given: Mapping[str, object]) -> list[dict[str, Any]]:
     if values.get("layout") in ("mural", "field"):
         raise LabyrinthError(
             f"That preset is for a {values['layout']}, not a book. Try --preset kdp or home-a4."
         )
-    tables: Any = values.get("section")
-    if tables is not None and (clash := sorted(given.keys() & {"count", "kind", "difficulty"})):
+    if (tables := values.get("section")) is None:
+        return [{}]
+    for name in sorted(given.keys() & {"count", "kind", "difficulty"}):
         raise LabyrinthError(
-            f"{flag_name(clash[0])} would contradict the book's sections. "
-            "Set it in each [[section]]."
+            f"{flag_name(name)} would contradict the book's sections. Set it in each [[section]]."
         )
-    values |= given
-    options = build(BookOptions, values)
-    _warn_of_idle(given, sources[1:], options)
-    if options.class_set:
-        values.setdefault("difficulty", "easy")
-        options = replace(options, answers="separate")
-    if tables is not None and not (
-        isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)
-    ):
+    if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
         raise LabyrinthError("Each section must be a table that starts with [[section]].")
-    slots: list[Slot] = []
-    for index, table in enumerate(tables or [dict[str, Any]()]):
-        slots += _section(index, table, values, options, source)
-        if len(slots) > limits.MAX_BOOK_PUZZLES:
-            raise LabyrinthError(
-                f"The book is past the limit of {limits.MAX_BOOK_PUZZLES:,} puzzles. Split it."
-            )
-    saved = [slot.saved for slot in slots if slot.saved]
+    return tables
+
+
+def _check(contents: Contents) -> None:
+    if not contents.slots:
+        raise LabyrinthError("The book has no puzzles. Add a [[section]] with a count.")
+    saved = [slot.saved for slot in contents.slots if slot.saved]
     if len(set(saved)) < len(saved):
         raise LabyrinthError("The same design is included twice. List each once.")
-    inputs = [*sources, *presets.files_in(values), *(s.source for s in slots if s.source)]
-    return Contents(options, build(SheetOptions, values), tuple(slots), tuple(inputs))
+    for section in contents.sections if contents.options.class_set else ():
+        if len({slot.difficulty for slot in section.slots}) > 1:
+            raise LabyrinthError("A class set has one difficulty. Give one level, not a range.")
 
 
-def _warn_of_idle(given: dict[str, object], descriptions: list[Path], book: BookOptions) -> None:
-    """A preset may serve other commands too, but a book's own description serves only the book."""
-    for path in descriptions:
-        given = presets.with_known_keys(presets.read(path), presets.keys(), path) | given
-    others = presets.option_names() - names([BookOptions]) - {*SHEET_OPTIONS, "landscape"}
-    reasons = dict.fromkeys(others, "in a book")
+def _idle(contents: Contents) -> dict[str, str]:
+    book, slots = contents.options, contents.slots
+    known = names([BookOptions]) | DRAWING | MAKING
+    reasons = dict.fromkeys(presets.option_names() - known, "in a book")
+    unused = MAKING - {name for slot in slots for name in slot.making}
+    reasons |= dict.fromkeys(unused, "for the kinds of puzzle in this book")
+    if not book.cover:
+        reasons |= dict.fromkeys(_OF_THE_COVER, "without --cover")
+    if not book.cover and book.printer != "kdp":
+        reasons["cream"] = "without --cover"
+    if book.pictures != "png":
+        reasons["dpi"] = "without --pictures png"
+    if book.printer == "kdp":
+        reasons["bleed"] = "for KDP, where all ink keeps inside the margins"
+    if contents.look.sheet.bare:
+        unset = _OF_THE_FRONT[2:] if book.cover else _OF_THE_FRONT
+        reasons |= dict.fromkeys(unset, "with --bare, which leaves out the title page")
     if book.class_set:
-        reasons["author"] = "in a class set, which has no title page"
+        of_bound_books = (*_OF_THE_FRONT, *_OF_THE_COVER, "cover")
+        reasons |= dict.fromkeys(of_bound_books, "in a class set, which has no title page")
         if book.answers == "back":
             reasons["answers"] = "in a class set, whose answers are always separate"
-    applies.idle(Choices(given), reasons)
-
-
-def _section(
-    index: int, table: dict[str, Any], values: dict[str, Any], book: BookOptions, source: Path
-) -> list[Slot]:
-    own = presets.with_known_keys(
-        table, names([SectionOptions]) | {"title", "designs"}, f"Section {index + 1}"
-    )
-    section, heading = build(SectionOptions, values | own), text(own.get("title", ""))
-    if "designs" in own:
-        if own.keys() & {"count", "kind", "difficulty"}:
-            raise LabyrinthError(
-                f"Section {index + 1} has saved designs, so it takes no count, kind or difficulty."
-            )
-        saved = [(load.read(path), path) for path in _saved(own["designs"], source)]
-        return [
-            Slot(index, heading, _genre_of(design), section.per_page, None, design, path)
-            for design, path in saved
-        ]
-    low, high = section.difficulty or _USUAL_LEVELS[section.per_page]
-    if book.class_set and low != high:
-        raise LabyrinthError("A class set has one difficulty. Give one level, not a range.")
-    steps = (low + (high - low) * n / max(1, section.count - 1) for n in range(section.count))
-    return [Slot(index, heading, section.kind, section.per_page, step) for step in steps]
-
-
-def _saved(listed: object, source: Path) -> list[Path]:
-    files = listed if isinstance(listed, list) else [listed]
-    if not files:
-        raise LabyrinthError("A section's designs are an empty list. Name at least one file.")
-    return [presets.beside(source, name) for name in files]
-
-
-def _genre_of(design: Design) -> str:
-    return next(
-        genre.name
-        for genre in reversed(KINDS[design.kind].genres)
-        if all(getattr(design, name) == value for name, value in genre.flags.items())
-    )
+    return reasons

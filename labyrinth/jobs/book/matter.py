@@ -1,82 +1,192 @@
-"""The pages that hold no numbered puzzle: the title, how to play, and notes."""
+"""The pages that hold no numbered puzzle."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from labyrinth.base.errors import LabyrinthError, plural
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_LINE
-from labyrinth.geometry.curves import straight
-from labyrinth.jobs.book import blocks, puzzles
-from labyrinth.jobs.book.contents import Contents, Slot
+from labyrinth.geometry.curves import segments, straight
+from labyrinth.jobs.book import answers, blocks, puzzles
+from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import genres
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.figure import Sizing, fit
 from labyrinth.model.design import Design
 from labyrinth.model.document import Box, Item, Strokes
+from labyrinth.model.icons import Icon
 from labyrinth.text import fonts
+from labyrinth.text.words import say, say_count
+
+_LEAST_ORNAMENT = 45.0
+_ICONS_A_ROW = 4
 
 
-def title_page(contents: Contents, box: Box) -> list[Item]:
-    font, scale = fonts.display(contents.sheet.font), (box.width / 186) ** 0.7
-    size = typeset.shrunk_to_fit(
-        contents.title, font, typeset.points(44, scale), 1.8 * box.width, typeset.points(18, scale)
-    )
-    items, rest = typeset.paragraph(
-        contents.title, box.inset(top=0.12 * box.height), size, font, 0.5
-    )
-    subtitle = plural(len(contents.slots), "puzzle")
-    subtitle += " with answers" if contents.options.answers == "back" else ""
-    more, rest = typeset.paragraph(
-        subtitle, rest.inset(top=3), typeset.points(15, scale), anchor=0.5
-    )
-    items += more
+def subtitle(contents: Contents, designs: Sequence[Design]) -> str:
+    if contents.options.subtitle is not None:
+        return contents.options.subtitle
+    count = len(designs)
+    if contents.options.answers == "back" and any(design.has_secret for design in designs):
+        return say_count("{count:,} puzzle with answers", "{count:,} puzzles with answers", count)
+    return say_count("{count:,} puzzle", "{count:,} puzzles", count)
+
+
+def even_lines(title: str, size: float, width: float) -> list[str]:
+    """As few lines as fit, and as nearly equal as its words allow."""
+    lines = typeset.wrap(title, fonts.bold(), size, width)
+    for share in range(97, 40, -3) if len(lines) > 1 else ():
+        evener = typeset.wrap(title, fonts.bold(), size, share / 100 * width)
+        if len(evener) > len(lines) or (" " in title and " ".join(evener) != " ".join(lines)):
+            break
+        lines = evener
+    return lines
+
+
+def title_page(contents: Contents, designs: Sequence[Design], box: Box) -> list[Item]:
+    scale = _scale(contents, box)
+    items, rest = _display(contents.title, [subtitle(contents, designs)], box, 44, scale)
     author, size = contents.options.author or "", typeset.points(17, scale)
-    height = typeset.paragraph(author, box._replace(y=0), size, font)[1].y
+    height = typeset.paragraph(author, box._replace(y=0), size, fonts.bold())[1].y
     rest = rest.inset(bottom=height + 0.06 * box.height)
-    items += typeset.paragraph(author, box._replace(y=rest.bottom), size, font, 0.5)[0]
-    if rest.height < 45:
+    items += typeset.paragraph(author, box._replace(y=rest.bottom), size, fonts.bold(), 0.5)[0]
+    if rest.height < _LEAST_ORNAMENT:
         raise LabyrinthError("The title and author do not fit on the title page. Shorten them.")
-    ornament = _example(genres()[contents.slots[0].kind][0].genres[-1].name, 1)
-    frame = ornament.frame("ribbon")
-    side = min(0.7 * box.width, 0.8 * rest.height)
-    figure = fit(
-        frame,
-        Box(box.x + (box.width - side) / 2, rest.y + (rest.height - side) / 2, side, side),
-        Sizing(font),
-    )
-    return [*items, *figure.lines(ornament.draw("ribbon", figure.line))]
+    return [*items, *_ornament(contents, 0, designs, rest)]
 
 
-def how_to_play(contents: Contents, box: Box) -> list[Item]:
-    scale = (box.width / 186) ** 0.6
-    items, box = typeset.heading("How to play", "", "", box, fonts.bold(), scale)
-    kinds = [kind for kind in genres() if any(slot.kind == kind for slot in contents.slots)]
-    for kind in kinds:
-        part = box._replace(
-            height=min(box.height / (len(kinds) - kinds.index(kind)), 0.62 * box.width + 30)
+def copyright_page(contents: Contents, box: Box) -> list[Item]:
+    lines, size = contents.options.copyright, typeset.points(9)
+    height = typeset.paragraphs(lines, box._replace(y=0), size)[1].y
+    if height > box.height:
+        raise LabyrinthError("The --copyright text does not fit on its page. Shorten it.")
+    return typeset.paragraphs(lines, box._replace(y=box.bottom - height), size)[0]
+
+
+def owner_page(contents: Contents, designs: Sequence[Design], box: Box) -> list[Item]:
+    items, rest = _display(say("This book belongs to"), [], box, 32, _scale(contents, box))
+    y, inset = rest.y + 0.16 * box.height, 0.08 * box.width
+    items.append(Strokes(segments([(box.x + inset, y, box.right - inset, y, 0)]), 0.6))
+    below = box.inset(top=y - box.y + 0.06 * box.height, bottom=0.1 * box.height)
+    return [*items, *_ornament(contents, 0, designs[::-1], below)]
+
+
+def opener(
+    contents: Contents, indices: Sequence[int], designs: Sequence[Design], box: Box
+) -> list[Item]:
+    """The page before a section's puzzles or, with none, before the answers."""
+    title, intro = say("Answers"), tuple[str, ...]()
+    if indices:
+        at = contents.slots[indices[0]].section
+        number = sum(bool(it.slots) for it in contents.sections[: at + 1])
+        title = contents.sections[at].title or say("Part {number}", number=number)
+        intro, designs = contents.sections[at].intro, [designs[index] for index in indices]
+    items, rest = _display(title, intro, box, 36, _scale(contents, box))
+    if rest.height < 0:
+        raise LabyrinthError(f"The intro to '{title}' does not fit on its page. Shorten it.")
+    rest = rest.inset(bottom=0.1 * box.height)
+    has_room = rest.height >= _LEAST_ORNAMENT
+    return [*items, *(_ornament(contents, [*indices, 0][0], designs, rest) if has_room else ())]
+
+
+def rule_pages(contents: Contents, designs: Sequence[Design]) -> list[tuple[int, ...]]:
+    """The first puzzle of each sort that has rules of its own, so many to a page."""
+    sorts = {
+        (slot.kind, min(len(blocks.icons_of(design)), 3)): index
+        for index, (slot, design) in reversed(
+            list(enumerate(zip(contents.slots, designs, strict=True)))
         )
-        genre = genres()[kind][1]
-        rules = [genre.rules, *[genre.advice] * (len(kinds) == 1 and bool(genre.advice))]
-        text, rest = typeset.paragraphs(rules, part, typeset.points(11.5, scale))
-        example, (left, right) = (
-            _example(kind, 0, **genre.example),
-            blocks.divide(rest.inset(top=3, bottom=3), 4)[:2],
+    }
+    firsts, most = sorted(sorts.values()), 2 if contents.options.large_print else 3
+    return [tuple(firsts[start : start + most]) for start in range(0, len(firsts), most)]
+
+
+def rules(contents: Contents, index: int, design: Design) -> str:
+    if len(blocks.icons_of(design)) > 2:
+        return say(
+            "Follow each line from its picture. Only one line reaches the star. "
+            "At a crossing, go straight on."
         )
-        left, right = (half._replace(height=rest.height - 6) for half in (left, right))
-        items += [
-            *text,
-            *blocks.example(contents, example, left),
-            *blocks.answer(contents, example, "Its answer", "", right),
-        ]
+    if blocks.icons_of(design) and design.paths:
+        return say("Follow the line from one picture to the other. At a crossing, go straight on.")
+    if blocks.icons_of(design):
+        return say("Go in at one arrow and come out at the other, without crossing a wall.")
+    return say(contents.slots[index].genre.rules)
+
+
+def how_to_play(
+    contents: Contents, indices: Sequence[int], designs: Sequence[Design], box: Box
+) -> list[Item]:
+    scale = (box.width / 186) ** 0.6 * (blocks.LARGE_PRINT if contents.options.large_print else 1)
+    ink = contents.look.ink_on_paper
+    items, box = typeset.heading(say("How to play"), "", "", box, fonts.bold(), scale, ink)
+    for done, index in enumerate(indices):
+        slot, design = contents.slots[index], designs[index]
+        part = box._replace(height=min(box.height / (len(indices) - done), 0.62 * box.width + 30))
+        is_advised = len(indices) == 1 and slot.look.sheet.shows("rulers")
+        advice = [say(slot.genre.advice)] * (is_advised and not blocks.icons_of(design))
+        lines = [rules(contents, index, design), *advice]
+        text, rest = typeset.paragraphs(lines, part, typeset.points(11.5, scale))
+        flags = dict(slot.genre.example)
+        if "icons" in slot.making:
+            flags = {"icons": slot.making["icons"]}
+        example = puzzles.example(slot.kind, 0, **flags)
+        items += blocks.in_tints(text, ink)
+        items += answers.worked_example(contents, slot.look, example, rest.inset(top=3, bottom=3))
         box = box.inset(top=part.height)
     return items
 
 
 def notes_page(box: Box) -> list[Item]:
-    items, box = typeset.heading("Notes", "", "", box, fonts.bold(), 0.8)
+    items, box = typeset.heading(say("Notes"), "", "", box, fonts.bold(), 0.8)
     y = np.arange(box.y + 8, box.bottom, 9)
-    rules = straight(np.full(len(y), box.x + 0.2), y, np.full(len(y), box.right - 0.2), y)
-    return [*items, Strokes(rules, LEAST_LINE, "#b0b0b0")]
+    lines = straight(np.full(len(y), box.x + 0.2), y, np.full(len(y), box.right - 0.2), y)
+    return [*items, Strokes(lines, LEAST_LINE, "#b0b0b0")]
 
 
-def _example(name: str, difficulty: float, **flags: object) -> Design:
-    return puzzles.draft(Slot(0, "", name, 1, difficulty), 1, **flags).finish("example")
+def _scale(contents: Contents, box: Box) -> float:
+    return float((box.width / 186) ** 0.7 * (1.25 if contents.options.large_print else 1))
+
+
+def _display(
+    title: str, lines: Sequence[str], box: Box, points: float, scale: float
+) -> tuple[list[Item], Box]:
+    """A large title and some lines under it, centred, and the box that is left."""
+    font, least = fonts.bold(), typeset.points(18, scale)
+    size = typeset.shrunk_to_fit(title, font, typeset.points(points, scale), 1.8 * box.width, least)
+    items, rest = list[Item](), box.inset(top=0.12 * box.height)
+    for line in even_lines(title, size, box.width):
+        more, rest = typeset.paragraph(line, rest, size, font, 0.5)
+        items += more
+    for line in lines:
+        more, rest = typeset.paragraph(
+            line, rest.inset(top=3), typeset.points(15, scale), anchor=0.5
+        )
+        items += more
+    return items, rest
+
+
+def _ornament(contents: Contents, index: int, designs: Sequence[Design], box: Box) -> list[Item]:
+    """A parade of the puzzles' icons or, if they have few, a small labyrinth of their kind."""
+    icons = [*dict.fromkeys(icon for design in designs for icon in blocks.icons_of(design))]
+    if len(icons) >= _ICONS_A_ROW:
+        return _parade(icons, box)
+    kind = genres()[contents.slots[index].kind][0]
+    ornament = puzzles.example(kind.genres[-1].name, 1, index)
+    side = min(0.7 * box.width, 0.8 * box.height)
+    square = Box(box.x + (box.width - side) / 2, box.y + (box.height - side) / 2, side, side)
+    figure = fit(ornament.frame("ribbon"), square, Sizing(fonts.bold()))
+    return [*figure.lines(ornament.draw("ribbon", figure.line))]
+
+
+def _parade(icons: Sequence[Icon], box: Box) -> list[Item]:
+    step = min(0.85 * box.width / _ICONS_A_ROW, box.height)
+    rows = min(len(icons) // _ICONS_A_ROW, max(1, int(0.9 * box.height / step)), 3)
+    left = box.x + (box.width - (_ICONS_A_ROW - 1) * step) / 2
+    top = box.y + (box.height - (rows - 1) * step) / 2
+    return [
+        Strokes(
+            icon.outline, 0, scale=0.66 * step, x=left + col * step, y=top + row * step, filled=True
+        )
+        for index, icon in enumerate(icons[: rows * _ICONS_A_ROW])
+        for row, col in [divmod(index, _ICONS_A_ROW)]
+    ]

@@ -2,15 +2,26 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
-from labyrinth.base import limits
+from labyrinth.base import inks, limits
 from labyrinth.base.errors import LabyrinthError, excerpt
-from labyrinth.base.options import choice, option, switch, text, whole_number
+from labyrinth.base.options import choice, file_path, names, option, switch, text, whole_number
+from labyrinth.base.units import Paper, paper
 from labyrinth.kinds import KINDS
+from labyrinth.layout.common.options import InkOptions, PageOptions, SheetOptions
+from labyrinth.layout.common.paint_options import PaintOptions
 from labyrinth.model.kind import Genre, Kind
-from labyrinth.model.options import LEVELS
+from labyrinth.model.options import LEVELS, GridOptions
 
-SHEET_OPTIONS = ("title", "font", "paper", "style")
+MAKING_PARTS = (GridOptions, *(kind.options for kind in KINDS.values()))
+DRAWING_PARTS = (SheetOptions, PageOptions, InkOptions, PaintOptions)
+MAKING = names(MAKING_PARTS) - {"seed", "difficulty"}
+# A book is neither a screen nor a machine's file, and shows no answer on a puzzle's page.
+DRAWING = names(DRAWING_PARTS) - {"unaided", "plotter", "outlines", "colour_by"}
+BOOK_WIDE = {"paper", "landscape", "margin", "bleed", "pdfx", "outline_text", "dpi"}
+
+_MOST_PROSE = 2_000  # characters
 
 
 def genres() -> dict[str, tuple[Kind, Genre]]:
@@ -30,6 +41,17 @@ def level_range(value: object) -> tuple[int, int]:
             f"{excerpt(value)} will not do. Give a level, or a rising range such as easy-hard."
         )
     return levels[0], levels[-1]
+
+
+def prose(value: object) -> tuple[str, ...]:
+    """Paragraphs, one to a line."""
+    lines = re.split(r"\r?\n|\\n", value) if isinstance(value, str) else value
+    if len(str(value)) > _MOST_PROSE:
+        raise LabyrinthError(f"the text is too long. Keep to {_MOST_PROSE:,} characters.")
+    if not isinstance(lines, list):
+        return (text(lines),)
+    words = (line.split() if isinstance(line, str) else [line] for line in lines)
+    return tuple(filter(None, (" ".join(map(text, line)) for line in words)))
 
 
 @dataclass(frozen=True)
@@ -58,6 +80,21 @@ class BookOptions(SectionOptions):
         None, text, "TEXT", "The same seed gives the same book. Default: random."
     )
     author: str | None = option(None, text, "TEXT", "For the title page.")
+    subtitle: str | None = option(
+        None, text, "TEXT", "For the title page. Default: the number of puzzles."
+    )
+    copyright: tuple[str, ...] = option((), prose, "TEXT", "Add a copyright page that says this.")
+    belongs_to: bool = option(False, switch, "", 'Add a page for "This book belongs to".')
+    openers: bool = option(False, switch, "", "Open each section with a page of its own.")
+    front_pages: Path | None = option(
+        None, file_path, "FILE", "Your own PDF pages, to follow the title pages."
+    )
+    back_pages: Path | None = option(
+        None, file_path, "FILE", "Your own PDF pages, to follow the answers."
+    )
+    blank_backs: bool = option(False, switch, "", "Leave the back of each puzzle blank.")
+    large_print: bool = option(False, switch, "", "Large type, thick lines and large answers.")
+    colour: bool = option(False, switch, "", "Print the answers in colour, not in tints.")
     answers: str = option(
         "back",
         choice("back", "separate"),
@@ -70,6 +107,19 @@ class BookOptions(SectionOptions):
     class_set: bool = option(
         False, switch, "", "Loose sheets of equal difficulty, and one key for the teacher."
     )
+    grids_for: Paper | None = option(
+        None, paper, "PAPER", "Shape the grids for this paper, to print one seed's book on another."
+    )
+    pictures: str | None = option(
+        None, choice("png", "svg"), "png|svg", "Also write each puzzle and answer as a file."
+    )
+    cover: bool = option(False, switch, "", "Also write NAME.cover.pdf: back, spine and front.")
+    cover_picture: Path | None = option(
+        None, file_path, "FILE", "Your picture for the front, in place of a puzzle."
+    )
+    cover_colour: str = option("#14577d", inks.colour, "COLOUR", "The cover's ground.")
+    blurb: tuple[str, ...] = option((), prose, "TEXT", "For the back cover.")
+    cream: bool = option(False, switch, "", "The paper is cream, which makes a thicker spine.")
     workers: int | None = option(
         None, whole_number(1, 256), "N", "Puzzles made at once. Default: one a core."
     )

@@ -1,133 +1,151 @@
-"""Which puzzles and answers go on which pages. Needs only the puzzles' sizes."""
+"""What goes on which page. Needs only the puzzles' sizes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.jobs.book import blocks
-from labyrinth.jobs.book.contents import Contents, Slot
-from labyrinth.jobs.book.printers import FOOTER, PRINTERS
+from labyrinth.jobs.book import answers, blocks, inserts, matter
+from labyrinth.jobs.book.contents import Contents
+from labyrinth.jobs.book.printers import FOOTER
+from labyrinth.jobs.book.sections import Slot, level_name
 from labyrinth.layout.common.figure import TooSmall
 from labyrinth.model.design import Design
 from labyrinth.model.document import Box
+from labyrinth.text.words import right_to_left
 
-_FRONT_PAGES = 2  # the title, and how to play
-_ANSWERS_A_PAGE = (6, 4, 2, 1)
+OwnPages = Mapping[Path, list[inserts.Page]]
 
 
 @dataclass(frozen=True)
 class Leaf:
-    """One page: its number, how it is divided, and the indices of what it shows."""
+    """One page: what it holds, the indices of the puzzles concerned, and how it is divided."""
 
-    number: int
-    places: int
-    puzzles: tuple[int, ...]
+    holds: str  # title, copyright, owner, rules, opener, puzzles, answers, notes, own or nothing
+    puzzles: tuple[int, ...] = ()
+    places: int = 1
+    own: inserts.Page = None
+    number: int = 0
 
 
 @dataclass(frozen=True)
 class Plan:
     gutter: float
-    puzzles: tuple[Leaf, ...]
-    answers: tuple[Leaf, ...]
-    pages: int  # of the book itself, with any padding
+    book: tuple[Leaf, ...]
+    key: tuple[Leaf, ...]  # the answers, if they have a file of their own
+
+    def page_of(self, holds: str) -> dict[int, int]:
+        leaves = (leaf for leaf in (*self.book, *self.key) if leaf.holds == holds)
+        return {index: leaf.number for leaf in leaves for index in leaf.puzzles}
 
 
-def page_of(leaves: Sequence[Leaf]) -> dict[int, int]:
-    return {index: leaf.number for leaf in leaves for index in leaf.puzzles}
+def is_on_right(page: int) -> bool:
+    """A book that is read from the right has its odd pages on the left."""
+    return bool(page % 2) != right_to_left()
 
 
 def body(contents: Contents, gutter: float, page: int = 1) -> Box:
-    return (
-        PRINTERS[contents.options.printer]
-        .area(contents.sheet.sheet, gutter, page)
-        .inset(bottom=FOOTER)
-    )
+    area, bleed = contents.printer.area(contents.paper, gutter, is_on_right(page)), contents.bleed
+    return area.inset(bleed, bleed, -bleed, FOOTER - bleed)
 
 
-def plan(contents: Contents, designs: Sequence[Design]) -> Plan:
-    printer, options = PRINTERS[contents.options.printer], contents.options
-    first = 1 if options.class_set else _FRONT_PAGES + 1
-    puzzles = _leaves([(slot.section, slot.per_page) for slot in contents.slots], first)
-    gutter = printer.gutter(puzzles[-1].number)
+def plan(contents: Contents, designs: Sequence[Design], own: OwnPages) -> Plan:
+    printer, options = contents.printer, contents.options
+    front = _through_the_puzzles(contents, designs, own)
+    is_bound = not options.class_set and not (contents.is_loose and options.printer == "home")
+    gutter = printer.gutter(len(front)) if is_bound else printer.margin
     while True:  # A wider gutter can mean fewer answers a page, and so a wider gutter.
-        gutter = printer.margin if options.class_set else gutter
-        box = body(contents, gutter)
-        places = _answer_places(contents, designs, box)
-        answers = _answer_leaves(places, puzzles[-1].number + 1 if options.answers == "back" else 1)
-        pages = (answers if options.answers == "back" else puzzles)[-1].number
-        pages = pages if options.class_set else max(pages + pages % 2, printer.least_pages)
-        if options.class_set or printer.gutter(pages) <= gutter:
+        box, book = body(contents, gutter), list(front)
+        key = _answer_leaves(_answer_places(contents, designs, box))
+        if key and options.answers == "back":
+            book += [*_opening(book, Leaf("opener")), *key] if options.openers else key
+            key = []
+        book += _own(own, options.back_pages)
+        if is_bound:
+            book += [Leaf("notes")] * max(len(book) % 2, printer.least_pages - len(book))
+        if not is_bound or printer.gutter(len(book)) <= gutter:
             _check_density(contents, designs, box)
-            return Plan(gutter, puzzles, answers, pages)
-        gutter = printer.gutter(pages)
+            return Plan(gutter, _numbered(book), _numbered(key))
+        gutter = printer.gutter(len(book))
 
 
-def _leaves(wants: Sequence[tuple[int, int]], first: int) -> tuple[Leaf, ...]:
-    """Fill pages with runs of puzzles that share a section and a number to the page."""
-    leaves: list[Leaf] = []
-    for (_, places), run in groupby(range(len(wants)), wants.__getitem__):
-        indices = tuple(run)
+def _through_the_puzzles(
+    contents: Contents, designs: Sequence[Design], own: OwnPages
+) -> list[Leaf]:
+    options, book, first = contents.options, list[Leaf](), 0
+    if not contents.is_loose:
+        book += [Leaf("title"), *[Leaf("copyright")] * bool(options.copyright)]
+        book += _opening(book, Leaf("owner")) if options.belongs_to else []
+    book += _own(own, options.front_pages)
+    if not contents.is_loose and contents.look.sheet.shows("instructions"):
+        book += [Leaf("rules", some) for some in matter.rule_pages(contents, designs)]
+    for section in contents.sections:
+        indices, first = tuple(range(first, first + len(section.slots))), first + len(section.slots)
+        book += _own(own, section.pages)
+        if indices and (options.openers or section.intro):
+            book += _opening(book, Leaf("opener", indices))
+        places = section.slots[0].per_page if indices else 1
         for start in range(0, len(indices), places):
-            leaves.append(Leaf(first + len(leaves), places, indices[start : start + places]))
-    return tuple(leaves)
+            leaf = Leaf("puzzles", indices[start : start + places], places)
+            book += [*_opening(book, leaf), Leaf("nothing")] if options.blank_backs else [leaf]
+    return book
 
 
-def _answer_leaves(most: Sequence[int], first: int) -> tuple[Leaf, ...]:
+def _opening(book: Sequence[Leaf], leaf: Leaf) -> list[Leaf]:
+    """What to add, for this page to be on the front of its sheet."""
+    return [*[Leaf("nothing")] * (len(book) % 2), leaf]
+
+
+def _own(own: OwnPages, path: Path | None) -> list[Leaf]:
+    return [Leaf("own", own=page) for page in own[path]] if path else []
+
+
+def _numbered(leaves: Sequence[Leaf]) -> tuple[Leaf, ...]:
+    return tuple(replace(leaf, number=number) for number, leaf in enumerate(leaves, 1))
+
+
+def _answer_leaves(most: Mapping[int, int]) -> list[Leaf]:
     """Put as many answers on each page as the densest of them allows."""
-    leaves, start = list[Leaf](), 0
-    while start < len(most):
-        places = next(n for n in _ANSWERS_A_PAGE if min(most[start : start + n]) >= n)
-        leaves.append(
-            Leaf(first + len(leaves), places, tuple(range(len(most))[start : start + places]))
-        )
-        start += places
-    return tuple(leaves)
+    leaves, left = list[Leaf](), tuple(most)
+    while left:
+        places = next(n for n in answers.PLACES if min(most[index] for index in left[:n]) >= n)
+        leaves.append(Leaf("answers", left[:places], places))
+        left = left[places:]
+    return leaves
 
 
 def _shape(slot: Slot, design: Design) -> object:
     """What decides how a puzzle fits, so that equal ones are measured once."""
-    return design.id if slot.saved else (design.kind, design.size, design.paths)
+    if slot.saved:
+        return design.id
+    return slot.section, slot.kind, id(slot.look), design.size, design.paths, slot.recipe
 
 
-def _answer_places(contents: Contents, designs: Sequence[Design], box: Box) -> list[int]:
-    """For each puzzle, how many answers of its size a page holds legibly."""
-    known: dict[object, int] = {}
+def _answer_places(contents: Contents, designs: Sequence[Design], box: Box) -> dict[int, int]:
+    """For each puzzle that has an answer, how many like it a page holds."""
+    known, places = dict[object, int](), {}
     for index, (slot, design) in enumerate(zip(contents.slots, designs, strict=True)):
-        shape = _shape(slot, design)
-        if shape not in known:
-            fitting = (
-                n
-                for n in _ANSWERS_A_PAGE
-                if blocks.answer_fits(contents, slot, design, blocks.divide(box, n)[0])
-            )
-            known[shape] = next(fitting, 0)
-            if not known[shape]:
-                raise _too_dense(contents, index, "its answer cannot be shown")
-    return [
-        known[_shape(slot, design)] for slot, design in zip(contents.slots, designs, strict=True)
-    ]
+        if design.has_secret:
+            if (shape := _shape(slot, design)) not in known:
+                known[shape] = answers.most_a_page(contents, index, design, box)
+            places[index] = known[shape]
+    return places
 
 
 def _check_density(contents: Contents, designs: Sequence[Design], box: Box) -> None:
-    checked = set()
-    for index, (slot, design) in enumerate(zip(contents.slots, designs, strict=True)):
-        case = slot.section, _shape(slot, design)
-        if case not in checked:
-            checked.add(case)
-            try:
-                blocks.arrange_puzzle(
-                    contents, index, design, 888, blocks.divide(box, slot.per_page)[0]
-                )
-            except TooSmall as error:
-                raise _too_dense(contents, index, str(error)) from None
+    pairs = enumerate(zip(contents.slots, designs, strict=True))
+    for index in {_shape(slot, design): index for index, (slot, design) in pairs}.values():
+        place = blocks.divide(box, contents.slots[index].per_page)[0]
+        try:
+            blocks.arrange(contents, index, designs[index], 888, place)
+        except TooSmall as error:
+            raise _too_dense(contents, index, str(error)) from None
 
 
 def _too_dense(contents: Contents, index: int, cause: str) -> LabyrinthError:
     slot = contents.slots[index]
-    what = f"The design {slot.saved.id}" if slot.saved else f"The level '{slot.level}'"
+    what = f"The design {slot.saved.id}" if slot.saved else f"The level '{level_name(slot)}'"
     return LabyrinthError(
-        f"{what} is too dense for {contents.sheet.sheet.name} paper at {slot.per_page} a page: "
-        f"{cause}. "
+        f"{what} is too dense for {contents.paper.name} paper at {slot.per_page} a page: {cause}. "
         "Use a larger --paper, a lower --per-page or an easier --difficulty."
     )

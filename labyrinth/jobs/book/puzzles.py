@@ -2,78 +2,132 @@
 
 import hashlib
 import os
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby
+from contextlib import contextmanager
+from functools import partial
 
-from labyrinth.base import progress
-from labyrinth.jobs import make
-from labyrinth.jobs.book.contents import Contents, Slot
+from labyrinth.base import notes, progress
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import Choices
+from labyrinth.jobs import applies, make
+from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import genres
+from labyrinth.jobs.book.sections import Slot
 from labyrinth.jobs.request import to_make
 from labyrinth.model.design import Design
 from labyrinth.model.kind import Draft
 from labyrinth.model.options import Level
 
-_CANDIDATES_A_PUPIL = 3
+_CANDIDATES_A_PUPIL, _MOST_CANDIDATES_A_PUPIL = 3, 12
+_ALIKE = 0.07  # Routes this near to one length are all within 15% of their median.
+_MOST_RETRIES = 60
 _LONGEST_SEED = 150
 
 
-def draft(slot: Slot, aspect: float, **flags: object) -> Draft:
+def draft(slot: Slot, aspect: float) -> Draft:
     if (saved := slot.saved) is not None:
         return Draft(saved, lambda _: saved)
-    kind, genre = genres()[slot.kind]
-    flags = {"difficulty": Level(slot.difficulty or 0), **genre.flags, **flags}
-    return make.draft(to_make(kind, flags, None, None), aspect)
+    with slot.look.sheet.voice(), _warnings_alone():
+        return _draft(slot.kind, slot.difficulty or 0, aspect, **slot.making)
+
+
+def example(kind: str, difficulty: float, number: int = 0, /, **flags: object) -> Design:
+    """A puzzle for show, which is none of the book's own."""
+    with notes.collected():
+        return _draft(kind, difficulty, 1, **flags).finish(f"example{number or ''}")
 
 
 def make_all(contents: Contents, drafts: list[Draft], seed: str) -> list[Design]:
-    """A design for each slot."""
-    copies = _CANDIDATES_A_PUPIL if contents.options.class_set else 1
-    jobs = [
-        (n, copy)
-        for n, slot in enumerate(contents.slots)
-        for copy in range(1 if slot.saved else copies)
-    ]
+    """A design for each slot. Those of one recipe are put in rising order."""
+    slots, is_class = contents.slots, contents.options.class_set
+    seen, chosen = {slot.saved for slot in slots}, [it.blank for it in drafts]
 
-    # A design's own seed must stay within the limit on text.
-    stem = seed if len(seed) <= _LONGEST_SEED else hashlib.sha256(seed.encode()).hexdigest()
+    def work(job: tuple[int, int], retry: int = 0) -> tuple[Design, list[str]]:
+        stem = contents.sections[slots[job[0]].section].seed or seed
+        # A design's own seed must stay within the limit on text.
+        stem = stem if len(stem) <= _LONGEST_SEED else hashlib.sha256(stem.encode()).hexdigest()
+        with notes.collected() as said:
+            design = drafts[job[0]].finish(f"{stem}/{job[0] + 1}.{job[1]}.{retry}")
+        difficulty(design)
+        return design, said
 
-    def work(job: tuple[int, int], retry: int = 0) -> Design:
-        design = drafts[job[0]].finish(f"{stem}/{job[0] + 1}.{job[1]}.{retry}")
-        effort(design)
-        return design
+    def made(jobs: list[tuple[int, int]]) -> Iterator[tuple[int, Design]]:
+        # Kernels release the interpreter's lock, so threads use every core.
+        with ThreadPoolExecutor(contents.options.workers or os.cpu_count()) as pool:
+            results = list(progress.track(pool.map(work, jobs), len(jobs), "Making puzzles"))
+        for job, (design, said) in zip(jobs, results, strict=True):
+            for retry in range(1, _MOST_RETRIES):
+                design, said = work(job, retry) if design in seen else (design, said)
+            if design not in seen:
+                seen.add(design)
+                notes.note(*_warnings(said))
+                yield job[0], design
 
-    # Kernels release the interpreter's lock, so threads use every core and share one compilation.
-    with ThreadPoolExecutor(contents.options.workers or os.cpu_count()) as pool:
-        made = list(progress.track(pool.map(work, jobs), len(jobs), "Making puzzles"))
-    seen = {slot.saved for slot in contents.slots}
-    for index, job in enumerate(jobs):
-        retry = 0
-        while not contents.slots[job[0]].saved and made[index] in seen:
-            retry += 1
-            made[index] = work(job, retry)
-        seen.add(made[index])
-    chosen: list[Design] = []
-    for _, group in groupby(
-        zip(jobs, made, strict=True), lambda pair: contents.slots[pair[0][0]].section
-    ):
-        candidates = [(contents.slots[job[0]], design) for job, design in group]
-        designs = [design for _, design in candidates]
-        chosen += (
-            designs
-            if candidates[0][0].saved
-            else _most_alike(sorted(designs, key=effort), len(designs) // copies)
-        )
+    places, found = defaultdict[object, list[int]](list), defaultdict[object, list[Design]](list)
+    fresh = [n for n, slot in enumerate(slots) if not slot.saved]
+    for n in fresh:
+        places[slots[n].recipe].append(n)
+    copies = _CANDIDATES_A_PUPIL if is_class else 1
+    for n, design in made([(n, copy) for n in fresh for copy in range(copies)]):
+        found[slots[n].recipe].append(design)
+    for recipe, indices in places.items():
+        designs, count = found[recipe], len(indices)
+        if len(designs) < count:
+            raise LabyrinthError(
+                f"Section {slots[indices[0]].section + 1} asks for {count} different puzzles, and "
+                f"its settings gave only {len(designs)}. Lower the count, or loosen the settings."
+            )
+        for copy in range(copies, _MOST_CANDIDATES_A_PUPIL) if is_class else ():
+            if len(_of_one_length(designs, count)) >= count:
+                break
+            designs += [design for _, design in made([(n, copy) for n in indices])]
+        alike = _of_one_length(designs, count) if is_class else designs
+        alike = alike if len(alike) >= count else _most_alike(designs, count, _length)
+        for n, design in zip(indices, _most_alike(alike, count, difficulty), strict=True):
+            chosen[n] = design
+        own = Choices(slots[indices[0]].making)
+        applies.idle(own, chosen[indices[-1]].idle(own))
     return chosen
 
 
-def effort(design: Design) -> float:
-    return float(design.solve().figures["effort"] or 0)
+def difficulty(design: Design) -> float:
+    """What a person feels, where the kind measures that, or else the work of solving it."""
+    figures = design.solve().figures
+    return float(figures.get("challenge", figures.get("effort")) or 0)
 
 
-def _most_alike(rising: list[Design], count: int) -> list[Design]:
-    first = min(
-        range(len(rising) - count + 1),
-        key=lambda n: effort(rising[n + count - 1]) - effort(rising[n]),
-    )
+def _draft(name: str, level: float, aspect: float, /, **flags: object) -> Draft:
+    kind, genre = genres()[name]
+    flags = {"difficulty": Level(level), **genre.flags, **flags}
+    return make.draft(to_make(kind, flags, None, None), aspect)
+
+
+def _length(design: Design) -> float:
+    return float(design.solve().figures.get("moves") or 0)
+
+
+def _of_one_length(designs: list[Design], count: int) -> list[Design]:
+    """The designs whose routes are about as long as the commonest."""
+    usual = statistics.median(map(_length, _most_alike(designs, count, _length)))
+    return [design for design in designs if abs(_length(design) - usual) <= _ALIKE * usual]
+
+
+def _most_alike(designs: list[Design], count: int, by: Callable[[Design], float]) -> list[Design]:
+    rising = sorted(designs, key=by)
+    sizes = list(map(by, rising))
+    first = min(range(len(rising) - count + 1), key=lambda n: sizes[n + count - 1] - sizes[n])
     return rising[first : first + count]
+
+
+_warnings = partial(filter, lambda line: line.startswith(notes.WARNING))
+
+
+@contextmanager
+def _warnings_alone() -> Iterator[None]:
+    """Notes on single puzzles would bury those on the book."""
+    with notes.collected() as said:
+        yield
+    notes.note(*_warnings(said))

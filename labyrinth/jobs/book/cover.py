@@ -1,0 +1,252 @@
+"""The cover: back, spine and front on one page, with KDP's measures."""
+
+import io
+import math
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from labyrinth.base import notes
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.pictures import open_picture
+from labyrinth.base.units import INCH, LEAST_TYPE
+from labyrinth.jobs.book import blocks, cards, matter, puzzles
+from labyrinth.jobs.book.contents import Contents
+from labyrinth.jobs.book.options import genres
+from labyrinth.layout.common import typeset
+from labyrinth.model.design import Design
+from labyrinth.model.document import WHITE, Box, Disc, Fill, Item, Photo, Sheet, Strokes, Text
+from labyrinth.text import fonts
+from labyrinth.text.fonts import CAP_HEIGHT
+from labyrinth.text.words import joined, right_to_left, say_count
+
+_BLEED, _SAFE = 0.125 * INCH, 0.25 * INCH
+_WHITE_PAGE, _CREAM_PAGE = 0.002252 * INCH, 0.0025 * INCH
+_LETTERED_FROM, _SPINE_MARGIN = 80, 0.0625 * INCH
+_BARCODE = 2 * INCH, 1.2 * INCH
+_DPI = 300
+_PATTERN_TILES = 15  # across the front
+_SHOWN_TILES = 170  # A puzzle of about this size looks like fun, and can be followed by eye.
+_YELLOW = "#ffd23f"
+
+
+class Cover:
+    def __init__(self, contents: Contents, blanks: Sequence[Design]) -> None:
+        """Refuses what `sheet` would."""
+        self.contents, self.ground = contents, contents.options.cover_colour
+        self.is_dark = cards.lightness(self.ground) < 0.6
+        self.plate = cards.mixed(self.ground, "#000000", 0.38 if self.is_dark else 0.72)
+        self.size = contents.paper.width, contents.paper.height
+        self.unit = min(self.size[0], self.size[1] / 1.25) / 100
+        self.jpeg = self._jpeg()
+        page = Box(0, 0, *self.size)
+        self._heading(blanks, page)
+        self._blurb(blanks, page)
+
+    def choice(self, designs: Sequence[Design]) -> list[int]:
+        """The puzzles to show: one for the front, then three from all through the book."""
+
+        def unsuited(index: int) -> float:
+            cols, rows = designs[index].size
+            return abs(math.log(cols * rows / _SHOWN_TILES)) + abs(math.log(cols / rows))
+
+        front = min(range(len(designs)), key=unsuited)
+        others = [index for index in range(len(designs)) if index != front] or [front]
+        spread = (others[round(share * (len(others) - 1))] for share in (0.08, 0.42, 0.7))
+        return [front, *dict.fromkeys(spread)]
+
+    def sheet(self, designs: Sequence[Design], pages: int) -> Sheet:
+        (width, height), options = self.size, self.contents.options
+        thickness = pages * (_CREAM_PAGE if options.cream else _WHITE_PAGE)
+        spine = Box(_BLEED + width, _BLEED, thickness, height)
+        back, front = Box(_BLEED, _BLEED, width, height), Box(spine.right, _BLEED, width, height)
+        back, front = (front, back) if right_to_left() else (back, front)
+        whole = Box(0, 0, 2 * (width + _BLEED) + thickness, height + 2 * _BLEED)
+        first, *others = (designs[index] for index in self.choice(designs))
+        items = [
+            Fill(whole, self.ground),
+            *self._pattern(whole),
+            *self._front(first, designs, front),
+            *self._back(others, designs, back),
+            *(self._spine(spine) if pages >= _LETTERED_FROM else ()),
+        ]
+        notes.note(
+            f"Cover: {whole.width / INCH:.3f}x{whole.height / INCH:.3f}in, with a spine of "
+            f"{thickness / INCH:.3f}in for {pages} pages."
+        )
+        return Sheet(whole.width, whole.height, tuple(items), _BLEED)
+
+    def _pattern(self, whole: Box) -> Iterator[Item]:
+        """A labyrinth of the book's kind, tone on tone, that runs off every edge."""
+        pitch, name = self.size[0] / _PATTERN_TILES, self.contents.slots[0].kind
+        kind = genres()[name][0]
+        name = kind.genres[-1].name if kind.size_for else "unicursal"
+        size = [math.ceil(side / pitch) + 2 for side in (whole.width, whole.height)]
+        design = puzzles.example(name, 2, size=size)
+        colour = cards.mixed(self.ground, WHITE, 0.13 if self.is_dark else 0.35)
+        for lines in design.draw("line", 0.17).lines:
+            yield Strokes(lines.segments, 0.17 * pitch, colour, pitch, -pitch, -pitch)
+
+    def _front(self, design: Design, designs: Sequence[Design], page: Box) -> Iterator[Item]:
+        unit, author = self.unit, self.contents.options.author
+        if self.jpeg:
+            outer = {"left" if right_to_left() else "right": -_BLEED}
+            yield Photo(page.inset(top=-_BLEED, bottom=-_BLEED, **outer), self.jpeg)
+        heading, rest = self._heading(designs, page)
+        if author:
+            size = typeset.shrunk_to_fit(author, fonts.bold(), 4.6 * unit, 0.9 * rest.width)
+            width, rest = fonts.bold().width(author, size) + 2 * size, rest.inset(bottom=2 * size)
+            plate = Box(page.x + (page.width - width) / 2, rest.bottom, width, 2 * size)
+            heading += cards.plate(plate, self.plate, size)
+            heading.append(_centred(author, plate, size, WHITE))
+        if not self.jpeg:
+            room = rest.inset(2 * unit, 4.5 * unit, 2 * unit, 4.5 * unit)
+            card, box = cards.card(design, room, -3, self.plate, is_begun=True)
+            yield from (*card, *self._mascots(designs, box, rest))
+            yield from self._badge(design, len(designs), box, rest)
+        yield from heading
+
+    def _heading(self, designs: Sequence[Design], page: Box) -> tuple[list[Item], Box]:
+        """The title and subtitle on a plate, and the room under it."""
+        unit, title, font = self.unit, self.contents.title, fonts.bold()
+        room = page.shrunk(_SAFE + 2.5 * unit)
+        if not title:
+            return [], room
+        inner, size = room.shrunk(3.5 * unit), 16 * unit
+        while size > 3 * unit and (
+            max((font.width(it, size) for it in title.split() if it.isascii()), default=0)
+            > inner.width
+            or len(typeset.wrap(title, font, size, inner.width)) * size > 0.215 * page.height
+        ):
+            size *= 0.96
+        lines = matter.even_lines(title, size, inner.width)
+        leading = (1.08 if title.isascii() else 1.3) * size
+        texts: list[Item] = [
+            _centred(line, inner._replace(y=inner.y + n * leading, height=leading), size, colour)
+            for n, (line, colour) in enumerate(zip(lines, cycle((WHITE, _YELLOW))))
+        ]
+        below = inner.inset(top=len(lines) * leading + 1.5 * unit)
+        subtitle = matter.subtitle(self.contents, designs)
+        more, below = typeset.paragraph(
+            subtitle, below, max(4 * unit, LEAST_TYPE), font, 0.5, WHITE
+        )
+        plate = room._replace(height=below.y + 3 * unit - room.y)
+        if plate.height > 0.5 * page.height:
+            raise LabyrinthError("The title and subtitle do not fit on the cover. Shorten them.")
+        return [*cards.plate(plate, self.plate, 4 * unit), *texts, *more], room.inset(
+            top=plate.height
+        )
+
+    def _mascots(self, designs: Sequence[Design], card: Box, room: Box) -> Iterator[Item]:
+        """The book's heroes, down both sides of the card."""
+        heroes = [*dict.fromkeys(icon for it in designs for icon in blocks.icons_of(it)[:1])]
+        size = min(card.x - room.x - 1.5 * self.unit, 15 * self.unit)
+        for n, icon in enumerate(heroes[:4] if size > 6 * self.unit else ()):
+            x = room.right - size / 2 if n % 2 else room.x + size / 2
+            y = card.y + card.height * (0.25, 0.42, 0.62, 0.8)[n]
+            colour = (_YELLOW, WHITE)[n in (1, 2)] if self.is_dark else self.plate
+            yield Strokes(
+                icon.outline, 1.2 * self.unit, self.plate if self.is_dark else WHITE, size, x, y
+            )
+            yield Strokes(icon.outline, 0, colour, size, x, y, filled=True)
+
+    def _badge(self, design: Design, count: int, card: Box, room: Box) -> Iterator[Item]:
+        """On that upper corner of the card which is farther from the puzzle's ends."""
+        if self.contents.options.subtitle is None:  # The subtitle then gives the count.
+            return
+        radius, (cols, rows) = 9 * self.unit, design.size
+        ends = [(end.x / cols, end.y / rows) for end in design.frame("line").ends]
+        right, low = max(
+            ((1, 0), (0, 0), (1, 1), (0, 1)), key=lambda it: min(math.dist(it, end) for end in ends)
+        )
+        x = min(max(card.x + right * card.width, room.x + radius), room.right - radius)
+        y = min(max(card.y + low * card.height, room.y + 1.2 * radius), room.bottom - 1.2 * radius)
+        yield from (Disc(x, y, radius + 0.7 * self.unit, self.plate), Disc(x, y, radius, _YELLOW))
+        lines = say_count("{count:,} puzzle", "{count:,} puzzles", count).split(maxsplit=1)
+        for n, line in enumerate(lines):
+            size = typeset.shrunk_to_fit(
+                line, fonts.bold(), radius * (0.4 if n else 0.85), 1.5 * radius
+            )
+            middle = y + radius * (0.42 if n else -0.22) * (len(lines) > 1)
+            yield _centred(line, Box(x, middle, 0, 0), size, self.plate)
+
+    def _back(
+        self, shown: Sequence[Design], designs: Sequence[Design], page: Box
+    ) -> Iterator[Item]:
+        unit, (width, height) = self.unit, _BARCODE
+        blurb, rest = self._blurb(designs, page)
+        x = page.x + _SAFE if right_to_left() else page.right - _SAFE - width
+        barcode = Box(x, page.bottom - _SAFE - height, width, height)
+        room = rest.inset(unit, 5 * unit, unit, unit)
+        side = min(0.47 * room.width, 0.5 * room.height - unit)
+        # A card that would reach the barcode is left out.
+        spots = [(0, 0, -4), (1, 0.3, 4), (0.12, 1, -2)]
+        for design, (across, down, tilt) in zip(shown, spots, strict=False):
+            across = 1 - across if right_to_left() else across
+            x, y = room.x + across * (room.width - side), room.y + down * (room.height - side)
+            card, box = cards.card(design, Box(x, y, side, side), tilt, self.plate)
+            box = box.shrunk(-2 * unit)
+            if box.bottom < barcode.y or box.right < barcode.x or box.x > barcode.right:
+                yield from card
+        yield from (*blurb, Fill(barcode, WHITE))
+
+    def _blurb(self, designs: Sequence[Design], page: Box) -> tuple[list[Item], Box]:
+        contents, unit, room = self.contents, self.unit, page.shrunk(_SAFE + 2.5 * self.unit)
+        firsts = matter.rule_pages(contents, designs)[0][:2]
+        lines = contents.options.blurb or [matter.rules(contents, n, designs[n]) for n in firsts]
+        for size in (3.4 * unit, 2.8 * unit, 2.3 * unit, 1.9 * unit):
+            size, rest, texts = max(size, LEAST_TYPE), room.shrunk(4.5 * unit), list[Item]()
+            for n, line in enumerate([contents.title, *lines]):
+                look = (size, None, 0.5, WHITE) if n else (1.5 * size, fonts.bold(), 0.5, _YELLOW)
+                more, rest = typeset.paragraph(line, rest.inset(top=0.6 * size * bool(n)), *look)
+                texts += more
+            plate = room._replace(height=rest.y + 4.5 * unit - room.y)
+            if plate.height <= (0.34 if size > 2.5 * unit else 0.5) * page.height:
+                return [*cards.plate(plate, self.plate, 4 * unit), *texts], room.inset(
+                    top=plate.height
+                )
+        raise LabyrinthError("The --blurb does not fit on the back cover. Shorten it.")
+
+    def _spine(self, spine: Box) -> Iterator[Item]:
+        words, font = joined(self.contents.title, self.contents.options.author or ""), fonts.bold()
+        most = min((spine.width - 2 * _SPINE_MARGIN) / (1 if words.isascii() else 1.25), 9)
+        size = typeset.shrunk_to_fit(words, font, most, spine.height - 4 * _SAFE, least=0)
+        if size < LEAST_TYPE:
+            notes.note("The spine is left without words, which would be under 7 pt.")
+            return
+        yield Fill(spine.inset(top=-_BLEED, bottom=-_BLEED), self.plate)
+        x, y = spine.x + spine.width / 2 - 0.26 * size, spine.y + spine.height / 2
+        yield Text(words, x, y, size, font, 0.5, WHITE, turned=-1)
+
+    def _jpeg(self) -> bytes | None:
+        """The user's picture, cropped to the front."""
+        if (path := self.contents.options.cover_picture) is None:
+            return None
+        inches = (self.size[0] + _BLEED) / INCH, (self.size[1] + 2 * _BLEED) / INCH
+        picture = open_picture(path, side=round(1.5 * _DPI * max(inches)))
+        dpi = min(picture.width / inches[0], picture.height / inches[1], _DPI)
+        if dpi < 0.95 * _DPI:
+            notes.warn(f"{path} gives {dpi:.0f} dpi on the cover, and printers want {_DPI}.")
+        size = max(1, round(dpi * inches[0])), max(1, round(dpi * inches[1]))
+        picture = ImageOps.fit(picture, size, Image.Resampling.LANCZOS)
+        picture = Image.alpha_composite(Image.new("RGBA", size, WHITE), picture).convert("RGB")
+        if self.contents.look.sheet.pdfx:
+            notes.warn(f"{path} is converted to CMYK for --pdfx, without a colour profile.")
+            picture = _separated(picture)
+        picture.save(packed := io.BytesIO(), "JPEG", quality=92)
+        return packed.getvalue()
+
+
+def _centred(text: str, box: Box, size: float, colour: str) -> Text:
+    x, y = box.x + box.width / 2, box.y + (box.height + CAP_HEIGHT * size) / 2
+    return Text(text, x, y, size, fonts.bold(), 0.5, colour)
+
+
+def _separated(picture: Image.Image) -> Image.Image:
+    """As `inks.process` does it: all grey goes into the black plate."""
+    levels = np.asarray(picture, np.uint16)
+    light = levels.max(axis=2, keepdims=True)
+    plates = np.dstack([(light - levels) * 255 // np.maximum(light, 1), 255 - light])
+    return Image.frombytes("CMYK", picture.size, plates.astype(np.uint8).tobytes())
