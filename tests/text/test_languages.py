@@ -1,0 +1,156 @@
+import re
+from pathlib import Path
+from string import Formatter
+
+import pypdfium2
+import pytest
+from lxml import etree
+
+from labyrinth.hunt.wording import spoken
+from labyrinth.text import fonts
+from labyrinth.text.words import say_count, speaking
+from tests import browsing, messages, oracles
+
+# IDs, hashes, routes, grid references and the names of files and standards are no language's.
+CODES = r"\w{4}-[0-9A-Z]{4}|[0-9a-f]{64}|\b(?:[NESW]+|[A-Z]{1,2}\d*|SHA256|WGS ?84|key\.txt)\b"
+
+
+def fields(message):
+    return {(name, form) for _, name, form, _ in Formatter().parse(message) if name}
+
+
+def latin_words(text):
+    return set(re.findall(r"[a-zà-ÿ]{2,}", re.sub(rf"\{{.*?\}}|{CODES}", " ", text).lower()))
+
+
+def english_in(text, code):
+    """Spanish may have its catalogue's words. Arabic and Hindi may have no Latin word at all."""
+    said = messages.translations(code).values() if code == "es" else ()
+    return latin_words(text) - latin_words(" ".join(" ".join(messages.forms_of(s)) for s in said))
+
+
+def test_every_catalogue_has_every_printed_message():
+    """`python -m tests.messages` lists what is to be translated."""
+    assert messages.missing(messages.printed()) == {}
+
+
+@pytest.mark.parametrize("code", messages.TRANSLATED)
+def test_a_catalogue_is_sound(code):
+    for message, said in messages.translations(code).items():
+        english = messages.forms_of(message)[-1]
+        for form in messages.forms_of(said):
+            assert fields(form) - {("count", "")} == fields(english) - {("count", "")}, english
+            assert form != english or len(latin_words(english)) < 2
+            assert code == "ja" or fonts.regular().can_set(form.strip("✓✗")), form
+            assert code not in ("ar", "hi") or not latin_words(form), form
+
+
+@pytest.mark.parametrize("code", ["es", "ar", "hi"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "generate --size 12x12 --paths 3",
+        "generate --size 4x4 --paths 1",
+        "generate --size 5x5 --message 12",
+        "generate --size 8x8 --icons bone,dog,cat",
+        "maze --size 8x8 --weave 0.5 --braid 0.5",
+        "maze --size 4x4 --width 40cm --panels a4",
+        "maze --size 4x4 --width 6m",
+        "maze --preset corn --size 8x8 --origin 41,-93 --checkpoints 2 --exit-within 25m",
+        "generate --preset field --size 5x5 --paths 2",
+        "walk --pattern classical",
+        "book --count 3 --difficulty child",
+        "book --count 2 --class-set --kind maze --difficulty child",
+    ],
+)
+def test_no_english_is_left_on_paper(cli, command, code):
+    cli(f"{command} --language {code} --seed 1 -o x.pdf")
+    documents = map(pypdfium2.PdfDocument, Path().glob("*.pdf"))
+    text = " ".join(page.get_textpage().get_text_range() for pages in documents for page in pages)
+    text = re.sub(r"\b(?=\w{4}\b)[0-9A-Z]+", "", text)  # Readers may swap the halves of an ID.
+    assert re.search({"es": "[a-z]", "ar": "[ا-ي]", "hi": "[क-ह]"}[code], text)
+    assert english_in(text, code) == set()
+
+
+@pytest.mark.parametrize("code", ["es", "ar", "hi"])
+@pytest.mark.parametrize("command", ["generate --size 12x12 --paths 3", "maze --size 3x3"])
+def test_no_english_is_left_on_the_solvers_page(cli, browser, command, code):
+    made = cli(f"{command} --language {code} --seed 1 -o x.html")
+    with browsing.tabs(browser) as tab:
+        page, shown = tab("x.html"), ""
+        for typed in ("0-1 1-9", made["answer"]):
+            page.fill("#answer", typed)
+            page.click("#check")
+            page.wait_for_selector("#verdict:is(.fault, .right)")
+            shown += page.evaluate(
+                """[...document.querySelectorAll("title, body :not(script, style, noscript)")]
+                .flatMap((it) => [it.title, it.ariaLabel, it.placeholder, ...[...it.childNodes]
+                .map((node) => node.data)]).join(" ")"""
+            )
+        page.wait_for_selector("#verdict.right")
+        assert english_in(shown, code) == set()
+        assert page.get_attribute("html", "lang") == code
+        panel, board = (page.locator(it).bounding_box()["x"] for it in (".panel", "#board"))
+        assert (panel < board) == (code == "ar")
+
+
+def test_counted_messages_take_the_languages_forms():
+    with speaking("ru"):
+        forms = [say_count("{count} step.", "{count} steps.", count) for count in (21, 3, 11)]
+        assert forms == ["21 шаг.", "3 шага.", "11 шагов."]
+        assert spoken()["steps"]["few"] == "{count} шага."
+
+
+def test_an_arabic_sheet_is_laid_out_from_the_right_round_the_same_puzzle(cli):
+    def places(code):
+        made = cli(f"generate --size 6x6 --paths 2 --seed 1 --title T --language {code} -o x.svg")
+        texts = etree.parse("x.svg").xpath("//*[local-name()='text']")
+        named = {"id" if made["id"] in it.text else it.text: float(it.get("x")) for it in texts}
+        return named["T"], named["id"], named["0"]
+
+    title, id, label = places("en")
+    assert places("ar") == pytest.approx((210 - title, 210 - id, label))
+
+
+def test_a_preset_replaces_and_removes_words(cli):
+    Path("own.toml").write_text(
+        """preset = "page"
+        language = "es"
+        [words]
+        start = "Ratón {{1}}"
+        Meta = "Queso"
+        "Puzzle {id}" = ""
+        Maze = false
+        "Check answer" = "<b>¿Ya?"
+        """,
+        "utf-8",
+    )
+    cli("maze --size 3x3 --preset own.toml -o x.pdf")
+    lines = set(oracles.pdf_text("x.pdf").splitlines())
+    assert lines == {"Encuentra el camino de Ratón {1} a Queso.", "Ratón {1}", "Queso"}
+    cli("render x.json --preset own.toml -o x.html")
+    assert etree.parse("x.html", etree.HTMLParser()).xpath("//*[@id='check']")[0].text == "<b>¿Ya?"
+
+
+@pytest.mark.parametrize("name", ["pt", "pt-BR", "pt_PT.UTF-8", "Português"])
+def test_a_language_has_many_names_and_the_terminal_stays_english(cli, name):
+    status, out, _ = cli.run(f"maze --size 3x3 --language {name} -o x.pdf")
+    assert (status, "Print at 100%" in out) == (0, True)
+    assert "Labirinto" in oracles.pdf_text("x.pdf")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--language spansh", "Did you mean 'es'"),
+        ("--language klingon", "Choose from en, es, fr"),
+        ("--words Strat=Go", "Did you mean 'Start'?"),
+        ("--words 'Find the way from Start to Finish.=Go'", "from {start} to {finish}"),
+        ("--words 'Puzzle {id}=No. {number}'", "has {id}"),
+        ("--words 'Start={'", "write two"),
+        ("--words Start", "Start=Go"),
+        ("--words Start=迷", "U+8FF7"),
+    ],
+)
+def test_unknown_languages_and_words_are_refused(cli, flags, cause):
+    assert cause in cli.refuses(f"maze --size 3x3 {flags} -o x.pdf")
