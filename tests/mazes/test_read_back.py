@@ -1,5 +1,6 @@
-"""Text that this package writes must read back as the same maze."""
+"""What this package writes must read back as the same maze."""
 
+import pypdf
 import pytest
 
 from labyrinth.kinds.maze.reading.options import ReadOptions
@@ -18,3 +19,49 @@ def test_the_route_passes_the_same_cells(shape, options):
         route = maze.solve().route
         assert len(cells) == len(route)
         assert {cells[0], cells[-1]} == {tuple(route[0]), tuple(route[-1])}
+
+
+STYLES = ["line", "ribbon", "chords"]
+
+
+def assert_reads_back(cli, flags, file="m.png"):
+    cli(f"maze --seed a {flags} -o {file} --force" + " --dpi 100" * file.endswith("png"))
+    assert cli(f"solve {file}")["answer"] == cli("solve m.json")["answer"], flags
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize(
+    ("flags", "file"),
+    [("--size 3x7", "m.png"), ("--size 7x3", "m.svg"), ("--size 20x26 --ink teal", "m.pdf")],
+)
+def test_every_style_reads_back(cli, style, flags, file):
+    assert_reads_back(cli, f"--style {style} {flags}", file)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_every_mask_reads_back(cli, shared, style):
+    masks = sorted((shared / "cases" / "masks").glob("*.png"))
+    assert masks
+    for mask in masks:
+        assert_reads_back(cli, f"--style {style} --size 24x24 --mask {mask}")
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_woven_maze_is_refused(cli, style):
+    cli(f"maze --seed a --size 12x10 --weave 0.5 --style {style} --dpi 100 -o m.png")
+    assert "woven" in cli.refuses("solve m.png --start 0,0 --goal 9,11")
+
+
+def test_any_page_of_a_pdf_is_solved(cli):
+    both = pypdf.PdfWriter()
+    for seed in "ab":
+        cli(f"maze --seed {seed} --size 8x8 -o {seed}.pdf")
+        both.append(f"{seed}.pdf")
+    both.write("both.pdf")
+    assert cli("solve both.pdf --page 2")["answer"] == cli("solve b.json")["answer"]
+    assert "has 2 pages" in cli.refuses("solve both.pdf --page 3")
+
+
+def test_text_has_no_pages_to_choose_from(cli):
+    cli("maze --size 4x4 -o m.txt")
+    assert "one maze" in cli.refuses("solve m.txt --page 2")

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
@@ -7,8 +9,9 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.kinds.maze.reading.options import ReadOptions
 from labyrinth.kinds.maze.reading.read import read_maze
 from labyrinth.kinds.maze.solvers import find_route
-from tests.reading import corpus
+from tests.reading import corpus, looks
 from tests.reading.corpus import drawing, jpeg, scaled
+from tests.reading.spoilt import true_route
 
 CLEAR = (0, 0, 0, 0)
 STYLES = {
@@ -35,15 +38,6 @@ STYLES = {
     "JPEG green on black": lambda walls: jpeg(drawing(walls, ink="lime", paper="black")),
     "page": corpus.page,
 }
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(picture, **options):
-        picture.save(tmp_path / "maze.png", compress_level=1)
-        return read_maze(tmp_path / "maze.png", ReadOptions(**options))
-
-    return read
 
 
 @pytest.mark.parametrize("gaps", ["ends", "sides", None])
@@ -130,7 +124,7 @@ def test_the_route_is_drawn_on_the_floor_of_the_same_picture(read, wall, corrido
 @pytest.mark.parametrize("colour", ["#b4b4b4", "red"])
 def test_a_faint_or_coloured_wall_is_not_taken_for_floor(read, colour):
     walls = corpus.squares(9, 9)
-    row, col = np.argwhere(~walls[1::2, 2:-1:2])[20]
+    row, col = next(a for a, b in pairwise(true_route(walls)[5:]) if b[1] > a[1])
     picture = drawing(walls)
     left, top = 26 + 16 * col, 12 + 16 * row
     picture.paste(colour, (left, top, left + 2, top + 14))
@@ -147,6 +141,12 @@ def test_the_wall_shade_can_be_named(read):
         read(picture, wall="#")
 
 
+@pytest.mark.parametrize("draw", [looks.round_maze, looks.hexagonal_maze, looks.triangular_maze])
+def test_other_lattices_are_refused_with_that_cause(read, draw):
+    with pytest.raises(LabyrinthError, match="round or hexagonal"):
+        read(draw(), start=(0, 0), goal=(2, 2))
+
+
 def not_mazes():
     rng = np.random.default_rng(1)
     rings = Image.new("L", (300, 300), "white")
@@ -155,8 +155,6 @@ def not_mazes():
         ImageDraw.Draw(rings).arc(box, 7 * radius, 7 * radius + 340, "black", 2)
     writing = Image.new("L", (300, 200), "white")
     ImageDraw.Draw(writing).text((9, 9), "Here there is nothing but a letter.\n" * 9, font_size=16)
-    faded = drawing(corpus.squares(9, 9))
-    ImageDraw.Draw(faded).line([(30, 30), (130, 130)], "black", 2)
     return {
         "blank": Image.new("L", (50, 50), "white"),
         "one pixel": Image.new("L", (1, 1)),
@@ -165,8 +163,6 @@ def not_mazes():
         "photograph": scaled(Image.fromarray(rng.integers(0, 256, (9, 12, 3), np.uint8)), 30),
         "rings": rings,
         "writing": writing,
-        "tilted": drawing(corpus.squares(12, 12), margin=40).rotate(8, fillcolor="white"),
-        "struck through": faded,
     }
 
 

@@ -33,3 +33,36 @@ def test_a_sealed_maze_is_given_back_unmarked(shared):
     path = shared / "mazes/typed/sealed.txt"
     reading = read_maze(path, ReadOptions())
     assert reading.marked(find_route(reading.grid)) == path.read_text()
+
+
+def test_every_case_that_people_brought_holds(shared, cli):
+    folder = shared / "cases" / "mazes"
+    for entry in json.loads((folder / "manifest.json").read_text()):
+        line = f"solve {folder / entry['file']} {' '.join(entry.get('args', ()))}"
+        if entry["file"] == "shaded-floor.png":  # Its black cells hide their walls.
+            assert not entry["required"] and "near pixel" in cli.refuses(line)
+        elif "moves" in entry:
+            report = cli(line)
+            assert (report["unit"], report["moves"]) == (entry["unit"], entry["moves"]), line
+
+
+@pytest.mark.parametrize(
+    ("file", "read"),
+    [
+        ("arrows-and-scribble.png", "80 rows by 80 columns of cells, from 5,0 (gap) to 11,79"),
+        ("photo.jpg", "20 rows by 20 columns of cells, from 0,9 (gap) to 19,10"),
+    ],
+)
+def test_real_pictures_are_solved_from_gap_to_gap(shared, cli, file, read):
+    assert read in cli(f"solve {shared / 'cases/mazes' / file}")["read"]
+
+
+def test_two_mazes_are_counted_and_each_is_solved(shared, cli):
+    line = f"solve {shared / 'cases/mazes/two-mazes.png'}"
+    assert "2 mazes" in cli.refuses(line)
+    assert [cli(f"{line} --maze {number}")["moves"] for number in (1, 2)] == [14, 20]
+
+
+def test_the_marked_copy_of_a_transparent_maze_keeps_its_walls(shared, cli):
+    original = cli(f"solve {shared / 'cases/mazes/transparent.png'} -o marked.png")
+    assert cli("solve marked.png")["answer"] == original["answer"]

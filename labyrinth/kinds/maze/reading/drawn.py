@@ -1,209 +1,146 @@
-"""Recovering the grid of a drawn maze from its wall pixels."""
+"""Judging each wall of a drawing against its grid."""
 
-from itertools import pairwise, product
-from typing import Literal
-
+import cv2
 import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.geometry.blobs import Blobs, bounds, runs
 from labyrinth.kinds.maze.reading.outline import (
+    bounds,
     grown,
     has_outer_wall,
     inside_of,
-    is_lattice,
+    parts,
     rim_of,
 )
+from labyrinth.kinds.maze.reading.page import View, square
+from labyrinth.kinds.maze.reading.passages import CROSSING, as_lines_to_follow, as_ribbons
 from labyrinth.kinds.maze.reading.plan import Plan, not_a_maze, with_midpoints
-from labyrinth.kinds.maze.reading.shades import Shades, stroke
-
-_NARROWEST = 0.06  # In a maze with many loops, few crossings of the floor are one corridor wide.
-_OFF_GRID = "the picture's lines do not lie on an even, upright grid"
+from labyrinth.kinds.maze.reading.ruling import along, bands, best_grid, reach_of, woven
+from labyrinth.kinds.maze.reading.squares import ring, stroke
 
 
-def read_drawn(shades: Shades) -> Plan:
-    ink = _without_lettering(shades.walls)
-    try:
-        return _read_cells(ink, shades)
-    except LabyrinthError:
-        if plan := _read_blocks(ink, shades):
-            return plan
-        raise
+def read_drawn(view: View, shade: str) -> Plan:
+    edges = sum(np.diff(view.ink, axis=axis).sum() for axis in (0, 1))
+    thickness = np.clip(
+        2 * view.ink.sum() / (edges + 1), stroke(view.ink, 0.2), stroke(view.ink, 0.7)
+    )
+    if not (grid := best_grid(view.ink, thickness)):
+        raise _off_grid(view)
+    ys, xs = map(with_midpoints, grid)
+    walls, doubts, odd, broken, pierced = _judged(view.colours, *grid, thickness)
+    near = cv2.dilate(view.ink.view(np.uint8), square(2 * reach_of(grid[0], 0)))
+    own = walls & (near[np.ix_(ys.astype(int), xs.astype(int))] > 0)
+    if own.sum() <= walls.sum() / 2:
+        raise _off_grid(view)
+    box = _extent(walls, own, walls * np.select([doubts, odd], [0, 0.3], 1))
+    walls, doubts, odd, ys, xs = walls[box], doubts[box], odd[box], ys[box[0]], xs[box[1]]
+    doubts |= pierced[box] & rim_of(inside_of(walls))  # The head of an arrow can fill a gap.
+    length = walls[::2, 1::2].sum(axis=0) @ np.diff(xs[::2]) + walls[1::2, ::2].sum(
+        axis=1
+    ) @ np.diff(ys[::2])
+    if (
+        min(walls.shape) < 3
+        or broken[box].sum() > 2 + 0.04 * walls.sum()
+        or doubts.mean() > 0.1
+        or length < view.length / 5
+    ):
+        raise _off_grid(view)
+    plan = Plan(f"a drawing with {shade} walls", "cell", walls, ys, xs, doubts=doubts)
+    steps = np.diff(ys[::2]), np.diff(xs[::2])
+    uneven = any(len(s) > 1 and np.median(abs(np.diff(s))) > 0.15 * s.mean() + 1 for s in steps)
+    if (uneven or min(walls.shape) > 14) and (ribbons := as_ribbons(plan)):
+        return _checked(ribbons, view)
+    if uneven or any(abs(s - s.mean()).max() > 0.22 * s.mean() + 1 for s in steps):
+        raise _off_grid(view)
+    # Real walls seldom seal cells off. If an odd one does, none of them is to be trusted.
+    floors = parts(~walls)[1::2, 1::2] * _cornered(walls)
+    edged = (np.pad(at, ((1, 1), (0, 0))) for at in (floors, floors.T))
+    sealing = woven(*((at[1:] != at[:-1]) & (at[1:] > 0) & (at[:-1] > 0) for at in edged))
+    doubts |= odd & (odd & sealing & ~doubts).any() & ~rim_of(inside_of(walls))
+    return as_lines_to_follow(plan, view.lettering) or _checked(plan, view)
 
 
-def _without_lettering(ink: Array) -> Array:
-    """The main body of walls and the pieces beside it, without titles, labels or a frame."""
-    blobs = Blobs(ink, diagonal=True)
-    long = blobs.extents >= 0.3 * blobs.extents.max()
-    body = blobs.only(blobs.extents >= 0.04 * blobs.extents.max())[bounds(blobs.only(long))]
-    corridor = min(stroke(~body, _NARROWEST), blobs.extents.max())
-    main = np.argmax(blobs.run_counts * long)
-    low, high = blobs.low[main], blobs.high[main]
-    clear_of_main = np.minimum(low - blobs.low, blobs.high - high).min(axis=1) > 1.3 * corridor
-    bare = blobs.run_counts <= 2 * (blobs.high - blobs.low)[:, 0]
-    # A lone wall of a sparse maze can be shorter than most corridors are wide.
-    straight = blobs.sizes > 0.8 * (blobs.high - blobs.low).prod(axis=1)
-    least = np.where(straight, 0.35, 0.9) * corridor
-    pieces = (blobs.extents >= least) & ~(clear_of_main & bare)
-    kept = np.arange(len(long)) == main
-    while True:
-        distance = np.maximum(low - blobs.high, blobs.low - high).max(axis=1)
-        wider = kept | pieces & (distance <= np.where(long, 1.3 * corridor, 0))
-        if np.array_equal(wider, kept):
-            return blobs.only(kept)
-        kept, low, high = wider, blobs.low[wider].min(axis=0), blobs.high[wider].max(axis=0)
+def _checked(plan: Plan, view: View) -> Plan:
+    inside = inside_of(plan.walls)
+    if not has_outer_wall(plan.walls, inside):
+        raise not_a_maze("the picture has no outer wall") if view.straight else _off_grid(view)
+    floors = parts(inside & (~plan.walls | plan.doubts))[1::2, 1::2]
+    sizes = np.bincount(floors[_cornered(plan.walls) & inside[1::2, 1::2]], minlength=1)
+    if sizes.max() < (0.7 if (sizes > 1).sum() > 4 else 0.2) * sizes.sum():
+        raise not_a_maze(CROSSING)
+    return plan
 
 
-def _read_cells(ink: Array, shades: Shades) -> Plan:
-    box = bounds(ink)
-    thickness, corridor = stroke(np.pad(ink[box], 1)), stroke(~ink[box], _NARROWEST)
-    if corridor == np.inf:
-        raise not_a_maze("the picture has no passages")
-    seen = [_wall_centres(turned, thickness, corridor) for turned in (ink.T, ink)]
-    pitches = _pitches(seen)
-    ys, xs = (_wall_lines(*axis, thickness) for axis in zip(seen, pitches, box, strict=True))
-    edges = [
-        _band_edges(lines, thickness / 2 + 0.2 * (pitch - thickness), size)
-        for lines, pitch, size in zip((ys, xs), pitches, ink.shape, strict=True)
-    ]
-    cover, area = _cover(ink, *edges), _area(ink, *edges)
-    walls = cover > 0.5
-    walls[::2, ::2], walls[1::2, 1::2] = False, area[1::2, 1::2] > 0.9
-    walls[::2, ::2] = (grown(walls) & (area > 0))[::2, ::2]  # Ink with no wall at it is no post.
-    inside = _checked_inside(walls)
-    ys, xs = with_midpoints(ys), with_midpoints(xs)
-    for row, col in np.argwhere(_doubts(walls, inside, cover, shades, edges))[:1]:
-        raise not_a_maze(
-            f"near pixel {xs[col]:.0f} across, {ys[row]:.0f} down is a line that is neither "
-            "clearly a wall of the grid nor clearly none"
-        )
-    return Plan(f"a drawing with {shades.wall_shade} walls", "cell", walls, ys, xs)
+def _off_grid(view: View) -> LabyrinthError:
+    if view.straight:
+        return not_a_maze("the picture's lines do not lie on an even grid")
+    return not_a_maze("its lines are curved or slanted, as in a round or hexagonal maze")
 
 
-def _checked_inside(walls: Array) -> Array:
-    if not is_lattice(walls):
-        raise not_a_maze(_OFF_GRID)
-    inside = inside_of(walls)
-    if not has_outer_wall(walls, inside):
-        raise not_a_maze("the picture has no outer wall")
-    parts = Blobs(inside & ~walls).sizes
-    if len(parts) > 4 and parts.max() < 0.7 * parts.sum():
-        raise not_a_maze("the picture's passages fall into many parts, as they do where they cross")
-    return inside
+def _extent(walls: Array, own: Array, trust: Array) -> tuple[slice, slice]:
+    """The maze's box, without the scraps of wall that lettering, rules and scribble leave."""
+    pieces = parts(walls)
+    sizes = np.bincount(pieces[walls])
+    box = bounds(np.isin(pieces, pieces[own]) & (sizes >= min(7, sizes.max() / 4))[pieces])
+    rungs = trust[1::2, ::2].sum(axis=1), trust[::2, 1::2].sum(axis=0)
+    rows, cols = bounds(np.outer(*(count >= max(1, count.max() / 8) for count in rungs)))
+    inner = slice(2 * rows.start, 2 * rows.stop + 1), slice(2 * cols.start, 2 * cols.stop + 1)
+    beyond = np.ones_like(walls)
+    beyond[inner] = False
+    closed = ring(~walls[inner]).sum() <= min(4, ring(~walls[box]).sum() - 1)
+    attached = (trust[beyond & grown(~beyond)] == 1).any()
+    return inner if closed and rows.stop and not attached else box
 
 
-def _doubts(walls: Array, inside: Array, cover: Array, shades: Shades, edges: list[Array]) -> Array:
-    """The squares with half a wall, a faint one, a stray line or paint that could hide a wall."""
-    free = ~walls & ~rim_of(inside)
-    traced = _cover(shades.traces, *edges)
-    filled = np.zeros_like(walls)  # A mark or a drawn route spills over the sides of its cells.
-    filled[1::2, 1::2] = traced[1::2, 1::2] > 0.3
-    doubts = (abs(cover - 0.5) < 0.25) | free & ~grown(filled) & (traced > 0.6)
-    doubts[1::2, 1::2] = (~walls & (cover > 0.5))[1::2, 1::2]
-    doubts[::2, ::2] = (free & (_area(shades.paint, *edges) > 0.1))[::2, ::2]
-    return np.asarray(doubts & inside)
+def _cornered(walls: Array) -> Array:
+    """The cells with a post at every corner, which a mask's holes and the outside lack."""
+    posts = walls[::2, ::2]
+    return np.asarray(posts[1:, 1:] & posts[1:, :-1] & posts[:-1, 1:] & posts[:-1, :-1])
 
 
-def _wall_centres(ink: Array, thickness: float, corridor: float) -> Array:
-    """The x of each line along which upright walls are seen."""
-    _, firsts, ends = runs(ink)
-    across = ends - firsts <= thickness + corridor / 2
-    doubled = np.bincount((firsts + ends)[across], minlength=2 * ink.shape[1] + 1)
-    reach = max(1, round(0.3 * (thickness + corridor)))
-    window = np.ones(2 * reach + 1)
-    votes = np.convolve(doubled, window)[reach:-reach]
-    moments = np.convolve(doubled * np.arange(len(doubled)), window)[reach:-reach]
-    least = max(corridor / 2, 0.08 * votes.max())
-    centres = []
-    while votes[peak := votes.argmax()] >= least:
-        centres.append(moments[peak] / votes[peak] / 2)
-        middle = round(2 * centres[-1])
-        votes[max(0, middle - 3 * reach) : middle + 3 * reach + 1] = 0
-    return np.sort(centres)
+def _judged(colours: Array, ys: Array, xs: Array, thickness: float) -> list[Array]:
+    """The walls, and the sides that are doubtful, odd, half drawn, or pierced by a dark line."""
+    both = _ridges(colours, ys, xs, thickness), _ridges(cv2.transpose(colours), xs, ys, thickness)
+    ridge, colour = (woven(*sides) for sides in zip(*both, strict=True))  # Nine samples a side.
+    depth, usual = np.sort(ridge)[..., 1], np.median(colour, axis=2)
+    sides = np.indices(depth.shape).sum(axis=0) % 2 == 1
+    strong = sides & (depth >= 0.5 * np.quantile(depth[sides], 0.97))
+    ink, ink_colour = np.median(depth[strong]), np.median(usual[strong], axis=0)
+    # What the open sides between posts show is noise, or the ruling of squared paper.
+    posts = grown(depth > 0.15 * ink)[::2, ::2]
+    bare = woven(*(at[:, 1:] & at[:, :-1] for at in (posts, posts.T))) & ~strong
+    peaks = ridge[bare].clip(max=[0.03] + [1] * 7 + [0.03]).max(axis=1)  # A post may be a dot.
+    noise = np.quantile(peaks, 0.3) if bare.sum() > 3 else 0
+    least = min(0.09 + 1.5 * noise, (ink + noise) / 2)
+    line, clear = ridge > least, ridge > max(least, 0.4 * ink)
+    hidden = abs(colour - ink_colour).max(axis=3) < 60 * ink  # Perhaps, under a dark mark.
+    seen, walls = line.sum(axis=2), sides & ((line | hidden).sum(axis=2) >= 8)
+    from_post = (line[..., 0] | line[..., -1]) & (clear[..., 2:7].sum(axis=2) > 1)
+    broken = ~walls & (clear.sum(axis=2) >= np.where(from_post, 4, 7))
+    faint = depth > np.maximum(min(0.04 + 1.5 * noise, least), ridge[..., 1:8].max(axis=2) / 2)
+    doubts = broken | np.where(walls, seen < 6, faint)
+    odd = (depth < 0.4 * ink) | (seen < 8) | (abs(usual - ink_colour).max(axis=2) > 90)
+    odd = walls & (odd | grown(grown(doubts)))
+    pierced = walls & (ridge[..., 3:6].min(axis=2) < 0.6 * ridge.max(axis=2))
+    walls[::2, ::2] = grown(walls)[::2, ::2]
+    # Where a post is missing under paint, walls may be hidden too.
+    tint = np.ptp(usual - np.median(usual[bare], axis=0), axis=2) > 60 if bare.any() else bare
+    painted = ~walls & (
+        cv2.boxFilter((tint & sides).view(np.uint8), -1, (3, 3), normalize=False) == 4
+    )
+    painted[1::2] = painted[:, 1::2] = False
+    return [walls, doubts | sides & grown(painted), odd, broken, pierced]
 
 
-def _pitches(seen: list[Array]) -> list[float]:
-    """The spacing of lines down and across. Where few are seen, cells are taken as square."""
-    steps = [np.diff(lines) for lines in seen]
-    own = [float(np.mean(step[step < 1.4 * step.min()])) if len(step) else np.inf for step in steps]
-    finest = min(own)
-    if finest == np.inf:
-        raise not_a_maze("the picture has no parallel walls")
-    for axis, step in enumerate(steps):
-        if len(step) < 5:
-            own[axis] = own[axis] / round(own[axis] / finest) if len(step) else finest
-    return own
+def _ridges(colours: Array, ys: Array, xs: Array, thickness: float) -> tuple[Array, Array]:
+    """Along each level side: how much darker it is than the floor on both hands, and its colour."""
 
+    def band(start: float, end: float, reduce: np.ufunc) -> Array:
+        return along(bands(colours, ys + start, ys + end, reduce), xs, thickness).astype(np.float32)
 
-def _wall_lines(seen: Array, pitch: float, extent: slice, thickness: float) -> Array:
-    """Every line of the grid, with or without a wall along it."""
-    first, last = extent.start + thickness / 2, extent.stop - thickness / 2
-    seen = seen if len(seen) else np.array([first])
-    steps = np.diff(seen) / pitch
-    errors = abs(steps - np.rint(steps))
-    if (errors > 0.1 + 1 / pitch).any() or (errors > 0.3).any():
-        raise not_a_maze(_OFF_GRID)
-    numbers = np.concatenate([[0], np.cumsum(np.rint(steps))])
-    before, after = (int(room / pitch + 0.3) for room in (seen[0] - first, last - seen[-1]))
-    every = np.arange(-before, numbers[-1] + after + 1)
-    lines: Array = np.interp(every, numbers, seen) + (every - every.clip(0, numbers[-1])) * pitch
-    if len(lines) < 2 or max(lines[0] - first, last - lines[-1]) > 0.75 * pitch:
-        raise not_a_maze(_OFF_GRID)
-    return lines
-
-
-def _band_edges(lines: Array, reach: float, size: int) -> Array:
-    """Where the bands along the lines begin and end; between them are the cells' middles."""
-    edges = np.rint(np.add.outer(lines, [-reach, reach])).ravel().clip(0, size).astype(int)
-    if (np.diff(edges) < 1).any():
-        raise not_a_maze("the picture's passages are too narrow to make out")
-    return edges
-
-
-def _sums(values: Array, edges: Array) -> Array:
-    """The sum of the rows in each band."""
-    return np.array([values[a:b].sum(axis=0, dtype=np.int32) for a, b in pairwise(edges)])
-
-
-def _area(ink: Array, ys: Array, xs: Array) -> Array:
-    share: Array = _sums(_sums(ink, ys).T, xs).T / np.outer(np.diff(ys), np.diff(xs))
-    return share
-
-
-def _cover(ink: Array, ys: Array, xs: Array) -> Array:
-    """For how much of its length each side of a cell, or a cell, has a line along it."""
-    level = _sums(_sums(ink, ys).T > 0, xs).T / np.diff(xs)
-    upright = _sums(_sums(ink.T, xs).T > 0, ys) / np.diff(ys)[:, None]
-    cover: Array = np.maximum(level, upright)
-    cover[::2, 1::2], cover[1::2, ::2] = level[::2, 1::2], upright[1::2, ::2]
-    return cover
-
-
-def _read_blocks(ink: Array, shades: Shades) -> Plan | None:
-    """Large squares of wall and floor, which need not alternate as cells and walls do."""
-    box = bounds(ink)
-    size = stroke(np.pad(ink[box], 1))
-    if stroke(~ink[box]) > 1.5 * size:
-        return None
-    edges = []
-    for turned, extent in zip((ink.T, ink), box, strict=True):
-        _, firsts, ends = runs(turned)
-        seen = np.bincount(np.concatenate([firsts, ends]) - extent.start)
-        span = extent.stop - extent.start
-        counts = np.arange(max(3, span // (size + 1)), span // max(2, size - 1) + 1, dtype=int)
-        at = np.flatnonzero(seen)
-        fits = [seen[at] @ np.cos(2 * np.pi * at * count / span) for count in counts]
-        if not fits or max(fits) < 0.7 * seen.sum():
-            return None
-        edges.append(np.linspace(extent.start, extent.stop, counts[np.argmax(fits)] + 1))
-    ys, xs = ((lines[:-1] + lines[1:]) / 2 for lines in edges)
-    samples = [
-        shades.walls[np.ix_((ys + down).astype(int), (xs + across).astype(int))]
-        for down, across in product([-0.2 * size, 0.2 * size], repeat=2)
-    ]
-    walls = samples[0]
-    if (samples != walls).any() or not has_outer_wall(walls):
-        return None
-    unit: Literal["cell", "square"] = "cell" if is_lattice(walls) else "square"
-    return Plan(f"a drawing with {shades.wall_shade} blocks", unit, walls, ys, xs)
+    reach, half = reach_of(ys, thickness), np.diff(ys).min() / 2 + 0.5
+    colours = cv2.blur(colours, (int(half / 8) | 1, 1))  # Less grain.
+    darkest = band(-reach, reach, np.minimum)
+    floor = np.minimum(band(-half, -reach, np.maximum), band(reach, half, np.maximum))
+    return (floor - darkest).max(axis=3) / floor.max(axis=3).clip(60), darkest

@@ -9,8 +9,9 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Cell
 from labyrinth.kinds.maze.grid import EAST, NORTH, SOUTH, WEST, Grid, all_open, checked_end
 from labyrinth.kinds.maze.reading.options import ReadOptions
-from labyrinth.kinds.maze.reading.outline import gaps_in, has_outer_wall, inside_of
+from labyrinth.kinds.maze.reading.outline import gaps_in, has_outer_wall, inside_of, rim_of
 from labyrinth.kinds.maze.reading.plan import End, Plan
+from labyrinth.kinds.maze.solvers import find_route
 
 
 def complete(plan: Plan, options: ReadOptions) -> tuple[Grid, str]:
@@ -48,10 +49,34 @@ def complete(plan: Plan, options: ReadOptions) -> tuple[Grid, str]:
     return grid, f"{what}, from {row},{col} ({start.source}) to {target} ({goal.source})"
 
 
+def complete_if_sure(plan: Plan, options: ReadOptions) -> tuple[Grid, str]:
+    """As `complete`, unless the answer hangs on a doubtful wall."""
+    if not plan.doubts.any():
+        return complete(plan, options)
+    walls, inside = plan.walls | plan.doubts, inside_of(plan.walls)
+    if len(gaps_in(walls & ~plan.doubts, inside)) == 2:  # An arrow may be standing in a gap.
+        walls &= ~(rim_of(inside) & plan.doubts)
+    grid, description = complete(replace(plan, walls=walls), options)
+    route = find_route(grid)
+    freest = find_route(replace(grid, openings=_openings(plan, ~inside | walls & ~plan.doubts)))
+    suspects = np.argwhere(plan.doubts & ~rim_of(inside))
+    if freest is not None:
+        squares = plan.squares(freest)
+        passed = np.concatenate([squares, (squares[1:] + squares[:-1]) // 2])
+        suspects = passed[plan.doubts[*passed.T]]
+    if not len(suspects) or (
+        route is not None and freest is not None and len(freest) == len(route)
+    ):
+        return grid, f"{description}, with doubtful marks that do not change the answer"
+    y, x = plan.in_source(suspects)[0]
+    raise LabyrinthError(
+        f"the answer depends on a mark near pixel {x:.0f} across, {y:.0f} down, which may or may "
+        "not be a wall. Paint it out, or draw the wall clearly."
+    )
+
+
 def _from_nearest(grid: Grid, entrance: tuple[Cell, ...]) -> Grid:
     """Start at the side of a wide entrance that is nearest to the goal."""
-    from labyrinth.kinds.maze.solvers import find_route
-
     out = find_route(grid)
     back = None if out is None else find_route(replace(grid, start=out[-1], goals=entrance))
     return grid if back is None else replace(grid, start=back[-1])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from labyrinth.base.options import Cell, cell, option, text
+from labyrinth.base.options import Cell, cell, option, text, whole_number
 
 
 @dataclass(frozen=True)
@@ -14,3 +14,5 @@ class ReadOptions:
     wall: str | None = option(
         None, text, "CHARS|dark|light", "What is wall: characters in text, a shade in a picture."
     )
+    page: int | None = option(None, whole_number(1, 100_000), "N", "The page of a PDF or TIFF.")
+    maze: int | None = option(None, whole_number(1, 100), "N", "Which of the mazes on the page.")

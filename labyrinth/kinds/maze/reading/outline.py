@@ -1,9 +1,9 @@
 """The outer wall of a maze: what lies inside it, and where it has gaps."""
 
+import cv2
 import numpy as np
 
 from labyrinth.base.arrays import Array
-from labyrinth.geometry.blobs import Blobs
 
 
 def is_lattice(walls: Array) -> bool:
@@ -28,8 +28,8 @@ def inside_of(walls: Array) -> Array:
     edge = np.argwhere(missing & rim_of(everything[::2, ::2]))
     if not len(edge) or not is_lattice(walls):
         return everything
-    blanks = Blobs(missing)
-    beyond = blanks.only(np.isin(np.arange(len(blanks.sizes)), blanks.at(edge)))
+    blanks = parts(missing)
+    beyond = np.isin(blanks, blanks[*edge.T])
     inside = ~everything
     inside[1::2, 1::2] = ~(beyond[:-1, :-1] | beyond[:-1, 1:] | beyond[1:, :-1] | beyond[1:, 1:])
     inside = grown(inside)
@@ -55,9 +55,9 @@ def gaps_in(walls: Array, inside: Array) -> list[Array]:
         return gaps
     if is_lattice(walls):
         # A bay one cell wide in the outline looks like a gap, but leads nowhere.
-        floor = Blobs(inside & ~walls)
-        parts = floor.at(np.array([gap[0] for gap in gaps]))
-        real = [gap for gap, part in zip(gaps, parts, strict=True) if part == floor.sizes.argmax()]
+        floors = parts(inside & ~walls)
+        largest = np.bincount(floors[floors > 0]).argmax()
+        real = [gap for gap in gaps if floors[*gap[0]] == largest]
         if len(real) == 2:
             return real
     # A maze that was cropped too closely has lost one side of its outer wall.
@@ -70,8 +70,7 @@ def gaps_in(walls: Array, inside: Array) -> list[Array]:
 
 
 def _grouped(holes: Array) -> list[Array]:
-    points = np.argwhere(holes)
-    labels = Blobs(holes).at(points)
+    points, labels = np.argwhere(holes), parts(holes)[holes] - 1
     return np.split(points[np.argsort(labels, kind="stable")], np.cumsum(np.bincount(labels)))[:-1]
 
 
@@ -80,3 +79,13 @@ def grown(mask: Array) -> Array:
     tall = padded[:-2] | padded[1:-1] | padded[2:]
     wide: Array = tall[:, :-2] | tall[:, 1:-1] | tall[:, 2:]
     return wide
+
+
+def parts(mask: Array) -> Array:
+    """A number for each connected part, from 1 in reading order."""
+    return cv2.connectedComponentsWithAlgorithm(mask.astype(np.uint8), 4, cv2.CV_32S, cv2.CCL_WU)[1]
+
+
+def bounds(mask: Array) -> tuple[slice, slice]:
+    left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
+    return slice(top, top + height), slice(left, left + width)

@@ -1,47 +1,132 @@
 """Reading a picture of a maze with its coloured marks, and drawing a route over it."""
 
 from dataclasses import replace
+from itertools import product
 
+import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
 from labyrinth.base.arrays import Array
-from labyrinth.geometry.blobs import Blobs, bounds
+from labyrinth.base.errors import LabyrinthError, excerpt, plural
 from labyrinth.kinds.maze.reading.drawn import read_drawn
 from labyrinth.kinds.maze.reading.options import ReadOptions
-from labyrinth.kinds.maze.reading.outline import has_outer_wall
+from labyrinth.kinds.maze.reading.outline import gaps_in, has_outer_wall, inside_of, parts
+from labyrinth.kinds.maze.reading.page import View, quantiles, views
 from labyrinth.kinds.maze.reading.plan import End, Plan, cell_at, not_a_maze
-from labyrinth.kinds.maze.reading.shades import Shades, shades_of, stroke
+from labyrinth.kinds.maze.reading.squares import read_blocks, read_pixels, ring, stroke, wall_shade
 
+Found = list[Plan | LabyrinthError]  # Each maze on the page, or why it cannot be read.
 _ROUTE_COLOUR = (235, 0, 140, 255)
 _MARK_HUES = {"blue": (140, 190), "green": (55, 125), "red": (-12, 14)}  # Of 255; start first.
 
 
 def plan_of_picture(picture: Image.Image, options: ReadOptions) -> Plan:
-    shades = shades_of(picture, options.wall)
-    mottled = shades.paint.mean() > 0.4 and stroke(shades.paint) == 1
-    if mottled or shades.grey_share > 0.35 or not shades.walls.any():
-        raise not_a_maze("it looks like a photograph, with no clear walls and floor")
-    one_pixel = stroke(np.pad(shades.walls, 1)) <= 2 and stroke(~shades.walls) == 1
-    plan = _read_pixels(shades) if one_pixel else read_drawn(shades)
-    if not options.wall:
-        other = "light" if shades.wall_shade == "dark" else "dark"
-        plan = replace(plan, advice=f" If the walls are {other}, give --wall {other}.")
-    return _with_marks(plan, shades) if shades.paint.any() else plan
+    shade = options.wall and options.wall.lower()
+    if shade not in (None, "dark", "light"):
+        raise LabyrinthError(f"--wall {excerpt(options.wall)} is for text. Give dark or light.")
+    found = _mazes(_flattened(picture), shade)
+    if not 1 <= (options.maze or len(found) == 1) <= len(found):
+        count = plural(len(found), "maze")
+        raise LabyrinthError(f"it shows {count}. Choose with --maze N, from 1 along each row.")
+    plan = found[(options.maze or 1) - 1]
+    if isinstance(plan, LabyrinthError):
+        raise plan
+    other = "dark" if "light" in plan.style else "light"
+    return (
+        plan if shade else replace(plan, advice=f" If the walls are {other}, give --wall {other}.")
+    )
 
 
 def marked_picture(picture: Image.Image, plan: Plan, route: Array | None) -> Image.Image:
-    marked = picture.copy()
+    marked = _flattened(picture).convert("RGBA")
     if route is None:
         return marked
-    width = 2 * int(0.14 * _pitch(plan)) + 1  # Odd, so that the line and its joints share a centre.
     points = [(x, y) for y, x in plan.positions(route).astype(int).tolist()]
-    pen = ImageDraw.Draw(marked)
-    pen.line(points + points[-1:], _ROUTE_COLOUR, width)
-    if radius := width // 2:
-        for x, y in points:
-            pen.ellipse((x - radius, y - radius, x + radius, y + radius), _ROUTE_COLOUR)
+    steps = np.hypot(*np.diff(plan.positions(route), axis=0).T)
+    radius, pen = int(0.14 * min(steps, default=_pitch(plan))), ImageDraw.Draw(marked)
+    pen.line(points + points[-1:], _ROUTE_COLOUR, 2 * radius + 1)
+    for x, y in points if radius else ():
+        pen.ellipse((x - radius, y - radius, x + radius, y + radius), _ROUTE_COLOUR)
     return marked
+
+
+def _flattened(picture: Image.Image) -> Image.Image:
+    """The picture on white, or on black if it is a light drawing with no background."""
+    alpha = picture.getchannel("A")
+    if alpha.getextrema() == (255, 255):
+        return picture.convert("RGB")
+    shown = picture.convert("L").histogram(alpha)
+    paper = Image.new("RGB", picture.size, "white" if 20 * sum(shown[:170]) > sum(shown) else 0)
+    paper.paste(picture, mask=alpha)
+    return paper
+
+
+def _mazes(picture: Image.Image, shade: str | None) -> Found:
+    colours, grey = np.asarray(picture), np.asarray(picture.convert("L"))
+    darkest, lightest = quantiles(grey, 0.0002, 0.9998).tolist()
+    if lightest - darkest < 16:
+        raise not_a_maze("the picture is blank")
+    dark = grey <= (darkest + lightest) // 2
+    widths = stroke(np.pad(dark, 1)), stroke(~dark)
+    pixels = read_pixels(colours, dark, shade) if max(widths) <= 2 and min(widths) == 1 else None
+    if pixels and (has_outer_wall(pixels.walls) or picture.getcolors(64)):
+        return [_with_marks(pixels, colours)]
+    thin_and_light = 2.5 * widths[1] < widths[0] and dark.mean() > 0.6
+    light = thin_and_light or wall_shade(dark, min(widths)) == "light"
+    shades = [shade] if shade else ["light", "dark"] if light else ["dark", "light"]
+    attempts: list[Found] = []
+    for faintest, each in product((0.16, 0.55), shades):  # Faint ink counts unless it confuses.
+        seen = list(views(colours if each == "dark" else ~colours, faintest))
+        longest = max(seen, key=lambda view: view.length, default=None)
+        if not longest or (
+            each == "light" != shade and stroke(longest.ink) > 2.5 * stroke(~longest.ink)
+        ):
+            continue  # Broad light lines are the floor between dark ones.
+        found = _mazes_among(seen, each)
+        plans = [maze for maze in found if isinstance(maze, Plan)]
+        if faintest > 0.5:  # This may have lost the paler part of the maze.
+            plans = [plan for plan in plans if ring(~plan.walls).sum() <= 2]
+        if any(
+            _is_tidy(plan, closed=each in ("dark", shades[0]) and min(plan.walls.shape) > 4)
+            for plan in plans
+        ):
+            return found
+        if faintest < 0.5 and each in ("dark", shades[0]):
+            attempts.insert(each == "light", found)
+    return max(attempts, key=_squares_in, default=[not_a_maze("the picture has no lines")])
+
+
+def _squares_in(found: Found) -> int:
+    return sum(
+        maze.walls.size for maze in found if isinstance(maze, Plan) and min(maze.walls.shape) > 4
+    )
+
+
+def _mazes_among(seen: list[View], shade: str) -> Found:
+    """The drawing that is most like a maze, and any others that must be mazes too."""
+    main = max(seen, key=lambda view: view.winding**2 * view.length)
+    mazes: Found = []
+    for view in (view for view in seen if view is main or (view.straight and view.winding > 2.1)):
+        rival = view.length > main.length / 3
+        certain = view is main or bool(rival and view.winding > max(4, main.winding / 2))
+        try:
+            plan = read_blocks(view.colours, view.ink, shade) or read_drawn(view, shade)
+            plan = _with_marks(plan, view.colours if shade == "dark" else ~view.colours)
+            if certain or (min(plan.walls.shape) > (6 if rival else 10) and _is_tidy(plan)):
+                mazes.append(replace(plan, to_source=view.to_source))
+        except LabyrinthError as error:
+            mazes += [error] * certain
+    return mazes
+
+
+def _is_tidy(plan: Plan, closed: bool = True) -> bool:
+    """Whether there is no need to look for a better reading."""
+    if "follow" in plan.style:
+        return plan.start is not None
+    walls = plan.walls & ~plan.doubts
+    gaps = len(gaps_in(walls, inside_of(plan.walls)))
+    return parts(walls).max() > 1 if gaps == 2 else gaps < 2 and closed  # A route parts the walls.
 
 
 def _pitch(plan: Plan) -> float:
@@ -50,45 +135,35 @@ def _pitch(plan: Plan) -> float:
     return float(step) * (2 if plan.unit == "cell" else 1)
 
 
-def _read_pixels(shades: Shades) -> Plan:
-    if shades.grey_share > 0.02:
-        raise not_a_maze("the picture is noise, or its passages are too narrow to make out")
-    box = bounds(shades.walls)
-    walls = shades.walls[box]
-    if not has_outer_wall(walls):  # Open ground, then, and no margin.
-        box = bounds(np.ones_like(shades.walls))
-    ys, xs = (np.arange(extent.start, extent.stop) + 0.5 for extent in box)
-    style = f"one pixel a square with {shades.wall_shade} walls"
-    return Plan(style, "square", shades.walls[box], ys, xs)
-
-
-def _with_marks(plan: Plan, shades: Shades) -> Plan:
+def _with_marks(plan: Plan, colours: Array) -> Plan:
     """Take red, green and blue spots within the maze as its ends."""
-    hues = np.asarray(shades.colours.convert("HSV").getchannel("H"))
-    pitch = _pitch(plan)
-    corners = np.array([plan.ys[[0, -1]], plan.xs[[0, -1]]]).T
+    channels = cv2.split(colours)
+    paint = np.maximum.reduce(channels) - np.minimum.reduce(channels) > 70
+    if not paint.any():
+        return plan
+    hues, pitch, ends = cv2.cvtColor(colours, cv2.COLOR_RGB2HSV_FULL)[..., 0], _pitch(plan), []
+    low, high = np.array([plan.xs[[0, -1]], plan.ys[[0, -1]]]).T
     least_size = max((pitch / 5) ** 2, min(pitch, 8) * 0.9)  # Smaller spots are JPEG noise.
-    ends = []
+    inside = inside_of(plan.walls)
+    two_gaps = 2 in (len(gaps_in(at, inside)) for at in (plan.walls, plan.walls & ~plan.doubts))
+    taken = np.pad(plan.walls[1:-1, 1:-1], 1)
+    taken[::2, ::2] |= plan.unit == "cell"
     for colour, (least, most) in _MARK_HUES.items():
-        blobs = Blobs(shades.paint & (hues - np.uint8(least % 256) <= most - least), diagonal=True)
-        centres = (blobs.low + blobs.high) / 2
-        within = ((centres > corners[0] - pitch / 8) & (centres < corners[1] + pitch / 8)).all(
-            axis=1
-        )
-        spots = within & (blobs.extents <= 1.6 * pitch) & (blobs.sizes >= least_size)
-        places = tuple(dict.fromkeys(_place(plan, y, x) for y, x in centres[spots]))
-        if 0 < len(places) <= 2:  # More are a trail.
+        hued = paint & (hues - np.uint8(least % 256) <= most - least)
+        boxes = cv2.connectedComponentsWithStats(hued.view(np.uint8))[2][1:]
+        centres, sides, sizes = boxes[:, :2] + boxes[:, 2:4] / 2, boxes[:, 2:4], boxes[:, 4]
+        within = ((centres > low - pitch / 8) & (centres < high + pitch / 8)).all(axis=1)
+        extents = sides.max(axis=1)
+        spots = within & (extents <= 1.6 * pitch) & (sizes >= least_size)
+        # Where gaps would serve, only a solid spot overrules them: no arrow, letter or bit of wall.
+        shaped = sizes > 0.58 * extents**2 if two_gaps else sides.min(axis=1) > 0.4 * extents
+        places = {}
+        for x, y in centres[spots & shaped][:50]:
+            square = int(abs(plan.ys - y).argmin()), int(abs(plan.xs - x).argmin())
+            if not taken[square]:
+                places[square if plan.unit == "square" else cell_at(plan.ys, plan.xs, y, x)] = True
+        if len(places) <= 2 and 2 * sizes[spots].sum() > sizes[within].sum():  # Else a trail.
             ends += [End((place,), f"{colour} mark") for place in places]
-    if len(ends) == 2:
-        return replace(plan, start=ends[0], goal=ends[1])
-    if len(ends) == 1:
-        return (
-            replace(plan, goal=ends[0]) if "red" in ends[0].source else replace(plan, start=ends[0])
-        )
-    return plan
-
-
-def _place(plan: Plan, y: float, x: float) -> tuple[int, int]:
-    if plan.unit == "cell":
-        return cell_at(plan.ys, plan.xs, y, x)
-    return int(np.abs(plan.ys - y).argmin()), int(np.abs(plan.xs - x).argmin())
+    if len(ends) == 1 and "red" in ends[0].source:
+        return replace(plan, goal=ends[0])
+    return replace(plan, start=ends[0], goal=[*ends, None][1]) if len(ends) in (1, 2) else plan

@@ -1,6 +1,6 @@
 """What every reader finds in its source: walls, their places and any marked ends."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -33,17 +33,25 @@ class Plan:
     start: End | None = None
     goal: End | None = None
     advice: str = ""  # For a message that the ends do not fit these walls.
+    doubts: Array = field(default_factory=lambda: np.zeros((), bool))  # May be wall or floor.
+    to_source: Array | None = None  # A homography, if `ys` and `xs` are in a straightened copy.
 
     def squares(self, places: Array) -> Array:
         return places if self.unit == "square" else 2 * places + 1
 
     def positions(self, route: Array) -> Array:
-        squares = self.squares(route)
-        return np.column_stack([self.ys[squares[:, 0]], self.xs[squares[:, 1]]])
+        return self.in_source(self.squares(route))
+
+    def in_source(self, squares: Array) -> Array:
+        ys, xs = self.ys[squares[:, 0]], self.xs[squares[:, 1]]
+        if self.to_source is not None:
+            xs, ys, depths = self.to_source @ [xs, ys, np.ones(len(xs))]
+            ys, xs = ys / depths, xs / depths
+        return np.column_stack([ys, xs])
 
 
 def not_a_maze(cause: str) -> LabyrinthError:
-    return LabyrinthError(f"{cause}. Give a rectangular maze, as text or as a clean picture.")
+    return LabyrinthError(f"{cause}. Give a rectangular maze, as text or as a picture.")
 
 
 def with_midpoints(lines: Array) -> Array:

@@ -5,37 +5,38 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image
 
 from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import PathLike, read_text
-from labyrinth.base.pictures import open_picture
 from labyrinth.kinds.maze.grid import Grid
-from labyrinth.kinds.maze.reading.ends import complete
+from labyrinth.kinds.maze.reading.ends import complete, complete_if_sure
 from labyrinth.kinds.maze.reading.options import ReadOptions
-from labyrinth.kinds.maze.reading.picture import marked_picture, plan_of_picture
 from labyrinth.kinds.maze.reading.plan import Plan
 from labyrinth.kinds.maze.reading.sheet import Sheet
 from labyrinth.kinds.maze.reading.text import marked_text, plan_of_text
 
+if TYPE_CHECKING:
+    from PIL import Image
+
 _PICTURE_SUFFIXES = {
     *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"),
-    *(".pbm", ".pgm", ".ppm", ".pnm"),
+    *(".pbm", ".pgm", ".ppm", ".pnm", ".pdf", ".svg"),
 }
-_PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"II*\0", b"MM\0*")
+_PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"II*\0", b"MM\0*", b"%PDF")
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     grid: Grid
     description: str
-    _mark: Callable[[Array | None], str | Image.Image] = field(repr=False)
+    _mark: "Callable[[Array | None], str | Image.Image]" = field(repr=False)
 
-    def marked(self, route: Array | None) -> str | Image.Image:
+    def marked(self, route: Array | None) -> "str | Image.Image":
         """The user's own text or picture, with the route added."""
         return self._mark(None if route is None else np.asarray(route))
 
@@ -43,14 +44,19 @@ class Reading:
 def read_maze(path: PathLike, options: ReadOptions) -> Reading:
     if not _is_picture(Path(path)):
         return read_maze_text(read_text(path, limits.MAX_MAZE_TEXT_BYTES), options, str(path))
-    picture = open_picture(path)
+    from labyrinth.base.pictures import open_picture
+    from labyrinth.kinds.maze.reading.picture import marked_picture, plan_of_picture
+
+    picture = open_picture(path, options.page or 1)
     with _naming(str(path)):
         plan = plan_of_picture(picture, options)
-        return Reading(*complete(plan, options), partial(marked_picture, picture, plan))
+        return Reading(*complete_if_sure(plan, options), partial(marked_picture, picture, plan))
 
 
 def read_maze_text(text: str, options: ReadOptions, name: str = "the text") -> Reading:
     with _naming(name):
+        if (options.page or 1, options.maze or 1) != (1, 1):
+            raise LabyrinthError("text holds one maze. Leave out --page and --maze.")
         sheet = Sheet(text)
         plan = plan_of_text(sheet, options)
         return Reading(*complete(plan, options), partial(marked_text, sheet, plan))
