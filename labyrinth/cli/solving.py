@@ -44,5 +44,5 @@ def solve(file: str, output: Path | None, as_json: bool, **given: Any) -> int:
         *filter(None, (solution.answer, solution.sha256, *solution.notes())),
         figure_line(solution.figures),
     ]
-    say(as_json, result, [*lines, *file_lines(dict.fromkeys(files, True))])
+    say(as_json, result, [*lines, *file_lines(dict.fromkeys(files, solved.design.has_secret))])
     return 0 if solved.report.get("solved", True) else 1
