@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 
 from labyrinth.base import notes, progress
 from labyrinth.base.errors import LabyrinthError
@@ -23,7 +24,7 @@ from labyrinth.model.options import Level
 
 _CANDIDATES_A_PUPIL, _MOST_CANDIDATES_A_PUPIL = 3, 12
 _ALIKE = 0.07  # Routes this near to one length are all within 15% of their median.
-_MOST_RETRIES = 60
+_MOST_RETRIES = 200
 _LONGEST_SEED = 150
 
 
@@ -58,13 +59,14 @@ def make_all(contents: Contents, drafts: list[Draft], seed: str) -> list[Design]
         # Kernels release the interpreter's lock, so threads use every core.
         with ThreadPoolExecutor(contents.options.workers or os.cpu_count()) as pool:
             results = list(progress.track(pool.map(work, jobs), len(jobs), "Making puzzles"))
-        for job, (design, said) in zip(jobs, results, strict=True):
-            for retry in range(1, _MOST_RETRIES):
-                design, said = work(job, retry) if design in seen else (design, said)
-            if design not in seen:
-                seen.add(design)
-                notes.note(*_warnings(said))
-                yield job[0], design
+        for job, first in zip(jobs, results, strict=True):
+            retries = (work(job, retry) for retry in range(1, _MOST_RETRIES))
+            new = next((it for it in chain([first], retries) if it[0] not in seen), None)
+            if new is None:  # The settings have few puzzles left to give.
+                return
+            seen.add(new[0])
+            notes.note(*_warnings(new[1]))
+            yield job[0], new[0]
 
     places, found = defaultdict[object, list[int]](list), defaultdict[object, list[Design]](list)
     fresh = [n for n, slot in enumerate(slots) if not slot.saved]
