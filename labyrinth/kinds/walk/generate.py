@@ -16,7 +16,7 @@ def draft(choices: Choices, _: Plot) -> Draft:
     for name in sorted((choices.flags | choices.values.keys() & {"mask"}) & {*GRID_ONLY}):
         raise LabyrinthError(
             f"A walk has its own shape, so {flag_name(name)} cannot apply. "
-            "Use --circuits for more path, or --paper or --width for a larger one."
+            "Leave it out: --circuits sets its length, and --paper or --width its size."
         )
     asked, level = choices.of(WalkOptions), choices.of(GridOptions).difficulty
     pattern = asked.pattern or ("classical" if level is None else "random")
