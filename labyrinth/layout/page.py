@@ -146,6 +146,7 @@ class Page(Layout):
             largest_pitch=math.inf if self.options.bare else 40 * scale,
             line=self.inks.line_width,
             ruled=self.options.shows("rulers"),
+            snug=self.options.bare,
         )
 
     def _on(self, design: Design, frame: Frame, paper: Paper) -> tuple[Paper, Figure, list[Item]]:

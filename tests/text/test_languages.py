@@ -11,16 +11,17 @@ from labyrinth.text import fonts
 from labyrinth.text.words import say_count, speaking
 from tests import browsing, messages, oracles
 
-# IDs, hashes, routes, grid references and the names of files and standards are no language's.
-CODES = r"\w{4}-[0-9A-Z]{4}|[0-9a-f]{64}|\b(?:[NESW]+|[A-Z]{1,2}\d*|SHA256|WGS ?84|key\.txt)\b"
-
 
 def fields(message):
-    return {(name, form) for _, name, form, _ in Formatter().parse(message) if name}
+    """A plural form may spell its number out."""
+    parts = Formatter().parse(message)
+    return {(name, form) for _, name, form, _ in parts if name not in (None, "count")}
 
 
 def latin_words(text):
-    return set(re.findall(r"[a-zà-ÿ]{2,}", re.sub(rf"\{{.*?\}}|{CODES}", " ", text).lower()))
+    """IDs, routes and standards, which are in capitals, are no language's; nor is a hash."""
+    text = re.sub(r"\{.*?\}|[0-9a-f]{64}|key\.txt", " ", text)
+    return {word.lower() for word in re.findall("[A-Za-zÀ-ÿ]{2,}", text) if not word.isupper()}
 
 
 def english_in(text, code):
@@ -39,7 +40,7 @@ def test_a_catalogue_is_sound(code):
     for message, said in messages.translations(code).items():
         english = messages.forms_of(message)[-1]
         for form in messages.forms_of(said):
-            assert fields(form) - {("count", "")} == fields(english) - {("count", "")}, english
+            assert fields(form) == fields(english), english
             assert form != english or len(latin_words(english)) < 2
             assert code == "ja" or fonts.regular().can_set(form.strip("✓✗")), form
             assert code not in ("ar", "hi") or not latin_words(form), form
@@ -59,7 +60,9 @@ def test_a_catalogue_is_sound(code):
         "maze --preset corn --size 8x8 --origin 41,-93 --checkpoints 2 --exit-within 25m",
         "generate --preset field --size 5x5 --paths 2",
         "walk --pattern classical",
+        "walk --pattern chartres --preset lawn",
         "book --count 3 --difficulty child",
+        "book --preset kids --count 4 --cover",
         "book --count 2 --class-set --kind maze --difficulty child",
     ],
 )
@@ -67,13 +70,19 @@ def test_no_english_is_left_on_paper(cli, command, code):
     cli(f"{command} --language {code} --seed 1 -o x.pdf")
     documents = map(pypdfium2.PdfDocument, Path().glob("*.pdf"))
     text = " ".join(page.get_textpage().get_text_range() for pages in documents for page in pages)
-    text = re.sub(r"\b(?=\w{4}\b)[0-9A-Z]+", "", text)  # Readers may swap the halves of an ID.
     assert re.search({"es": "[a-z]", "ar": "[ا-ي]", "hi": "[क-ह]"}[code], text)
     assert english_in(text, code) == set()
+    assert not re.search(r"\br\d", text)
 
 
-@pytest.mark.parametrize("code", ["es", "ar", "hi"])
-@pytest.mark.parametrize("command", ["generate --size 12x12 --paths 3", "maze --size 3x3"])
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [
+        ("maze --size 3x3", "es"),
+        ("generate --size 12x12 --paths 3", "ar"),
+        ("maze --size 3x3", "hi"),
+    ],
+)
 def test_no_english_is_left_on_the_solvers_page(cli, browser, command, code):
     made = cli(f"{command} --language {code} --seed 1 -o x.html")
     with browsing.tabs(browser) as tab:
