@@ -1,0 +1,1 @@
+"""The studio: a page in the browser, and a server on loopback that runs the command's jobs."""

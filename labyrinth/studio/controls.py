@@ -1,0 +1,109 @@
+"""The page's controls, from the declarations of the options."""
+
+import re
+from collections.abc import Callable
+from dataclasses import Field
+from functools import cache
+from typing import Any
+
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import REPEATED
+from labyrinth.formats import FORMATS
+from labyrinth.jobs import applies, presets
+from labyrinth.kinds import KINDS
+from labyrinth.studio.order import PDF, Order, is_for_book
+
+_SORTS = {
+    "FIGURE": "figure",
+    "PICTURE": "file",
+    "FILE": "file",
+    "COLOUR": "colour",
+    "SHARE": "share",
+    "TEXT": "text",
+}
+
+
+def panel(order: Order) -> dict[str, Any]:
+    """All that the page needs to show an order's controls."""
+    usual = presets.laid_over(order.usual, {name: order.usual.get(name) for name in order.flags})
+    of_a_file = applies.lacked_by(FORMATS[PDF])
+    return {
+        "sections": {
+            heading: [control(it) for it in fields if it.name not in of_a_file]
+            for heading, fields in order.sections.items()
+        },
+        "ofFile": [control(it) for name, it in order.options.items() if name in of_a_file],
+        "usual": {
+            name: value if isinstance(value, bool) else _shown(value)
+            for name, value in usual.items()
+            if name in order.options and value is not None
+        },
+        "kinds": [] if order.saved or order.is_book else list(KINDS),
+        "presets": {} if order.saved else _presets_like(order),
+        "suffixes": order.suffixes,
+        "takesPrize": order.takes_prize,
+    }
+
+
+@cache
+def control(option: Field[Any]) -> dict[str, Any]:
+    metavar, help, parse = (option.metadata[key] for key in ("metavar", "help", "parse"))
+    about = {"name": option.name, "help": help, "metavar": metavar, "isList": ",..." in metavar}
+    if not metavar:
+        return about | {"sort": "either" if option.default is None else "switch"}
+    if metavar.endswith(REPEATED):
+        return about | {"sort": "rows", "columns": metavar.removesuffix(REPEATED).split()}
+    if sort := _SORTS.get(re.split(r"\W", metavar)[0]):
+        return about | {"sort": sort}
+    # A parser states its choices or its limits when it refuses something.
+    refusal = _refusal(parse, "?") or ""
+    listed = re.search(r"Choose from ([^.]*)\.?(.*)", refusal)
+    limits = re.search(r"Give (.*)\.", refusal)
+    choices = _choices(parse, f"{metavar} {help} {listed[1]}") if listed else []
+    is_closed = choices and listed and not listed[2] and "[" not in metavar
+    if is_closed:  # The control shows them itself.
+        about["help"] = re.sub(rf"^{', '.join(choices)}\.\s*|Default: [\w-]+\.", "", help)
+    return about | {
+        "sort": ("several" if about["isList"] else "choice") if is_closed else "text",
+        "choices": choices,
+        "default": next((word for word in choices if parse(word) == option.default), None),
+        "limits": limits and limits[1],
+    }
+
+
+def _choices(parse: Callable[[object], object], mentions: str) -> list[str]:
+    """The words that the parser takes, in the order of their mention, less any synonyms."""
+    found: dict[str, str] = {}
+    for word in re.findall(r"[\w-]+", mentions):
+        if word == word.lower() and not _refusal(parse, word):
+            found.setdefault(repr(parse(word)), word)
+    return list(found.values())
+
+
+def _refusal(parse: Callable[[object], object], typed: str) -> str | None:
+    try:
+        parse(typed)
+    except LabyrinthError as error:
+        return str(error)
+    return None
+
+
+def _shown(value: object) -> str:
+    return ", ".join(map(_shown, value)) if isinstance(value, list | tuple) else str(value)[:80]
+
+
+def _presets_like(order: Order) -> dict[str, str]:
+    """The built-in presets for the same sort of thing, and what each is."""
+    place = "book" if order.is_book else order.request({}).place
+    return {name: about for name, (its, about) in _presets().items() if its == place}
+
+
+@cache
+def _presets() -> dict[str, tuple[str, str]]:
+    return {
+        name: (
+            "book" if is_for_book(path) else presets.load(path).get("layout", "page"),
+            presets.read(path)["description"],
+        )
+        for name, path in presets.built_in().items()
+    }
