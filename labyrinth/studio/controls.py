@@ -12,6 +12,7 @@ from labyrinth.formats import FORMATS
 from labyrinth.jobs import applies, presets
 from labyrinth.kinds import KINDS
 from labyrinth.studio.order import PDF, Order, is_for_book
+from labyrinth.studio.starts import BOOK
 
 _SORTS = {
     "FIGURE": "figure",
@@ -94,15 +95,14 @@ def _shown(value: object) -> str:
 
 def _presets_like(order: Order) -> dict[str, str]:
     """The built-in presets for the same sort of thing, and what each is."""
-    place = "book" if order.is_book else order.request({}).place
-    return {name: about for name, (its, about) in _presets().items() if its == place}
+    return {name: about for name, (its, about) in _presets().items() if its == order.place}
 
 
 @cache
 def _presets() -> dict[str, tuple[str, str]]:
     return {
         name: (
-            "book" if is_for_book(path) else presets.load(path).get("layout", "page"),
+            BOOK if is_for_book(path) else presets.load(path).get("layout", "page"),
             presets.read(path)["description"],
         )
         for name, path in presets.built_in().items()

@@ -84,7 +84,9 @@ class Order:
     def flags(self) -> dict[str, Any]:
         """The values as a command line would give them."""
         given = self._layout | dict(self.values)
-        return {name: _as_flag(it, given[name]) for name, it in self.options.items() if name in given}
+        return {
+            name: _as_flag(it, given[name]) for name, it in self.options.items() if name in given
+        }
 
     @property
     def prize(self) -> str | None:
@@ -95,18 +97,21 @@ class Order:
         return self.suffix == ".html"
 
     @property
+    def place(self) -> str:
+        return BOOK if self.is_book else self._bare.place
+
+    @property
     def suffixes(self) -> list[str]:
         if self.is_book:
             return [PDF]
         formats = *FORMATS.values(), *self._bare.kind.formats
-        on_field = self._bare.place == "field"
+        on_field = self.place == "field"
         return [it.suffix for it in formats if on_field or set(it.writers) != {"survey"}]
 
-    def request(self, flags: Mapping[str, object] | None = None) -> Request:
-        flags = self.flags if flags is None else flags
+    def request(self) -> Request:
         if self.saved:
-            return to_draw(self.saved, flags, self.preset, self.suffix)
-        return to_make(KINDS[self.kind], flags, self.preset, self.suffix)
+            return to_draw(self.saved, self.flags, self.preset, self.suffix)
+        return to_make(KINDS[self.kind], self.flags, self.preset, self.suffix)
 
     def contents(self) -> Contents:
         own = self.preset not in presets.built_in()

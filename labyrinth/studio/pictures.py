@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, cast
 from labyrinth.base import notes
 from labyrinth.base.files import as_bytes
 from labyrinth.base.options import declared
-from labyrinth.layout.common.paint_options import PaintOptions
 from labyrinth.base.units import INCH
 from labyrinth.formats import FORMATS
 from labyrinth.jobs import render
 from labyrinth.jobs.request import Request
+from labyrinth.layout.common.paint_options import PaintOptions
 from labyrinth.layout.key import key_document
 from labyrinth.model.design import Design
 from labyrinth.model.document import Document, Finish, Group, Item, Sheet, Strokes, leaves
@@ -35,7 +35,8 @@ def compose(request: Request, design: Design) -> Composed:
     views: dict[str, Callable[[], Iterable[Sheet]]] = {"Sheet": lambda: [first]}
     if rendered.survey and (visitors := rendered.survey.visitors_map):
         views = {"Map": lambda: visitors.sheets, "Plan": lambda: [first]}
-        views |= {"From above": lambda: above.sheets} if (above := rendered.survey.from_above) else {}
+        if above := rendered.survey.from_above:
+            views["From above"] = lambda: above.sheets
         views |= {"Stake-out": lambda: others[:4]} if others else {}
     elif request.values.keys() & _UNCUT.keys():
         views = {"Wall": partial(_redrawn, request, design, _UNCUT), "Panels": lambda: [first]}

@@ -8,7 +8,7 @@ BOOK = "book"
 
 
 def _start(
-    title: str, about: str, kind: str, preset: str, first: str, **values: object
+    title: str, about: str, kind: str, preset: str, first: str, /, **values: object
 ) -> dict[str, Any]:
     order = {"kind": kind, "preset": preset, "values": values}
     return {"title": title, "about": about, "first": first.split(), "order": order}

@@ -6,9 +6,9 @@ import tempfile
 import zipfile
 from base64 import b64encode
 from collections.abc import Generator, Iterable, Iterator
+from dataclasses import astuple, replace
 from functools import lru_cache
 from pathlib import Path
-from dataclasses import astuple, replace
 from typing import Any, NamedTuple
 
 from labyrinth.base import notes
@@ -163,7 +163,8 @@ def _lock(order: Order, page: Path, prize: str) -> str:
     taken = names([SheetOptions]) - applies.lacked_by(order.request().target)
     flags = {name: value for name, value in order.flags.items() if name in taken}
     design = Path(order.design) if order.design else page.with_suffix(".json")
-    for warning in hunting.lock(Prize("prize.txt", prize.encode()), design, page, flags, [])[1]:
+    locked = hunting.lock(Prize("prize.txt", prize.encode()), design, page, flags, [])
+    for warning in locked.weaknesses:
         notes.warn(warning)
     words = ["--text", prize, "--design", design.name, *recipe.flag_words(order, flags)]
     return recipe.quoted("labyrinth", "lock", *words, "-o", page.name)

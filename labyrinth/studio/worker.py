@@ -171,11 +171,14 @@ def _work(pipe: Connection, folder: Path) -> None:
             while (job := pipe.recv()) is None:
                 pass
             progress.watcher = watcher = _Watcher(pipe)
-            for told in _with_errors(tasks.run(*job, folder / MADE), watcher):
+            name, asked = job
+            for told in _with_errors(tasks.run(name, asked, folder / MADE), watcher):
                 watcher.send(_line(**told))
 
 
-def _with_errors(job: Generator[dict[str, Any], None, None], watcher: _Watcher) -> Iterator[dict[str, Any]]:
+def _with_errors(
+    job: Generator[dict[str, Any], None, None], watcher: _Watcher
+) -> Iterator[dict[str, Any]]:
     try:
         for told in job:
             watcher.check()

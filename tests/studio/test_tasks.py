@@ -1,0 +1,242 @@
+"""The studio's jobs, in this process: their controls, their files, and what they may read."""
+
+import json
+import shlex
+import shutil
+import sys
+import zipfile
+from base64 import b64decode
+from dataclasses import dataclass, replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import choice, file_path, option, whole_number
+from labyrinth.cli.main import labyrinth as group
+from labyrinth.kinds import KINDS
+from labyrinth.studio import starts, tasks
+from tests.commands import ROOT, snapshot
+from tests.studio.running import merged, order
+
+SAMPLES = ROOT / "tests/samples"
+NOT_OPTIONS = {"output", "preset", "force", "as_json", "description", "layout"}
+
+
+@pytest.fixture
+def job(cli, tmp_path, monkeypatch):
+    """The working folder is that of the uploads, as in a worker."""
+    for name in ("uploads", "made"):
+        (tmp_path / name).mkdir()
+    monkeypatch.chdir(tmp_path / "uploads")
+
+    def run(name, until=None, /, **asked):
+        told = tasks.run(name, json.dumps(asked).encode(), tmp_path / "made")
+        return next(one for one in told if until in one) if until else merged(told)
+
+    return run
+
+
+def controls(job, asked):
+    panel = job("preview", "panel", order=asked)["panel"]
+    shown = (*panel["sections"].values(), panel["ofFile"])
+    return {control["name"]: control for section in shown for control in section}
+
+
+def test_every_flag_has_a_control_where_it_applies(job):
+    for kind in (*KINDS.values(), None):
+        command = group.get_command(None, kind.command if kind else "book")
+        flags = {it.name for it in command.params if not getattr(it, "hidden", False)}
+        asked = [order("book")]
+        if kind:
+            asked = [order(start) | {"kind": kind.name} for start in ("sheet", "wall", "field")]
+            asked += [asked[0] | {"suffix": suffix} for suffix in (".png", ".html")]
+        assert set().union(*(controls(job, one) for one in asked)) == flags - NOT_OPTIONS
+    assert not controls(job, order()).keys() & {"width", "gate", "algorithm", "dpi", "count"}
+    assert not controls(job, order("field")).keys() & {"opening", "ink", "paths"}
+
+
+def test_a_new_option_appears_by_itself_and_is_confined(job, monkeypatch):
+    @dataclass(frozen=True)
+    class Newer(KINDS["maze"].options):
+        mood: str = option("calm", choice("calm", "wild"), "NAME", "calm, wild. How it feels.")
+        laps: int = option(1, whole_number(1, 9), "N", "How often.")
+        plan: Path | None = option(None, file_path, "FILE", "A plan.")
+
+    def draft(choices, _):
+        choices.of(Newer)
+
+    monkeypatch.setitem(KINDS, "maze", replace(KINDS["maze"], options=Newer, draft=draft))
+    shown = controls(job, order("card"))
+    assert (shown["mood"]["choices"], shown["mood"]["help"]) == (["calm", "wild"], "How it feels.")
+    assert shown["laps"]["limits"] == "a whole number from 1 to 9"
+    assert shown["plan"]["sort"] == "file"
+    with pytest.raises(LabyrinthError, match=r"--plan: .* only uploaded files"):
+        job("preview", order=order("card", plan="../plan.txt"))
+
+
+@pytest.fixture(scope="module")
+def opened():
+    """The names of the files that are opened while this is a list."""
+    names = []
+    sys.addaudithook(lambda event, about: event == "open" and is_on and names.append(str(about[0])))
+    is_on = True
+    yield names
+    is_on = False
+
+
+def test_no_option_reads_a_file_on_disk(job, opened, tmp_path):
+    """Every option is tried, as a flag and in a preset, so that none can be forgotten."""
+    outside = tmp_path / "outside.json"
+    shutil.copy(SAMPLES / "maze-v1.json", outside)
+    opened.clear()
+    small = {"size": "5x5", "count": "1", "difficulty": "child", "width": "40m", "height": "30m"}
+    tried, refused = set(), set()
+    for start in starts.offered():
+        usual = order(start) | {"values": small}
+        for name, control in controls(job, usual).items():
+            if (name, start == "book") in tried:
+                continue
+            tried.add((name, start == "book"))
+            Path("mine.toml").write_text(
+                f'preset = "{usual["preset"]}"\n{name} = "../outside.json"'
+            )
+            listed = f"heart,{outside}" if control["isList"] else str(outside)
+            as_flag = usual | {"values": small | {name: listed}}
+            for asked in (as_flag, usual | {"preset": "mine.toml"}):
+                try:
+                    job("thumbnail", order=asked)
+                except LabyrinthError as error:
+                    refused |= {name} if "only uploaded files" in str(error) else set()
+    assert not [name for name in opened if "outside" in name]
+    assert any("mine.toml" in name for name in opened)
+    assert refused >= {"mask", "icons", "tone", "font", "boundary", "matching"}
+
+
+@pytest.mark.parametrize(
+    "preset",
+    [
+        '[[section]]\ndesigns = ["../outside.json"]',
+        '[[section]]\ncount = 1\nmask = "../outside.png"',
+        'count = 1\nfront-pages = "../outside.pdf"',
+        'count = 1\nmask = ["heart", "../outside.png"]',
+    ],
+)
+def test_a_book_names_no_file_on_disk(job, preset):
+    Path("mine.toml").write_text(preset)
+    with pytest.raises(LabyrinthError, match="only uploaded files"):
+        job("preview", order=job("open", name="mine.toml")["order"])
+
+
+def test_an_order_or_a_design_names_no_file_on_disk(job):
+    design = json.loads((SAMPLES / "field-v1.json").read_text())
+    design["settings"]["boundary"] = "../outside.geojson"
+    Path("field.json").write_text(json.dumps(design))
+    for asked in (
+        {"design": "field.json"},
+        {"design": str(SAMPLES / "maze-v1.json")},
+        order() | {"preset": str(SAMPLES / "preset-v1.toml")},
+        order("book") | {"preset": "../book.toml"},
+    ):
+        with pytest.raises(LabyrinthError, match="only uploaded files"):
+            job("preview", order=asked)
+    Path("mine.toml").write_text('preset = "../other.toml"')
+    for name in ("mine.toml", str(SAMPLES / "maze-v1.json")):
+        with pytest.raises(LabyrinthError, match=r"only uploaded files|is unknown"):
+            job("open", name=name)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        order(size="8x8", title="It's $HOME & <b>", landscape=True),
+        order("card", ".png", dpi="50"),
+        order("wall", width="2m", height="1m", opening=[["1m", "0", "20cm", "2 ft"]], panels="a1"),
+        order("field", ".geojson", origin="51,-1", gate=[["9m,0m"], ["60m,20m"]]),
+        order("lawn", ".svg", pattern="chartres", rim=False),
+        order("book", count="2", difficulty="child", answers="separate"),
+    ],
+    ids=lambda asked: asked["preset"],
+)
+def test_downloads_are_the_commands_own_files(job, cli, tmp_path, asked):
+    made = job("files", order=asked)
+    said = cli(made["command"].removeprefix("labyrinth "))
+    own, folder = snapshot(Path()), tmp_path / "made" / made["folder"]
+    offered = {}
+    for secrecy in ("public", "secret"):
+        offered[secrecy] = {Path(it): (folder / it).read_bytes() for it in made[secrecy]["files"]}
+        if made[secrecy]["zip"]:
+            with zipfile.ZipFile(folder / made[secrecy]["zip"]) as bundle:
+                offered[secrecy] = {Path(it): bundle.read(it) for it in bundle.namelist()}
+    assert offered["public"] | offered["secret"] == own
+    assert set(map(str, offered["secret"])) == set(said.get("secret_files", said["files"][1:]))
+    assert made["notes"] == said["notes"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "kept"),
+    [
+        (order(difficulty="child", title='Say "é"'), []),
+        (order(mask="heart", size="14x24", paths="5"), ["--size"]),
+        (order("wall", pitch="20cm"), []),
+        (order("field", gate=[["9m,0m"], ["60m,20m"]]), []),
+        (order("lawn"), []),
+    ],
+)
+def test_the_preset_makes_the_same_puzzle(job, cli, asked, kept):
+    preset = job("recipe", order=asked)["preset"]
+    Path("my-preset.toml").write_text(preset, "utf-8")
+    line = preset.splitlines()[0].removeprefix("# labyrinth ")
+    assert cli(line)["id"] == job("preview", order=asked)["id"]
+    assert [word for word in shlex.split(line) if word.startswith("--")] == ["--preset", *kept]
+
+
+def test_a_books_preset_makes_the_same_book(job, cli, tmp_path):
+    Path("mine.toml").write_text('[[section]]\ncount = 1\nkind = "maze"\ndifficulty = "child"')
+    asked = job("open", name="mine.toml")["order"] | {"values": {"seed": "1", "title": "Mine"}}
+    preset, made = job("recipe", order=asked)["preset"], job("files", order=asked)
+    Path("my-preset.toml").write_text(preset)
+    cli(preset.splitlines()[0].removeprefix("# labyrinth "))
+    whole = tmp_path / "made" / made["folder"] / "book.pdf"
+    assert Path("book.pdf").read_bytes() == whole.read_bytes()
+
+
+def test_a_prize_is_locked_into_the_page(job, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("labyrinth.hunt.lock.ITERATIONS", 10)
+    made = job("files", order=order("hunt", ".html", prize="Look up", unaided=True, language="fr"))
+    (page,) = made["public"]["files"]
+    Path("answer.txt").write_text("open sesame")
+    for line in made["command"].splitlines():
+        cli(line.removeprefix("labyrinth "))
+    for locked in (tmp_path / "made" / made["folder"] / page, page):
+        cli(f"unlock {locked} --answer answer.txt -o prize.txt")
+        assert Path("prize.txt").read_text() == "Look up"
+        Path("prize.txt").unlink()
+
+
+@pytest.mark.parametrize("sample", ["spaghetti-v1", "mural-v1", "field-v1"])
+def test_a_saved_design_opens_on_its_site(job, cli, sample):
+    shutil.copy(SAMPLES / f"{sample}.json", "mine.json")
+    asked = job("open", name="mine.json")["order"]
+    shown, said = job("preview", order=asked), cli(job("recipe", order=asked)["command"][10:])
+    assert (shown["id"], shown["varies"]) == (said["id"], False)
+    assert ("width_mm" in said) == (sample != "spaghetti-v1")
+    assert "size" not in controls(job, asked)
+
+
+def test_the_solution_lies_over_the_puzzle(job):
+    def drawn(solution):
+        (picture,) = job("preview", order=order("card"), solution=solution)["pictures"]
+        svg = ElementTree.fromstring(b64decode(picture["url"].partition(",")[2]))
+        return {path.get("d") for path in svg.iter("{http://www.w3.org/2000/svg}path")}
+
+    assert drawn(False) < drawn(True)
+
+
+def test_a_changed_upload_changes_the_picture(job):
+    ids = set()
+    for shape in ('<circle cx="5" cy="5" r="5"/>', '<rect width="10" height="10"/>'):
+        Path("mine.svg").write_text(f'<svg viewBox="0 0 10 10">{shape}</svg>')
+        ids.add(job("preview", order=order("card", mask="mine.svg"))["id"])
+    assert len(ids) == 2
