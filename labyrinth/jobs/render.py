@@ -80,6 +80,10 @@ def _render(request: Request, design: Design) -> Rendered:
         return Rendered(partial(writers["survey"], survey), True, report, survey)
     if layout.by_machine and design.has_secret:
         notes.note("Joined strokes follow the paths, so this file reveals the answer.")
+    if "pixels" in format.offers:
+        applies.idle(request, {"outline_text": f"in a {format.suffix} file"})
+    if layout.walked and layout.options.bare:
+        notes.warn("on a field's plan, --bare leaves out only the title and the ID.")
     if format.check:
         dpi = format.check(document.sheets[0].width, document.sheets[0].height, layout.options.dpi)
         notes.note(f"Resolution: {dpi:.0f} dpi.")
@@ -165,7 +169,7 @@ def key(
 def key_beside(request: Request, design: Design, solution: Solution, format: Format) -> Content:
     """The key to what `render` draws. That of bare artwork lies exactly over it."""
     options = request.layout.options
-    if not options.bare:
+    if not options.bare or request.layout.walked:
         dpi = options.dpi and min(max(options.dpi, 100), 300)
         options = replace(options, style=request.layout.style, dpi=dpi)
         return key(design, solution, format, options, landmarks=request.layout.landmarks(design))
