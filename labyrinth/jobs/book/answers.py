@@ -134,8 +134,9 @@ def _legible(contents: Contents, slot: Slot, design: Design, box: Box) -> Figure
         least = _PITCH_FOR_FEW if (design.paths or 0) <= _FEW_PATHS else _PITCH_FOR_MANY
     swollen = min(1.8 * LEAST_LINE / design.frame(slot.look.style).widest_line, _PITCH_FOR_FEW)
     least = max(least, swollen) * _scale(contents)
-    if min(box.width / design.size[0], box.height / design.size[1]) < least:
-        return None
+    (cols, rows), labels = design.size, 2 * LEAST_TYPE * _is_told_by_pairs(design)
+    if min((box.width - labels) / cols, (box.height - _HEAD - 2 * labels) / rows) < least:
+        return None  # It is too small at a glance, which spares placing its labels.
     try:
         figure = _figure(contents, slot.look, design, box)
     except TooSmall:

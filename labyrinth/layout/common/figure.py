@@ -264,14 +264,17 @@ def _labels(
     line: float,
     sizing: Sizing,
     icon: float,
-    allows: Allows = lambda _: True,
+    allows: Allows | None = None,
 ) -> tuple[list[Label], float]:
     for turn, stagger in ((False, False), (not sizing.staggered, sizing.staggered)):
         size = sizing.label(pitch)
         while True:
-            mark = _mark_radius(line)
-            style = Lettering(sizing.font, size / pitch, mark, turn, stagger, sizing.snug, icon)
-            placed = labels.place(frame, style, allows)
+            scaled, mark = round(size / pitch, 12), _mark_radius(line)
+            style = Lettering(sizing.font, scaled, mark, turn, stagger, sizing.snug, icon)
+            if allows:
+                placed = labels.place(frame, style, allows)
+            elif (placed := frame.memo.get(style)) is None:  # One style can serve many pitches.
+                placed = frame.memo[style] = labels.place(frame, style)
             if placed is not None:
                 return placed, size
             if size <= LEAST_TYPE:

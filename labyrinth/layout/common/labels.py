@@ -108,7 +108,7 @@ def _icon_sizes(size: float) -> Iterator[float]:
 
 def _place(frame: Frame, style: Lettering, allows: Allows) -> list[Label] | None:
     # On a wall, one label can span thousands of tiles.
-    obstacles, labels = Obstacles(cell=max(1, 2 * style.size)), []
+    obstacles, labels = Obstacles(cell=max(2, 4 * style.size)), []
     shape = None if frame.inside.all() else _Shape(frame, style.mark, obstacles)
     detours = [*_NEARBY, *_DISTANT] if shape else [(0, 0.0)]
     if style.stagger and not shape:
