@@ -115,7 +115,7 @@ class Layout(ABC):
             return design.draw(self.style, figure.line)
         from labyrinth.layout.common.painting import Painter
 
-        if paint.colour_by == "path":
+        if paint.colour_by == "path" and design.has_secret:
             notes.note("Lines that are coloured by path reveal the answer.")
         return Painter(design, figure, paint, self.inks).drawing(self.style)
 
