@@ -18,6 +18,7 @@ from labyrinth.cli.hunting import check, key, lock, unlock
 from labyrinth.cli.listing import figures, presets
 from labyrinth.cli.making import maker, render
 from labyrinth.cli.solving import solve
+from labyrinth.cli.studio import studio
 from labyrinth.kinds import KINDS
 
 
@@ -34,7 +35,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[render, book, solve, key, check, lock, unlock, presets, figures],
+    commands=[studio, render, book, solve, key, check, lock, unlock, presets, figures],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     invoke_without_command=True,
     epilog="Start with `labyrinth generate`. Each command has --help, with examples.",
