@@ -50,6 +50,13 @@ def main(folder: Path) -> None:
     heart = saved("heart", labyrinth.maze("34x32", seed="gallery", mask=MASK))
     photograph("maze", (maze.with_suffix(".key.pdf"), 0), (weave, 0), (heart, 0), height=700)
 
+    small = labyrinth.generate("12x13", paths=6, seed="gallery")
+    sheets = [saved(code, small, language=code, paper="a5") for code in ("es", "ar", "hi")]
+    photograph("languages", *((sheet, 0) for sheet in sheets), height=560)
+    frame = {"paper": "180x120mm", "bare": True, "ink": "cmyk(0,100,60,10)"}
+    card = saved("card", labyrinth.maze("17x11", seed="gallery"), **frame)
+    photograph("bare", (card, 0), (card.with_suffix(".key.pdf"), 0), height=340)
+
     book = folder / "book.pdf"
     run(["book", "--preset", "kdp", "--count", "20", "--seed", "gallery", "-o", str(book)])
     photograph("book", *((book, index) for index in (0, 1, 8, 22)), height=520)
