@@ -240,10 +240,10 @@ def _grid_numbers(grid: Squares, view: View, field: Box, step: int, side: float)
     font, items = fonts.regular(), list[Item]()
     for col in range(0, grid.cols, step):
         x = view.at(grid.x + (col + 0.5) * grid.pitch, 0)[0]
-        items.append(Text(f"c{col}", x, field.y - 7.5, LEAST_TYPE, font, 0.5))
+        items.append(Text(say("c{column}", column=col), x, field.y - 7.5, LEAST_TYPE, font, 0.5))
     for row in range(0, grid.rows, step):
         y = view.at(0, grid.y + (row + 0.5) * grid.pitch)[1]
-        items.append(Text(f"r{row}", field.x - side - 1, y + 0.9, LEAST_TYPE, font, 1))
+        items.append(Text(say("r{row}", row=row), field.x - side - 1, y + 0.9, LEAST_TYPE, font, 1))
     return items
 
 
