@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests.commands import ROOT
+from tests.studio.running import order, running
 
 PIP = [sys.executable, "-m", "pip", "-q", "--disable-pip-version-check"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
@@ -48,3 +49,8 @@ def test_generate_works_with_no_arguments(tmp_path, program, source):
     ]
     assert (target / "labyrinth/preset_files/page.toml").exists()
     assert (target / "labyrinth/hunt/page_files/page.html").exists()
+    if source == "wheel":
+        with running(empty, PYTHONPATH=str(target)) as studio:
+            for path in (studio.address, "main.js", "page.css", "mark.svg", "web/view.js"):
+                assert studio.http.get(path).status_code == 200
+            assert studio.job("files", order=order(size="6x6"))["public"]["count"] == 1
