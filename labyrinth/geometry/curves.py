@@ -122,6 +122,12 @@ def divided(lines: Array, counts: Array) -> Array:
     return result
 
 
+def area(rings: Array) -> float:
+    """Of filled rings, whose holes run anticlockwise."""
+    x0, y0, x1, y1, _ = flattened(rings).T
+    return float(np.sum(x0 * y1 - x1 * y0)) / 2
+
+
 def shape_starts(rings: Array) -> Array:
     """Which segments begin a clockwise ring. The holes in each follow it, anticlockwise."""
     starts = stroke_starts(rings)

@@ -18,7 +18,8 @@ def estimate(
     """`background` is the area under the lines that is painted first, in square metres."""
     dots = sum(math.pi * mark.radius**2 for mark in figure.marks() if isinstance(mark, Disc))
     labels = sum(_INK_IN_TYPE * text.width * text.size for text in figure.texts())
-    metres, areas = 0.0, {ink: (dots + labels) / 1e6}
+    icons = sum(curves.area(icon.on_sheet()) for icon in figure.icons())
+    metres, areas = 0.0, {ink: (dots + labels + icons) / 1e6}
     for part in drawing.lines:
         length, colour = curves.length(part.segments) * figure.pitch / 1000, part.colour or ink
         metres += length
