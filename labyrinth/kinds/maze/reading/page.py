@@ -101,10 +101,12 @@ def _drawings(ink: Array) -> Iterator[tuple[Array, float]]:
     main = np.argmax(lengths**3 / extents**2 / (1 + 9 * frames + 99 * letters))  # The most winding.
     size = extents[main]
     corridor = min(stroke(labels != main, 0.35), size)
-    long = (lengths > 0) & (extents >= max(0.1 * size, min(0.9 * corridor, size / 3)))
+    least = np.where(corners > 6, min(0.9 * corridor, size / 3), 0.3 * corridor)  # Or a lone wall.
+    long = (lengths > 0) & (extents >= least.clip(0.1 * size))
     # Thin frames, rules and the paper's edges are larger than the maze, with no branches inwards.
     long &= (extents <= size) | (frames == 0) | (boxes[:, 4] > lengths * corridor / 5)
-    long &= (extents <= size + 1.5 * corridor) | (corners > 9)
+    span = max(size, *cv2.boundingRect((long & (corners > 9))[labels].view(np.uint8))[2:])
+    long &= extents <= span + 1.5 * corridor
     strokes, owners = long[labels], np.zeros(count, int)
     joined = cv2.dilate(covered | strokes, square(1.25 * corridor + 2))
     _, groups, boxes, _ = cv2.connectedComponentsWithStats(joined)

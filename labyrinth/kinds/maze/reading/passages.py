@@ -21,7 +21,7 @@ def as_ribbons(plan: Plan) -> Plan | None:
             (at, (3 - size - at) % 4) for size, at in zip(plan.walls.shape, before, strict=True)
         ]
         first, least = before[0] // 2, 0.85 if before[0] else 1.15
-        if len(widths) < 3 or widths[1 - first :: 2].mean() < least * widths[first::2].mean():
+        if len(widths) < 4 or widths[1 - first :: 2].mean() < least * widths[first::2].mean():
             continue
         walls, doubts, ys, xs = _padded(plan, margins)
         # A link between two cells has two rails along it or a wall across it, never both.

@@ -68,13 +68,11 @@ def _mazes(picture: Image.Image, shade: str | None) -> Found:
     if lightest - darkest < 16:
         raise not_a_maze("the picture is blank")
     dark = grey <= (darkest + lightest) // 2
-    widths = stroke(np.pad(dark, 1)), stroke(~dark)
-    pixels = read_pixels(colours, dark, shade) if max(widths) <= 2 and min(widths) == 1 else None
+    likely = shade or wall_shade(dark)
+    pixels = read_pixels(colours, dark if likely == "dark" else ~dark, likely)
     if pixels and (has_outer_wall(pixels.walls) or picture.getcolors(64)):
         return [_with_marks(pixels, colours)]
-    thin_and_light = 2.5 * widths[1] < widths[0] and dark.mean() > 0.6
-    light = thin_and_light or wall_shade(dark, min(widths)) == "light"
-    shades = [shade] if shade else ["light", "dark"] if light else ["dark", "light"]
+    shades = [shade] if shade else [likely, "dark" if likely == "light" else "light"]
     attempts: list[Found] = []
     for faintest, each in product((0.16, 0.55), shades):  # Faint ink counts unless it confuses.
         seen = list(views(colours if each == "dark" else ~colours, faintest))
@@ -87,20 +85,17 @@ def _mazes(picture: Image.Image, shade: str | None) -> Found:
         plans = [maze for maze in found if isinstance(maze, Plan)]
         if faintest > 0.5:  # This may have lost the paler part of the maze.
             plans = [plan for plan in plans if ring(~plan.walls).sum() <= 2]
-        if any(
-            _is_tidy(plan, closed=each in ("dark", shades[0]) and min(plan.walls.shape) > 4)
-            for plan in plans
-        ):
+        trusted = each in ("dark", likely)
+        if any(_is_tidy(plan, trusted) for plan in plans if each == "dark" or _is_sizeable(plan)):
             return found
-        if faintest < 0.5 and each in ("dark", shades[0]):
+        if faintest < 0.5 and trusted:
             attempts.insert(each == "light", found)
-    return max(attempts, key=_squares_in, default=[not_a_maze("the picture has no lines")])
+    read = (found for found in attempts if any(map(_is_sizeable, found)))
+    return next(read, attempts[0] if attempts else [not_a_maze("the picture has no lines")])
 
 
-def _squares_in(found: Found) -> int:
-    return sum(
-        maze.walls.size for maze in found if isinstance(maze, Plan) and min(maze.walls.shape) > 4
-    )
+def _is_sizeable(maze: Plan | LabyrinthError) -> bool:
+    return isinstance(maze, Plan) and min(maze.walls.shape) > 4
 
 
 def _mazes_among(seen: list[View], shade: str) -> Found:

@@ -23,11 +23,12 @@ def stroke(mask: Array, narrowest: float = 0.25) -> float:
     return float(np.quantile(crossings, narrowest, method="lower")) if len(crossings) else np.inf
 
 
-def read_pixels(colours: Array, dark: Array, shade: str | None) -> Plan | None:
-    shade = shade or wall_shade(dark)
-    box = bounds(solid := dark if shade == "dark" else ~dark)
+def read_pixels(colours: Array, solid: Array, shade: str) -> Plan | None:
+    if stroke(~solid) > 1 or stroke(np.pad(solid, 1)) > 2:
+        return None
+    box = bounds(solid)
     if not has_outer_wall(solid[box]):  # Open ground, then, and no margin.
-        box = bounds(np.ones_like(dark))
+        box = bounds(np.ones_like(solid))
     walls, doubts = _sorted(colours[box], solid[box])
     if doubts.mean() > 0.02:
         return None
@@ -102,18 +103,22 @@ def _sorted(colours: Array, solid: Array) -> tuple[Array, Array]:
     return walls, between
 
 
-def wall_shade(dark: Array, width: float = 1) -> str:
+def wall_shade(dark: Array) -> str:
     """The shade along the picture's border is either the outer wall or a margin round it."""
     dark_border = ring(dark).mean() > 0.5
     inner = dark[box := bounds(dark != dark_border)] != dark_border
+    width, other = stroke(~inner), stroke(np.pad(inner, 1))
+    if width == np.inf or max(width, other) > 2.5 * min(width, other):  # Walls are the thinner.
+        return "light" if width < np.inf and dark_border == (other < width) else "dark"
     margin = max(max(at.start, size - at.stop) for at, size in zip(box, dark.shape, strict=True))
-    closed = len(runs(~ring(inner)[None])[0]) <= 2 and ring(inner).mean() > 0.7
+    edge = ring(inner, int(other + 1) // 2)
+    closed = edge.mean() > 0.7 and np.diff(edge).sum() <= 4
+    is_margin = not 0.7 * width - 1 <= margin <= 1.15 * width + 1
     if dark_border:
-        depth = int(1.5 * width)  # A sheet of paper on a dark table is closed too, but not thin.
-        thin = min(inner.shape) > 2 * depth and ring(inner[depth:-depth, depth:-depth]).mean() < 0.9
-        return "light" if closed and thin and margin > 1.3 * width else "dark"
-    return "dark" if closed or margin > 1.3 * width or ring(dark).mean() > 0.2 else "light"
+        return "light" if closed and is_margin else "dark"
+    return "dark" if closed or is_margin or ring(dark).mean() > 0.2 else "light"
 
 
-def ring(mask: Array) -> Array:
-    return np.concatenate([np.rot90(mask, turns)[0] for turns in range(4)])
+def ring(mask: Array, depth: int = 1) -> Array:
+    """What lies along the sides, to a depth that takes in a ragged edge."""
+    return np.concatenate([np.rot90(mask, turns)[:depth].any(axis=0) for turns in range(4)])
