@@ -10,7 +10,17 @@ from labyrinth.kinds import KINDS
 from labyrinth.layout.common.options import SheetOptions
 from labyrinth.model.design import figure_line
 
-_DRAWING = ("font", "paper", "landscape", "dpi")
+_DRAWING = (
+    "font",
+    "language",
+    "words",
+    "paper",
+    "landscape",
+    "dpi",
+    "bare",
+    "pdfx",
+    "outline_text",
+)
 
 
 @command(

@@ -11,6 +11,7 @@ from labyrinth.base.options import Choices, flag_name
 from labyrinth.formats import FORMATS
 from labyrinth.jobs import applies, load, render
 from labyrinth.jobs.names import Name
+from labyrinth.jobs.request import to_draw
 from labyrinth.kinds import KINDS
 from labyrinth.layout.common.options import SheetOptions
 from labyrinth.model.design import Design
@@ -52,7 +53,12 @@ def solve_to(
     content, unused_flags = solved.content(suffix), choices.flags
     if content is None and suffix in pictures:
         shown, format = solved.hint or solved.solution, FORMATS[suffix]
-        content = render.key(design, shown, format, options, solved.hint is not None)
+        if options.bare:
+            content = render.key_beside(
+                to_draw(design, drawing, None, suffix), design, shown, format
+            )
+        else:
+            content = render.key(design, shown, format, options, solved.hint is not None)
         unused_flags = applies.lacked_by(format)
     elif content is None and suffix == ".json" and KINDS[design.kind].open:
         content = partial(FORMATS[suffix].writers["design"], design)
