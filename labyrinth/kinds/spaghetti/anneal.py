@@ -41,6 +41,8 @@ class Task:
     exponent: float
     plain: bool
     effort: float
+    apart: tuple[int, ...] = ()  # the labels of a picture's paths, which keep to their own strands
+    reserved: int = 0  # how many strands those are
 
     @cached_property
     def tiles(self) -> int:
@@ -59,7 +61,7 @@ class Task:
         paths = self.boundary.paths
         # Beyond these bounds the best lengths stay the same, but the arithmetic breaks down.
         exponent = min(max(self.exponent, 1e-3), 8.0)
-        even = 2 * self.tiles / paths
+        even = (2 * self.tiles - self.reserved) / (paths - len(self.apart) // 2)
         curvature = exponent * max(abs(1 - exponent), 1e-3)
         return Goal(
             exponent=exponent,
@@ -71,6 +73,7 @@ class Task:
             overpasses=self.mix.overpasses,
             slack=max(1.0, min(0.02, self.share / 4) * self.tiles),
             longest_run=self.mix.longest_run,
+            teams=np.isin(np.arange(2 * paths), self.apart),
         )
 
     @property
@@ -86,6 +89,11 @@ class Task:
         nodes = self._mixing_nodes / (2 if self.sparse else 1)
         return fold(board, min(max(int(nodes), _FEWEST_NODES), _MOST_NODES), state)
 
+    def shortest(self, network: Network) -> float:
+        """As a share of the mean, a picture's paths aside."""
+        lengths = np.delete(ends(network)[1], list(self.apart))
+        return float(lengths.min() / lengths.mean())
+
     def rounds(self, network: Network) -> int:
         usual = min(max(_NODE_VISITS // len(network.cells), _LEAST_ROUNDS), _MOST_ROUNDS)
         return math.ceil(usual * self.effort)
@@ -96,7 +104,10 @@ def anneal(task: Task, state: Array) -> Array:
     if task.boundary.paths == 1:
         return grid_of(scatter(task.boundary, task.mix, state))
     attempts = max(1, _TINY // task.tiles)
-    results = (_attempt(task, attempts, state) for _ in range(attempts))
+    results = (
+        settle(task, scatter(task.boundary, task.mix, state), state, attempts)
+        for _ in range(attempts)
+    )
     return max(results, key=lambda result: result[0])[1]
 
 
@@ -119,8 +130,7 @@ def follow(
         run(board, network, goal, schedule[start : start + batch], state)
 
 
-def _attempt(task: Task, attempts: int, state: Array) -> tuple[Merit, Array]:
-    board = scatter(task.boundary, task.mix, state)
+def settle(task: Task, board: Board, state: Array, attempts: int = 1) -> tuple[Merit, Array]:
     network = task.network(board, state)
     best: tuple[Merit, Array] = ((-len(board.endpoints), 0.0), board.tiles)
     # Now and then a path freezes short, hemmed in by its neighbours. Warming again frees it.
@@ -129,10 +139,10 @@ def _attempt(task: Task, attempts: int, state: Array) -> tuple[Merit, Array]:
             network = task.network(board, state)
         schedule = _schedule(task, _rounds(task, network, attempts, reheats))
         follow(board, network, task.goal, schedule, state)
-        merit, lengths = _merit(task, network), ends(network)[1]
+        merit = _merit(task, network)
         if merit > best[0]:
             best = merit, grid_of(board).copy()
-            if merit[0] == 0 and lengths.min() >= _BALANCED * lengths.mean():
+            if merit[0] == 0 and task.shortest(network) >= _BALANCED:
                 break
     return best
 

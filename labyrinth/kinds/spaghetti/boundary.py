@@ -45,6 +45,11 @@ class Boundary:
         return self.inside.shape[1], self.inside.shape[0]
 
     @property
+    def squares(self) -> Array:
+        """Which unit squares of the room the puzzle covers."""
+        return self.inside
+
+    @property
     def links(self) -> Array:
         """For each port, the one that it faces, or 0. Squares need none: theirs follow by sums."""
         return np.zeros(0, np.int32)

@@ -35,6 +35,7 @@ class Spaghetti(Design):
     seed: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     message: Message | None = None
+    reveal: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tiles", frozen(self.tiles))
@@ -52,6 +53,10 @@ class Spaghetti(Design):
         return self.boundary.cells
 
     @property
+    def version(self) -> int:
+        return 2 if self.reveal else super().version
+
+    @property
     def paths(self) -> int:
         return self.boundary.paths
 
@@ -66,7 +71,7 @@ class Spaghetti(Design):
     def identity(self) -> bytes:
         turns = np.unique(np.sort(self.boundary.turns, axis=1), axis=0)
         rest = [self.tiles.shape, self.boundary.endpoints.tolist(), turns.tolist(), self.labels()]
-        rest += self._lattice.values()
+        rest += self._additions.values()
         return json.dumps(rest).encode() + self.tiles.tobytes()
 
     def fields(self) -> dict[str, Any]:
@@ -80,7 +85,7 @@ class Spaghetti(Design):
         return {
             **{name: value for name, value in optional.items() if value is not None},
             "settings": dict(self.settings),
-            **self._lattice,
+            **self._additions,
             "tiles": [row.tobytes().decode() for row in self.tiles + ord("0")],
             "endpoints": self._written(self.boundary.endpoints),
             "turns": [turns[index : index + 2] for index in range(0, len(turns), 2)],
@@ -91,7 +96,12 @@ class Spaghetti(Design):
 
     def wording(self) -> Wording:
         title = say("Spaghetti Labyrinth") if self.title is None else self.title
-        crossing = say("Go straight on at crossings.") if self.has_overpasses else ""
+        advice = sentences(
+            say("Go straight on at crossings.") if self.has_overpasses else "",
+            say("Colour in each line that has a star, and a picture appears.")
+            if self.reveal
+            else "",
+        )
         if self.message:
             numbers = iter(range(1, len(self.message.starts) + 1))
             words = map(range, self.message.word_lengths())
@@ -100,14 +110,14 @@ class Spaghetti(Design):
             )
             return Wording(
                 title,
-                sentences(task, crossing),
+                sentences(task, advice),
                 tuple(tuple(str(next(numbers)) for _ in word) for word in words),
             )
         if self.paths == 1:
             task = say("One line visits every tile. Follow it from 0 to 1.")
-            return Wording(title, sentences(task, crossing))
+            return Wording(title, sentences(task, advice))
         task = say("Each line joins two numbers. Follow the lines and write down the pairs.")
-        return Wording(title, sentences(task, crossing), (("", ""),) * self.paths, joiner="–")
+        return Wording(title, sentences(task, advice), (("", ""),) * self.paths, joiner="–")
 
     def idle(self, choices: Choices) -> dict[str, str]:
         reasons, asked = {}, self.settings["overpass"]
@@ -125,7 +135,8 @@ class Spaghetti(Design):
 
     def frame(self, style: str) -> Frame:
         rings = tuple(map(bool, self.message.letters)) if self.message else ()
-        return draw.frame(self.boundary, style, tuple(self.labels()), rings)
+        frame = draw.frame(self.boundary, style, tuple(self.labels()), rings)
+        return frame.starred(self.reveal) if self.reveal else frame
 
     def draw(self, style: str, line: float) -> Drawing:
         return Drawing((draw.picture(self.tiles, self.boundary, style, line, self._shown()),))
@@ -138,15 +149,19 @@ class Spaghetti(Design):
 
     @cached_property
     def _pairing(self) -> Pairing:
-        return Pairing(self.tiles, self.boundary, self.message, self.labels(), self.erases_loops)
+        return Pairing(
+            self.tiles, self.boundary, self.message, self.labels(), self.erases_loops, self.reveal
+        )
 
     @property
     def erases_loops(self) -> bool:
         return self.settings.get("loops") == "erase"
 
     @property
-    def _lattice(self) -> dict[str, Any]:
-        return fields_of(self.boundary) if isinstance(self.boundary, Outline) else {}
+    def _additions(self) -> dict[str, Any]:
+        """The fields that version 1 lacks."""
+        lattice = fields_of(self.boundary) if isinstance(self.boundary, Outline) else {}
+        return lattice | ({"reveal": list(self.reveal)} if self.reveal else {})
 
     def _shown(self) -> Array | None:
         return self.solve().shown if self.erases_loops else None

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -26,16 +27,23 @@ from labyrinth.kinds.spaghetti.trace import trace
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.options import GridOptions
 
+if TYPE_CHECKING:
+    from labyrinth.kinds.spaghetti.reveal.hide import Hider
+    from labyrinth.model.picture import Picture
+
 _USUAL_PATHS = 29
 _CROWDED = 0.8  # of the ports; with more endpoints, lines run straight across
 _GIVE_A_GRID = {"size", "pitch", "viewing_distance"}
 _PATHS_PER_SIDE = 0.9
+_LEAST_THICKNESS = {"square": 3, "hex": 3.5, "polar": 4.5}  # of a hidden figure, in grid units
 _LEAST_DECOY_PATHS = 4
 _UNGUESSABLE_SEED = 20  # characters
 
 
 def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
     options = choices.of(SpaghettiOptions)
+    if options.reveal is not None:
+        size = _picture(options).size(size, keeps_shape or options.cells == "polar")
     return size if options.cells == "square" else ground.sized(choices, size, keeps_shape)
 
 
@@ -63,11 +71,20 @@ def draft(choices: Choices, plot: Plot) -> Draft:
     if options.message is not None:
         message = spell(options.message, labels ^ 1, np.linspace(0, 0.999, 3 * len(labels)))
     blank = Spaghetti(edge.inside * np.uint8(3 if options.overpass else 1), edge, message=message)
-    return Draft(blank, partial(generate_spaghetti, edge, options, wanted=wanted))
+    hider = None
+    if options.reveal is not None:
+        from labyrinth.kinds.spaghetti.reveal.hide import Hider
+
+        hider, blank = Hider(_picture(options), edge), replace(blank, reveal=(0,))
+    return Draft(blank, partial(generate_spaghetti, edge, options, wanted=wanted, hider=hider))
 
 
 def generate_spaghetti(
-    edge: Boundary, options: SpaghettiOptions, seed: str, wanted: Array | None = None
+    edge: Boundary,
+    options: SpaghettiOptions,
+    seed: str,
+    wanted: Array | None = None,
+    hider: "Hider | None" = None,
 ) -> Spaghetti:
     """Anneal a labyrinth; with `wanted`, one in which that is each label's partner."""
     task = Task(edge, options.overpass, options.exponent, options.plain, options.effort)
@@ -78,9 +95,13 @@ def generate_spaghetti(
         lot = rng.new_state(seed, f"fair {edge.inside.shape}")
         wanted, bits = fair.draw(edge, options.overpass > 0, lot)
         drawn = {"fair": True, "bits": round(bits, 2)}
-    tiles = anneal(task, state) if wanted is None else _built(task, wanted, options.fair, state)
+    starred: tuple[int, ...] = ()
+    if hider:
+        tiles, starred = hider.hide(task, wanted, state)[:2]
+    else:
+        tiles = anneal(task, state) if wanted is None else _built(task, wanted, options.fair, state)
     if options.loops != "merge":
-        tiles = cut_loops(tiles, edge)
+        tiles = cut_loops(tiles, edge, starred)
     message = None
     if options.message is not None:
         partner = trace(lay_out(tiles, edge)).partner
@@ -89,12 +110,18 @@ def generate_spaghetti(
         name: getattr(options, name)
         for name in ("overpass", "exponent", "plain", "loops", "effort")
     }
-    design = Spaghetti(tiles, edge, seed=seed, settings=settings | drawn, message=message)
+    design = Spaghetti(tiles, edge, None, seed, settings | drawn, message, starred)
     if edge.paths > 1:
         notes.note(strength.of_pairs(edge.paths, design.has_overpasses, drawn).statement)
     if options.fair and len(seed) < _UNGUESSABLE_SEED:
         notes.note("Whoever guesses the seed has the answer. For a real hunt, leave out --seed.")
     return design
+
+
+def _picture(options: SpaghettiOptions) -> "Picture":
+    from labyrinth.model.picture import Picture
+
+    return Picture("reveal", options.reveal, _LEAST_THICKNESS[options.cells])
 
 
 def _entrances(choices: Choices, plot: Plot) -> Entrances:

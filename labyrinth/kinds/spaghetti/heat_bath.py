@@ -34,6 +34,7 @@ class Goal(NamedTuple):
     overpasses: int  # how many there should be; 0 forbids them
     slack: float  # how far that count may stray before OFF_MIX applies
     longest_run: int
+    teams: Array  # for each label; paths exchange strands only within a team
 
 
 def run(board: Board, network: Network, goal: Goal, schedule: Array, state: Array) -> None:
@@ -104,6 +105,8 @@ def _choose(
             gain -= adding * (new_kind == OVERPASS) + removing * (kind == OVERPASS)
             gain += noise[rng.bits(state) >> np.uint64(64 - _NOISE_BITS)]
             if gain <= best or (new_kind == OVERPASS and goal.overpasses == 0):
+                continue
+            if goal.teams[label] != goal.teams[ports[one, END]]:
                 continue
             if mending and ports[one, END] != goal.wanted[label]:
                 continue

@@ -12,10 +12,13 @@ _SHARE = 0.12  # of each path that goes into loops
 _LONGEST = 60
 
 
-def cut_loops(tiles: Array, boundary: Boundary) -> Array:
+def cut_loops(tiles: Array, boundary: Boundary, spared: tuple[int, ...]) -> Array:
+    """The paths from `spared` labels stay whole."""
     board = lay_out(tiles, boundary)
     partner = trace(board).partner
-    starts = board.endpoints[np.arange(len(partner)) < partner]
+    labels = np.arange(len(partner))
+    is_spared = np.isin(labels, spared) | np.isin(partner, spared)
+    starts = board.endpoints[(labels < partner) & ~is_spared]
     _cut(
         board, starts, np.full(len(board.tiles), -1, np.int32), np.zeros(len(board.tiles), np.uint8)
     )

@@ -12,7 +12,7 @@ from labyrinth.kinds.spaghetti import trade
 from labyrinth.kinds.spaghetti.anneal import FORBIDDEN, Task, cooling, follow
 from labyrinth.kinds.spaghetti.board import Board, grid_of, lay_out
 from labyrinth.kinds.spaghetti.heat_bath import LENGTH, MEND, MIX, OFF_MIX, RUN, WEIGHTS
-from labyrinth.kinds.spaghetti.network import LINK, Network, ends, fold
+from labyrinth.kinds.spaghetti.network import LINK, Network, fold
 from labyrinth.kinds.spaghetti.route import MOST_VISITS, Ground, Terms, pairs_to_join, route, survey
 from labyrinth.kinds.spaghetti.scatter import scatter
 
@@ -29,11 +29,6 @@ _COSTLY_NODES, _TOLERABLE = 50_000, 0.7  # So large a network is reheated only f
 class Built(NamedTuple):
     tiles: Array  # rows x cols
     shortest: float
-
-    @classmethod
-    def of(cls, board: Board, network: Network) -> "Built":
-        lengths = ends(network)[1]
-        return cls(grid_of(board).copy(), float(lengths.min() / lengths.mean()))
 
 
 def build(task: Task, wanted: Array, state: Array) -> Built | None:
@@ -54,7 +49,7 @@ def build(task: Task, wanted: Array, state: Array) -> Built | None:
         kinds = route(network, ground, legs, _passes(task, network, is_last), prices, state)
         if kinds is not None:
             board.tiles[network.cells] = kinds
-            return _balance(
+            return balance(
                 task, scatter(task.boundary, task.mix, state, board.tiles), wanted, state
             )
     return None
@@ -104,7 +99,7 @@ def _with_detours(
     return np.array(legs)
 
 
-def _balance(task: Task, board: Board, wanted: Array, state: Array) -> Built:
+def balance(task: Task, board: Board, wanted: Array, state: Array) -> Built:
     goal, best = task.goal._replace(wanted=wanted.astype(np.int64)), Built(board.tiles, 0)
     for reheats in range(int(_REHEATS * min(task.effort, 1)) + 1):
         network = task.network(board, state)
@@ -113,7 +108,11 @@ def _balance(task: Task, board: Board, wanted: Array, state: Array) -> Built:
             follow(board, network, goal, _trades(task, network), state, trade.run)
         else:
             follow(board, network, goal, double_moves(task, network), state)
-        best = max(best, Built.of(board, network), key=lambda built: built.shortest)
+        best = max(
+            best,
+            Built(grid_of(board).copy(), task.shortest(network)),
+            key=lambda built: built.shortest,
+        )
         enough = BALANCED if len(network.cells) < _COSTLY_NODES else _TOLERABLE
         if best.shortest >= enough or task.exponent >= 1:
             break

@@ -9,6 +9,7 @@ from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.files import read_text
 from labyrinth.base.options import choice, file_path, number, option, switch, text, whole_number
 from labyrinth.hunt.answers import Pairs, format_pairs, parse_pairs
+from labyrinth.model.options import figure
 
 CELLS = ("square", "hex", "polar")
 MAX_RINGS = 500
@@ -78,6 +79,9 @@ class SpaghettiOptions:
     )
     matching: Pairs | None = option(
         None, pairs_of, "FILE", "Build the labyrinth to the answer in this file."
+    )
+    reveal: object = option(
+        None, figure, "FIGURE", "A few marked lines, once coloured in, draw this figure."
     )
     message: str | None = option(
         None, text, "TEXT", "Numbered starts lead to letters that spell this."

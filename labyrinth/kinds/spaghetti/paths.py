@@ -16,9 +16,10 @@ class Paths:
         spelling: Message | None,
         printed: list[str],
         erases_loops: bool,
+        reveal: tuple[int, ...] = (),
     ) -> None:
         self.tiles, self.boundary, self.erases_loops = tiles, boundary, erases_loops
-        self.spelling, self.printed = spelling, printed
+        self.spelling, self.printed, self.reveal = spelling, printed, reveal
         self._board = lay_out(tiles, boundary)
         self._trace = trace(self._board)
         self.partner = self._trace.partner

@@ -78,6 +78,23 @@ def route(
     state: Array,
 ) -> Array | None:
     """Each node's type along the routes, and 0 elsewhere; None if no routing was found."""
+    steps = route_steps(network, ground, ends, passes, prices, state)
+    if steps is None:
+        return None
+    kinds = np.zeros_like(network.kinds)
+    kinds[steps[:, _ENTRY] >> 2] = steps[:, _ENTRY] ^ steps[:, _EXIT]
+    return kinds
+
+
+def route_steps(
+    network: Network,
+    ground: Ground,
+    ends: Array,
+    passes: Sequence[Terms],
+    prices: Array,
+    state: Array,
+) -> Array | None:
+    """The ports by which the routes enter and leave each node that they pass."""
     ports = len(network.ports)
     links = np.ascontiguousarray(network.ports[:, LINK])
     search = _Search(
@@ -105,9 +122,7 @@ def route(
         steps = np.concatenate(routes)
         contested = steps[search.users[steps[:, _EDGE]] > 1, _EDGE]
         if not len(contested):
-            kinds = np.zeros_like(network.kinds)
-            kinds[steps[:, _ENTRY] >> 2] = steps[:, _ENTRY] ^ steps[:, _EXIT]
-            return kinds
+            return steps[:, :_EDGE]
         search.price[contested] += _PRICE_RISE
     return None
 

@@ -22,14 +22,25 @@ class Mix(NamedTuple):
     longest_run: int
 
 
-def scatter(boundary: Boundary, mix: Mix, state: Array, routed: Array | None = None) -> Board:
-    """A random board. Non-zero `routed` tiles are laid first; merging keeps their pairing."""
+def scatter(
+    boundary: Boundary,
+    mix: Mix,
+    state: Array,
+    routed: Array | None = None,
+    fixed: Array | None = None,
+) -> Board:
+    """A random board. Non-zero `routed` tiles are laid first; merging keeps their pairing.
+
+    It leaves `fixed` tiles as they are.
+    """
     board = lay_out(boundary.inside, boundary)
     board.tiles[:] *= _UNSET
     if routed is not None:
         np.copyto(board.tiles, routed, where=routed > 0)
     _randomise(board, mix, state)
     traced = trace(board)
+    if fixed is not None:
+        traced.owner.reshape(-1, 2)[fixed] = 0
     parent = np.arange(traced.curves, dtype=np.int32)
     parent[: len(board.endpoints)] = 0  # Paths count as one curve: only loops are merged.
     surplus = int(np.count_nonzero(board.tiles == OVERPASS)) - mix.overpasses

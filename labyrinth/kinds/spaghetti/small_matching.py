@@ -10,7 +10,7 @@ import numpy as np
 from labyrinth.base import rng
 from labyrinth.base.arrays import Array
 from labyrinth.kinds.spaghetti.anneal import Task, follow
-from labyrinth.kinds.spaghetti.board import lay_out
+from labyrinth.kinds.spaghetti.board import grid_of, lay_out
 from labyrinth.kinds.spaghetti.matching import BALANCED, Built, double_moves
 from labyrinth.kinds.spaghetti.network import fold
 from labyrinth.kinds.spaghetti.route import Terms, pairs_to_join, route, survey
@@ -41,9 +41,9 @@ def build(task: Task, wanted: Array, state: Array) -> Built | None:
     for _ in range(_CYCLES):
         network = task.network(board, state)
         follow(board, network, goal, double_moves(task, network), state)
-        if (built := Built.of(board, network)).shortest >= BALANCED:
+        if task.shortest(network) >= BALANCED:
             break
-    return built
+    return Built(grid_of(board), task.shortest(network))
 
 
 def _terms(task: Task, done: int) -> Terms:

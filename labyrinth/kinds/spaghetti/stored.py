@@ -41,7 +41,9 @@ def from_fields(fields: dict[str, Any]) -> Spaghetti:
         for name in ("title", "seed")
     )
     message = None if fields.get("message") is None else _message(fields["message"], len(endpoints))
-    design = Spaghetti(tiles, boundary, title, seed, settings, message)
+    design = Spaghetti(
+        tiles, boundary, title, seed, settings, message, _reveal(fields, len(endpoints))
+    )
     if message and not message.is_spelled(design.solve().partner):
         raise LabyrinthError("its paths do not spell its message")
     return design
@@ -94,6 +96,13 @@ def _check_edge(boundary: Boundary) -> None:
         if len(wrong):
             row, col, side = boundary.locate(wrong[0])
             raise LabyrinthError(f"port {row},{col},{SIDES[side]} {fault}")
+
+
+def _reveal(fields: dict[str, Any], labels: int) -> tuple[int, ...]:
+    marked = fields.get("reveal", [])
+    if isinstance(marked, list) and all(type(n) is int and 0 <= n < labels for n in marked):
+        return tuple(marked)
+    raise LabyrinthError("'reveal' must be a list of labels")
 
 
 def _is_one_letter(label: str) -> bool:

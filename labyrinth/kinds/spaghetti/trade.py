@@ -62,7 +62,9 @@ def _list_meetings(
         meeting = meetings[index]
         meeting[_OWN], meeting[_OWN_FAR] = own, ports[own, FAR]
         meeting[_OTHER], meeting[_OTHER_FAR] = other, ports[other, FAR]
-        meeting[_EARLIER], latest[ports[other, END]] = latest[ports[other, END]], index
+        meeting[_EARLIER] = latest[ports[other, END]]
+        if goal.teams[label] == goal.teams[ports[other, END]]:
+            latest[ports[other, END]] = index
         meeting[_EXCESS] = _excess(board, network, goal, own >> 2) if kind == OVERPASS else 0
     for index in range(count):
         latest[ports[meetings[index, _OTHER], END]] = -1

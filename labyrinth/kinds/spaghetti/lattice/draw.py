@@ -20,7 +20,7 @@ _SPAN = 0.1  # Unbroken, a lower strand runs straight for this far on each side 
 def frame(outline: Outline, style: str, labels: tuple[str, ...], rings: tuple[bool, ...]) -> Frame:
     _, marks, ways = outline.stubs
     # Labels keep off the rim's lines, and need not keep off the squares that those cut through.
-    near = np.pad(outline.mesh.lattice.inside, 1)
+    near = np.pad(outline.squares, 1)
     inside = near[1:-1, 1:-1] & near[:-2, 1:-1] & near[2:, 1:-1] & near[1:-1, :-2] & near[1:-1, 2:]
     marked, rim = ends(labels, xy(marks), xy(ways).round(6), rings), _styled(outline.rim[0], style)
     return framed(inside, marked, rim.segments()[0], style, outline.cells)

@@ -32,6 +32,10 @@ class Outline(Boundary):
         return self.mesh.lattice.plan.room
 
     @property
+    def squares(self) -> Array:
+        return self.mesh.lattice.inside
+
+    @property
     def links(self) -> Array:
         return self.mesh.links
 

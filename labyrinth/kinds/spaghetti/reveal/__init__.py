@@ -1,0 +1,1 @@
+"""Hidden pictures: a few lines that, once coloured in, draw a figure."""

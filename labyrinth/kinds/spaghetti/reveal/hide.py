@@ -1,0 +1,137 @@
+"""Attempts at hiding a figure, until one is clear when solved and unseen before."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from labyrinth.base import notes, rng
+from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError, plural
+from labyrinth.kinds.spaghetti import matching
+from labyrinth.kinds.spaghetti.anneal import Task, settle
+from labyrinth.kinds.spaghetti.board import lay_out
+from labyrinth.kinds.spaghetti.boundary import Boundary
+from labyrinth.kinds.spaghetti.reveal.answering import route_answer
+from labyrinth.kinds.spaghetti.reveal.canvas import Canvas
+from labyrinth.kinds.spaghetti.reveal.threads import Threads
+from labyrinth.kinds.spaghetti.scatter import scatter
+from labyrinth.kinds.spaghetti.trace import longest_run, trace
+from labyrinth.model.picture import Picture
+
+_USUAL_LENGTH, _LONGEST = 4.0, 5.0  # of a picture's line, in even lengths
+_TILES_IN_ALL_ATTEMPTS = 60_000
+_FEWEST_ATTEMPTS, _MOST_ATTEMPTS = 3, 24
+# What ends the search at once, and what is still accepted.
+_CLEAR, _LEGIBLE = 0.84, 0.7
+_HIDDEN = 0.05
+_BALANCED = 0.8
+
+
+class Hidden(NamedTuple):
+    tiles: Array
+    labels: tuple[int, ...]  # one end of each of the picture's lines
+    clarity: float  # the lesser of their share in the figure, and the figure's share in them
+    showing: float  # the most by which a type of tile is commoner in the figure, or rarer
+    shortest: float  # of the other lines, as a share of their mean
+    straight: int  # by how much the longest run of overpasses is too long
+
+    @property
+    def flaw(self) -> float:
+        return (
+            4 * max(0, _CLEAR - self.clarity)
+            + 4 * max(0, self.showing - _HIDDEN)
+            + max(0, _BALANCED - self.shortest)
+            + 0.03 * max(0, self.straight)
+        )
+
+
+class Hider:
+    """Refuses at once what cannot be hidden."""
+
+    def __init__(self, picture: Picture, edge: Boundary) -> None:
+        if edge.paths < 2:
+            raise LabyrinthError(
+                "--reveal needs one line for the picture and another for the rest. Raise --paths."
+            )
+        self.picture, self.canvas = picture, Canvas(edge, picture)
+        if not 0 < self.canvas.figure.sum() < 0.9 * self.canvas.filled.sum():
+            raise LabyrinthError(
+                f"The figure {picture.figure.name} fills the puzzle's shape, so nothing would "
+                "stand out. Use another figure, or give it a white margin."
+            )
+
+    def hide(self, task: Task, wanted: Array | None, state: Array) -> Hidden:
+        """The first of several attempts that has no flaw, or else the best."""
+        paths, found = task.boundary.paths, list[Hidden]()
+        lines = math.ceil(self.canvas.figure.sum() / task.tiles * paths / _USUAL_LENGTH)
+        enough = min(max(_TILES_IN_ALL_ATTEMPTS // task.tiles, _FEWEST_ATTEMPTS), _MOST_ATTEMPTS)
+        for attempt in range(3 * enough):
+            # Another line shortens the rest, and brings a new division of the ground.
+            more = attempt % 2 if found else attempt % 4
+            hidden = self._attempt(task, wanted, min(lines + more, paths - 1), state)
+            found += [hidden] if hidden else []
+            if (hidden and not hidden.flaw) or (found and attempt + 1 >= enough):
+                break
+        best = min(found, key=lambda one: (one.clarity < _LEGIBLE, one.flaw), default=None)
+        if best is None or best.clarity < _LEGIBLE:
+            if wanted is None:
+                raise self.picture.too_fine(task.boundary.room, 1.5)
+            raise LabyrinthError(
+                "The pairs of this answer would have to cross the picture, and would spoil it. "
+                f"Try {task.boundary.enlarged(2)}, or fewer paths."
+            )
+        notes.note(
+            f"The picture is drawn by the {plural(len(best.labels), 'line')} with a star. Of the "
+            f"others, the shortest is {best.shortest:.0%} of their mean."
+        )
+        if best.shortest < matching.SOUND:
+            notes.warn(
+                "the picture hems in a path, and leaves it short. Lower --paths, raise --overpass, "
+                "or give the figure a white margin."
+            )
+        return best
+
+    def _attempt(self, task: Task, wanted: Array | None, lines: int, state: Array) -> Hidden | None:
+        threads = Threads(self.canvas, task.share > 0, state)
+        if wanted is None:
+            chosen, routed = threads.lead_out(lines), np.uint8(0)
+        else:
+            chosen, routed = route_answer(task, threads, wanted, lines) or (None, np.uint8(0))
+        if chosen is None or not threads.complete():
+            return None
+        ports = threads.coloured.reshape(-1, 4) & self.canvas.filled[:, None]
+        # Where two ports are the picture's, they must be joined.
+        forced = np.bitwise_xor.reduce(ports * np.arange(4, dtype=np.uint8), axis=1)
+        board = scatter(
+            task.boundary, task.mix, state, np.where(forced, forced, routed), forced > 0
+        )
+        strands = ports.sum(axis=1) / 2
+        task = replace(task, apart=tuple(np.flatnonzero(chosen)), reserved=int(strands.sum()))
+        if wanted is None:
+            tiles = settle(task, board, state)[1]
+        elif np.array_equal(trace(board).partner, wanted):
+            tiles = matching.balance(task, board, wanted, state).tiles
+        else:
+            return None
+        board, figure = lay_out(tiles, task.boundary), self.canvas.figure
+        traced = trace(board)
+        if traced.length[chosen].max() > _LONGEST * traced.length.mean():
+            return None
+        # The marked end is either one, or its number would say on which side its partner lies.
+        draws, others = rng.uniforms(state, len(chosen)), traced.length[~chosen]
+        return Hidden(
+            tiles,
+            tuple(np.flatnonzero(chosen & (draws > draws[traced.partner])).tolist()),
+            float(strands[figure].sum() / max(strands.sum(), 2 * figure.sum())),
+            float(np.abs(_mix(board.tiles[figure]) - _mix(board.tiles[~figure])).max()),
+            float(others.min() / others.mean()),
+            longest_run(board) - task.mix.longest_run,
+        )
+
+
+def _mix(tiles: Array) -> Array:
+    counts = np.bincount(tiles, minlength=4)[1:]
+    shares: Array = counts / max(1, counts.sum())
+    return shares
