@@ -14,8 +14,10 @@ from labyrinth.model.silhouette import Silhouette, read_figure
 
 MAX_PICTURE_TILES = 1_000_000
 
-_COMFORT = 1.5  # times the least thickness
+_COMFORT, _EASE = 1.5, 2.3  # times the least thickness
+_TILES_AT_EASE = 2_500  # A grid grows past comfort, towards ease, while it has fewer.
 _MOST_FILLED = 0.9
+_NO_MARGIN = 0.9  # of a picture, within the bounds of its figure
 _MOST_LOST = 0.02
 _MARGIN_ROWS = 8
 
@@ -41,12 +43,17 @@ class Picture:
 
     def size(self, usual: Size, keeps_shape: bool) -> Size:
         """The usual grid, or a larger one if the figure could not be read on that."""
-        growth = _COMFORT * self.least / self._thickness(usual)
+        size = self._grown(usual, keeps_shape, _COMFORT)
+        spare = math.sqrt(_TILES_AT_EASE / math.prod(size)) * self._thickness(size) / self.least
+        return self._grown(usual, keeps_shape, min(max(spare, _COMFORT), _EASE))
+
+    def _grown(self, usual: Size, keeps_shape: bool, times: float) -> Size:
+        growth = times * self.least / self._thickness(usual)
         if growth <= 1:
             return usual
         if keeps_shape:
             return math.ceil(usual[0] * growth), math.ceil(usual[1] * growth)
-        cols = math.ceil(_COMFORT * self.least / self.figure.stroke)
+        cols = math.ceil(times * self.least / self.figure.stroke)
         rows = max(math.ceil(cols / self.figure.aspect) + _MARGIN_ROWS, cols // 3)
         return max(cols, rows // 3), rows
 
@@ -63,7 +70,8 @@ class Picture:
             )
         if self._thickness((cols, rows)) < self.least:
             raise self.too_fine((cols, rows))
-        shrinks = not ground.all() and dark.getbbox() == (0, 0, *dark.size)
+        drawn = dark.crop(dark.getbbox())
+        shrinks = not ground.all() and math.prod(drawn.size) > _NO_MARGIN * math.prod(dark.size)
         tried = []
         for inset in np.arange(0, 0.26 if shrinks else 0.01, 0.0125):
             top, left = round(inset * rows), round(inset * cols)

@@ -1,4 +1,4 @@
-"""Spaghetti on rings, against squares."""
+"""Spaghetti on rings against squares, and a hidden picture against none."""
 
 from functools import partial
 
@@ -21,3 +21,8 @@ def measure():
             for grid in ("--cells polar --rings 133", "--size 316x316")
         )
         yield f"The same, whole command to .{suffix} with its key (s)", ours, square, 5
+    ours, plain = (
+        command(f"generate --size 200x100 --paper a2 --seed 0 -o x.pdf {more}", 3)[0]
+        for more in ("--reveal text:OPEN", "")
+    )
+    yield "`generate --reveal` on 200×100 (s), against an ordinary command", ours, plain, 3

@@ -36,15 +36,22 @@ _CROWDED = 0.8  # of the ports; with more endpoints, lines run straight across
 _GIVE_A_GRID = {"size", "pitch", "viewing_distance"}
 _PATHS_PER_SIDE = 0.9
 _LEAST_THICKNESS = {"square": 3, "hex": 3.5, "polar": 4.5}  # of a hidden figure, in grid units
+_SIDE_FOR_A_PICTURE = 1.8  # for each path of a chosen answer, many of which must cross it
 _LEAST_DECOY_PATHS = 4
 _UNGUESSABLE_SEED = 20  # characters
 
 
 def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
     options = choices.of(SpaghettiOptions)
+    if options.cells != "square":
+        size = ground.sized(choices, size, keeps_shape)
     if options.reveal is not None:
         size = _picture(options).size(size, keeps_shape or options.cells == "polar")
-    return size if options.cells == "square" else ground.sized(choices, size, keeps_shape)
+        if options.fair or options.matching:
+            paths = len(options.matching or ()) or _unlimited_paths(choices)
+            growth = max(1, _SIDE_FOR_A_PICTURE * paths / math.sqrt(math.prod(size)))
+            size = round(growth * size[0]), round(growth * size[1])
+    return size
 
 
 def draft(choices: Choices, plot: Plot) -> Draft:

@@ -8,7 +8,7 @@ from labyrinth.base.arrays import Array
 from labyrinth.geometry import rasters
 from labyrinth.kinds.spaghetti.boundary import close_slots
 
-_NICKS = 0.02  # of the tiles; filling no more than this changes no outline
+_NICKS, _LEAST_NICKS = 0.05, 10  # of the tiles; filling no more than this changes no outline
 _RING = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
 
 _Place = tuple[int, int]
@@ -18,7 +18,8 @@ def with_room(inside: Array, strict: bool) -> Array:
     """Nicks in the outline are filled, unless `strict`. Other gaps, and all holes, are widened."""
     closed = close_slots(inside)
     added = closed & ~inside
-    if not (strict or (added & rasters.holes(inside)).any() or added.sum() > _NICKS * inside.sum()):
+    most = max(_NICKS * inside.sum(), _LEAST_NICKS)
+    if not (strict or (added & rasters.holes(inside)).any() or added.sum() > most):
         inside = closed
     tiles = np.pad(inside, 2)
     may_change = np.pad(np.ones_like(inside), 2)

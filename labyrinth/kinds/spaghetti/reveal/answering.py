@@ -14,10 +14,8 @@ _PASSES = 80
 _PRICE = 3  # of a thread's cost, beside the router's 1 for each edge
 
 
-def route_answer(
-    task: Task, threads: Threads, wanted: Array, lines: int
-) -> tuple[Array, Array] | None:
-    """Which labels are the picture's, and the type of each tile on a route."""
+def route_answer(task: Task, threads: Threads, wanted: Array, lines: int) -> Array | None:
+    """Lay the routes, and return which labels are the picture's."""
     state, board = threads.state, lay_out(task.boundary.inside, task.boundary)
     network = fold(board, task.tiles, state)
     ground = survey(task.boundary, board, network, task.mix.longest_run)
@@ -26,7 +24,7 @@ def route_answer(
     firsts = firsts[rng.permutation(state, len(firsts))]
     straight = 0.5 if task.share > 0 else np.inf
     passes = [Terms(3 + n, 2.0, straight, 20.0, 10 + 2 * n, n == 0) for n in range(_PASSES)]
-    kinds, links = np.zeros_like(board.tiles), network.ports[:, LINK]
+    links = network.ports[:, LINK]
     for colour, labels in ((True, firsts[:lines]), (False, firsts[lines:])):
         pairs = network.starts[np.column_stack([labels, wanted[labels]])]
         homes = np.searchsorted(network.cells, threads.homes(colour, len(pairs)))
@@ -37,10 +35,10 @@ def route_answer(
         steps = route_steps(network, ground, legs, passes, prices, state)
         if steps is None:
             return None
-        kinds[network.cells[steps[:, 0] >> 2]] = (steps[:, 0] ^ steps[:, 1]) & 3
+        threads.routed[network.cells[steps[:, 0] >> 2]] = (steps[:, 0] ^ steps[:, 1]) & 3
         threads.lay(ports[steps.ravel()], colour)
         links[steps.ravel()] = -1
-    return np.isin(np.minimum(wanted, np.arange(len(wanted))), firsts[:lines]), kinds
+    return np.isin(np.minimum(wanted, np.arange(len(wanted))), firsts[:lines])
 
 
 def _by_way_of(

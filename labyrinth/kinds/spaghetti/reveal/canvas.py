@@ -32,7 +32,6 @@ class Canvas:
         self.leaves = (self._odd[ports >> 2] > 0) ^ np.isin(ports & 3, (WEST, EAST))
         self.places = np.zeros((len(board.tiles), 2))
         self.places[self.filled] = edge.centres(np.flatnonzero(self.filled))
-        self._squares = tuple(np.floor(self.places).astype(int).T[::-1])
         self._ground = edge.squares
         self._shades = picture.cover(self._ground)
         shares = ndimage.map_coordinates(self._shades, self.places.T[::-1] - 0.5, order=1)
@@ -42,13 +41,33 @@ class Canvas:
 
     def homes(self, in_figure: bool, count: int, turn: float) -> Array:
         """A tile in each of `count` equal shares of the figure, or of the rest."""
-        tiles = np.flatnonzero(self.filled & (self.figure == in_figure))
-        piece = ndimage.label(self._ground & ((self._shades >= 0.5) == in_figure))[0][self._squares]
+        tiles, piece = self._pieces(in_figure)
         places = self.places[tiles] @ [1, 1j] * np.exp(2j * np.pi * turn)
         band = places.imag // math.sqrt(len(tiles) / count)
-        order = np.lexsort((places.real * (-1) ** band, band, piece[tiles]))
-        homes: Array = tiles[order[((np.arange(count) + 0.5) * len(tiles) / count).astype(int)]]
+        order = np.lexsort((places.real * (-1) ** band, band, piece))
+        picks = _spread(len(tiles), count) if in_figure else _shared_out(np.bincount(piece), count)
+        homes: Array = tiles[order[picks]]
         return homes
+
+    def lines_needed(self, longest: float) -> int:
+        """So many that none need be `longest` even lengths, and each large piece has its own."""
+        piece = np.sort(self._pieces(True)[1])
+        lengths = np.bincount(piece) * self.edge.paths / self.filled.sum()
+        least = math.ceil(float(lengths.sum()) / longest)
+        for lines in range(least, self.edge.paths // 2):
+            homes = np.bincount(piece[_spread(len(piece), lines)], minlength=len(lengths))
+            if np.all(lengths <= np.maximum(longest * homes, 1)):
+                return lines
+        return least
+
+    def _pieces(self, in_figure: bool) -> tuple[Array, Array]:
+        """The tiles, and the piece of each. Pieces are numbered along the grid's longer side."""
+        tiles = np.flatnonzero(self.filled & (self.figure == in_figure))
+        ground = self._ground & ((self._shades >= 0.5) == in_figure)
+        is_wide = ground.shape[1] > ground.shape[0]
+        pieces = ndimage.label(ground.T)[0].T if is_wide else ndimage.label(ground)[0]
+        col, row = np.floor(self.places[tiles]).astype(int).T
+        return tiles, ndimage.maximum_filter(pieces, 3)[row, col]
 
     def _faces(self, colour: int) -> Array:
         """For each port, which space of this colour on a chessboard of spaces it borders, or 0.
@@ -61,3 +80,16 @@ class Canvas:
         face = trace(board).owner[2 * tile + ((side != 0) & (side != board.tiles[tile]))]
         face[face < len(board.endpoints)] = 0
         return np.where(np.bincount(face)[face] <= _LARGEST_FACE, face, 0)
+
+
+def _spread(total: int, count: int) -> Array:
+    return (2 * np.arange(count) + 1) * total // (2 * count)
+
+
+def _shared_out(areas: Array, count: int) -> Array:
+    """The same, but each home goes where it has the most ground. A cramped path stays short."""
+    counts = np.zeros_like(areas)
+    for _ in range(count):
+        counts[(areas / (counts + 1)).argmax()] += 1
+    starts = np.cumsum(areas) - areas
+    return np.concatenate([starts[n] + _spread(areas[n], counts[n]) for n in counts.nonzero()[0]])

@@ -1,6 +1,5 @@
 """Attempts at hiding a figure, until one is clear when solved and unseen before."""
 
-import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,13 +19,14 @@ from labyrinth.kinds.spaghetti.scatter import scatter
 from labyrinth.kinds.spaghetti.trace import longest_run, trace
 from labyrinth.model.picture import Picture
 
-_USUAL_LENGTH, _LONGEST = 4.0, 5.0  # of a picture's line, in even lengths
-_TILES_IN_ALL_ATTEMPTS = 60_000
-_FEWEST_ATTEMPTS, _MOST_ATTEMPTS = 3, 24
+_USUAL_LENGTH, _LONGEST = 4.3, 5.0  # of a picture's line, in even lengths
+_TILES_IN_ALL_ATTEMPTS = 24_000
+_MOST_ATTEMPTS, _MOST_FAILURES = 16, 8
 # What ends the search at once, and what is still accepted.
-_CLEAR, _LEGIBLE = 0.84, 0.7
+_CLEAR, _LEGIBLE = 0.88, 0.7
 _HIDDEN = 0.05
-_BALANCED = 0.8
+_BALANCED = 0.85
+_TOLERABLE = 0.3  # flaw; with more, the search goes on for longer
 
 
 class Hidden(NamedTuple):
@@ -36,14 +36,16 @@ class Hidden(NamedTuple):
     showing: float  # the most by which a type of tile is commoner in the figure, or rarer
     shortest: float  # of the other lines, as a share of their mean
     straight: int  # by how much the longest run of overpasses is too long
+    near: int  # pairs that a solver would guess first
 
     @property
     def flaw(self) -> float:
         return (
             4 * max(0, _CLEAR - self.clarity)
             + 4 * max(0, self.showing - _HIDDEN)
-            + max(0, _BALANCED - self.shortest)
+            + 2 * max(0, _BALANCED - self.shortest)
             + 0.03 * max(0, self.straight)
+            + 0.15 * min(self.near, 2)
         )
 
 
@@ -65,14 +67,15 @@ class Hider:
     def hide(self, task: Task, wanted: Array | None, state: Array) -> Hidden:
         """The first of several attempts that has no flaw, or else the best."""
         paths, found = task.boundary.paths, list[Hidden]()
-        lines = math.ceil(self.canvas.figure.sum() / task.tiles * paths / _USUAL_LENGTH)
-        enough = min(max(_TILES_IN_ALL_ATTEMPTS // task.tiles, _FEWEST_ATTEMPTS), _MOST_ATTEMPTS)
-        for attempt in range(3 * enough):
+        lines = self.canvas.lines_needed(_USUAL_LENGTH)
+        enough = min(max(_TILES_IN_ALL_ATTEMPTS // task.tiles, 1), _MOST_ATTEMPTS)
+        for attempt in range(max(2 * enough, _MOST_FAILURES)):
             # Another line shortens the rest, and brings a new division of the ground.
             more = attempt % 2 if found else attempt % 4
             hidden = self._attempt(task, wanted, min(lines + more, paths - 1), state)
             found += [hidden] if hidden else []
-            if (hidden and not hidden.flaw) or (found and attempt + 1 >= enough):
+            flaw = min((one.flaw for one in found), default=np.inf)
+            if flaw <= (_TOLERABLE if attempt + 1 >= enough else 0):
                 break
         best = min(found, key=lambda one: (one.clarity < _LEGIBLE, one.flaw), default=None)
         if best is None or best.clarity < _LEGIBLE:
@@ -96,23 +99,23 @@ class Hider:
     def _attempt(self, task: Task, wanted: Array | None, lines: int, state: Array) -> Hidden | None:
         threads = Threads(self.canvas, task.share > 0, state)
         if wanted is None:
-            chosen, routed = threads.lead_out(lines), np.uint8(0)
+            chosen = threads.lead_out(lines)
         else:
-            chosen, routed = route_answer(task, threads, wanted, lines) or (None, np.uint8(0))
+            chosen = route_answer(task, threads, wanted, lines)
         if chosen is None or not threads.complete():
             return None
         ports = threads.coloured.reshape(-1, 4) & self.canvas.filled[:, None]
         # Where two ports are the picture's, they must be joined.
         forced = np.bitwise_xor.reduce(ports * np.arange(4, dtype=np.uint8), axis=1)
         board = scatter(
-            task.boundary, task.mix, state, np.where(forced, forced, routed), forced > 0
+            task.boundary, task.mix, state, np.where(forced, forced, threads.routed), forced > 0
         )
         strands = ports.sum(axis=1) / 2
         task = replace(task, apart=tuple(np.flatnonzero(chosen)), reserved=int(strands.sum()))
         if wanted is None:
-            tiles = settle(task, board, state)[1]
+            (merit, _), tiles = settle(task, board, state)
         elif np.array_equal(trace(board).partner, wanted):
-            tiles = matching.balance(task, board, wanted, state).tiles
+            merit, tiles = 0, matching.balance(task, board, wanted, state).tiles
         else:
             return None
         board, figure = lay_out(tiles, task.boundary), self.canvas.figure
@@ -128,6 +131,7 @@ class Hider:
             float(np.abs(_mix(board.tiles[figure]) - _mix(board.tiles[~figure])).max()),
             float(others.min() / others.mean()),
             longest_run(board) - task.mix.longest_run,
+            -merit,
         )
 
 

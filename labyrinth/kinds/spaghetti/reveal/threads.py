@@ -5,6 +5,8 @@ then lead each endpoint to its line's share of the figure or of the background, 
 mend the tiles that are left with an odd count.
 """
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
@@ -30,23 +32,30 @@ class Threads:
         name = np.minimum(ports, self.twin)
         draws = rng.uniforms(state, len(ports))[name]
         self.toll = np.where(self.twin == ports, np.inf, np.exp(_WANDER * (draws - 0.5)))
-        self.toll[(canvas.cols + 2 * canvas.rows)[name >> 2] % _LONGEST_RUN == 0] *= 3
+        self.toll[(canvas.cols + 2 * canvas.rows)[name >> 2] % _LONGEST_RUN == 0] += 5
         self.coloured, self.laid = canvas.cover >= 0.5, np.zeros(len(ports), bool)
+        self.routed = np.zeros(len(canvas.filled), np.uint8)  # types that a chosen answer needs
         self._roughen()
 
     def lead_out(self, lines: int) -> Array | None:
         """Give this many lines to the figure and the rest to the ground; which labels are its."""
         canvas, ends = self.canvas, self.canvas.edge.endpoints
         chosen, homes = np.zeros(len(ends), bool), self.homes(True, lines)
-        for leaving in (True, False):
-            for home in homes:
-                beside = np.any([np.roll(chosen, step) for step in (-1, 0, 1)], axis=0)
+        # An end in the figure had better be the picture's, or its line would cut a notch.
+        in_figure = canvas.figure[ends >> 2]
+        labels = np.arange(len(ends))
+        for home in homes:
+            near = np.zeros(len(ends), bool)
+            for leaving in (True, False):
+                beside = (np.roll(chosen, 1) | np.roll(chosen, -1)) & ~in_figure
                 free = (canvas.leaves[ends] == leaving) & ~chosen
-                free = free & ~beside if np.any(free & ~beside) else free
+                free = free & ~beside & ~near if np.any(free & ~beside & ~near) else free
                 reached = self._lead(home[None], ends[free] >> 2, True, leaving)
                 if not reached:
                     return None
-                chosen[np.argmax(free & (ends >> 2 == reached[0]))] = True
+                label = np.argmax(free & (ends >> 2 == reached[0]))
+                chosen[label] = True
+                near = ((labels - label + 2) % len(ends) <= 4) & self.crossings
         self.coloured[ends] = chosen
         homes = self.homes(False, canvas.edge.paths - lines)
         for leaving in (True, False):
@@ -84,7 +93,7 @@ class Threads:
         self.coloured[one > 0] = False
         for face in (one, other, one) if self.crossings else (one,):
             gain = np.bincount(face, (2 * self.canvas.cover - 1) * (1 - 2 * self.coloured))
-            gain *= 4 / np.maximum(np.bincount(face), 1)
+            gain = 4 * gain / np.maximum(np.bincount(face), 1)
             chance = (gain > 3) + (gain > -3) / (1 + np.exp(-gain / _ROUGHNESS))
             self.coloured ^= (face > 0) & (rng.uniforms(self.state, len(gain)) < chance)[face]
 
@@ -98,13 +107,16 @@ class Threads:
             cost[self.canvas.leaves != leaving] = np.inf
         left, potential = cost.copy(), np.zeros(len(self.canvas.filled))
         used, waiting, reached = np.zeros_like(self.laid), ends.tolist(), []
+        limit = 1.0  # A search that goes about as far as the last ones is much the quickest.
         for home in progress.track(homes.tolist(), len(homes), "Threading"):
             if (end := home) not in waiting:
                 reduced = np.maximum(left + np.repeat(potential, 4) - potential[beyond], 0)
-                if not (found := cheapest(beyond, reduced, np.array([home]), np.array(waiting))):
+                search = partial(cheapest, beyond, reduced, np.array([home]), np.array(waiting))
+                if not (found := search(limit) or search(3 * limit) or search()):
                     continue
                 way, distance = found
                 end, back = int(beyond[way[-1]]), self.twin[way]
+                limit = (limit + 1.5 * distance[end]) / 2
                 potential += np.minimum(distance, distance[end])
                 used[way], used[back] = ~used[back], False
                 left[way] = np.where(used[way], np.inf, cost[way])

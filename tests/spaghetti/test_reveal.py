@@ -1,0 +1,172 @@
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+import labyrinth
+from labyrinth.jobs.load import loads
+from tests.commands import ROOT, saved
+from tests.oracles import pdf_text
+
+FINE = 10  # pixels a tile
+
+
+def picture(size, draw):
+    image = Image.new("L", (FINE * size[0], FINE * size[1]), 255)
+    draw(ImageDraw.Draw(image))
+    return image
+
+
+def heart(pen):
+    turn = np.linspace(0, 2 * np.pi, 200)
+    down = -(np.cos(turn[:, None] * [1, 2, 3, 4]) @ [13, -5, -2, -1])
+    pen.polygon(list(zip(140 + 120 * np.sin(turn) ** 3, 160 + 8.5 * down, strict=True)), 0)
+
+
+def word(pen):
+    pen.text((475, 165), "OPEN", 0, ImageFont.load_default(310), "mm", stroke_width=9)
+
+
+def ring(pen):
+    pen.ellipse((150, 30, 490, 370), outline=0, width=75)
+
+
+def dark_tiles(image):
+    return np.asarray(image.reduce(FINE)) < 128
+
+
+def strands_of(design):
+    """How many of each tile's strands the starred lines use."""
+    strands = np.zeros(design.tiles.shape)
+    for label in design.reveal:
+        np.add.at(strands, tuple(design.solve().path(label).T), 1)
+    return strands
+
+
+def clarity(design, figure):
+    strands = strands_of(design)
+    return strands[figure].sum() / max(strands.sum(), 2 * figure.sum())
+
+
+@pytest.mark.parametrize(("size", "draw"), [((28, 36), heart), ((95, 33), word), ((64, 40), ring)])
+def test_the_figure_shows_only_when_solved(size, draw):
+    image = picture(size, draw)
+    figure = dark_tiles(image)
+    for seed in range(10):
+        design = labyrinth.generate(size, reveal=image, seed=seed)
+        solution = design.solve()
+        assert clarity(design, figure) >= 0.8
+        for kind in (1, 2, 3):
+            share = design.tiles == kind
+            assert abs(share[figure].mean() - share[~figure].mean()) <= 0.08
+        lengths = np.array(solution.lengths)
+        others = lengths[[not {*pair} & {*design.reveal} for pair in solution.pairs]]
+        assert len(others) == design.paths - len(design.reveal)
+        assert lengths.max() <= 5 * lengths.mean()
+        assert others.min() >= 0.75 * others.mean()
+        assert solution.loops == 0
+
+
+def test_the_sheet_says_which_lines_and_the_key_shows_them(cli, referee):
+    image = picture((28, 36), heart)
+    image.save("heart.png")
+    made = cli("generate --size 28x36 --reveal heart.png --seed 1 -o x.png --dpi 100")
+    assert referee(saved("x.json"))["sha256"] == made["sha256"]
+    assert (saved("x.json")["version"], saved("x.json")["reveal"]) == (2, made["reveal"])
+    Path("heart.png").unlink()
+    cli("render x.json -o again.pdf")
+    assert "line that has a star" in " ".join(pdf_text("again.pdf").split())
+    ends = labyrinth.load("x.json").frame("line").ends
+    assert [n for n, end in enumerate(ends) if end.mark == "star"] == made["reveal"]
+    key = np.asarray(Image.open("x.key.png").convert("RGB")).astype(int)
+    red = (key[..., 0] > key[..., 1] + 130) & (key[..., 1] < 60)
+    rows = np.flatnonzero(red.mean(axis=1) > 0.25)
+    assert 0.3 < len(rows) / len(red) < 0.55
+
+
+@pytest.mark.parametrize("cells", ["hex", "polar"])
+def test_other_cells_hide_a_figure_too(cells):
+    image = picture((50, 50), lambda pen: pen.rectangle((130, 130, 370, 370), 0))
+    design = labyrinth.generate("50x50", cells=cells, reveal=image, seed=1)
+    solution, middle = design.solve(), np.divide(design.size, 2)
+    inside = [
+        (abs(solution.line(label) - middle) < 0.48 * middle).all(axis=1).sum()
+        for label, _ in solution.pairs
+    ]
+    lines = np.vstack([solution.line(label) for label in design.reveal])
+    drawn = (abs(lines - middle) < 0.48 * middle).all(axis=1)
+    assert min(drawn.mean(), drawn.sum() / sum(inside)) >= 0.75
+    assert solution.loops == 0
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "--mask circle",
+        "--width 4m --height 2.5m --opening 0.2m 0m 0.9m 2m",
+        "--overpass 0",
+        "--loops erase",
+        "--message LOVE",
+    ],
+)
+def test_it_goes_with_other_options_and_a_lock(cli, referee, settings):
+    made = cli(f"generate --reveal heart {settings} --seed 1 -o x.json")
+    assert referee(saved("x.json"))["sha256"] == made["sha256"]
+    design = labyrinth.load("x.json")
+    assert np.mean(strands_of(design)[strands_of(design) > 0] == 2) > 0.65
+    cli("lock --text prize --design x.json -o x.html")
+    assert cli("unlock x.html --answer x.key.txt")["correct"]
+
+
+def test_a_chosen_answer_is_kept(cli):
+    image = picture((64, 40), ring)
+    image.save("ring.png")
+    drawn = cli("generate --preset hunt --paths 12 --reveal ring.png --size 64x40 --seed 1 -o a.pdf")
+    assert saved("a.json")["settings"]["fair"]
+    built = cli("generate --matching a.key.txt --reveal ring.png --size 64x40 --seed 2 -o b.json")
+    assert built["answer"] == drawn["answer"]
+    for name in ("a.json", "b.json"):
+        assert clarity(labyrinth.load(name), dark_tiles(image)) >= 0.8
+
+
+def test_an_answer_that_would_spoil_the_picture_is_refused(cli):
+    Path("far.txt").write_text(" ".join(f"{n}-{n + 20}" for n in range(20)))
+    line = "generate --matching far.txt --reveal heart --seed 1 -o x.json"
+    remedy = re.search(r"Try (--size \w+)", cli.refuses(f"{line} --size 24x24"))[1]
+    assert cli(f"{line} {remedy}")["reveal"]
+
+
+def test_a_fine_figure_gets_a_larger_grid_or_names_one(cli):
+    line = "generate --reveal text:HI --seed 1 -o x.json --force"
+    remedy = re.search(r"(--size \w+) would do", cli.refuses(f"{line} --size 12x12"))[1]
+    assert cli(f"{line} {remedy}")["reveal"]
+    assert cli(line.replace("HI", "OPEN"))["cols"] > 80
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ("--reveal white.png", "white.png"),
+        ("--reveal black.png", "blank"),
+        ("--reveal nothing", "--reveal"),
+        ("--reveal heart --paths 1", "Raise --paths"),
+        ("--reveal heart --size 2000x2000", "limited"),
+    ],
+)
+def test_bad_input_is_refused(cli, settings, words):
+    for name in ("white", "black"):
+        Image.new("RGB", (40, 40), name).save(f"{name}.png")
+    assert words in cli.refuses(f"generate {settings} -o x.json")
+
+
+def test_a_stored_picture_opens_whole():
+    name = ROOT / "tests/samples/spaghetti-reveal-v2"
+    design, fields = labyrinth.load(f"{name}.json"), saved(f"{name}.json")
+    assert list(design.reveal) == fields["reveal"]
+    assert design.id in Path(f"{name}.key.txt").read_text()
+    for damage in ([99], [-1], "1", [True]):
+        with pytest.raises(labyrinth.LabyrinthError, match="damaged"):
+            loads(json.dumps(fields | {"reveal": damage}))
