@@ -111,7 +111,7 @@ def check(design_path: str, file: str, terse: bool, as_json: bool) -> int:
 )
 @output_flag("A solver's page if it ends in .html, and otherwise the lock alone.", required=True)
 @json_flag
-@flags("The page", SheetOptions, only=("title", "font", "style", "unaided"))
+@flags("The page", SheetOptions, only=("title", "font", "language", "words", "style", "unaided"))
 def lock(
     prize_path: str | None,
     text: str | None,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import Content
-from labyrinth.base.options import Choices
+from labyrinth.base.options import Choices, flag_name
 from labyrinth.formats import FORMATS
 from labyrinth.hunt.lock import seal
 from labyrinth.hunt.prize import Prize
@@ -32,9 +32,8 @@ def lock(
     choices, suffix = Choices(applies.accepted(flags, [SheetOptions])), path.suffix.lower()
     sheet, is_page = choices.of(SheetOptions), suffix in (".html", ".htm")
     if choices.flags and not is_page:
-        raise LabyrinthError(
-            "--title, --font, --style and --unaided apply to a solver's page. Write a .html file."
-        )
+        flag = flag_name(min(choices.flags))
+        raise LabyrinthError(f"{flag} applies to a solver's page. Write a .html file.")
     if path.name.lower().endswith(KEY_TEXT) or "document" in getattr(
         FORMATS.get(suffix), "writers", ()
     ):
@@ -47,10 +46,12 @@ def lock(
     content: Content = sealed.to_json().encode()
     if is_page:
         from labyrinth.formats import html
+        from labyrinth.jobs.render import voiced
         from labyrinth.layout import screen
 
-        shown = screen.compose(design, sheet.style or "line", sheet)
-        content = partial(html.write, shown, lock=sealed)
+        with sheet.voice():
+            shown = screen.compose(design, sheet.style or "line", sheet)
+        content = voiced(sheet, partial(html.write, shown, lock=sealed))
     name.write({path: content}, partial(name.check_alone, is_lock=True))
     crossings = getattr(design, "has_overpasses", True)
     about = crossings, design.settings

@@ -69,6 +69,10 @@ class Spaghetti(Design):
         return self.message.printed() if self.message else list(map(str, range(2 * self.paths)))
 
     def identity(self) -> bytes:
+        return self._identity
+
+    @cached_property
+    def _identity(self) -> bytes:
         turns = np.unique(np.sort(self.boundary.turns, axis=1), axis=0)
         rest = [self.tiles.shape, self.boundary.endpoints.tolist(), turns.tolist(), self.labels()]
         rest += self._additions.values()
@@ -112,12 +116,15 @@ class Spaghetti(Design):
                 title,
                 sentences(task, advice),
                 tuple(tuple(str(next(numbers)) for _ in word) for word in words),
+                advice=advice,
             )
         if self.paths == 1:
             task = say("One line visits every tile. Follow it from 0 to 1.")
-            return Wording(title, sentences(task, advice))
+            return Wording(title, sentences(task, advice), advice=advice)
         task = say("Each line joins two numbers. Follow the lines and write down the pairs.")
-        return Wording(title, sentences(task, advice), (("", ""),) * self.paths, joiner="–")
+        return Wording(
+            title, sentences(task, advice), (("", ""),) * self.paths, joiner="–", advice=advice
+        )
 
     def idle(self, choices: Choices) -> dict[str, str]:
         reasons, asked = {}, self.settings["overpass"]

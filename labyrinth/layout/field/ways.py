@@ -28,7 +28,9 @@ class Ways(NamedTuple):
 
     def walks(self, costs: Array) -> tuple[Array, Array]:
         """Each point's least cost to a door, and the next point on that way."""
-        graph = csr_array((costs, tuple(self.edges.T.astype(np.int32))), shape=(len(self.points),) * 2)
+        graph = csr_array(
+            (costs, tuple(self.edges.T.astype(np.int32))), shape=(len(self.points),) * 2
+        )
         far, onward, _ = dijkstra(graph, False, self.doors, True, min_only=True)
         return far, onward
 

@@ -113,7 +113,7 @@ def _bridged(lattice: Lattice, spare: Array) -> Lattice:
     if len(firsts) < 2:
         return lattice
     beyond = lattice.keeping(spare).beyond
-    one, other = lattice.cell[beyond >= 0], beyond[beyond >= 0]
+    one, other = (cells[beyond >= 0].astype(np.int32) for cells in (lattice.cell, beyond))
     graph = csr_array((np.where(kept[other], 1e-6, 1), (one, other)), shape=(len(kept),) * 2)
     before = csgraph.dijkstra(graph, indices=firsts[sizes.argmax()], return_predecessors=True)[1]
     while len(firsts := firsts[firsts >= 0]):

@@ -19,6 +19,7 @@ _LARGEST_FACE = 16  # ports
 
 class Canvas:
     def __init__(self, edge: Boundary, picture: Picture) -> None:
+        self._ground, self._shades = edge.squares, picture.cover(edge.squares)
         self.edge, board = edge, lay_out(edge.inside, edge)
         self.filled, ports = board.tiles > 0, np.arange(4 * len(board.tiles))
         facing = board.links if len(board.links) else (ports + board.hops[ports & 3]) % len(ports)
@@ -32,8 +33,6 @@ class Canvas:
         self.leaves = (self._odd[ports >> 2] > 0) ^ np.isin(ports & 3, (WEST, EAST))
         self.places = np.zeros((len(board.tiles), 2))
         self.places[self.filled] = edge.centres(np.flatnonzero(self.filled))
-        self._ground = edge.squares
-        self._shades = picture.cover(self._ground)
         shares = ndimage.map_coordinates(self._shades, self.places.T[::-1] - 0.5, order=1)
         self.figure = self.filled & (shares >= 0.5)
         self.cover = (shares[ports >> 2] + shares[self.beyond]) / 2

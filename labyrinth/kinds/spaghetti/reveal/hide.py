@@ -23,7 +23,8 @@ _USUAL_LENGTH, _LONGEST = 4.3, 5.0  # of a picture's line, in even lengths
 _TILES_IN_ALL_ATTEMPTS = 24_000
 _MOST_ATTEMPTS, _MOST_FAILURES = 16, 8
 # What ends the search at once, and what is still accepted.
-_CLEAR, _LEGIBLE = 0.88, 0.7
+_CLEAR, _LEGIBLE = 0.87, 0.7
+_CLARITY_WEIGHT = 4
 _HIDDEN = 0.05
 _BALANCED = 0.85
 _TOLERABLE = 0.3  # flaw; with more, the search goes on for longer
@@ -41,7 +42,7 @@ class Hidden(NamedTuple):
     @property
     def flaw(self) -> float:
         return (
-            4 * max(0, _CLEAR - self.clarity)
+            _CLARITY_WEIGHT * max(0, _CLEAR - self.clarity)
             + 4 * max(0, self.showing - _HIDDEN)
             + 2 * max(0, _BALANCED - self.shortest)
             + 0.03 * max(0, self.straight)
@@ -66,19 +67,17 @@ class Hider:
 
     def hide(self, task: Task, wanted: Array | None, state: Array) -> Hidden:
         """The first of several attempts that has no flaw, or else the best."""
-        paths, found = task.boundary.paths, list[Hidden]()
-        lines = self.canvas.lines_needed(_USUAL_LENGTH)
+        best, lines = None, self.canvas.lines_needed(_USUAL_LENGTH)
         enough = min(max(_TILES_IN_ALL_ATTEMPTS // task.tiles, 1), _MOST_ATTEMPTS)
         for attempt in range(max(2 * enough, _MOST_FAILURES)):
             # Another line shortens the rest, and brings a new division of the ground.
-            more = attempt % 2 if found else attempt % 4
-            hidden = self._attempt(task, wanted, min(lines + more, paths - 1), state)
-            found += [hidden] if hidden else []
-            flaw = min((one.flaw for one in found), default=np.inf)
-            if flaw <= (_TOLERABLE if attempt + 1 >= enough else 0):
+            count = min(lines + attempt % (2 if best else 4), task.boundary.paths - 1)
+            least = max(_LEGIBLE, _CLEAR - best.flaw / _CLARITY_WEIGHT) if best else _LEGIBLE
+            hidden = self._attempt(task, wanted, count, least, state)
+            best = min(filter(None, (best, hidden)), key=lambda one: one.flaw, default=None)
+            if best and best.flaw <= (_TOLERABLE if attempt + 1 >= enough else 0):
                 break
-        best = min(found, key=lambda one: (one.clarity < _LEGIBLE, one.flaw), default=None)
-        if best is None or best.clarity < _LEGIBLE:
+        if best is None:
             if wanted is None:
                 raise self.picture.too_fine(task.boundary.room, 1.5)
             raise LabyrinthError(
@@ -96,7 +95,10 @@ class Hider:
             )
         return best
 
-    def _attempt(self, task: Task, wanted: Array | None, lines: int, state: Array) -> Hidden | None:
+    def _attempt(
+        self, task: Task, wanted: Array | None, lines: int, least: float, state: Array
+    ) -> Hidden | None:
+        """None if it fails, or could not be clear enough."""
         threads = Threads(self.canvas, task.share > 0, state)
         if wanted is None:
             chosen = threads.lead_out(lines)
@@ -105,12 +107,15 @@ class Hider:
         if chosen is None or not threads.complete():
             return None
         ports = threads.coloured.reshape(-1, 4) & self.canvas.filled[:, None]
+        strands, figure = ports.sum(axis=1) / 2, self.canvas.figure
+        clarity = float(strands[figure].sum() / max(strands.sum(), 2 * figure.sum()))
+        if clarity < least:
+            return None
         # Where two ports are the picture's, they must be joined.
         forced = np.bitwise_xor.reduce(ports * np.arange(4, dtype=np.uint8), axis=1)
         board = scatter(
             task.boundary, task.mix, state, np.where(forced, forced, threads.routed), forced > 0
         )
-        strands = ports.sum(axis=1) / 2
         task = replace(task, apart=tuple(np.flatnonzero(chosen)), reserved=int(strands.sum()))
         if wanted is None:
             (merit, _), tiles = settle(task, board, state)
@@ -118,7 +123,7 @@ class Hider:
             merit, tiles = 0, matching.balance(task, board, wanted, state).tiles
         else:
             return None
-        board, figure = lay_out(tiles, task.boundary), self.canvas.figure
+        board = lay_out(tiles, task.boundary)
         traced = trace(board)
         if traced.length[chosen].max() > _LONGEST * traced.length.mean():
             return None
@@ -127,7 +132,7 @@ class Hider:
         return Hidden(
             tiles,
             tuple(np.flatnonzero(chosen & (draws > draws[traced.partner])).tolist()),
-            float(strands[figure].sum() / max(strands.sum(), 2 * figure.sum())),
+            clarity,
             float(np.abs(_mix(board.tiles[figure]) - _mix(board.tiles[~figure])).max()),
             float(others.min() / others.mean()),
             longest_run(board) - task.mix.longest_run,

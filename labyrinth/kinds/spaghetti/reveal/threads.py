@@ -92,8 +92,8 @@ class Threads:
         one, other = self.canvas.faces
         self.coloured[one > 0] = False
         for face in (one, other, one) if self.crossings else (one,):
-            gain = np.bincount(face, (2 * self.canvas.cover - 1) * (1 - 2 * self.coloured))
-            gain = 4 * gain / np.maximum(np.bincount(face), 1)
+            gains = (2 * self.canvas.cover - 1) * (1 - 2 * self.coloured)
+            gain = 4 * np.bincount(face, gains) / np.maximum(np.bincount(face), 1)
             chance = (gain > 3) + (gain > -3) / (1 + np.exp(-gain / _ROUGHNESS))
             self.coloured ^= (face > 0) & (rng.uniforms(self.state, len(gain)) < chance)[face]
 
