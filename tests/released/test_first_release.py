@@ -39,7 +39,9 @@ def test_a_seed_keeps_its_puzzle(cli, line):
 @pytest.mark.parametrize("line", RELEASED["books"])
 def test_a_seed_keeps_its_book(cli, line):
     cli(f"book {line} --seed pin -o x.pdf")
-    assert book_ids("x.csv") == RELEASED["books"][line]
+    assert (
+        book_ids("x.csv") == MENDED.get(f"book {line}", {"keeps": RELEASED["books"][line]})["keeps"]
+    )
 
 
 @pytest.mark.parametrize("command", RELEASED["flags"])
