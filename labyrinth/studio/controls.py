@@ -14,6 +14,7 @@ from labyrinth.kinds import KINDS
 from labyrinth.studio.order import PDF, Order, is_for_book
 from labyrinth.studio.starts import BOOK
 
+_DEFAULT = re.compile(r"Default: (\S+)\.(?!\S)")
 _SORTS = {
     "FIGURE": "figure",
     "PICTURE": "file",
@@ -49,7 +50,16 @@ def panel(order: Order) -> dict[str, Any]:
 @cache
 def control(option: Field[Any]) -> dict[str, Any]:
     metavar, help, parse = (option.metadata[key] for key in ("metavar", "help", "parse"))
-    about = {"name": option.name, "help": help, "metavar": metavar, "isList": ",..." in metavar}
+    # The control shows a default itself, and a preset may give it another.
+    stated = _DEFAULT.search(help)
+    plain = str(option.default) if type(option.default) in (int, str) else None
+    about = {
+        "name": option.name,
+        "metavar": metavar,
+        "help": _DEFAULT.sub("", help).removeprefix(f"The {option.name}.").strip(),
+        "default": stated[1] if stated else plain,
+        "isList": ",..." in metavar,
+    }
     if not metavar:
         return about | {"sort": "either" if option.default is None else "switch"}
     if metavar.endswith(REPEATED):
@@ -61,14 +71,12 @@ def control(option: Field[Any]) -> dict[str, Any]:
     listed = re.search(r"Choose from ([^.]*)\.?(.*)", refusal)
     limits = re.search(r"Give (.*)\.", refusal)
     choices = _choices(parse, f"{metavar} {help} {listed[1]}") if listed else []
-    is_closed = choices and listed and not listed[2] and "[" not in metavar
-    if is_closed:  # The control shows them itself.
-        about["help"] = re.sub(rf"^{', '.join(choices)}\.\s*|Default: [\w-]+\.", "", help)
+    if not (listed and choices) or listed[2] or "[" in metavar:
+        return about | {"sort": "text", "choices": choices, "limits": limits and limits[1]}
     return about | {
-        "sort": ("several" if about["isList"] else "choice") if is_closed else "text",
+        "sort": "several" if about["isList"] else "choice",
         "choices": choices,
-        "default": next((word for word in choices if parse(word) == option.default), None),
-        "limits": limits and limits[1],
+        "help": about["help"].removeprefix(f"{', '.join(choices)}.").strip(),
     }
 
 

@@ -1,7 +1,7 @@
 """What the page asks for, and the options and flags that this comes to."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import Field, dataclass, field
+from dataclasses import Field, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -107,6 +107,9 @@ class Order:
         formats = *FORMATS.values(), *self._bare.kind.formats
         on_field = self.place == "field"
         return [it.suffix for it in formats if on_field or set(it.writers) != {"survey"}]
+
+    def without(self, *names: str) -> "Order":
+        return replace(self, values={k: v for k, v in self.values.items() if k not in names})
 
     def request(self) -> Request:
         if self.saved:

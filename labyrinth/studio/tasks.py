@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from labyrinth.base import notes
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import confined_to
-from labyrinth.base.options import names
+from labyrinth.base.options import flag_name, names
 from labyrinth.hunt.prize import Prize
 from labyrinth.jobs import applies, hunting, presets, publish, render
 from labyrinth.jobs.book import press
@@ -25,13 +25,15 @@ from labyrinth.model import silhouette
 from labyrinth.model.design import Design
 from labyrinth.model.document import Sheet
 from labyrinth.studio import controls, pictures, recipe, sites
-from labyrinth.studio.order import Order, opening
+from labyrinth.studio.order import PDF, Order, opening
 
 Told = dict[str, Any]
 
 _KEPT_DOWNLOADS = 4
 _LONGEST_ANSWER = 400  # characters
 _BOOK_NAME = "book.pdf"
+_OF_BRANCHING_PATHS = ("gate", "exit_within")
+_LOOKS = {"colour", "paint", "lines", "pages"}  # of what options need
 
 
 class _Made(NamedTuple):
@@ -67,7 +69,8 @@ def _silhouettes(_: Order) -> Iterator[Told]:
 def _thumbnail(order: Order) -> Iterator[Told]:
     sheets: Iterable[Sheet]
     if order.is_book:
-        sheets = press.sample(order.contents())[0].sheets[:3]
+        front, *pages = press.sample(order.contents())[0].sheets
+        sheets = *pages[-2:], front
     else:
         made = _made(order)
         sheets = next(iter(pictures.compose(made.request, made.design).views.values()))()
@@ -81,19 +84,21 @@ def _preview(order: Order, view: str = "", solution: bool = False) -> Iterator[T
         sheets, told = press.sample(order.contents())[bool(solution)].sheets, Told(hasSecret=True)
         notes.note("These are sample pages: the book is made whole on download.")
     else:
-        order, request, design, _ = _made(order)
+        with notes.collected() as of_making:
+            order, request, design, _ = _made(order)
         views, rendered = pictures.compose(request, design)
+        notes.note(*of_making)  # Measurements matter more, and there is room for few lines.
         first, solution = next(iter(views)), solution and design.has_secret
         view = view if view in views and not solution else first
         sheets = pictures.solved(request, design) if solution else views[view]()
-        is_on_site = view == first and not (solution and rendered.survey)
+        is_on_site = view == first and not ((solution and rendered.survey) or design.ropework())
         idle = design.idle(request) | request.layout.idle(design)
         told = {
             "id": design.id,
             "views": list(views),
             "view": view,
             "site": sites.site(order, request, rendered) if is_on_site else None,
-            "idle": list(idle),
+            "idle": [*idle, *(_OF_BRANCHING_PATHS if design.ropework() else ())],
             "varies": not order.saved and "seed" not in idle,
             "hasSecret": design.has_secret,
             "answer": _answer(design) if solution else None,
@@ -114,7 +119,7 @@ def _files(order: Order, folder: Path) -> Iterator[Told]:
         path = folder / _BOOK_NAME
         files = press.print_book(order.contents(), path).files
     else:
-        order, request, design, name = _made(order)
+        order, request, design, name = _made(_held(order))
         path = folder / name
         files = publish.redraw(request, design, path, False, save_design=not order.saved).files
     command = recipe.command(order, path.name)
@@ -129,6 +134,22 @@ def _files(order: Order, folder: Path) -> Iterator[Told]:
     }
 
 
+def _held(order: Order) -> Order:
+    """Less the colours and the like that its format refuses, if the puzzle stays the same."""
+    try:
+        with notes.collected():
+            order.request()
+    except LabyrinthError:
+        with notes.collected():
+            shown = _made(replace(order, suffix=PDF))
+            unheld = _LOOKS.difference(applies.format_for(shown.request.kind, order.suffix).offers)
+            left = [name for name in order.flags if order.options[name].metadata["needs"] in unheld]
+            if _made(order := order.without(*left)).design != shown.design:
+                raise
+        notes.warn(f"Left out of the {order.suffix} file: {', '.join(map(flag_name, left))}.")
+    return order
+
+
 def _made(order: Order) -> _Made:
     request = order.request()
     if order.saved:
@@ -138,7 +159,7 @@ def _made(order: Order) -> _Made:
         stamps = [(path.name, path.stat().st_mtime_ns) for path in Path().iterdir()]
         design, said = _latest(json.dumps(astuple(order)), repr(stamps))
         if "seed" in design.idle(request):  # The page gave one, and the user did not.
-            order = replace(order, values={k: v for k, v in order.values.items() if k != "seed"})
+            order = order.without("seed")
             said = [line for line in said if not line.startswith(f"{notes.WARNING}--seed ")]
         notes.note(*said)
         request = request.with_site(design.settings)

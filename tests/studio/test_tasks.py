@@ -192,6 +192,14 @@ def test_the_preset_makes_the_same_puzzle(job, cli, asked, kept):
     assert [word for word in shlex.split(line) if word.startswith("--")] == ["--preset", *kept]
 
 
+def test_what_a_format_cannot_hold_is_left_out_unless_it_shapes_the_puzzle(job, cli):
+    made = job("files", order=order("card", ".html"))
+    assert "Warning: Left out of the .html file: --ink." in made["notes"]
+    assert cli(made["command"][10:])["id"] == job("preview", order=order("card"))["id"]
+    with pytest.raises(LabyrinthError, match=r"\.html cannot hold what --bare"):
+        job("files", order=order("sheet", ".html", bare=True, difficulty="easy", paper="9x28cm"))
+
+
 def test_a_books_preset_makes_the_same_book(job, cli, tmp_path):
     Path("mine.toml").write_text('[[section]]\ncount = 1\nkind = "maze"\ndifficulty = "child"')
     asked = job("open", name="mine.toml")["order"] | {"values": {"seed": "1", "title": "Mine"}}

@@ -13,7 +13,7 @@ const scene = () => h("span", { className: "scene", "aria-busy": true });
 async function fill(scenes, signal) {
   for (const [element, order] of scenes.filter(([element]) => !element.childElementCount)) {
     const { pictures } = await job("thumbnail", { order }, signal);
-    element.replaceChildren(...pictures.slice(-3).map(({ url }) => h("img", { src: url, alt: "" })));
+    element.replaceChildren(...pictures.map(({ url }) => h("img", { src: url, alt: "" })));
     element.ariaBusy = false;
   }
 }

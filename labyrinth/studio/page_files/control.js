@@ -13,9 +13,10 @@ export class Control {
     Object.assign(this, { spec, name, id, choices, label: capital(name.replaceAll("_", " ")) });
     this.flag = `--${name.replaceAll("_", "-")}`;
     this.about = { id, "aria-labelledby": `${id}-label`, "aria-describedby": `${id}-said ${id}-help` };
+    const isShort = SHORT.includes(metavar) || (sort === "choice" && choices.every((word) => word.length < 10));
     this.widget = WIDGETS[sort](this);
     this.said = h("p", { id: `${id}-said`, role: "alert" });
-    this.element = h("div", { className: `control ${sort} ${SHORT.includes(metavar) ? "short" : ""}`, "data-option": name },
+    this.element = h("div", { className: `control ${sort} ${isShort ? "short" : ""}`, "data-option": name },
       h("label", { id: `${id}-label`, htmlFor: id }, this.label),
       h("div", { className: "row" }, ...this.widget.elements),
       this.said,

@@ -1,6 +1,6 @@
 // The command's own files, made whole, with the secret ones apart.
 
-import { blamed, Control } from "./control.js";
+import { Control, namedIn } from "./control.js";
 import { h, same, segments, showProgress } from "./dom.js";
 import { warningsIn } from "./preview.js";
 import { job, Latest } from "./server.js";
@@ -24,7 +24,7 @@ export function make() {
   if (!dialog.open) return;
   const progress = (told) => showProgress(byId("pressing-text"), byId("pressed"), told);
   const finish = (error) => {
-    const cause = error && blamed(error.message, controls);
+    const cause = error && namedIn(error.message, controls)[0];
     for (const control of controls) control.say(...(control === cause ? [error.message, "fault"] : [""]));
     byId("download-fault").textContent = error && !cause ? error.message : "";
     byId("pressing").hidden = true;

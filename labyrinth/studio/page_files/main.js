@@ -15,7 +15,7 @@ const HOMES = { boundary: "field", matching: "hunt", mask: "sheet", font: "sheet
 const complain = (error) => notify(error.message);
 const drawStarts = offerStarts((name) => {
   settings.resume(name);
-  edit();
+  edit(); // The settings may be as they were.
   byId("board").focus({ focusVisible: false });
 }, complain);
 
@@ -103,6 +103,6 @@ if (given.opened && settings.work.get("session") !== given.session) {
   settings.work.keep({ session: given.session });
   await open(given.opened).catch(complain);
 }
-settings.addEventListener("change", () => shown && edit());
+settings.addEventListener("change", edit);
 uploads.addEventListener("change", () => shown && preview.refresh());
 edit();

@@ -23,7 +23,7 @@ class Wall {
   constructor({ wall, bleed, imperial }) {
     Object.assign(this, { size: wall, bleed, imperial, step: imperial ? INCH : 10, dragged: null });
     this.tools = [...Object.keys(USUAL).map((sort) => button(`Add a ${sort}`, () => this.add(sort))),
-      h("span", { className: "help" }, "Drag to move, or by a corner.")];
+      h("span", { className: "help" }, "Drag one to move it, or its corner to resize it.")];
   }
 
   flipped([x, y]) { return [x - this.bleed, this.size[1] + this.bleed - y]; }

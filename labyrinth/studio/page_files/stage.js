@@ -25,20 +25,25 @@ board.onmousemove = (event) => siteTool.hover(view.toPoint([event.offsetX, event
 /** Have the browser read the pictures, so that showing them does not flicker. */
 export const decoded = (pictures) => Promise.all(pictures.map(({ url }) => Object.assign(new Image(), { src: url }).decode()));
 
-/** Lay sheets out in rows. The view stays as it is unless their size changes. */
+/** The view stays as it is unless the sheets' sizes change. */
 export function showPictures(pictures) {
-  const cell = [0, 1].map((i) => Math.max(1, ...pictures.map(({ size }) => size[i])));
-  const gap = 0.035 * Math.max(...cell), columns = bestColumns(pictures.length, cell);
-  const sheets = pictures.flatMap(({ url, size: [width, height] }, n) => {
-    const box = { x: (n % columns) * (cell[0] + gap), y: Math.floor(n / columns) * (cell[1] + gap), width, height };
-    return [shape("rect", box), shape("image", { ...box, href: url })];
-  });
-  byId("sheets").replaceChildren(...sheets);
-  const size = [columns, Math.ceil(pictures.length / columns) || 1].map((count, i) => count * (cell[i] + gap) + gap);
+  const gap = 0.04 * Math.max(1, ...pictures.map(({ size }) => size[1]));
+  const widths = pictures.map((_, n) => pictures.slice(0, n + 1).reduce((sum, { size }) => sum + size[0] + gap, 0));
+  const scale = ({ size }) => Math.min(view.room[0] / size[0], view.room[1] / size[1]);
+  const { boxes, size } = widths.map((most) => inRows(pictures, most, gap))
+    .reduce((best, it) => (scale(it) > scale(best) ? it : best), inRows(pictures, 0, gap));
+  byId("sheets").replaceChildren(...boxes.flatMap((box, n) => [shape("rect", box), shape("image", { ...box, href: pictures[n].url })]));
   if (!same(size, view.size)) view.frame([-gap, -gap], size);
 }
 
-function bestColumns(count, [width, height]) {
-  const scale = (columns) => Math.min(view.room[0] / (columns * width), view.room[1] / (Math.ceil(count / columns) * height));
-  return Array.from({ length: count }, (_, n) => n + 1).reduce((best, n) => (scale(n) > scale(best) ? n : best), 1);
+function inRows(pictures, widest, gap) {
+  let [x, y, right, bottom] = [0, 0, 0, 0];
+  const boxes = pictures.map(({ size: [width, height] }) => {
+    if (x + width > widest) [x, y] = [0, bottom];
+    const box = { x, y, width, height };
+    x += width + gap;
+    [right, bottom] = [Math.max(right, x), Math.max(bottom, y + height + gap)];
+    return box;
+  });
+  return { boxes, size: [right + gap, bottom + gap] };
 }

@@ -26,14 +26,15 @@ function text({ name, id, choices = [], about, spec }, ...extras) {
 }
 
 function select({ name, about }, captions, toValue) {
-  const unset = h("option", { value: "" });
-  const options = Object.entries(captions).sort(([a], [b]) => (a - b) || 0).map(([value, caption]) => h("option", { value }, caption));
-  const input = h("select", { ...about, onchange: () => settings.set(name, toValue(input.value)) }, unset, ...options);
+  const unset = h("option", { value: "" }), rule = h("hr");
+  const options = Object.entries(captions).map(([value, caption]) => h("option", { value }, caption));
+  const input = h("select", { ...about, onchange: () => settings.set(name, toValue(input.value)) }, unset, rule, ...options);
   return {
     elements: [input],
     show(value = "", usual = null) {
-      unset.textContent = usual === null ? "Automatic" : `${captions[usual] ?? usual} (default)`;
+      unset.textContent = usual === null ? "Automatic" : captions[usual] ?? usual;
       input.value = value;
+      input.classList.toggle("unset", value === "");
     },
   };
 }
@@ -79,9 +80,9 @@ function aided(control, properties, follow) {
   const widget = text(control, aid);
   return {
     ...widget,
-    show(value, usual) {
+    show(value, usual = control.spec.default ?? "") {
       widget.show(value, usual);
-      aid.value = follow(value ?? usual ?? "");
+      aid.value = follow(value ?? usual);
     },
   };
 }
@@ -89,13 +90,16 @@ function aided(control, properties, follow) {
 function colour(control) {
   const paint = document.createElement("canvas").getContext("2d");
   return aided(control, { type: "color" }, (typed) => {
-    paint.fillStyle = control.name === "ink" ? "#000000" : "#ffffff";
+    paint.fillStyle = "#ffffff";
     paint.fillStyle = typed; // It keeps the last colour that it understands.
     return paint.fillStyle.startsWith("#") ? paint.fillStyle : "#ffffff";
   });
 }
 
-const share = (control) => aided(control, { type: "range", min: 0, max: 1, step: 0.05 }, (typed) => Number(typed) || 0);
+const share = (control) => aided(control, { type: "range", min: 0, max: 1, step: 0.05 }, (typed) => {
+  const [top, bottom] = typed.replace("%", "/100").split("/");
+  return top / (bottom ?? 1) || 0;
+});
 
 const picker = (control, onclick) => text(control, button("Choose…", onclick, { "aria-label": `Choose ${control.label}` }));
 const file = (control) => picker(control, () => chooseFiles(control.takeFiles));
