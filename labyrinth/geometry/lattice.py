@@ -131,8 +131,9 @@ class Lattice:
         one, other = one - self.middle, other - self.middle
         radius = abs(one) + share * (abs(other) - abs(one))
         turn = np.where(one * other == 0, 0, np.angle(other * one.conj()))
-        points = np.exp(1j * (np.angle(np.where(one == 0, other, one)) + share * turn))
-        return self.middle + radius * points
+        angle = np.angle(np.where(one == 0, other, one)) + share * turn
+        among_rings: Array = self.middle + radius * np.exp(1j * angle)
+        return among_rings
 
     def lines(self, start: Array, end: Array) -> Array:
         """Segments between points: along a ring if they lie on one, and otherwise straight."""

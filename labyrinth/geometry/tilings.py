@@ -25,6 +25,7 @@ class Plan(NamedTuple):
     rings: int  # round the middle, or 0 for a rectangle
     pitch: float  # between hexagons, along a triangle's side, or across a ring
     room: tuple[int, int]
+    first: int = _FIRST_RING  # cells, among polar ones
 
 
 class Tiling(NamedTuple):
@@ -37,15 +38,17 @@ class Tiling(NamedTuple):
     move: Array  # for each side, the character that names a step through it
 
 
-def ring_cells(ring: int) -> int:
+def ring_cells(ring: int, first: int = _FIRST_RING) -> int:
     """Cells split in two each time that the radius doubles."""
-    return _FIRST_RING << ring.bit_length() - 1 if ring else 1
+    return first << ring.bit_length() - 1 if ring else 1
 
 
-def planned(cells: str, pitch: float, cols: int = 0, rows: int = 0, rings: int = 0) -> Plan:
+def planned(
+    cells: str, pitch: float, cols: int = 0, rows: int = 0, rings: int = 0, first: int = _FIRST_RING
+) -> Plan:
     """So many columns and rows, or so many rings, in the least room that holds them."""
     if cells == "polar":
-        cols, rows = ring_cells(rings), rings + 1
+        cols, rows = ring_cells(rings, first), rings + 1
         width = height = 2.0 * rows
     elif cells == "hex":
         cols, rows = (2 * rings + 1,) * 2 if rings else (cols, rows)
@@ -54,7 +57,7 @@ def planned(cells: str, pitch: float, cols: int = 0, rows: int = 0, rings: int =
         cols, rows = (4 * rings - 1, 2 * rings) if rings else (cols, rows)
         width, height = (cols + 1) / 2, rows * RISE
     room = math.ceil(width * pitch - 1e-9), math.ceil(height * pitch - 1e-9)
-    return Plan(cells, cols, rows, rings, pitch, room)
+    return Plan(cells, cols, rows, rings, pitch, room, first)
 
 
 def filling(cells: str, pitch: float, room: tuple[int, int], cover: bool = False) -> Plan:
@@ -103,10 +106,11 @@ def _triangles(plan: Plan) -> Tiling:
 
 def _rings(plan: Plan) -> Tiling:
     """Each ring's cells run clockwise from the top. The margin does not split."""
-    counts = [ring_cells(min(ring, plan.rings)) for ring in range(plan.rings + 3)]
+    counts = [ring_cells(min(ring, plan.rings), plan.first) for ring in range(plan.rings + 3)]
     starts = np.cumsum([0, 0, *counts[1:]])  # of the points on each ring's inner edge
     points = [_round(ring, np.arange(n) / n) for ring, n in enumerate(counts) if ring]
-    centres, corners, moves = [np.zeros(1, complex)], [np.arange(counts[1])[None]], [b"12345678"]
+    centres, corners = [np.zeros(1, complex)], [np.arange(plan.first)[None]]
+    moves = [b"12345678"[: plan.first]]
     for ring in range(1, plan.rings + 2):
         count, beyond = counts[ring : ring + 2]
         col, split = np.arange(count)[:, None], beyond // count

@@ -39,9 +39,12 @@ _STARTS_WITH_PAIR = _pattern(r"\W*\d+(?:\W+(?:to\W*)?|to)\d")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = _pattern(rf"\W*(?:\d+(?:-|\. ){_MONTH}|{_MONTH}-\d+|\d+([-/.])\d+\1\d+)(?:[-,; ]|$)")
 _MOVE = _pattern(r"north|east|south|west|[nesw]")
+_RING_MOVE = _pattern(r"(?:in|out)(?:wards?)?|(?:anti)?clockwise|[ioca]")
 _MOVE_GAP = _pattern(r"[-‐-― ,;.|/\"'‘’“”()\[\]]+|\bthen\b")
 _ROUTE_TITLE = _pattern(r"\b(?:answer|solution|route|maze|move|direction)s?\b")
-_ARROWS = str.maketrans("↑→↓←⬆➡⬇⬅", "NESWNESW")
+_ARROWS = str.maketrans(
+    dict(zip("↑→↓←⬆➡⬇⬅↗↘↙↖", [*"NESWNESW", "NE", "SE", "SW", "NW"], strict=True))
+)
 
 
 def canonical(kind: str, text: str, paths: int | None = None) -> str:
@@ -111,28 +114,35 @@ def parse_pairs(text: str, paths: int | None = None) -> Pairs:
 
 
 def parse_route(text: str) -> str:
-    """Compass moves as the letters N, E, S and W."""
+    """Compass moves as the letters N, E, S and W, or moves among rings as I, O, C and A."""
     lines, hashes = _answer_lines(text)
+    worded = [(number, line, _route_words(line)) for number, line in lines]
+    every = [word for _, _, words in worded for word in words]
+    move = max((_MOVE, _RING_MOVE), key=lambda it: sum(not it.sub("", word) for word in every))
     route = ""
-    for number, line in lines:
-        # Between written moves a right arrow means "then"; among arrows it means east.
-        spaced = re.sub(r"(?<=[A-Za-z]) *(?:-*>|=>|→) *(?=[A-Za-z])", " ", line)
-        if not _MOVE.search(line):
-            spaced = spaced.translate(_ARROWS)
-        words = [word for word in _MOVE_GAP.split(spaced) if word]
-        strays = [word for word in words if _MOVE.sub("", word)]
+    for number, line, words in worded:
+        strays = [word for word in words if move.sub("", word)]
         if not route and strays == words and _ROUTE_TITLE.search(line):
             continue
         if strays:
             raise LabyrinthError(
-                f"Line {number}: {excerpt(strays[0])} is not a move. "
-                "Write N, E, S or W for every step, and start any other line with #."
+                f"Line {number}: {excerpt(strays[0])} is not a move. Write "
+                f"{'N, E, S or W' if move is _MOVE else 'I, O, C or A'} for every step, "
+                "and start any other line with #."
             )
-        route += "".join(move[0] for move in _MOVE.findall(" ".join(words))).upper()
+        route += "".join(found[0] for found in move.findall(" ".join(words))).upper()
     if not route:
         raise LabyrinthError("No moves were found. Write N, E, S or W for every step.")
     _check_hashes(route, hashes)
     return route
+
+
+def _route_words(line: str) -> list[str]:
+    # Between written moves a right arrow means "then"; among arrows it means east.
+    spaced = re.sub(r"(?<=[A-Za-z]) *(?:-*>|=>|→) *(?=[A-Za-z])", " ", line)
+    if not _MOVE.search(line):
+        spaced = spaced.translate(_ARROWS)
+    return [word for word in _MOVE_GAP.split(spaced) if word]
 
 
 def within_gates(route: str, gates: Sequence[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Judging a typed answer for the author, who may be told what is wrong with it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -33,13 +34,18 @@ def require_answer(accepted: Mapping[str, str]) -> Mapping[str, str]:
 def examiner(design: "Design") -> Callable[[str], Verdict]:
     """What judges answers to this puzzle. It raises only for text that is not an answer."""
     accepted, gates = design.solve().accepted(), design.gate_moves()
+    step = "move" if design.cells == "square" else "letter"  # Other moves may take several.
 
     def any_route(typed: str) -> Verdict:
         if any(map(design.is_route, within_gates(parse_route(typed), gates))):
             return _RIGHT
         return Verdict(False, [], "Wrong. Those moves do not lead from Start to Finish.")
 
-    return (lambda typed: judge(accepted, typed, design.paths, gates)) if accepted else any_route
+    return (
+        partial(judge, accepted, paths=design.paths, gates=gates, step=step)
+        if accepted
+        else any_route
+    )
 
 
 def is_right(design: "Design", typed: str) -> bool:
@@ -52,7 +58,11 @@ def is_right(design: "Design", typed: str) -> bool:
 
 
 def judge(
-    accepted: Mapping[str, str], typed: str, paths: int | None, gates: tuple[str, str] = NO_GATES
+    accepted: Mapping[str, str],
+    typed: str,
+    paths: int | None,
+    gates: tuple[str, str] = NO_GATES,
+    step: str = "move",
 ) -> Verdict:
     read = {}
     for kind, answer in readings(accepted, typed, paths):
@@ -66,7 +76,7 @@ def judge(
             False, wrong, f"Wrong. {len(wrong)} of {len(given)} pairs are wrong: {' '.join(wrong)}"
         )
     kind, forms = read.popitem()
-    unit, split = ("move", list) if kind == "route" else ("letter", graphemes)
+    unit, split = (step, list) if kind == "route" else ("letter", graphemes)
     ours = split(accepted[kind])
     same = max(_shared_start(ours, split(form)) for form in forms)
     return Verdict(False, [], f"Wrong from {unit} {same + 1} on; the answer has {len(ours)}.")

@@ -44,6 +44,11 @@ WORDS: dict[str, Phrase] = {
     "prompt_word": "The message",
     "form_pairs": "Two labels for each path, joined by a dash, in any order.",
     "form_route": "Draw it, or type a letter for each step: N, E, S or W. North is up.",
+    "form_route_hex": "Draw it, or type each step: NE, E, SE, SW, W or NW. North is up.",
+    "form_route_polar": (
+        "Draw it, or type each step: I (in), O (out), C (clockwise) or A (anticlockwise). "
+        "Of two ways out, one is OC and the other OA."
+    ),
     "form_word": "Case, spaces and punctuation do not matter.",
     "labels": "Go to a label",
     "check": "Check answer",
@@ -103,6 +108,7 @@ WORDS: dict[str, Phrase] = {
     "keys_pan": "Pan with any tool",
     "keys_label": "Go to the next label; with Shift, the one before",
     "keys_back": "Go back a step",
+    "keys_other": "Take another way in place of the last step",
     "keys_space": "Lower or lift the pencil",
     "keys_colour": "Next colour",
     "keys_undo": "Undo; with Shift, redo",

@@ -15,12 +15,15 @@ class Course:
     """Places and the passages between them. Where one passes over another, they share none."""
 
     PRECISION: ClassVar[int] = 1000  # Ends that agree to this many parts of a grid unit meet.
+    LETTERS: ClassVar[bytes] = b"NESWIOCA"  # packed as the digits from 1, the first lowest
 
     places: Array  # n x 2: x and y
     passages: Array  # m x 2: the places that each joins
     bends: Array  # for each passage, the quarter turns that it makes clockwise
     ends: tuple[int, ...]  # the place of each of the frame's ends; a maze starts at the first
-    moves: Array | None = None  # m x 2, in a maze: the ASCII letter of the move there, and back
+    # m x 2, in a maze: the letters of the move there and of the move back, as bytes. A passage
+    # with none carries on the move before.
+    moves: Array | None = None
 
     @classmethod
     def of_lines(cls, segments: Array, ends: Sequence[End]) -> "Course":
@@ -42,5 +45,8 @@ class Course:
         bend = np.rint(self.bends * self.PRECISION)
         columns = {"x": x, "y": y, "one": one, "span": other - one, "bend": bend}
         if self.moves is not None:
-            columns["there"], columns["back"] = self.moves.T
+            digits = np.zeros(256, int)
+            digits[list(self.LETTERS)] = range(1, len(self.LETTERS) + 1)
+            letters = digits[np.ascontiguousarray(self.moves)[..., None].view(np.uint8)]
+            columns["there"], columns["back"] = (letters @ 10 ** np.arange(letters.shape[2])).T
         return columns

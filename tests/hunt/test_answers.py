@@ -79,3 +79,20 @@ def test_importing_hunt_loads_nothing_slow():
     code = "import sys, labyrinth.hunt.page; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "numba", "cryptography"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("text", "route"),
+    [
+        ("north-east, E, sw ", "NEESW"),
+        ("↗→↙", "NEESW"),
+        ("Route:\nin, clockwise, outwards, OA then i", "ICOOAI"),
+        ("A maze\nI I anticlockwise", None),
+    ],
+)
+def test_moves_on_hexagons_and_among_rings(text, route):
+    if route:
+        assert canonical("route", text) == route
+    else:
+        with pytest.raises(LabyrinthError, match="I, O, C or A"):
+            canonical("route", text)

@@ -35,7 +35,14 @@ def test_a_small_maze_is_read_solved_and_written():
     solution = maze.solve()
     assert solution.answer == "SEE"
     assert solution.sha256 == hashlib.sha256(b"SEE").hexdigest()
-    assert solution.figures == {"moves": 3, "decisions": 1, "dead_ends": 1, "effort": 7}
+    assert solution.figures == {
+        "moves": 3,
+        "decisions": 1,
+        "dead_ends": 1,
+        "effort": 7,
+        "straying": 0,
+        "challenge": 7,
+    }
     assert maze.to_text() == "█ █████\n█     █\n█ █████\n█     █\n█████ █\n"
     assert maze.to_text(solution.route) == "█.█████\n█.    █\n█.█████\n█.....█\n█████.█\n"
 

@@ -1,4 +1,5 @@
 import json
+import math
 import random
 import subprocess
 import sys
@@ -93,7 +94,7 @@ def test_algorithms_have_their_own_textures():
 def test_one_seed_gives_the_same_bytes_in_another_process():
     settings = {"weave": 0.5, "braid": 0.2, "ends": "farthest"}
     code = (
-        "import json, numpy; from labyrinth.mazes.generate import *;"
+        "import json, numpy; from labyrinth.kinds.maze.generate import *;"
         f"maze = generate_maze(numpy.ones((9, 11)), MazeOptions(**{settings}), 'test');"
         "print(json.dumps(maze.fields()))"
     )
@@ -147,12 +148,15 @@ def test_farthest_ends_span_the_diameter(weave):
         assert maze.solve().figures["moves"] == nx.diameter(passages(maze.grid))
 
 
-def test_border_ends_are_the_farthest_pair_on_the_outer_wall():
-    maze = make((7, 9), ends="border")
+def test_border_ends_are_the_farthest_pair_on_the_outer_wall_unless_their_labels_would_meet():
     border = [(row, col) for row, col in np.ndindex(7, 9) if row in (0, 6) or col in (0, 8)]
-    apart = dict(nx.shortest_path_length(passages(maze.grid)))
-    assert maze.solve().figures["moves"] == max(apart[a][b] for a in border for b in border)
-    assert "S" not in maze.to_text()
+    for seed in "abcdefgh":
+        maze = make((7, 9), seed, ends="border")
+        apart = dict(nx.shortest_path_length(passages(maze.grid)))
+        longest = max(apart[a][b] for a in border for b in border)
+        gaps = [math.dist(a, b) for a in border for b in border if apart[a][b] == longest]
+        assert maze.solve().figures["moves"] == longest or min(gaps) < 3
+        assert "S" not in maze.to_text()
 
 
 @pytest.mark.parametrize("ends", [None, "corners", "border", "farthest"])
@@ -208,7 +212,7 @@ def test_impossible_orders_are_refused(shape, options, message):
 def test_options_are_parsed_and_cheap_to_import():
     assert build(MazeOptions, {"algorithm": "Recursive division"}).algorithm == "division"
     code = (
-        "import sys, labyrinth.mazes.options; assert 'numpy' not in sys.modules;"
-        "import labyrinth.mazes.grid; assert 'numba' not in sys.modules"
+        "import sys, labyrinth.kinds.maze.options; assert 'numpy' not in sys.modules;"
+        "import labyrinth.kinds.maze.grid; assert 'numba' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

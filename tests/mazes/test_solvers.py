@@ -6,7 +6,8 @@ import pytest
 from scipy.sparse.csgraph import dijkstra
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.kinds.maze.graph import adjacency, dot
+from labyrinth.kinds.maze.design import Maze
+from labyrinth.kinds.maze.graph import adjacency
 from labyrinth.kinds.maze.grid import CROSSING, EAST, NORTH, WEST, Grid
 from labyrinth.kinds.maze.integer_form import integer_form
 from labyrinth.kinds.maze.options import METHODS
@@ -121,7 +122,7 @@ def test_the_integer_form_numbers_cells_and_survives_a_search():
 def test_the_graph_is_the_maze():
     grid = make(ring(), braid=0.3).grid
     assert nx.utils.graphs_equal(nx.Graph(adjacency(grid)), passages(grid))
-    edges = re.findall(r'"(\d+),(\d+)" -- "(\d+),(\d+)"', dot(grid))
+    edges = re.findall(r'"(\d+),(\d+)" -- "(\d+),(\d+)"', Maze(grid).dot())
     pairs = [((int(a), int(b)), (int(c), int(d))) for a, b, c, d in edges]
     assert sorted(pairs) == sorted(tuple(sorted(edge)) for edge in passages(grid).edges)
 

@@ -17,9 +17,10 @@ const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)";
 const DATE = new RegExp(
   String.raw`^\W*(?:\d+(?:-|\. )${MONTH}|${MONTH}-\d+|\d+([-/.])\d+\1\d+)(?:[-,; ]|$)`, "i");
 const MOVE = /north|east|south|west|[nesw]/gi;
+const RING_MOVE = /(?:in|out)(?:wards?)?|(?:anti)?clockwise|[ioca]/gi;
 const MOVE_GAP = /[-‐-― ,;.|/"'‘’“”()[\]]+|\bthen\b/i;
 const ROUTE_TITLE = /\b(?:answer|solution|route|maze|move|direction)s?\b/i;
-const ARROWS = "↑→↓←⬆➡⬇⬅";
+const ARROWS = "↑→↓←⬆➡⬇⬅↗↘↙↖", ARROW_MOVES = [..."NESWNESW", "NE", "SE", "SW", "NW"];
 
 const utf8 = (text) => new TextEncoder().encode(text);
 const excerpt = (text) => say("quoted", { text: text.length > 40 ? `${text.slice(0, 40)}…` : text });
@@ -61,16 +62,22 @@ function parsePairs(text, paths) {
   return pairs.sort(([a], [b]) => a - b).map((pair) => pair.join("-")).join(" ");
 }
 
+function routeWords(line) {
+  let spaced = line.replace(/([a-z]) *(?:-*>|=>|→) *(?=[a-z])/gi, "$1 ");
+  if (!line.match(MOVE)) spaced = spaced.replace(/./g, (c) => ARROW_MOVES[ARROWS.indexOf(c)] ?? c);
+  return spaced.split(MOVE_GAP).filter(Boolean);
+}
+
 function parseRoute(text) {
+  const worded = answerLines(text).lines.map(([number, line]) => [number, line, routeWords(line)]);
+  const read = (moves) => worded.flatMap((line) => line[2]).filter((word) => !word.replace(moves, "")).length;
+  const moves = read(RING_MOVE) > read(MOVE) ? RING_MOVE : MOVE;
   let route = "";
-  for (const [number, line] of answerLines(text).lines) {
-    let spaced = line.replace(/([a-z]) *(?:-*>|=>|→) *(?=[a-z])/gi, "$1 ");
-    if (!line.match(MOVE)) spaced = spaced.replace(/./g, (c) => "NESWNESW"[ARROWS.indexOf(c)] ?? c);
-    const words = spaced.split(MOVE_GAP).filter(Boolean);
-    const strays = words.filter((word) => word.replace(MOVE, ""));
+  for (const [number, line, words] of worded) {
+    const strays = words.filter((word) => word.replace(moves, ""));
     if (!route && strays.length === words.length && ROUTE_TITLE.test(line)) continue;
     if (strays.length) throw new Fault(say("not_a_move", { number, text: excerpt(strays[0]) }));
-    route += (words.join(" ").match(MOVE) ?? []).map((move) => move[0].toUpperCase()).join("");
+    route += (words.join(" ").match(moves) ?? []).map((move) => move[0].toUpperCase()).join("");
   }
   if (!route) throw new Fault(say("no_moves"));
   return route;

@@ -16,6 +16,8 @@ class Board {
     document.addEventListener("keydown", (event) => this.press(event));
     for (const part of document.querySelectorAll(".tracing")) part.hidden = !puzzle.aided;
     for (const part of document.querySelectorAll(".labelled")) part.hidden = puzzle.entry === "route";
+    for (const part of document.querySelectorAll(".forked")) part.hidden = !puzzle.aided || puzzle.entry !== "route";
+    for (const part of [byId("bookmark").closest("section"), document.querySelector("[data-tool=bookmark]")]) part.hidden = !Bookmark.offered;
     this.choose(puzzle.aided ? "trace" : "move");
   }
 
@@ -110,7 +112,7 @@ class Board {
     const { target, shiftKey } = event, key = event.key?.toLowerCase(), step = ARROW_STEPS[event.key];
     const isOurs = target === document.body || target.closest(".stage");
     if (!isOurs || event.altKey || event.ctrlKey || event.metaKey) return;
-    const tool = { t: puzzle.aided && "trace", m: "move", p: "pencil", b: "bookmark" }[key];
+    const tool = { t: puzzle.aided && "trace", m: "move", p: "pencil", b: Bookmark.offered && "bookmark" }[key];
     const labels = puzzle.entry === "route" ? 0 : puzzle.ends.length;
     if (step) this.steer(step, shiftKey ? "move" : this.tool);
     else if (tool) this.choose(tool);
@@ -118,6 +120,7 @@ class Board {
     else if (key === "z") byId(shiftKey ? "redo" : "undo").click();
     else if (key === "n" && labels) this.visit((shiftKey ? Math.max(this.visited, 0) + labels - 1 : this.visited + 1) % labels, true);
     else if (key === "backspace" && this.tool === "trace") this.tracer?.back();
+    else if (key === "x" && this.tool === "trace") this.tracer?.other?.();
     else if (key === " " && this.tool === "pencil" && target === this.element) this.togglePencil();
     else if (!this.view.press(key)) return;
     event.preventDefault();

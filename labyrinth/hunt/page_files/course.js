@@ -27,7 +27,12 @@ class Course {
   point(place) { return [this.x[place] / this.precision, this.y[place] / this.precision]; }
   source(way) { return this.one[way >> 1] + (way & 1) * this.span[way >> 1]; }
   target(way) { return this.source(way ^ 1); }
-  letter(way) { return String.fromCharCode((way & 1 ? this.back : this.there)[way >> 1]); }
+
+  /** The letters of a way's move; none if it only carries on the move before. */
+  letters(way) {
+    const digits = String((way & 1 ? this.back : this.there)[way >> 1]);
+    return [...digits].reverse().map((digit) => "NESWIOCA"[digit - 1] ?? "").join("");
+  }
 
   ways(place) {
     const ways = [];
@@ -105,6 +110,13 @@ class Trail {
         if (onStep()) return;
       }
     }
+  }
+
+  /** The next way that could have been taken in place of the last. */
+  otherWay() {
+    const [before, last] = [this.ways.at(-2), this.ways.at(-1)];
+    const ways = before === undefined ? this.course.ways(this.start) : this.course.onward(before);
+    return ways[(ways.indexOf(last) + 1) % ways.length];
   }
 
   /** The way on that an arrow key asks for, if any. Going back comes last among equals. */

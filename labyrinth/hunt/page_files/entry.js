@@ -81,8 +81,11 @@ class Entry {
     if (this.kind === "pairs") return this.pairsProgress(typedLabels(text, puzzle.paths));
     if (!text.trim()) return "";
     if (this.kind === "word") return say("letters", { count: graphemes(text).length });
-    const steps = say("steps", { count: parseRoute(text).length }), walk = this.board.tracer?.read(text);
-    return walk?.left ? `${steps} ${say("blocked", { number: parseRoute(text).length - walk.left + 1 })}` : steps;
+    const walk = this.board.tracer?.read(text), count = parseRoute(text).length;
+    const blocked = walk?.left ? ` ${say("blocked", { number: walk.steps + 1 })}` : "";
+    if (!puzzle.lattice) return say("steps", { count }) + blocked;
+    // A move may take several letters, which only the passages can divide.
+    return walk && !blocked ? say("steps", { count: walk.steps }) : say("letters", { count }) + blocked;
   }
 
   pairsProgress(labels) {
@@ -111,6 +114,10 @@ class Entry {
   }
 
   withLetter(text, ends) {
+    if (puzzle.ends.every((end) => end[3] !== "ring")) { // A race: the start that reaches the star.
+      const winner = ends.some((end) => end[3] === "star") && ends.find(startNumber);
+      return winner ? [winner[0], true] : [text, false];
+    }
     const [letter, start] = ends.sort((a, b) => startNumber(a) - startNumber(b));
     const index = startNumber(start) - 1, slots = this.slots(text);
     if (index < 0 || slots[index] === letter[0]) return [text, false];

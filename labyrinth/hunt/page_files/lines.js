@@ -2,7 +2,7 @@
 // walked here, so the page knows a pair no sooner than the solver does.
 
 class Lines {
-  static REACH = 0.45; // Less than the distance to any place on another line.
+  static REACH = 0.45; // Less than the distance to any place on another line, on squares.
   static GRASP = 0.75;
 
   constructor(course, { work, view, pencil, onJoined }) {
@@ -11,6 +11,7 @@ class Lines {
     this.strokes = new Map(); // By name: the saved value, its trail, and its picture.
     this.cover = new Uint16Array(course.one.length); // How many strokes colour each passage.
     this.cursor = null; // The keyboard's stroke.
+    this.stars = course.ends.filter((_, end) => puzzle.ends[end][3] === "star");
   }
 
   get names() { return this.work.names("line/"); }
@@ -28,8 +29,17 @@ class Lines {
       for (const way of trail.ways) this.cover[way >> 1]++;
       this.strokes.set(name, { saved, trail, path });
     }
+    if (this.stars.length) this.showPicture();
     const { cursor } = this;
     if (cursor && this.work.get(cursor.name) !== cursor.saved) this.rest(cursor.trail.start); // Undone.
+  }
+
+  /** What is coloured from a star is bold and the rest pale, or the picture is lost in the colours. */
+  showPicture() {
+    const starred = new Set(this.stars.flatMap((place) => this.run(this.course.ways(place)[0])).map((way) => way >> 1));
+    for (const { trail, path } of this.strokes.values()) {
+      path.setAttribute("class", trail.ways.some((way) => starred.has(way >> 1)) ? "starred" : "pale");
+    }
   }
 
   /** Lines never branch, so a stroke is saved as its first way and its length. */

@@ -59,6 +59,10 @@ class Pencil {
 
 /** A tile and the side by which the solver is about to leave it, written ROW,COL,HEADING. */
 class Bookmark {
+  // Where cells are not square it is a place, with decimals, which names a maze's cell but no one line.
+  static isPlace = Boolean(puzzle.lattice);
+  static offered = !Bookmark.isPlace || puzzle.entry === "route";
+
   constructor(work) {
     this.work = work;
     this.inside = puzzle.inside && fromBase64(puzzle.inside);
@@ -70,13 +74,15 @@ class Bookmark {
   holds(row, col) {
     const { rows, cols } = puzzle.grid, bit = row * cols + col;
     if (!(row >= 0 && row < rows && col >= 0 && col < cols)) return false;
+    if (Bookmark.isPlace) return true;
     return !this.inside || Boolean(this.inside[bit >> 3] & (128 >> (bit & 7)));
   }
 
   render() {
     const text = String(this.work.get("bookmark") ?? "");
     if (this.field.value !== text) this.field.value = text;
-    const [, row, col, heading] = /^(\d+)[\s,;]+(\d+)[\s,;]*([NESW])$/.exec(text.trim().toUpperCase()) ?? [];
+    const form = Bookmark.isPlace ? /^(\d+(?:\.\d+)?)[\s,;]+(\d+(?:\.\d+)?)[\s,;]*([NESW])$/ : /^(\d+)[\s,;]+(\d+)[\s,;]*([NESW])$/;
+    const [, row, col, heading] = form.exec(text.trim().toUpperCase()) ?? [];
     Object.assign(this, { row: +row, col: +col, heading });
     this.centre = this.holds(+row, +col) ? [+col + 0.5, +row + 0.5] : null;
     if (this.centre || !text) byId("bookmark-fault").textContent = "";
@@ -95,6 +101,18 @@ class Bookmark {
 
   /** Mark the tile nearest a point, heading for that point unless told otherwise. */
   put([x, y], heading) {
+    const [row, col] = Bookmark.isPlace ? this.placeOf(x, y) : this.tileNearest(x, y);
+    const dx = x - col - 0.5, dy = y - row - 0.5;
+    const side = Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? "E" : "W") : (dy > 0 ? "S" : "N");
+    this.work.change({ bookmark: [row, col, heading ?? (Bookmark.isPlace ? "N" : side)].join() });
+  }
+
+  placeOf(x, y) {
+    const { rows, cols } = puzzle.grid;
+    return [clamp(y - 0.5, 0, rows - 0.5), clamp(x - 0.5, 0, cols - 0.5)].map((p) => +p.toFixed(1));
+  }
+
+  tileNearest(x, y) {
     const { rows, cols } = puzzle.grid;
     let [least, row, col] = [Infinity, 0, 0];
     for (let r = 0; r < rows; r++) {
@@ -103,9 +121,7 @@ class Bookmark {
         if (apart < least && this.holds(r, c)) [least, row, col] = [apart, r, c];
       }
     }
-    const dx = x - col - 0.5, dy = y - row - 0.5;
-    const side = Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? "E" : "W") : (dy > 0 ? "S" : "N");
-    this.work.change({ bookmark: [row, col, heading ?? side].join() });
+    return [row, col];
   }
 
   /** Turn to a heading, or step forward if already facing that way. */

@@ -9,15 +9,19 @@ class Route {
     this.goals = new Set(course.ends.slice(1));
   }
 
-  /** As much of some moves as the passages allow, and how many moves are left over. */
+  /** As much of some moves as the passages allow: how many, and how many letters are left over. */
   walk(moves) {
     const { course } = this, trail = new Trail(course, course.ends[0]);
-    for (const move of moves) {
-      const way = course.ways(trail.tip).find((open) => course.letter(open) === move);
-      if (way === undefined) break;
+    let [done, steps] = [0, 0];
+    for (;;) {
+      const ahead = trail.ways.length ? course.onward(trail.ways.at(-1)) : [];
+      const named = (open) => course.letters(open) && moves.startsWith(course.letters(open), done);
+      const way = ahead.find((open) => !course.letters(open)) ?? course.ways(trail.tip).find(named);
+      if (way === undefined) return { trail, steps, left: moves.length - done };
       trail.ways.push(way);
+      done += course.letters(way).length;
+      steps += +Boolean(course.letters(way));
     }
-    return { trail, left: moves.length - trail.ways.length };
   }
 
   /** The walk that typed text stands for, without any step in at Start or out at Finish. */
@@ -48,7 +52,7 @@ class Route {
   save() {
     const { ways, places, tip } = this.trail;
     ways.length = places.indexOf(tip); // Coming round a loop rubs it out.
-    const moves = this.trail.ways.map((way) => this.course.letter(way)).join("");
+    const moves = this.trail.ways.map((way) => this.course.letters(way)).join("");
     this.draw(moves);
     this.work.change({ answer: moves });
     if (this.goals.has(this.trail.tip)) this.onSolved();
@@ -86,6 +90,14 @@ class Route {
 
   back() {
     if (this.trail.ways.length) this.go(this.trail.ways.at(-1) ^ 1);
+  }
+
+  /** Four arrow keys cannot tell apart all the ways out of a cell that is not square. */
+  other() {
+    if (!this.trail.ways.length) return;
+    const way = this.trail.otherWay();
+    this.trail.ways.pop();
+    this.go(way);
   }
 
   go(way) {

@@ -3,6 +3,7 @@
 from functools import partial
 
 from labyrinth.base.later import later
+from labyrinth.base.options import Choices
 from labyrinth.hunt.bookmark import BookmarkOptions
 from labyrinth.kinds.maze.options import MazeOptions, MethodOptions
 from labyrinth.kinds.maze.reading.options import ReadOptions
@@ -12,6 +13,12 @@ from labyrinth.text.words import phrase
 
 _ours = partial(later, __name__)
 
+
+def _grain(choices: Choices, _: str) -> Grain:
+    options = choices.of(MazeOptions)
+    return Grain(step=2 if options.unicursal else 1, outlined=options.contour)
+
+
 MAZE = Kind(
     name="maze",
     command="maze",
@@ -19,13 +26,15 @@ MAZE = Kind(
     examples=(
         "--size 20x26 --algorithm wilson -o out/maze.pdf",
         "--difficulty child -o out/easy.png",
+        "--cells polar --rings 10 -o out/round.pdf",
         "--size 12x6 -o out/text.txt",
     ),
     stem="maze",
     options=MazeOptions,
     draft=_ours("generate.draft"),
-    grain=lambda choices, _: Grain(step=2 if choices.of(MazeOptions).unicursal else 1),
+    grain=_grain,
     size_for=_ours("generate.size_for"),
+    sized=_ours("generate.sized"),
     read=_ours("design.from_fields"),
     formats=(Format(".txt", {"design": lambda maze, file: file.write(maze.to_text().encode())}),),
     solving=(BookmarkOptions, MethodOptions, ReadOptions),

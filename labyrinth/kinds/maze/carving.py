@@ -47,16 +47,24 @@ def perfect(inside: Array, algorithm: str, state: Array) -> Array:
     if algorithm == "kruskal":
         return Forest(inside, state).join(all_open(inside)).openings
     carver = _CARVERS[algorithm]
-    if carver.walks_at_random and max(inside.shape) > limits.MAX_WALKED_SIDE:
-        raise LabyrinthError(
-            f"The random walk of {algorithm} would take too long on a side over "
-            f"{limits.MAX_WALKED_SIDE:,} cells. Use a shorter grid or --algorithm kruskal."
-        )
+    check_walk(algorithm, max(inside.shape))
     if carver.follows_masks or inside.all():
         return _run(carver, inside, state)
     # Carve the whole rectangle, cut out the shape, and join the pieces that fall apart.
     whole, possible = _run(carver, np.ones_like(inside), state), all_open(inside)
     return Forest(inside, state).join(whole & possible).join(possible).openings
+
+
+def check_walk(algorithm: str | None, side: int) -> None:
+    if (
+        algorithm in _CARVERS
+        and _CARVERS[algorithm].walks_at_random
+        and side > limits.MAX_WALKED_SIDE
+    ):
+        raise LabyrinthError(
+            f"The random walk of {algorithm} would take too long on a side over "
+            f"{limits.MAX_WALKED_SIDE:,} cells. Use a shorter grid or --algorithm kruskal."
+        )
 
 
 def woven(tree: Array, share: float, spared: list[Cell], state: Array) -> Array:

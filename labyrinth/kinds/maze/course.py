@@ -22,7 +22,7 @@ def of_grid(grid: Grid) -> Course:
         passages=np.concatenate([eastward, southward]),
         bends=np.zeros(len(eastward) + len(southward)),
         ends=tuple(int(down[cell]) for cell in (grid.start, *grid.goals)),
-        moves=np.repeat([list(b"EW"), list(b"SN")], [len(eastward), len(southward)], axis=0),
+        moves=np.repeat([[b"E", b"W"], [b"S", b"N"]], [len(eastward), len(southward)], axis=0),
     )
 
 

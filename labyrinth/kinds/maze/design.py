@@ -1,67 +1,53 @@
-"""A rectangular maze as a puzzle: saved, drawn and solved."""
+"""A maze of square cells as a puzzle: saved, drawn and solved."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, ClassVar
+from typing import Any, Self
 
 import numpy as np
 
-from labyrinth.base import options
 from labyrinth.base.arrays import Array
-from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Cell, Choices
-from labyrinth.geometry.curves import polyline, sampled, segments
+from labyrinth.geometry.curves import polyline, segments
 from labyrinth.kinds.maze import course, graph, lines
 from labyrinth.kinds.maze.automaton import Automaton
+from labyrinth.kinds.maze.common import AnyMaze, AnySolution, end_at
 from labyrinth.kinds.maze.ends import gates
-from labyrinth.kinds.maze.fields import damaged, grid_fields, read_grid
+from labyrinth.kinds.maze.fields import grid_fields, read_common, read_grid
 from labyrinth.kinds.maze.figures import Measures, measure
 from labyrinth.kinds.maze.grid import CROSSING, EAST_WEST_OVER, SIDES, STEPS, Grid
 from labyrinth.kinds.maze.integer_form import IntegerForm, integer_form
 from labyrinth.kinds.maze.solvers import find_route
 from labyrinth.kinds.maze.text import block_text
 from labyrinth.model.course import Course
-from labyrinth.model.design import Crossing, Design, Solution
-from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Wording
-from labyrinth.text.words import initial, say, sentences
+from labyrinth.model.design import Crossing
+from labyrinth.model.drawing import Corridors, End, Frame
+from labyrinth.text.words import say
 
-ROUTE_COLOUR = "#e8453c"  # Mid grey in monochrome, so it stands out from both ink and paper.
-_LEAST_ROUTE_WIDTH = 0.3
 # The best and the greatest line width.
 _WIDTHS = {"line": (0.1, 0.4), "ribbon": (0.07, 0.2), "chords": (0.16, 0.25), "blocks": (0.4, 1.0)}
-_FIELDS = {"unit", "start", "goals", "cells", "title", "seed", "settings"}
-_ENVELOPE = {"format", "version", "kind"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Maze(Design):
-    kind: ClassVar[str] = "maze"
-
+class Maze(AnyMaze):
     grid: Grid
     title: str | None = None
     seed: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
+    outline: str | None = None
 
     def __repr__(self) -> str:
         return f"<Maze {self.id}: {self.grid.cols}x{self.grid.rows}>"
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Maze":
-        if unknown := fields.keys() - _FIELDS - _ENVELOPE:
-            raise damaged(min(map(str, unknown)), "removed, since no maze has it")
-        settings = fields.get("settings", {})
-        if not isinstance(settings, dict) or not all(map(_is_plain, settings.values())):
-            raise damaged("settings", "an object of names and plain values")
-        title, seed = (_read_text(fields, name) for name in ("title", "seed"))
-        return cls(read_grid(fields), title, seed, dict(settings))
+        common = read_common(fields, {"unit", "cells", "outline"})
+        return cls(read_grid(fields), **common)
 
     def fields(self) -> dict[str, Any]:
-        known = {"title": self.title, "seed": self.seed, "settings": dict(self.settings)}
-        given = {name: value for name, value in known.items() if value is not None}
-        return given | grid_fields(self.grid)
+        return self._common_fields() | grid_fields(self.grid)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -70,24 +56,32 @@ class Maze(Design):
     def identity(self) -> bytes:
         grid = self.grid
         heading = f"maze {grid.unit} {grid.cols}x{grid.rows} {grid.start} {sorted(grid.goals)}\n"
-        return heading.encode() + grid.openings.tobytes()
+        return heading.encode() + grid.openings.tobytes() + (self.outline or "").encode()
 
     def solve(self, method: str = "bfs") -> "MazeSolution":
-        route = self._measures.route if method == "bfs" else find_route(self.grid, method)
-        return MazeSolution(self, route, self._measures)
+        route = self.measures.route if method == "bfs" else find_route(self.grid, method)
+        return MazeSolution(self, route, self.measures)
 
     def idle(self, choices: Choices) -> dict[str, str]:
         if self.settings.get("weave") and not self.grid.woven:
             return {"weave": "in a maze with no room for a crossing"}
-        fixed = self.settings.get("unicursal") and "size" in choices.flags
-        return {"difficulty": "with --unicursal and --size"} if fixed else {}
+        fixed = [name for name in ("unicursal", "reveal") if self.settings.get(name)]
+        if fixed and "size" in choices.flags:
+            return {"difficulty": f"with --{fixed[0]} and --size"}
+        return {}
 
     def graph(self) -> dict[Cell, list[Cell]]:
-        """The cells that each cell has a passage to, as networkx.Graph takes them."""
         return graph.adjacency(self.grid)
 
-    def dot(self) -> str:
-        return graph.dot(self.grid)
+    def end_cells(self) -> tuple[Cell, ...]:
+        return self.grid.start, *self.grid.goals
+
+    def centres_of(self, cells: Array) -> Array:
+        return cells[:, ::-1] + 0.5
+
+    def with_ends(self, start: Cell | None, goal: Cell | None) -> Self:
+        goals = (goal,) if goal else self.grid.goals
+        return replace(self, grid=replace(self.grid, start=start or self.grid.start, goals=goals))
 
     def integer_form(self) -> IntegerForm:
         return integer_form(self.grid)
@@ -96,37 +90,35 @@ class Maze(Design):
         return Automaton(self.grid)
 
     @cached_property
-    def _measures(self) -> Measures:
+    def measures(self) -> Measures:
         return measure(self.grid)
 
     def to_text(self, route: Array | None = None) -> str:
         return block_text(self.grid, route)
 
-    def wording(self) -> Wording:
-        start, finish = (end.label for end in self.frame("line").ends[:2])
-        task = say("Find the way from {start} to {finish}.", start=start, finish=finish)
-        bridges = say("Paths cross over and under each other.") if self.grid.woven else ""
-        return Wording(self.title or say("Maze"), sentences(task, bridges))
+    def _remark(self) -> str:
+        if self.settings.get("reveal"):
+            return say("Colour it in, and a picture appears.")
+        return say("Paths cross over and under each other.") if self.grid.woven else ""
 
-    def frame(self, style: str) -> Frame:
-        (start, way_in), *goals = self.gates
-        ends = [_end(start, way_in, say("Start"), "dot")]
-        ends += [_end(goal, way_out, say("Finish"), "ring") for goal, way_out in goals]
+    def bare_frame(self, style: str) -> Frame:
+        ends = (_end(not n, cell, side) for n, (cell, side) in enumerate(self.gates))
         inside = self.grid.inside | (self.grid.unit == "square")
         line, widest = _WIDTHS[self._look(style)]
         return Frame(inside, tuple(ends), segments([]), line, widest, spacing=1.0)
 
-    def draw(self, style: str, line: float) -> Drawing:
+    def _lines(self, style: str) -> Array:
         match self._look(style):
             case "chords":
-                drawn = lines.centre_lines(self.grid.openings, stub=0.15)
+                return lines.centre_lines(self.grid.openings, stub=0.15)
             case "blocks":
-                drawn = lines.block_walls(~self.grid.inside)
+                return lines.block_walls(~self.grid.inside)
             case "ribbon":
-                drawn = lines.inset_walls(self.with_gates(self.grid.openings))
-            case _:
-                drawn = lines.walls(self.with_gates(self.grid.openings))
-        return Drawing((Lines(drawn, line),))
+                return lines.inset_walls(self.with_gates(self.grid.openings))
+        return lines.walls(self.with_gates(self.grid.openings), with_rim=not self.outline)
+
+    def surroundings(self) -> tuple[Array, Array]:
+        return lines.sides_round(self.grid.inside, 1), lines.sides_round(self.grid.inside, 0)
 
     def corridors(self, style: str) -> Corridors:
         crossings = np.argwhere(self.grid.openings & CROSSING)[:, ::-1] + 0.5
@@ -158,37 +150,8 @@ class Maze(Design):
 
 
 @dataclass(frozen=True, eq=False)
-class MazeSolution(Solution):
+class MazeSolution(AnySolution):
     maze: Maze
-    route: Array | None  # the row and column of each place on it; None if there is no route
-    _measures: Measures = field(repr=False)
-
-    @cached_property
-    def answer(self) -> str | None:
-        if self._measures.route is None or not self._measures.unique:
-            return None
-        return _by_move(self._measures.route, b"NESW").tobytes().decode()
-
-    def accepted(self) -> dict[str, str]:
-        return {"route": self.answer} if self.answer else {}
-
-    @property
-    def figures(self) -> dict[str, Any]:
-        return {
-            "moves": None if self.route is None else len(self.route) - 1,
-            "decisions": self._measures.decisions,
-            "dead_ends": self._measures.dead_ends,
-            "effort": self._measures.effort,
-        }
-
-    def line(self, label: int = 0) -> Array:
-        if self.route is None or label not in (0, 1):
-            raise LabyrinthError("A maze's line is its route, if it has one: from label 0 or 1.")
-        sides = dict(self.maze.gates[:0:-1])
-        way_in, way_out = self.maze.gates[0][1], sides[tuple(self.route[-1].tolist())]
-        ends = self.route[[0, -1]] + np.array([STEPS.get(s, (0, 0)) for s in (way_in, way_out)]) / 2
-        points = sampled(polyline(np.vstack([ends[0], self.route, ends[1]])[:, ::-1] + 0.5))
-        return points[::-1] if label else points
 
     def crossings(self) -> list[Crossing]:
         openings, route = self.maze.grid.openings, [] if self.route is None else self.route.tolist()
@@ -200,36 +163,38 @@ class MazeSolution(Solution):
             found.append(Crossing(col + 0.5, row + 0.5, 0 if level else 90, over, under))
         return found
 
-    def draw(self, style: str, line: float) -> Drawing:
-        width = min(max(_LEAST_ROUTE_WIDTH, 2 * line), 0.55)
-        return Drawing(self.maze.draw(style, line).lines + self._route_lines(width))
+    def _spelled(self, route: Array) -> str:
+        return _by_move(route, b"NESW").tobytes().decode()
 
-    def sketch(self, detail: float) -> Drawing:
-        width = max(_LEAST_ROUTE_WIDTH, detail)
-        if self.route is None or detail < 2 or len(self.route) < 2:
-            return Drawing(self._route_lines(width))
-        kept = np.concatenate([self.route[: -1 : int(detail)], self.route[-1:]])
-        return Drawing((Lines(polyline(kept[:, ::-1] + 0.5), width, ROUTE_COLOUR),))
+    def _stroke(self) -> Array:
+        assert self.route is not None
+        sides = dict(self.maze.gates[::-1])
+        way_in, way_out = sides.get(tuple(self.route[0].tolist()), 0), self.maze.gates[-1][1]
+        ends = self.route[[0, -1]] + np.array([STEPS.get(s, (0, 0)) for s in (way_in, way_out)]) / 2
+        return polyline(np.vstack([ends[0], self.route, ends[1]])[:, ::-1] + 0.5)
 
-    def notes(self) -> tuple[str, ...]:
-        if self.route is None:
-            return (say("This maze has no route."),)
-        counts = say(
-            "Moves: {moves:,}. Decisions: {decisions:,}. Dead ends: {dead_ends:,}.", **self.figures
-        )
-        others = () if self._measures.unique else (say("This is one of several routes."),)
-        return (counts, *others)
-
-    def _route_lines(self, width: float) -> tuple[Lines, ...]:
-        if self.route is None:
-            return ()
+    def _route_segments(self) -> Array:
+        assert self.route is not None
         used = self.maze.grid.openings & CROSSING
         for walk in (self.route, self.route[::-1]):
             np.bitwise_or.at(used, tuple(walk[:-1].T), _by_move(walk, bytes(STEPS)))
-        return (Lines(lines.centre_lines(self.maze.with_gates(used)), width, ROUTE_COLOUR),)
+        is_broad = self.maze.settings.get("reveal")  # It would bulge over the labels.
+        return lines.centre_lines(used if is_broad else self.maze.with_gates(used))
 
 
-from_fields = Maze.from_fields
+def from_fields(fields: dict[str, Any]) -> AnyMaze:
+    if isinstance(fields.get("cells"), str):
+        from labyrinth.kinds.maze.lattice.design import LatticeMaze
+
+        maze: AnyMaze = LatticeMaze.from_fields(fields)
+    elif "curves" in fields:
+        from labyrinth.kinds.maze.aerial.design import AerialMaze
+
+        maze = AerialMaze.from_fields(fields)
+    else:
+        maze = Maze.from_fields(fields)
+    maze.frame("line")  # A damaged outline shows here.
+    return maze
 
 
 def _by_move(route: Array, values: bytes) -> Array:
@@ -240,19 +205,6 @@ def _by_move(route: Array, values: bytes) -> Array:
     return chosen
 
 
-def _end(cell: Cell, side: int, label: str, mark: str) -> End:
-    x, y = cell[1] + 0.5, cell[0] + 0.5
-    if not side:
-        return End(initial(label), x, y, 0, 0, mark)
-    dy, dx = STEPS[side]
-    return End(label, x + dx / 2, y + dy / 2, dx, dy, "none")
-
-
-def _is_plain(value: object) -> bool:
-    return isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value))
-
-
-def _read_text(fields: dict[str, Any], name: str) -> str | None:
-    if not isinstance(fields.get(name), str | None):
-        raise damaged(name, "text")
-    return None if fields.get(name) is None else options.text(fields[name])
+def _end(is_start: bool, cell: Cell, side: int) -> End:
+    heading = complex(*STEPS.get(side, (0, 0))[::-1])
+    return end_at(is_start, complex(cell[1] + 0.5, cell[0] + 0.5) + heading / 2, heading)

@@ -11,9 +11,12 @@ from labyrinth.model.kind import Plot
 
 # The sides on which the outer wall opens, in order of preference.
 _WAYS_IN, _WAYS_OUT = [NORTH, WEST, SOUTH, EAST], [SOUTH, EAST, NORTH, WEST]
+NO_PLACE = "The site leaves no place for Start and Finish. Raise --reach, or free an edge."
 
 
-def place_ends(openings: Array, ends: str, start: Cell | None, goal: Cell | None) -> Grid:
+def place_ends(
+    openings: Array, ends: str, start: Cell | None, goal: Cell | None, apart: float = 0
+) -> Grid:
     """The maze, with whichever ends were not given placed by the rule `ends`."""
     if start and goal:
         return Grid(openings, start, (goal,))
@@ -26,13 +29,16 @@ def place_ends(openings: Array, ends: str, start: Cell | None, goal: Cell | None
     network = Nodes(Grid(openings, first, (last,)))
     allowed = (open_to_view(inside) != 0 if ends == "border" else openings & CROSSING == 0).ravel()
 
-    def farthest_from(cell: Cell) -> Cell:
+    def farthest_from(cell: Cell, least: float = 0) -> Cell:
         order = network.by_distance(network.node(cell)) % network.size
-        return divmod(int(order[allowed[order]][-1]), network.cols)
+        order = order[allowed[order]]
+        if least and (clear := np.hypot(*(network.cells(order) - cell).T) >= least).any():
+            order = order[clear]
+        return divmod(int(order[-1]), network.cols)
 
     # In a tree, the cell farthest from any other is one end of a longest route.
     one = given or farthest_from(first)
-    other = farthest_from(one)
+    other = farthest_from(one, apart * (ends == "border"))
     start, goal = (one, other) if start or (not goal and one < other) else (other, one)
     return Grid(openings, start, (goal,))
 
@@ -48,9 +54,7 @@ def ends_on_site(plot: Plot, start: Cell | None, goal: Cell | None) -> tuple[Cel
         usable = plot.may_end(doors) if plot.may_end else np.ones(len(doors), bool)
         usable &= np.any(cells != (away_from or (-1, -1)), axis=1) | (len(cells) == 1)
         if not usable.any():
-            raise LabyrinthError(
-                "The site leaves no place for Start and Finish. Raise --reach, or free an edge."
-            )
+            raise LabyrinthError(NO_PLACE)
         if near is None:
             cost = -np.hypot(*(cells - (away_from or plot.inside.shape)).T)
         else:

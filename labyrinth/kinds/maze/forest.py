@@ -71,7 +71,7 @@ def _root(parents: Array, cell: int) -> int:
 
 
 @inline
-def _unite(parents: Array, first: int, second: int) -> bool:
+def unite(parents: Array, first: int, second: int) -> bool:
     first, second = _root(parents, first), _root(parents, second)
     if first == second:
         return False
@@ -103,7 +103,7 @@ def _join(
         edges[index], edges[other] = edges[other], edges[index]
     for index in range(batch):
         cell, side = edges[index] >> 1, EAST << (edges[index] & 1)
-        if _unite(parents, cell, cell + offsets[side]):
+        if unite(parents, cell, cell + offsets[side]):
             carve(cells, offsets, cell, side)
 
 
@@ -117,8 +117,8 @@ def _cross(cells: Array, offsets: Array, state: Array, parents: Array, places: A
         west, east = _root(parents, cell - 1), _root(parents, cell + 1)
         same_pair = min(north, south) == min(west, east) and north + south == west + east
         if north != south and west != east and not same_pair:
-            _unite(parents, north, south)
-            _unite(parents, west, east)
+            unite(parents, north, south)
+            unite(parents, west, east)
             for side in (NORTH, EAST, SOUTH, WEST):
                 carve(cells, offsets, cell, side)
             cells[cell] |= NORTH_SOUTH_OVER << below(state, 2)

@@ -1,4 +1,4 @@
-"""Making a maze to order, and steering its difficulty by measurement."""
+"""From options and a plot to a maze: of squares here, and otherwise by those who know how."""
 
 import dataclasses
 import math
@@ -6,40 +6,53 @@ from functools import partial
 
 import numpy as np
 
-from labyrinth.base import notes, progress
+from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Choices, Size, check_size, number
-from labyrinth.base.rng import new_state
-from labyrinth.kinds.maze import carving
+from labyrinth.base.options import Choices, Size, check_size
+from labyrinth.geometry.tilings import planned
+from labyrinth.kinds.maze import carving, steering
 from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.ends import ends_on_site, place_ends
-from labyrinth.kinds.maze.figures import measure
 from labyrinth.kinds.maze.grid import SOLID, Grid, all_open, checked_end
 from labyrinth.kinds.maze.options import MazeOptions
+from labyrinth.kinds.maze.steering import HARDEST
 from labyrinth.model.kind import Draft, Plot
-from labyrinth.model.options import LEVELS, GridOptions
+from labyrinth.model.options import GridOptions
 
-HARDEST = len(LEVELS) - 1
-# Algorithms and ends, from those that tend to give easy mazes to those that give hard ones.
-_RECIPES = (
-    ("prim", "corners"),
-    ("kruskal", "corners"),
-    ("kruskal", "border"),
-    ("backtracker", "corners"),
-    ("backtracker", "border"),
-)
-_SETTINGS = ("algorithm", "braid", "weave", "unicursal", "ends")
-_MOST_CANDIDATES = 40
-_CELLS_IN_ALL_CANDIDATES = 2_000_000
 _CELLS_WHEN_EASIEST, _CELLS_WHEN_HARDEST = 6 * 8, 50 * 64
+# A lattice needs this much more room each way, for a maze of as many cells as on squares.
+_ROOM_FOR_CELLS = {"hex": 1.2, "triangle": 1.25, "polar": 1.35}
 
 
 def draft(choices: Choices, plot: Plot) -> Draft:
+    if not choices.of(MazeOptions).contour:
+        return _draft(choices, plot)
+    if plot.walked:
+        raise LabyrinthError("A field has no walls to draw. For a figure's outline, use --aerial.")
+    if plot.outline is None or plot.strict:
+        raise LabyrinthError("--contour needs a --mask, on a page or on a wall without openings.")
+    from labyrinth.kinds.maze import contour
+
+    contour.check_size(plot.inside.size)
+    (blank, finish), outline = _draft(choices, plot), contour.recorded(plot.outline)
+    return Draft(blank.changed(outline=outline), lambda seed: finish(seed).changed(outline=outline))
+
+
+def _draft(choices: Choices, plot: Plot) -> Draft:
     options, difficulty = choices.of(MazeOptions), choices.of(GridOptions).difficulty
-    if plot.may_end or plot.gates:
+    _check_site(options, plot)
+    if options.cells != "square":
+        from labyrinth.kinds.maze.lattice import generate
+
+        return generate.draft(choices, plot)
+    if plot.may_end or plot.gates or (options.contour and not options.ends):
         options = _with_ends_on_site(options, plot)
     blank = Maze(place_ends(all_open(plot.inside), "corners", options.start, options.goal))
+    if options.has_picture:
+        from labyrinth.kinds.maze import pictures
+
+        return pictures.draft(options, plot, blank)
     return Draft(blank, partial(generate_maze, plot.inside, options, difficulty=difficulty))
 
 
@@ -48,17 +61,25 @@ def generate_maze(
 ) -> Maze:
     """A maze on the cells that are true in `inside`. Difficulty runs from 0 to 4."""
     inside = _cells_to_carve(np.asarray(inside, dtype=bool), options)
-    if difficulty is not None:
-        difficulty = number(0, HARDEST)(difficulty)
-    if difficulty is None or options.unicursal:
-        options = _completed(options, "backtracker", "corners")
-        grid = _make(inside, options, new_state(seed, "maze"))
+    return steering.made(partial(_carve, inside), options, seed, difficulty, inside.size)
+
+
+def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
+    options = choices.of(MazeOptions)
+    if options.has_picture:
+        from labyrinth.kinds.maze import pictures
+
+        return pictures.picture_of(options).size(size, keeps_shape)
+    if options.rings:
+        from labyrinth.kinds.maze.lattice.ground import PITCHES
+
+        room = planned(options.cells, PITCHES[options.cells], rings=options.rings).room
+        growth = max(room[0] / size[0], room[1] / size[1])
+    elif options.cells != "square" and choices.values.keys() & {"difficulty", "mask"}:
+        growth = _ROOM_FOR_CELLS[options.cells]
     else:
-        options, grid = _steer(inside, options, seed, difficulty)
-    settings = {name: value for name in _SETTINGS if (value := getattr(options, name))}
-    if difficulty is not None:
-        settings["difficulty"] = difficulty
-    return Maze(grid, None, seed, settings)
+        return size
+    return math.ceil(size[0] * growth), math.ceil(size[1] * growth)
 
 
 def size_for(difficulty: float, aspect: float = 0.78) -> Size:
@@ -95,51 +116,32 @@ def _largest_piece(inside: Array) -> Array:
     return rasters.largest_piece(inside)
 
 
-def _with_ends_on_site(options: MazeOptions, plot: Plot) -> MazeOptions:
+def _check_site(options: MazeOptions, plot: Plot) -> None:
     if plot.gates and (options.unicursal or options.start or options.goal or options.ends):
         raise LabyrinthError(
             "--gate places the ends, and so do --start, --goal, --ends and --unicursal. Give one."
         )
     if len(plot.gates) > 2:
         notes.warn("a maze has one Start and one Finish, so only the first two gates count.")
+    if plot.may_end and options.ends == "border":
+        notes.warn("--ends border does nothing here, where the site decides on the ends.")
+
+
+def _with_ends_on_site(options: MazeOptions, plot: Plot) -> MazeOptions:
     if options.unicursal or options.ends == "farthest":
         return options
-    if options.ends == "border":
-        notes.warn("--ends border does nothing here, where the site decides on the ends.")
     start, goal = ends_on_site(plot, options.start, options.goal)
     return dataclasses.replace(options, start=start, goal=goal, ends=None)
 
 
-def _completed(options: MazeOptions, algorithm: str, ends: str) -> MazeOptions:
-    placed = options.unicursal or (options.start and options.goal)
-    return dataclasses.replace(
-        options,
-        algorithm=options.algorithm or algorithm,
-        ends=None if placed else options.ends or ends,
-    )
-
-
-def _make(inside: Array, options: MazeOptions, state: Array) -> Grid:
+def _carve(inside: Array, options: MazeOptions, state: Array, apart: float) -> Maze:
     openings = carving.perfect(inside, str(options.algorithm), state)
     if options.unicursal:
         path, start, goal = carving.split(openings)
-        return Grid(path, start, (goal,))
+        return Maze(Grid(path, start, (goal,)))
     if options.weave:
         ends = [end for end in (options.start, options.goal) if end]
         openings = carving.woven(openings, options.weave, ends, state)
     if options.braid:
         openings = carving.braided(openings, options.braid, state)
-    return place_ends(openings, str(options.ends), options.start, options.goal)
-
-
-def _steer(
-    inside: Array, options: MazeOptions, seed: str, difficulty: float
-) -> tuple[MazeOptions, Grid]:
-    """Choose by effort among candidates that do not depend on the difficulty."""
-    count = max(len(_RECIPES), min(_MOST_CANDIDATES, _CELLS_IN_ALL_CANDIDATES // inside.size))
-    candidates = []
-    for index in progress.track(range(count), count, "Comparing mazes"):
-        recipe = _completed(options, *_RECIPES[index % len(_RECIPES)])
-        candidates.append((recipe, _make(inside, recipe, new_state(seed, f"maze {index}"))))
-    candidates.sort(key=lambda candidate: measure(candidate[1]).effort)
-    return candidates[round(difficulty / HARDEST * (count - 1))]
+    return Maze(place_ends(openings, str(options.ends), options.start, options.goal, apart))

@@ -31,16 +31,28 @@ _TRANSPOSED = np.array(
 )
 
 
-def walls(openings: Array) -> Array:
+def walls(openings: Array, with_rim: bool = True) -> Array:
     """One line between neighbours that no passage joins."""
 
     def horizontal(cells: Array) -> Array:
         ringed = np.pad(cells, ((1, 1), (0, 0)), constant_values=SOLID)
         above, below = ringed[:-1], ringed[1:]
-        closed = (above & SOUTH | below & NORTH == 0) & (above & below != SOLID)
+        is_solid = (above & below if with_rim else above | below) & SOLID
+        closed = (above & SOUTH | below & NORTH | is_solid) == 0
         return _runs([closed], [0], 0)
 
     return _both_ways(horizontal, openings)
+
+
+def sides_round(inside: Array, cells: int) -> Array:
+    """A segment for each side of a square that has this many cells beside it."""
+
+    def horizontal(openings: Array) -> Array:
+        ringed = np.pad(openings != SOLID, ((1, 1), (0, 0))).view(np.uint8)
+        y, x = np.nonzero(ringed[:-1] + ringed[1:] == cells)
+        return straight(x, y, x + 1, y)
+
+    return _both_ways(horizontal, all_open(inside))
 
 
 def inset_walls(openings: Array) -> Array:

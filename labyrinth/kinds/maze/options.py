@@ -3,7 +3,17 @@
 from dataclasses import dataclass
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Cell, cell, choice, flag_name, number, option, switch
+from labyrinth.base.options import (
+    Cell,
+    cell,
+    choice,
+    flag_name,
+    number,
+    option,
+    switch,
+    whole_number,
+)
+from labyrinth.model.options import figure
 
 METHODS = ("bfs", "astar", "dead-end", "wall", "tremaux", "dfs", "automaton")
 ALGORITHMS = (
@@ -19,6 +29,8 @@ ALGORITHMS = (
     "binary-tree",
     "division",
 )
+CELLS = ("square", "hex", "triangle", "polar")
+BY_ROWS = ("eller", "sidewinder", "binary-tree", "division")
 ENDS = ("corners", "border", "farthest")
 
 
@@ -29,8 +41,15 @@ def _algorithm(value: object) -> str:
 
 @dataclass(frozen=True)
 class MazeOptions:
-    """How a rectangular maze is made."""
+    """How a maze is made."""
 
+    cells: str = option("square", choice(*CELLS), "SHAPE", f"{', '.join(CELLS)}. Default: square.")
+    rings: int | None = option(
+        None,
+        whole_number(1, 700),
+        "N",
+        "In place of --size: rings of polar cells, or a hexagon of hex or triangle cells.",
+    )
     algorithm: str | None = option(
         None, _algorithm, "NAME", f"{', '.join(ALGORITHMS)}. Default: backtracker."
     )
@@ -47,8 +66,29 @@ class MazeOptions:
     )
     start: Cell | None = option(None, cell, "ROW,COL", "The first cell, from 0,0 at the top left.")
     goal: Cell | None = option(None, cell, "ROW,COL", "The last cell.")
+    contour: bool = option(
+        False, switch, "", "Draw the mask's own smooth outline as the outer wall."
+    )
+    reveal: object = option(
+        None, figure, "FIGURE", "The route, once coloured in, fills this figure."
+    )
+    aerial: object = option(
+        None, figure, "FIGURE", "For a field: cut this figure's outlines as paths of the maze."
+    )
+
+    @property
+    def has_picture(self) -> bool:
+        return self.reveal is not None or self.aerial is not None
 
     def __post_init__(self) -> None:
+        if self.cells == "square" and self.rings:
+            raise LabyrinthError("Square cells have no rings. Add --cells polar, or use --size.")
+        if self.cells != "square":
+            self._check_lattice()
+        if self.has_picture:
+            self._check_picture()
+        if self.contour and self.weave:
+            raise LabyrinthError("--contour needs plain walls, and --weave has none. Drop one.")
         for name in ("braid", "weave", "ends", "start", "goal"):
             if self.unicursal and getattr(self, name):
                 raise LabyrinthError(
@@ -59,6 +99,31 @@ class MazeOptions:
             raise LabyrinthError("--start and --goal leave --ends nothing to place. Drop one.")
         if self.start and self.start == self.goal:
             raise LabyrinthError("--start and --goal are the same cell. Move one of them.")
+
+    def _has(self, name: str) -> bool:
+        value = getattr(self, name)  # A figure may be an array, which is neither true nor false.
+        return value is not None if name in ("reveal", "aerial") else bool(value)
+
+    def _check_picture(self) -> None:
+        given = [*filter(self._has, ("reveal", "aerial", "braid", "weave", "unicursal"))]
+        given += ["ends"] * (self.ends not in (None, "corners"))
+        if given[1:]:
+            raise LabyrinthError(
+                f"{flag_name(given[0])} lays out the one route itself, so "
+                f"{flag_name(given[1])} cannot apply. Drop one of the two."
+            )
+
+    def _check_lattice(self) -> None:
+        for name in ("weave", "unicursal", "reveal", "aerial"):
+            if self._has(name):
+                raise LabyrinthError(
+                    f"{flag_name(name)} needs square cells. Leave it out, or use --cells square."
+                )
+        if self.algorithm in BY_ROWS:
+            others = ", ".join(name for name in ALGORITHMS if name not in BY_ROWS)
+            raise LabyrinthError(
+                f"{self.algorithm} needs rows of square cells. On {self.cells} cells use {others}."
+            )
 
 
 def _method(value: object) -> str:

@@ -1,7 +1,6 @@
 """Solving a maze of ours or of anyone's, and the files that show its route."""
 
 import os
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +9,8 @@ from labyrinth.base.files import Content
 from labyrinth.base.options import Choices, flag_name
 from labyrinth.hunt.bookmark import BookmarkOptions
 from labyrinth.kinds.maze import hints, playground
-from labyrinth.kinds.maze.design import Maze, MazeSolution
+from labyrinth.kinds.maze.common import AnyMaze, AnySolution, needs_squares
+from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.options import MethodOptions
 from labyrinth.kinds.maze.reading.options import ReadOptions
 from labyrinth.model.design import figure_line
@@ -24,22 +24,22 @@ _OF_THE_MAZE = (".gif", ".html", ".dot", ".json")  # These are worth having with
 _LONGEST_ROUTE_SHOWN = 2_000
 
 
-def open_maze(source: Any, choices: Choices) -> Maze:
+def open_maze(source: Any, choices: Choices) -> AnyMaze:
     return _opened(source, choices.of(ReadOptions))[0]
 
 
 def solve(source: Any, choices: Choices) -> Solved:
     method = choices.of(MethodOptions).method
     maze, reading = _opened(source, choices.of(ReadOptions))
-    solution, grid = maze.solve(method), maze.grid
+    solution, unit = maze.solve(method), maze.grid.unit if isinstance(maze, Maze) else "cell"
     if (bookmark := choices.of(BookmarkOptions).bookmark) is not None:
         return hints.hint(solution, bookmark)
     solved, figures = solution.route is not None, dict(solution.figures)
     report: dict[str, object] = {
         "solved": solved,
-        "rows": grid.rows,
-        "cols": grid.cols,
-        "unit": grid.unit,
+        "rows": maze.size[1],
+        "cols": maze.size[0],
+        "unit": unit,
     }
     lines = []
     if reading:
@@ -48,7 +48,7 @@ def solve(source: Any, choices: Choices) -> Solved:
     if solved:
         moves = figures.pop("moves")
         count = f"{moves} move{'s' * (moves != 1)}"
-        lines.append(f"Solved by {method} in {count} from {grid.unit} to {grid.unit}.")
+        lines.append(f"Solved by {method} in {count} from {unit} to {unit}.")
         if solution.answer and len(solution.answer) <= _LONGEST_ROUTE_SHOWN:
             lines += [solution.answer, str(solution.sha256)]
     lines.append(
@@ -64,8 +64,8 @@ def solve(source: Any, choices: Choices) -> Solved:
     )
 
 
-def _opened(source: Any, options: ReadOptions) -> "tuple[Maze, Reading | None]":
-    if not isinstance(source, Maze):
+def _opened(source: Any, options: ReadOptions) -> "tuple[AnyMaze, Reading | None]":
+    if not isinstance(source, AnyMaze):
         from labyrinth.kinds.maze.reading.read import read_array, read_maze
 
         read: Any = read_maze if isinstance(source, str | os.PathLike) else read_array
@@ -78,21 +78,21 @@ def _opened(source: Any, options: ReadOptions) -> "tuple[Maze, Reading | None]":
             )
     if not (options.start or options.goal):
         return source, None
-    goals = (options.goal,) if options.goal else source.grid.goals
-    grid = replace(source.grid, start=options.start or source.grid.start, goals=goals)
-    return replace(source, grid=grid), None
+    return source.with_ends(options.start, options.goal), None
 
 
 def _content(
-    solution: MazeSolution, reading: "Reading | None", method: str, suffix: str
+    solution: AnySolution, reading: "Reading | None", method: str, suffix: str
 ) -> Content | None:
     maze = solution.maze
-    if suffix == ".gif" or (suffix, method) == (".png", "automaton"):
+    if suffix in (".gif", ".html") or (suffix, method) == (".png", "automaton"):
+        if not isinstance(maze, Maze):
+            raise needs_squares(f"The automaton's {suffix}")
+        if suffix == ".html":
+            return playground.playground(maze.grid).encode()
         from labyrinth.kinds.maze import animation
 
         return (animation.gif if suffix == ".gif" else animation.still)(maze.grid)
-    if suffix == ".html":
-        return playground.playground(maze.grid).encode()
     if suffix == ".dot":
         return maze.dot().encode()
     if suffix in (".pdf", ".svg", ".json"):

@@ -1,0 +1,1 @@
+"""A field maze that shows a figure from the air."""

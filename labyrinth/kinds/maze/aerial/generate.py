@@ -1,0 +1,196 @@
+"""Laying a figure's outlines in a field, and filling the rest with a maze that joins them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from scipy import ndimage
+from scipy.cluster.hierarchy import DisjointSet
+from scipy.spatial import KDTree
+from shapely import affinity
+
+from labyrinth.base import notes, rng
+from labyrinth.base.arrays import Array
+from labyrinth.geometry import regions
+from labyrinth.geometry.regions import Region
+from labyrinth.kinds.maze import carving
+from labyrinth.kinds.maze.aerial import outlines
+from labyrinth.kinds.maze.aerial.design import AerialMaze
+from labyrinth.kinds.maze.aerial.outlines import APART, STEP
+from labyrinth.kinds.maze.design import Maze
+from labyrinth.kinds.maze.grid import EAST, NORTH, SOLID, SOUTH, STEPS, WEST, all_open
+from labyrinth.model.kind import Draft, Plot
+from labyrinth.model.picture import Picture
+
+_MARGIN = 3  # cells of maze round a figure that brings no margin of its own
+_SMALLEST = 0.7
+_LONGEST_LINK = 2.6
+_MOST_SLANT = 1.55  # how far along a curve its link may stay within a unit: about 42 degrees
+_BETWEEN_LINKS = 9
+_TRUE_TO = 0.012
+_WHOLE, _LEGIBLE = 0.85, 0.5  # shares of the outline
+_ATTEMPTS = 4
+
+
+class _Link(NamedTuple):
+    """A straight path from a cell to a curve."""
+
+    cell: int
+    curve: int
+    point: int  # of the curve, which its end replaces
+    path: Region
+    slant: float
+
+
+def draft(picture: Picture, plot: Plot, blank: Maze) -> Draft:
+    figure = _placed(picture, plot.inside)
+
+    def finish(seed: str) -> AerialMaze:
+        state = rng.new_state(seed, "maze")
+        for _ in range(_ATTEMPTS):
+            curves = outlines.cuttable(figure, partial(_allowed, plot, blank), state)
+            maze = _filled(blank, figure, curves, state) if curves else None
+            if maze and maze.measures.route is not None:
+                shown = sum(shapely.LineString(it).length for it in maze.curves) / figure.length
+                if shown < _LEGIBLE:
+                    break
+                if shown < _WHOLE:
+                    notes.note(
+                        f"{1 - shown:.0%} of the figure's outline is left out, to keep the walls "
+                        "whole. A larger field, or narrower paths and walls, would show more."
+                    )
+                return maze.changed(seed=seed)
+        raise picture.too_fine(blank.size, 1.5)
+
+    return Draft(blank, finish)
+
+
+def _placed(picture: Picture, inside: Array) -> Region:
+    """A figure that brings no margin of its own shrinks until some maze lies round it."""
+    rows, cols = picture.room(inside)
+    box = picture.figure.box((cols.stop - cols.start, rows.stop - rows.start))
+    left, top, right, bottom = np.add(box, [cols.start, rows.start] * 2).tolist()
+    figure = regions.traced(picture.figure.smooth(), (left, top, right, bottom))
+    if figure.distance(shapely.box(left, top, right, bottom).exterior) > 0.5:
+        return figure
+    ground = ndimage.binary_erosion(inside, iterations=min(_MARGIN, 1 + min(inside.shape) // 16))
+    sizes = [affinity.scale(figure, *[scale] * 2) for scale in np.arange(1, _SMALLEST, -0.02)]
+
+    def lost(shape: Region) -> float:
+        col, row = shapely.get_coordinates(shape.segmentize(0.5)).astype(int).T
+        return float(np.mean(~np.pad(ground, (0, 1))[row, col]))
+
+    # Shrinking does not help a figure past a pond in the middle.
+    return min(sizes, key=lambda shape: lost(shape) - 0.1 * shape.area / figure.area)
+
+
+def _allowed(plot: Plot, blank: Maze, points: Array) -> Array:
+    """Among four cells of the maze, on the site, and clear of the ends."""
+    inside, (col, row) = np.pad(plot.inside, 1), np.floor(points + 0.5).astype(int).T
+    among = (
+        inside[row, col] & inside[row, col + 1] & inside[row + 1, col] & inside[row + 1, col + 1]
+    )
+    ends = KDTree(blank.centres_of(np.array(blank.end_cells())))
+    allowed: Array = among & (ends.query(points)[0] > 2 * APART)
+    return allowed & plot.holds(points, 2 * _TRUE_TO) if plot.holds else allowed
+
+
+def _filled(blank: Maze, figure: Region, curves: list[Array], state: Array) -> AerialMaze:
+    """Kruskal's algorithm: links here and there, an ordinary maze, and then whatever is left."""
+    inside, cols = blank.grid.inside, blank.grid.cols
+    lines = shapely.multilinestrings([shapely.LineString(curve) for curve in curves])
+    shapely.prepare([lines, figure])
+    centres = np.argwhere(np.ones_like(inside))[:, ::-1] + 0.5
+    free = inside & ~shapely.dwithin(lines, shapely.points(centres), APART).reshape(inside.shape)
+    ordinary = carving.perfect(inside, blank.settings["algorithm"], state).ravel()
+    cell, down = np.nonzero(all_open(free).reshape(-1, 1) & [EAST, SOUTH])
+    pairs = np.column_stack([cell, cell + np.where(down, cols, 1)])
+    is_clear = ~shapely.dwithin(lines, shapely.linestrings(centres[pairs]), APART)
+    # Rows in the figure shade it, as an engraver would.
+    is_shaded = shapely.contains_xy(figure, *centres[cell].T)
+    is_late = np.where(is_shaded, down, ordinary[cell] & EAST << down == 0)
+    order = np.argsort(is_late + rng.uniforms(state, len(cell)), kind="stable")
+    candidates = list(_links(inside, free, curves))
+    shuffled = np.argsort(
+        [it.slant for it in candidates] + 0.1 * rng.uniforms(state, len(candidates))
+    )
+    joined, links = DisjointSet(range(inside.size + len(curves))), list[_Link]()
+
+    def link(least: float) -> None:
+        for it in map(candidates.__getitem__, shuffled):
+            is_apart = not shapely.dwithin(it.path, [other.path for other in links], least).any()
+            if is_apart and joined.merge(it.cell, inside.size + it.curve):
+                links.append(it)
+
+    link(_BETWEEN_LINKS)
+    taken = [n for n in order[is_clear[order]].tolist() if joined.merge(*pairs[n].tolist())]
+    link(1 - 1e-6)
+    reached = joined.subset(int(np.ravel_multi_index(blank.grid.start, inside.shape)))
+    taken = [n for n in taken if cell[n] in reached]
+    openings = np.where(inside, 0, SOLID).ravel()
+    for end, sides in enumerate(((EAST, SOUTH), (WEST, NORTH))):
+        np.add.at(openings, pairs[taken, end], np.take(sides, down[taken]))
+    kept = [n for n in range(len(curves)) if inside.size + n in reached]
+    drawn, stored = [], []
+    for number, n in enumerate(kept):
+        own = sorted((it for it in links if it.curve == n), key=lambda it: it.point)
+        points, junctions = _simplified(curves[n], own)
+        drawn.append(points)
+        stored += [
+            (*divmod(it.cell, cols), number, at) for it, at in zip(own, junctions, strict=True)
+        ]
+    grid = replace(blank.grid, openings=openings.reshape(inside.shape))
+    return AerialMaze(Maze(grid), tuple(drawn), tuple(sorted(stored)), settings=blank.settings)
+
+
+def _links(inside: Array, free: Array, curves: list[Array]) -> Iterator[_Link]:
+    """Along the grid's lines, wherever they meet a curve squarely and pass near no other."""
+    points = np.concatenate(curves)
+    owner = np.repeat(range(len(curves)), list(map(len, curves)))
+    first, near = np.searchsorted(owner, owner), shapely.STRtree(shapely.points(points))
+    squares = np.floor(points - 0.5)
+    crossed = (np.diff(squares, axis=0) != 0) & (np.diff(owner) == 0)[:, None]
+    for n, axis in np.argwhere(crossed).tolist():
+        if not 1 < (n - first[n]) * STEP < len(curves[owner[n]]) * STEP - 1:
+            continue
+        here, step = points[n], points[n + 1] - points[n]
+        line = squares[n : n + 2, axis].max() + 0.5
+        junction = (here + step * (line - here[axis]) / step[axis]).round(3)
+        for heading in STEPS.values():
+            if not heading[axis]:  # Headings are in rows and columns, and points in x and y.
+                continue
+            passed = np.floor(junction[::-1] + np.outer([0.5, 1.5, 2.5], heading)).astype(int)
+            passed = passed[((passed >= 0) & (passed < inside.shape)).all(axis=1)]
+            cell = next((it for it in map(tuple, passed) if free[it] or not inside[it]), None)
+            if cell is None or not free[cell]:
+                continue
+            path = shapely.LineString([np.add(cell[::-1], 0.5), junction])
+            beside = near.query(path, "dwithin", APART)
+            slant = abs(beside - n).max() * STEP
+            if (
+                path.length <= _LONGEST_LINK
+                and slant <= _MOST_SLANT
+                and {*owner[beside]} == {owner[n]}
+            ):
+                yield _Link(
+                    int(np.ravel_multi_index(cell, inside.shape)),
+                    int(owner[n]),
+                    int(n - first[n]),
+                    path,
+                    slant,
+                )
+
+
+def _simplified(curve: Array, links: list[_Link]) -> tuple[Array, list[int]]:
+    """The curve with no more points than it needs stakes, and those of them where links join."""
+    curve, cuts = curve.round(3), [0, *(link.point for link in links), len(curve) - 1]
+    curve[cuts[1:-1]] = [link.path.coords[1] for link in links]
+    parts = [
+        shapely.get_coordinates(shapely.LineString(curve[first : last + 1]).simplify(_TRUE_TO))[1:]
+        for first, last in pairwise(cuts)
+    ]
+    return np.concatenate([curve[:1], *parts]), np.cumsum(list(map(len, parts)))[:-1].tolist()

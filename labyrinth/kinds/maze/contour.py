@@ -1,0 +1,245 @@
+"""A figure's own smooth outline as a maze's outer wall.
+
+The lines of the cells beyond the rim cut the ground between the rim and the outline into scraps.
+Each scrap is opened to one neighbour, so none is sealed off and none lets anyone round a wall.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+from shapely.ops import substring
+
+from labyrinth.base import limits
+from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.geometry import curves, regions
+from labyrinth.geometry.lattice import xy
+from labyrinth.geometry.regions import Region
+from labyrinth.kinds.maze.fields import damaged
+from labyrinth.model.drawing import End, Frame
+
+_CORE = 0.22  # Cells that stick out of the figure are kept, but for this much.
+_BRIDGE = 0.5  # Those that stick out farther are kept whole.
+_ROUNDING = 0.1
+_WIDEST_GAP = 0.9
+_FRINGE = 0.6
+_TRUE_TO = 0.004  # grid units
+_OUTSIDE, _FLOOR = -1, -2
+
+_Links = dict[int, list[tuple[int, int]]]  # for each scrap, its edges and what lies beyond each
+
+
+@dataclass(frozen=True, eq=False)
+class Contour:
+    region: Region
+    outline: Array  # less its gaps
+    stubs: Array  # LineStrings, of the walls between the rim and the outline
+    ends: tuple[End, ...]  # without their labels
+    leads: tuple[Array, ...]  # for each end, the points from its door out to the outline
+
+    def framed(self, frame: Frame, style: str) -> Frame:
+        if style != "line":
+            raise LabyrinthError(
+                "A maze with --contour is drawn as walls. Use --style line, on a page or a wall."
+            )
+        x, y = np.meshgrid(np.arange(frame.cols) + 0.5, np.arange(frame.rows) + 0.5)
+        rim = regions.outline(self.region.segmentize(0.2))
+        ends = (
+            replace(ours, label=end.label) for ours, end in zip(self.ends, frame.ends, strict=True)
+        )
+        inside = shapely.contains_xy(self.region.buffer(-0.3), x, y)
+        return replace(frame, inside=inside, ends=tuple(ends), rim=rim)
+
+    def round(self, inner_walls: Array) -> Array:
+        """All the walls. Short stubs that end in the open would fringe the outline, so they go."""
+        drawn, stubs = (
+            np.concatenate([_clipped(inner_walls, self.region), self.outline]),
+            self.stubs,
+        )
+        firm = shapely.STRtree(_each(drawn))
+        while True:
+            tips = shapely.get_point(stubs[:, None], [0, -1]).ravel()
+            met = np.bincount(
+                shapely.STRtree(stubs).query(tips, "dwithin", 1e-5)[0], minlength=len(tips)
+            )
+            met[firm.query(tips, "dwithin", 1e-4)[0]] += 1
+            is_fringe = (met.reshape(-1, 2).min(axis=1) < 2) & (shapely.length(stubs) < _FRINGE)
+            if not is_fringe.any():
+                return np.concatenate([drawn, regions.segments_of(stubs)])
+            stubs = stubs[~is_fringe]
+
+    def led_out(self, route: Array) -> Array:
+        """A route between doors, carried on to the outline."""
+        way_in, way_out = self.leads[0][::-1], self.leads[-1]
+        doors = route[:, :4].reshape(-1, 2)
+        is_whole = np.isclose(doors, way_in[-1]).all(axis=1).any()
+        return np.concatenate(
+            [curves.polyline(way_in[: None if is_whole else 0]), route, curves.polyline(way_out)]
+        )
+
+
+def recorded(outline: Region) -> str:
+    return str(shapely.to_wkt(shapely.set_precision(outline.simplify(_TRUE_TO), 0.001), 3))
+
+
+def check_size(cells: int) -> None:
+    if cells > limits.MAX_OUTLINED_TILES:
+        raise LabyrinthError(
+            f"--contour is limited to {limits.MAX_OUTLINED_TILES:,} cells. Use a smaller --size."
+        )
+
+
+def read(text: str, size: tuple[int, int]) -> Region:
+    shape = shapely.from_wkt(text, on_invalid="ignore")
+    is_area = shape is not None and shape.geom_type in ("Polygon", "MultiPolygon")
+    if not (is_area and shape.is_valid and shapely.box(0, 0, *size).covers(shape)):
+        raise damaged("outline", "a polygon within the grid, as WKT")
+    check_size(size[0] * size[1])
+    return shape
+
+
+def fitted(figure: Region, rim: Array, beyond: Array, ends: Sequence[End]) -> Contour:
+    floor = shapely.build_area(shapely.multilinestrings(_each(rim)))
+    core = floor.buffer(-_CORE - _ROUNDING).buffer(_ROUNDING)
+    bridges = floor.difference(figure.buffer(_BRIDGE)).buffer(2 * _BRIDGE)
+    notches = figure.buffer(_BRIDGE).buffer(-_BRIDGE)  # A sharp one could pinch off a corner.
+    added = (bridges & floor.buffer(-0.02)) | (notches & floor.buffer(_BRIDGE / 2))
+    parts = shapely.get_parts(figure | core | added)
+    region = shapely.multipolygons(parts[shapely.intersects(parts, core)])
+    shapely.prepare([region, floor])
+    sides = _each(np.concatenate([rim, beyond]))
+    sides = sides[shapely.intersects(region, sides)]
+    edges = shapely.get_parts(shapely.union_all([*sides, region.boundary], grid_size=1e-6))
+    faces, widths = _faces_beside(edges, region, floor), shapely.length(edges)
+    links: _Links = defaultdict(list)
+    for edge, (one, other) in enumerate(faces.tolist()):
+        links[one].append((edge, other))
+        links[other].append((edge, one))
+    middles = shapely.line_interpolate_point(edges, 0.5, normalized=True)
+    shells = shapely.multilinestrings(shapely.get_exterior_ring(shapely.get_parts(region)))
+    may_open = (faces != _OUTSIDE).all(axis=1) | shapely.dwithin(shells, middles, 1e-4)
+    drawn, reached = faces[:, 0] != faces[:, 1], {_OUTSIDE, _FLOOR}
+    placed, leads, jambs = [], [], []
+    for end in ends:
+        lead, door = [(end.x, end.y)], shapely.Point(end.x, end.y)
+        radius = 0.48 * sides[shapely.distance(sides, door).argmin()].length
+        if not (end.dx or end.dy):
+            pass
+        elif shells.distance(door) < 0.6 * radius or not region.contains(door):
+            cut = shapely.dwithin(edges, door, radius)  # The outline runs through the door itself.
+            edges[cut] = shapely.difference(edges[cut], door.buffer(radius))
+            reached.update(faces[cut].ravel().tolist())
+        else:
+            first = int(np.nanargmin(shapely.distance(edges, door)))
+            way = _way_out(links, first, int(max(faces[first])), widths * may_open, reached)
+            drawn[way] = False
+            lead += shapely.get_coordinates(middles[way[1:]]).tolist()
+            end, posts = _gap(end, edges[way[-1]], region, lead)
+            jambs += posts
+        placed.append(end)
+        leads.append(np.array(lead))
+    drawn[_doors_to_scraps(links, widths, reached)] = False
+    is_outer, drawn = (faces == _OUTSIDE).any(axis=1), drawn & ~shapely.is_empty(edges)
+    outer = shapely.multilinestrings(shapely.get_parts([*edges[drawn & is_outer], *jambs]))
+    outline = regions.segments_of(shapely.get_parts(shapely.line_merge(outer)))
+    walls = outline, shapely.get_parts(edges[drawn & ~is_outer])
+    return Contour(region, *walls, tuple(placed), tuple(leads))
+
+
+def clear_of(lines: Array, ends: Sequence[End], radius: float) -> Array:
+    """Lines that leave room for the letters of these ends."""
+    discs = shapely.multipoints([(end.x, end.y) for end in ends]).buffer(radius)
+    return _cut(
+        lines,
+        lambda each: shapely.intersects(discs, each),
+        lambda each: shapely.difference(each, discs),
+    )
+
+
+def _clipped(lines: Array, region: Region) -> Array:
+    return _cut(
+        lines,
+        lambda each: ~shapely.contains(region, each),
+        lambda each: shapely.intersection(each, region),
+    )
+
+
+def _cut(lines: Array, is_hit: Callable[[Array], Array], cut: Callable[[Array], Array]) -> Array:
+    """Those that are not hit stay true arcs."""
+    each = _each(lines)
+    hit = is_hit(each)
+    return np.concatenate([lines[~hit], regions.segments_of(shapely.get_parts(cut(each[hit])))])
+
+
+def _each(lines: Array) -> Array:
+    """A LineString for each segment."""
+    lines = lines.round(6)
+    each: Array = shapely.linestrings(lines[:, :4].reshape(-1, 2, 2))
+    bent = lines[lines[:, 4] != 0]
+    centres = curves.arc_centres(bent) @ [1, 1j]
+    turns = 1j ** np.outer(bent[:, 4], np.linspace(0, 1, 7))
+    points = xy(centres[:, None] + (bent[:, :2] @ [1, 1j] - centres)[:, None] * turns)
+    points[:, 0], points[:, -1] = bent[:, 0:2], bent[:, 2:4]
+    each[lines[:, 4] != 0] = shapely.linestrings(points)
+    return each
+
+
+def _faces_beside(edges: Array, region: Region, floor: Region) -> Array:
+    """For each edge, what lies on either side: the outside, the cells, or a scrap's number."""
+    faces = shapely.get_parts(shapely.polygonize(edges))
+    within = shapely.point_on_surface(faces)
+    numbers = np.where(shapely.contains(floor, within), _FLOOR, np.arange(len(faces)))
+    numbers[~shapely.contains(region, within)] = _OUTSIDE
+    edge, face = shapely.STRtree(faces).query(edges, "covered_by")
+    beside = np.full((len(edges), 2), _OUTSIDE)
+    beside[edge, np.append(0, edge[1:] == edge[:-1])] = numbers[face]
+    return beside
+
+
+def _way_out(links: _Links, door: int, scrap: int, widths: Array, reached: set[int]) -> list[int]:
+    """The edges from a door to the outside, by the widest way through scraps not yet reached."""
+    heap, seen = [(0.0, [door], [scrap])], set(reached)
+    while heap:
+        cost, way, passed = heapq.heappop(heap)
+        if passed[-1] == _OUTSIDE:
+            reached.update(passed)
+            return way
+        if passed[-1] not in seen:
+            seen.add(passed[-1])
+            for edge, beyond in links[passed[-1]]:
+                if widths[edge] > 0:
+                    toll = min(widths[edge], _WIDEST_GAP) ** -3
+                    heapq.heappush(heap, (cost + toll, [*way, edge], [*passed, beyond]))
+    raise LabyrinthError("The contour leaves no way out at an end. Move --start or --goal.")
+
+
+def _gap(
+    end: End, edge: Region, region: Region, lead: list[tuple[float, float]]
+) -> tuple[End, list[Region]]:
+    """The end in the middle of this part of the outline, and what stays of that part."""
+    spare = (edge.length - _WIDEST_GAP) / 2
+    posts = [substring(edge, at, at + spare) for at in (0, edge.length - spare) if spare > 0]
+    along = complex(*np.subtract(edge.coords[-1], edge.coords[0]))
+    place, heading = complex(*lead[-1]), 1j * along / abs(along)
+    ahead = place + 0.02 * heading
+    heading *= -1 if shapely.contains_xy(region, ahead.real, ahead.imag) else 1
+    return replace(end, x=place.real, y=place.imag, dx=heading.real, dy=heading.imag), posts
+
+
+def _doors_to_scraps(links: _Links, widths: Array, reached: set[int]) -> list[int]:
+    """The widest edge between what is reached and what is not, again and again."""
+    heap = [(-widths[e], e, beyond) for face in reached - {_OUTSIDE} for e, beyond in links[face]]
+    heapq.heapify(heap)
+    doors = []
+    while heap:
+        _, edge, scrap = heapq.heappop(heap)
+        if scrap not in reached:
+            reached.add(scrap)
+            doors.append(edge)
+            for onward, beyond in links[scrap]:
+                heapq.heappush(heap, (-widths[onward], onward, beyond))
+    return doors

@@ -1,0 +1,1 @@
+"""Mazes on hexagons, triangles and rings."""
