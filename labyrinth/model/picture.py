@@ -27,6 +27,7 @@ class Picture:
     option: str
     source: object
     least: float  # how many tiles thick its parts must be
+    margin: float = 0  # tiles to leave round a figure that has no margin of its own
 
     @cached_property
     def figure(self) -> Silhouette:
@@ -60,7 +61,7 @@ class Picture:
     def room(self, ground: Array) -> tuple[slice, slice]:
         """The middle of the grid, in which the figure is to be fitted.
 
-        That is the whole grid, unless a figure with no margin of its own must shrink onto `ground`.
+        That is the whole grid, unless the figure has no margin and needs one, or is off `ground`.
         """
         (rows, cols), dark = ground.shape, self.figure.dark
         if ground.size > MAX_PICTURE_TILES:
@@ -71,15 +72,16 @@ class Picture:
         if self._thickness((cols, rows)) < self.least:
             raise self.too_fine((cols, rows))
         drawn = dark.crop(dark.getbbox())
-        shrinks = not ground.all() and math.prod(drawn.size) > _NO_MARGIN * math.prod(dark.size)
-        tried = []
-        for inset in np.arange(0, 0.26 if shrinks else 0.01, 0.0125):
+        shrinks = math.prod(drawn.size) > _NO_MARGIN * math.prod(dark.size)
+        tried: list[tuple[float, tuple[slice, slice]]] = []
+        first = min(self.margin / (cols if cols < rows * self.figure.aspect else rows), 0.1)
+        for inset in np.arange(first, 0.26, 0.0125) if shrinks else [0]:
             top, left = round(inset * rows), round(inset * cols)
             size, room = (
                 (cols - 2 * left, rows - 2 * top),
                 np.s_[top : rows - top, left : cols - left],
             )
-            if self._thickness(size) < self.least:
+            if tried and self._thickness(size) < self.least:
                 break
             cover = self.figure.cover(size)
             tried.append((float(cover[~ground[room]].sum() / cover.sum()), room))

@@ -70,6 +70,15 @@ def test_the_figure_shows_only_when_solved(size, draw):
         assert solution.loops == 0
 
 
+def test_a_slanting_outline_leaves_no_wave():
+    image = picture((50, 50), lambda pen: pen.polygon([255, 40, 465, 250, 255, 460, 45, 250], 0))
+    tiles = labyrinth.generate("50x50", reveal=image, seed=1).tiles
+    diagonals = (
+        side.diagonal(n).tobytes() for side in (tiles, tiles[::-1]) for n in range(-49, 50)
+    )
+    assert not any(re.search(rb"([\x01\x02])\1{10}", line) for line in diagonals)
+
+
 def test_the_sheet_says_which_lines_and_the_key_shows_them(cli, referee):
     image = picture((28, 36), heart)
     image.save("heart.png")

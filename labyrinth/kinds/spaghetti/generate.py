@@ -36,6 +36,7 @@ _CROWDED = 0.8  # of the ports; with more endpoints, lines run straight across
 _GIVE_A_GRID = {"size", "pitch", "viewing_distance"}
 _PATHS_PER_SIDE = 0.9
 _LEAST_THICKNESS = {"square": 3, "hex": 3.5, "polar": 4.5}  # of a hidden figure, in grid units
+_MARGIN = 2.5  # round it
 _SIDE_FOR_A_PICTURE = 1.8  # for each path of a chosen answer, many of which must cross it
 _LEAST_DECOY_PATHS = 4
 _UNGUESSABLE_SEED = 20  # characters
@@ -46,7 +47,7 @@ def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
     if options.cells != "square":
         size = ground.sized(choices, size, keeps_shape)
     if options.reveal is not None:
-        size = _picture(options).size(size, keeps_shape or options.cells == "polar")
+        size = _picture(choices).size(size, keeps_shape or options.cells == "polar")
         if options.fair or options.matching:
             paths = len(options.matching or ()) or _unlimited_paths(choices)
             growth = max(1, _SIDE_FOR_A_PICTURE * paths / math.sqrt(math.prod(size)))
@@ -82,7 +83,7 @@ def draft(choices: Choices, plot: Plot) -> Draft:
     if options.reveal is not None:
         from labyrinth.kinds.spaghetti.reveal.hide import Hider
 
-        hider, blank = Hider(_picture(options), edge), replace(blank, reveal=(0,))
+        hider, blank = Hider(_picture(choices), edge), replace(blank, reveal=(0,))
     return Draft(blank, partial(generate_spaghetti, edge, options, wanted=wanted, hider=hider))
 
 
@@ -125,10 +126,12 @@ def generate_spaghetti(
     return design
 
 
-def _picture(options: SpaghettiOptions) -> "Picture":
+def _picture(choices: Choices) -> "Picture":
     from labyrinth.model.picture import Picture
 
-    return Picture("reveal", options.reveal, _LEAST_THICKNESS[options.cells])
+    # Where a figure touches the rim, the lines that end there fray it.
+    options, margin = choices.of(SpaghettiOptions), 0 if "size" in choices.flags else _MARGIN
+    return Picture("reveal", options.reveal, _LEAST_THICKNESS[options.cells], margin)
 
 
 def _entrances(choices: Choices, plot: Plot) -> Entrances:

@@ -111,8 +111,7 @@ class Hider:
         clarity = float(strands[figure].sum() / max(strands.sum(), 2 * figure.sum()))
         if clarity < least:
             return None
-        # Where two ports are the picture's, they must be joined.
-        forced = np.bitwise_xor.reduce(ports * np.arange(4, dtype=np.uint8), axis=1)
+        forced = threads.forced()
         board = scatter(
             task.boundary, task.mix, state, np.where(forced, forced, threads.routed), forced > 0
         )

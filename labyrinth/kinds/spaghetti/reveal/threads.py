@@ -20,6 +20,7 @@ _ROUGHNESS = 0.45  # A clean outline would show as a regular wave.
 _AT_HOME = 0.12  # what an edge costs a thread of its own colour, where the other costs about 1
 _WANDER = 1.6  # Uneven costs keep threads from running straight,
 _LONGEST_RUN = 5  # and so does a dear edge this often in each row and column.
+_LONGEST_WAVE = 4  # tiles of one type along a diagonal, as a slanting outline would force
 _CUTTING = 200.0  # what it costs to break an earlier thread
 _SPECK = 16  # ports; a smaller island is dropped
 _MOST_MENDINGS = 8
@@ -36,6 +37,7 @@ class Threads:
         self.coloured, self.laid = canvas.cover >= 0.5, np.zeros(len(ports), bool)
         self.routed = np.zeros(len(canvas.filled), np.uint8)  # types that a chosen answer needs
         self._roughen()
+        self._break_waves()
 
     def lead_out(self, lines: int) -> Array | None:
         """Give this many lines to the figure and the rest to the ground; which labels are its."""
@@ -71,6 +73,12 @@ class Threads:
                 return True
         return False
 
+    def forced(self) -> Array:
+        """Each tile's type where two ports are the picture's and must be joined; otherwise 0."""
+        sides = self.coloured.reshape(-1, 4) * np.arange(4, dtype=np.uint8)
+        kinds: Array = np.bitwise_xor.reduce(sides, axis=1) * self.canvas.filled
+        return kinds
+
     def homes(self, in_figure: bool, count: int) -> Array:
         return self.canvas.homes(in_figure, count, float(rng.uniforms(self.state, 1)[0]))
 
@@ -96,6 +104,18 @@ class Threads:
             gain = 4 * np.bincount(face, gains) / np.maximum(np.bincount(face), 1)
             chance = (gain > 3) + (gain > -3) / (1 + np.exp(-gain / _ROUGHNESS))
             self.coloured ^= (face > 0) & (rng.uniforms(self.state, len(gain)) < chance)[face]
+
+    def _break_waves(self) -> None:
+        canvas, stride = self.canvas, int(self.canvas.cols.max()) + 1
+        for _ in range(8 if canvas.edge.cells == "square" else 0):
+            forced, steps = self.forced(), np.arange(_LONGEST_WAVE + 1) - _LONGEST_WAVE // 2
+            waves = [
+                np.all([np.roll(forced == kind, step * along) for step in steps], axis=0)
+                for kind, along in ((1, stride - 1), (2, stride + 1))
+            ]
+            ports = np.flatnonzero(np.repeat(np.any(waves, axis=0), 4) & (canvas.faces[0] > 0))
+            struck = ports[rng.uniforms(self.state, len(ports)) < 0.06]
+            self.coloured ^= np.isin(canvas.faces[0], canvas.faces[0][struck])
 
     def _lead(self, homes: Array, ends: Array, colour: bool, leaving: bool) -> list[int]:
         """Lay the cheapest threads that join homes to ends one to one, and list the ends reached.
