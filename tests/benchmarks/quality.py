@@ -12,6 +12,8 @@ SETTINGS = {
     "30x30, 1 path": {"size": "30x30", "paths": 1},
     "200x100, 50 paths": {"size": "200x100", "paths": 50},
     "1000x1000, 50 paths": {"size": "1000x1000", "paths": 50},
+    "`--cells hex`, 16 paths": {"cells": "hex", "paths": 16},
+    "`--cells polar`, 16 paths": {"cells": "polar", "paths": 16},
     "`hunt`": {"preset": "hunt"},
     "95x33, 50 paths, `--fair`": {"size": "95x33", "paths": 50, "fair": True},
     "200x100, 50 paths, `--fair`": {"size": "200x100", "paths": 50, "fair": True},

@@ -223,3 +223,9 @@ def test_the_remedy_for_a_small_grid_works(cli, settings):
     Path("far.txt").write_text(" ".join(f"{n}-{n + 12}" for n in range(12)))
     remedy = re.search(r"(--\w+ \w+) would do", cli.refuses(f"generate {settings} -o x.json"))[1]
     assert cli(f"generate {settings} {remedy} --seed 1 -o x.json")["loops"] == 0
+
+
+def test_ends_within_reach_are_spread_by_the_ground_that_they_serve(cli):
+    openings = "--opening 1m 0m 0.9m 2.1m --opening 4m 1m 1.5m 1m"
+    made = cli(f"generate --width 7.2m --height 2.7m {openings} --reach 1.4m --seed a -o x.json")
+    assert made["shortest"] >= 0.85
