@@ -52,7 +52,6 @@ _STARTS = {
         width="4m",
         height="2.4m",
         opening=[["2.6m", "0m", "0.9m", "2m"]],
-        pitch="8cm",
         ink="#1f4e79",
     ),
     "field": _start(

@@ -8,6 +8,8 @@ from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.files import read_bytes, write_files
 from labyrinth.formats import FORMATS
 from labyrinth.jobs import load, presets
+from labyrinth.jobs.book.contents import read_contents
+from labyrinth.studio.order import is_for_book
 
 OPEN = "open"
 
@@ -40,7 +42,8 @@ def bring(path: Path, folder: Path) -> str:
     """Upload the design or preset that the command line names, with a preset's own files."""
     if path.suffix.lower() == ".toml":
         home = path.resolve().parent
-        for named in presets.files_in(presets.load(path)):
+        book = read_contents({}, None, str(path)) if is_for_book(path) else None
+        for named in book.inputs if book else presets.files_in(presets.load(path)):
             if named.resolve().is_relative_to(home):
                 data = read_bytes(named, limits.MAX_PICTURE_BYTES)
                 write_files({folder / named.resolve().relative_to(home): data})

@@ -142,6 +142,8 @@ def test_an_error_stands_by_its_control_and_the_picture_stays(page):
     assert "broken.png is damaged" in fault(page, "mask")
     drop(page, "notes.docx", b"no use")
     assert "no use for notes.docx" in page.text_content("#notice:not([hidden])")
+    page.evaluate(DROP, ["huge.ttf", 51_000_000])
+    page.wait_for_selector("#notice:has-text('huge.ttf is over the limit of 50 MB')")
     assert picture(page) == good
 
 

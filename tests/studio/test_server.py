@@ -7,7 +7,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.commands import ROOT
+from labyrinth.studio import uploads
+from tests.commands import ROOT, snapshot
 from tests.studio.running import order, running
 
 LONG = order(size="400x400", effort="1000", paper="a0")
@@ -119,6 +120,13 @@ def test_it_writes_only_in_its_own_folder_and_takes_that_away(tmp_path):
         assert studio.process.wait(30) == 0
     assert set(tmp_path.rglob("*")) == before
     assert not any(worker.is_running() for worker in workers)
+
+
+def test_a_book_named_on_the_command_line_brings_its_files(cli):
+    cli("maze --size 4x4 -o mine/designs/one.json")
+    Path("mine/book.toml").write_text('[[section]]\ndesigns = ["designs/one.json"]')
+    uploads.bring(Path("mine/book.toml"), Path("uploads"))
+    assert set(snapshot(Path("uploads"))) == {Path("book.toml"), Path("designs/one.json")}
 
 
 def test_a_busy_port_is_refused(cli):

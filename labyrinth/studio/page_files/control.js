@@ -1,6 +1,6 @@
 // One option on the page: its label, its input, its help, and what is wrong with it.
 
-import { capital, h } from "./dom.js";
+import { capital, h, same } from "./dom.js";
 import { settings } from "./settings.js";
 import { hand } from "./uploads.js";
 import { WIDGETS } from "./widgets.js";
@@ -42,11 +42,16 @@ export class Control {
     }
   };
 
-  show(usual) { this.widget.show(settings.order.values[this.name], usual); }
+  show(usual) {
+    const state = [settings.order.values[this.name], usual];
+    if (!same(state, this.state)) this.widget.show(...state);
+    this.state = state;
+  }
 
   say(message, className = "") {
     const text = message.startsWith(`${this.flag}: `) ? capital(message.slice(this.flag.length + 2)) : message;
-    if (this.said.textContent !== text) this.said.textContent = text;
+    if (this.said.textContent === text) return;
+    this.said.textContent = text;
     this.said.className = className;
     this.element.querySelector(`#${this.id}`).ariaInvalid = className === "fault";
     if (className !== "fault") return;
