@@ -28,7 +28,8 @@ class Lattice:
         self.listed = (row >= 0) & (row < plan.rows) & (col >= 0) & (col < plan.cols)
         self.kept = self.listed
         # For each side.
-        self.corner, self.move = tiling.corner.ravel().astype(np.int32), tiling.move.ravel()
+        self.corner = tiling.corner.ravel().astype(np.int32, copy=False)
+        self.move = tiling.move.ravel()
         self.cell = np.repeat(np.arange(len(row), dtype=np.int32), tiling.sides)
         self.following = np.arange(1, len(self.cell) + 1, dtype=np.int32)
         self.following[self.first[1:] - 1] = self.first[:-1]

@@ -99,8 +99,9 @@ class AnyMaze(Design):
             task = say("Find the way from {start} to the centre.", start=start)
         else:
             task = say("Find the way from {start} to {finish}.", start=start, finish=finish)
+        remark = self._remark()
         task = task if start and finish else ""  # A user may have removed them.
-        return Wording(self.title or say("Maze"), sentences(task, self._remark()))
+        return Wording(self.title or say("Maze"), sentences(task, remark), advice=remark)
 
     def dot(self) -> str:
         return graph.dot(self.graph(), self.end_cells(), self.centres_of)

@@ -26,6 +26,7 @@ _CORE = 0.22  # Cells that stick out of the figure are kept, but for this much.
 _BRIDGE = 0.5  # Those that stick out farther are kept whole.
 _ROUNDING = 0.1
 _WIDEST_GAP = 0.9
+_NECK = 0.15
 _FRINGE = 0.6
 _TRUE_TO = 0.004  # grid units
 _OUTSIDE, _FLOOR = -1, -2
@@ -106,14 +107,15 @@ def fitted(figure: Region, rim: Array, beyond: Array, ends: Sequence[End]) -> Co
     floor = shapely.build_area(shapely.multilinestrings(_each(rim)))
     core = floor.buffer(-_CORE - _ROUNDING).buffer(_ROUNDING)
     bridges = floor.difference(figure.buffer(_BRIDGE)).buffer(2 * _BRIDGE)
-    notches = figure.buffer(_BRIDGE).buffer(-_BRIDGE)  # A sharp one could pinch off a corner.
-    added = (bridges & floor.buffer(-0.02)) | (notches & floor.buffer(_BRIDGE / 2))
-    parts = shapely.get_parts(figure | core | added)
+    parts = shapely.get_parts(figure | core | (bridges & floor.buffer(-0.02)))
     region = shapely.multipolygons(parts[shapely.intersects(parts, core)])
     shapely.prepare([region, floor])
     sides = _each(np.concatenate([rim, beyond]))
     sides = sides[shapely.intersects(region, sides)]
-    edges = shapely.get_parts(shapely.union_all([*sides, region.boundary], grid_size=1e-6))
+    # Ink would close a narrow neck, so it is closed here, and each side of it gets its own door.
+    necks = shapely.shortest_line(sides, region.boundary)
+    necks = necks[(shapely.length(necks) > 1e-4) & (shapely.length(necks) < _NECK)]
+    edges = shapely.get_parts(shapely.union_all([*sides, *necks, region.boundary], grid_size=1e-6))
     faces, widths = _faces_beside(edges, region, floor), shapely.length(edges)
     links: _Links = defaultdict(list)
     for edge, (one, other) in enumerate(faces.tolist()):

@@ -2,7 +2,7 @@
 
 import os
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import Content
@@ -13,7 +13,7 @@ from labyrinth.kinds.maze.common import AnyMaze, AnySolution, needs_squares
 from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.options import MethodOptions
 from labyrinth.kinds.maze.reading.options import ReadOptions
-from labyrinth.model.design import figure_line
+from labyrinth.model.design import Design, figure_line
 from labyrinth.model.kind import Solved
 
 if TYPE_CHECKING:
@@ -31,7 +31,8 @@ def open_maze(source: Any, choices: Choices) -> AnyMaze:
 def solve(source: Any, choices: Choices) -> Solved:
     method = choices.of(MethodOptions).method
     maze, reading = _opened(source, choices.of(ReadOptions))
-    solution, unit = maze.solve(method), maze.grid.unit if isinstance(maze, Maze) else "cell"
+    solution = maze.solve(method)
+    unit = solution.maze.grid.unit if isinstance(solution.maze, Maze) else "cell"
     if (bookmark := choices.of(BookmarkOptions).bookmark) is not None:
         return hints.hint(solution, bookmark)
     solved, figures = solution.route is not None, dict(solution.figures)
@@ -65,7 +66,7 @@ def solve(source: Any, choices: Choices) -> Solved:
 
 
 def _opened(source: Any, options: ReadOptions) -> "tuple[AnyMaze, Reading | None]":
-    if not isinstance(source, AnyMaze):
+    if not isinstance(source, Design):
         from labyrinth.kinds.maze.reading.read import read_array, read_maze
 
         read: Any = read_maze if isinstance(source, str | os.PathLike) else read_array
@@ -76,9 +77,9 @@ def _opened(source: Any, options: ReadOptions) -> "tuple[AnyMaze, Reading | None
             raise LabyrinthError(
                 f"{flag_name(name)} applies to text and pictures, not to a design. Leave it out."
             )
-    if not (options.start or options.goal):
-        return source, None
-    return source.with_ends(options.start, options.goal), None
+    maze = cast(AnyMaze, source)  # or one with icons, which passes for it
+    is_moved = options.start or options.goal
+    return maze.with_ends(options.start, options.goal) if is_moved else maze, None
 
 
 def _content(

@@ -23,6 +23,7 @@ from labyrinth.model.drawing import Corridors, Frame
 # The best and the greatest line width.
 _WIDTHS = {"line": (0.1, 0.3), "ribbon": (0.07, 0.18), "chords": (0.16, 0.25)}
 _SHORT_CELLS_SPACING = 0.58  # between the spokes into the second ring
+_LABELS_REACH = 12
 _ABSENT = ord("#")
 
 
@@ -54,7 +55,7 @@ class LatticeMaze(MeshMaze):
         start, goal = read_ends(fields, one_goal=True)
         ends = cell_at(lattice, start, "start"), cell_at(lattice, goal, "goal")
         maze = cls(lattice, opened, *ends, **common)
-        if maze._rows() != rows or start == goal or (lattice.kept & ~ground.in_room(lattice)).any():
+        if maze._rows != rows or start == goal or (lattice.kept & ~ground.in_room(lattice)).any():
             raise damaged("passages", "between cells that lie in the room, with two ends")
         return maze
 
@@ -67,7 +68,7 @@ class LatticeMaze(MeshMaze):
             "lattice": extent | {"width": plan.room[0], "height": plan.room[1]},
             "start": list(start),
             "goals": [list(goal)],
-            "passages": self._rows(),
+            "passages": self._rows,
         }
 
     @property
@@ -82,7 +83,7 @@ class LatticeMaze(MeshMaze):
     def identity(self) -> bytes:
         plan = self.lattice.plan
         heading = f"maze {plan.cells} {plan.rings} {plan.room} {self.end_cells()}"
-        return "\n".join([heading, *self._rows(), self.outline or ""]).encode()
+        return "\n".join([heading, *self._rows, self.outline or ""]).encode()
 
     @cached_property
     def passages(self) -> Passages:
@@ -121,7 +122,8 @@ class LatticeMaze(MeshMaze):
             col, row = int(end.x + end.dx), int(end.y + end.dy)
             near = inside[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2]
             near &= not (end.dx or end.dy) or near.sum() == inside.sum()
-        one, other = lattice.ends(lattice.rim)
+        apart = abs(lattice.doors(lattice.rim)[:, None] - [gate.place for gate in self.gates])
+        one, other = lattice.ends(lattice.rim[apart.min(axis=1) < _LABELS_REACH])
         stops = lattice.between(one[:, None], other[:, None], np.linspace(0, 1, 5))
         rim = lattice.lines(stops[:, :-1].ravel(), stops[:, 1:].ravel())
         spacing = _SHORT_CELLS_SPACING if is_tight else 1
@@ -173,6 +175,7 @@ class LatticeMaze(MeshMaze):
         draw = {"chords": lines.centre_lines, "ribbon": lines.inset_walls}.get(style, lines.walls)
         return draw(self.lattice, opened)
 
+    @cached_property
     def _rows(self) -> list[str]:
         lattice, (sides, places) = self.lattice, self.lattice.walls()
         is_open = self.opened[sides]
