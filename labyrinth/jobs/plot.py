@@ -35,7 +35,8 @@ def plot_for(request: Request, aspect: float | None) -> tuple[Request, Plot]:
         from labyrinth.model.silhouette import read_figure
 
         mask = read_figure(grid.mask, grid.invert_mask)
-        if ground := request.layout.ground_from(mask):
+        is_figure = request.kind.grain(request, request.layout.style).outlined
+        if not is_figure and (ground := request.layout.ground_from(mask)):
             request, mask = request.with_site({"ground": ground}), None
     layout, size = request.layout, grid.size
     grain = request.kind.grain(request, layout.style)
