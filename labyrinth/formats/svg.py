@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -119,10 +120,15 @@ def _text(root: Any, text: Text) -> Any:
 
 
 def _outlines(root: Any, text: Text) -> Iterator[Any]:
+    if data := _outline_data(text):
+        yield root.path(data, fill=text.colour)
+
+
+@lru_cache(maxsize=1_000)  # From one of the studio's previews to the next, most text stays put.
+def _outline_data(text: Text) -> str:
     from labyrinth.text.shaping import path_data
 
-    if data := path_data(text.contours()):
-        yield root.path(data, fill=text.colour)
+    return path_data(text.contours())
 
 
 def _font_face(font: Font, characters: set[str]) -> str:

@@ -38,7 +38,9 @@ def test_a_bare_card_is_filled(cli, command, paper, level):
     assert all(w.isdigit() or w in ("Start", "Finish") for w in oracles.pdf_text("x.pdf").split())
 
 
-@pytest.mark.parametrize("command", ["generate --paths 4", "maze", "maze --width 30cm"])
+@pytest.mark.parametrize(
+    "command", ["generate --paths 4", "maze", "maze --cells hex", "maze --width 30cm"]
+)
 def test_the_bare_solution_lies_exactly_over_the_puzzle(cli, command):
     cli(f"{command} --size 12x8 --bare --bleed 3mm --seed 1 -o x.pdf")
     puzzle, key = (oracles.raster(name, 0, 4) for name in ("x.pdf", "x.key.pdf"))
@@ -46,6 +48,17 @@ def test_the_bare_solution_lies_exactly_over_the_puzzle(cli, command):
     assert np.mean(key[puzzle < 30] < 230) > 0.99
     assert np.mean(puzzle != key) > 0.02
     assert np.array_equal(oracles.text_boxes("x.pdf"), oracles.text_boxes("x.key.pdf"))
+
+
+def test_solve_draws_the_same_bare_solution(cli):
+    cli(f"maze {CARD} --size 6x4 --bare -o x.pdf")
+    cli("solve x.json --paper 180x120mm --bare -o solved.pdf")
+    assert np.array_equal(oracles.raster("solved.pdf"), oracles.raster("x.key.pdf"))
+
+
+def test_a_bare_field_warns_and_keeps_its_key(cli):
+    assert "only the title" in cli.run("maze --size 4x4 --preset lawn --bare -o x.pdf")[2]
+    assert "Answer: " in oracles.pdf_text("x.key.pdf")
 
 
 def test_bare_artwork_is_never_turned_to_fit(cli):

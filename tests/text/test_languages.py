@@ -57,6 +57,7 @@ def test_a_catalogue_is_sound(code):
         "maze --size 8x8 --weave 0.5 --braid 0.5",
         "maze --size 4x4 --width 40cm --panels a4",
         "maze --size 4x4 --width 6m",
+        "maze --cells polar --rings 3",
         "maze --preset corn --size 8x8 --origin 41,-93 --checkpoints 2 --exit-within 25m",
         "generate --preset field --size 5x5 --paths 2",
         "walk --pattern classical",
@@ -101,6 +102,19 @@ def test_no_english_is_left_on_the_solvers_page(cli, browser, command, code):
         assert page.get_attribute("html", "lang") == code
         panel, board = (page.locator(it).bounding_box()["x"] for it in (".panel", "#board"))
         assert (panel < board) == (code == "ar")
+
+
+def test_hints_and_locked_pages_take_the_language_too(cli):
+    cli("generate --size 4x4 --paths 3 -o x.json")
+    cli("solve x.json --path 0 --language es -o hint.pdf")
+    assert "Pista: Laberinto" in oracles.pdf_text("hint.pdf")
+    cli("lock --text 1 --design x.json --language es -o x.html")
+    assert "<title>Laberinto de espaguetis" in Path("x.html").read_text("utf-8")
+
+
+def test_without_its_labels_a_maze_does_not_speak_of_them(cli):
+    cli("maze --size 3x3 --words 'Start=;Finish=' --omit id -o x.pdf")
+    assert oracles.pdf_text("x.pdf") == "Maze"
 
 
 def test_counted_messages_take_the_languages_forms():
