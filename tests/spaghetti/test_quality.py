@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import labyrinth
-from labyrinth.jobs import design_file
+from labyrinth.formats import design_file
 from tests.commands import saved
 from tests.oracles import trace
 

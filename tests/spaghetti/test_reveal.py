@@ -119,17 +119,18 @@ def test_other_cells_hide_a_figure_too(cells):
     "settings",
     [
         "--mask circle",
-        "--width 4m --height 2.5m --opening 0.2m 0m 0.9m 2m",
+        "--width 3m --height 3m --opening 0.3m 0m 0.9m 0.5m",
         "--overpass 0",
         "--loops erase",
         "--message LOVE",
     ],
 )
 def test_it_goes_with_other_options_and_a_lock(cli, referee, settings):
-    made = cli(f"generate --reveal heart {settings} --seed 1 -o x.json")
+    image = picture((36, 36), lambda pen: pen.ellipse((80, 80, 280, 280), 0))
+    image.save("disc.png")
+    made = cli(f"generate --size 36x36 --reveal disc.png {settings} --seed 1 -o x.json")
     assert referee(saved("x.json"))["sha256"] == made["sha256"]
-    design = labyrinth.load("x.json")
-    assert np.mean(strands_of(design)[strands_of(design) > 0] == 2) > 0.65
+    assert clarity(labyrinth.load("x.json"), dark_tiles(image)) >= 0.8
     cli("lock --text prize --design x.json -o x.html")
     assert cli("unlock x.html --answer x.key.txt")["correct"]
 
