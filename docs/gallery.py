@@ -57,6 +57,12 @@ def main(folder: Path) -> None:
     card = saved("card", labyrinth.maze("17x11", seed="gallery"), **frame)
     photograph("bare", (card, 0), (card.with_suffix(".key.pdf"), 0), height=340)
 
+    hidden = saved("hidden", labyrinth.generate(reveal="cat", seed="gallery"))
+    photograph("reveal", (hidden, 0), (hidden.with_suffix(".key.pdf"), 0), height=640)
+    rings = saved("rings", labyrinth.generate(cells="polar", seed="gallery"))
+    comb = saved("comb", labyrinth.generate(cells="hex", rings=7, seed="gallery"), style="ribbon")
+    photograph("spaghetti-lattices", (rings, 0), (comb, 0), height=700)
+
     book = folder / "book.pdf"
     run(["book", "--preset", "kdp", "--count", "20", "--seed", "gallery", "-o", str(book)])
     photograph("book", *((book, index) for index in (0, 1, 8, 22)), height=520)
