@@ -78,9 +78,15 @@ def rows(page, name):
     return [box.input_value() for box in boxes]
 
 
+def box_of(page, selector):
+    """In one step, as a new picture may replace the element at any moment."""
+    script = "it => document.querySelector(it).getBoundingClientRect().toJSON()"
+    return page.evaluate(script, selector)
+
+
 def on_sheet(page, x, y):
     """Where these shares of the sheet's width and height lie on the screen."""
-    box = page.locator("#sheets image").bounding_box()
+    box = box_of(page, "#sheets image")
     return box["x"] + x * box["width"], box["y"] + y * box["height"]
 
 
@@ -184,7 +190,7 @@ def test_openings_are_dragged_or_typed(page):
     assert rows(page, "opening")[4:] == ["0.3m", "0.9m", "1m", "1m"]
     page.locator("[data-option=opening] input").nth(4).fill("3.5m")
     assert "Opening 2 runs off the wall" in fault(page, "opening")
-    left = page.locator("#site .opening").nth(1).bounding_box()["x"]
+    left = box_of(page, "#site .opening ~ .opening")["x"]
     assert left == pytest.approx(on_sheet(page, 3.5 / 4, 0)[0], abs=6)
 
 
@@ -194,7 +200,7 @@ def test_a_gate_is_clicked_on_the_outline(page, cli):
     Path("field.geojson").write_text(json.dumps({"type": "Polygon", "coordinates": [corners]}))
 
     def click_the_top():
-        box = page.locator("#site .edge").bounding_box()
+        box = box_of(page, "#site .edge")
         page.mouse.click(box["x"] + box["width"] / 4, box["y"] + 2)
         return shown(page)
 

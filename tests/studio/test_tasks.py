@@ -111,7 +111,7 @@ def test_no_option_reads_a_file_on_disk(job, opened, tmp_path):
                     refused |= {name} if "only uploaded files" in str(error) else set()
     assert not [name for name in opened if "outside" in name]
     assert any("mine.toml" in name for name in opened)
-    assert refused >= {"mask", "icons", "tone", "font", "boundary", "matching"}
+    assert refused >= {"mask", "icons", "reveal", "aerial", "tone", "font", "boundary", "matching"}
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,8 @@ def test_downloads_are_the_commands_own_files(job, cli, tmp_path, asked):
             with zipfile.ZipFile(folder / made[secrecy]["zip"]) as bundle:
                 offered[secrecy] = {Path(it): bundle.read(it) for it in bundle.namelist()}
     assert offered["public"] | offered["secret"] == own
-    assert set(map(str, offered["secret"])) == set(said.get("secret_files", said["files"][1:]))
+    of_a_book = set(said["files"]) - {"book.pdf", "book.cover.pdf"}
+    assert set(map(str, offered["secret"])) == set(said.get("secret_files", of_a_book))
     assert made["notes"] == said["notes"]
 
 
