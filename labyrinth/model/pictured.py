@@ -121,7 +121,7 @@ class Pictured:
             return replace(
                 end, label=say("Finish"), mark="star", icon=self.icons[-1], lettered=False
             )
-        return replace(end, label=_NOWHERE, lettered=False)
+        return replace(end, label=_NOWHERE, mark="none", lettered=False)
 
 
 @Solution.register

@@ -20,6 +20,7 @@ from labyrinth.text.words import say, say_count
 
 _LEAST_ORNAMENT = 45.0
 _ICONS_A_ROW = 4
+_RULES_HEIGHT = 85.0  # of paper, for one sort of puzzle and its example
 
 
 def subtitle(contents: Contents, designs: Sequence[Design]) -> str:
@@ -96,7 +97,8 @@ def rule_pages(contents: Contents, designs: Sequence[Design]) -> list[tuple[int,
             list(enumerate(zip(contents.slots, designs, strict=True)))
         )
     }
-    firsts, most = sorted(sorts.values()), 2 if contents.options.large_print else 3
+    each = _RULES_HEIGHT * (blocks.LARGE_PRINT if contents.options.large_print else 1)
+    firsts, most = sorted(sorts.values()), max(1, int(contents.paper.height // each))
     return [tuple(firsts[start : start + most]) for start in range(0, len(firsts), most)]
 
 

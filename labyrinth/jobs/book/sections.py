@@ -154,17 +154,25 @@ def _slots(
 def _making(kind: Kind, genre: Genre, values: Mapping[str, Any]) -> dict[str, Any]:
     taken = MAKING & names([GridOptions, kind.options]) - genre.flags.keys()
     taken -= set() if kind.size_for else set(GRID_ONLY)
-    # In a list to cycle through, "none" leaves an option out for a puzzle.
-    making = {name: it for name, it in values.items() if name in taken and it not in ("none", "")}
+    making = {name: it for name, it in values.items() if name in taken and not _is_off(name, it)}
     if "icons" in making and "paths" not in taken:  # One theme serves races and routes alike.
         start, *_, goal = build(GridOptions, {"icons": making["icons"]}).icons or ()
         making["icons"] = [start, goal]
     return making
 
 
-def _is_one_value(name: str, listed: list[Any]) -> bool:
+def _about(name: str) -> Mapping[str, Any]:
     parts = (*MAKING_PARTS, *DRAWING_PARTS, SectionOptions)
-    about = next(declared(part)[name].metadata for part in parts if name in declared(part))
+    return next(declared(part)[name].metadata for part in parts if name in declared(part))
+
+
+def _is_off(name: str, value: object) -> bool:
+    """TOML has no null, and a list or a section may need to leave an option out."""
+    return value == "" or (value == "none" and _about(name)["metavar"] != "TEXT")
+
+
+def _is_one_value(name: str, listed: list[Any]) -> bool:
+    about = _about(name)
     if about["metavar"] == "FIGURE":  # Its own lists are rows of pixels.
         return isinstance(listed[0], list)
     if name == "icons":

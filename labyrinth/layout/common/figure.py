@@ -23,7 +23,7 @@ _RULER_DEPTH = 2.3 * LEAST_TYPE
 _RULED_FROM = 12  # tiles a side
 _HALF_ARROW = np.array([(-0.5, -0.1), (0.05, -0.1), (0.05, -0.3)])
 _ARROW = np.vstack([_HALF_ARROW, (0.5, 0), _HALF_ARROW[::-1] * [1, -1], _HALF_ARROW[0]])
-_ICON_AT_A_FIXED_PITCH = 0.9  # the least, in tiles
+_ICON_AT_A_FIXED_PITCH = 0.6  # the least, in tiles
 
 
 class TooSmall(LabyrinthError):
@@ -84,8 +84,7 @@ class Figure:
     def marks(self, ink: str = BLACK, ground: str = WHITE) -> list[Item]:
         radius, marks = _mark_radius(self.line) * self.pitch, list[Item]()
         labelled = zip(self.labels, self.frame.ends, strict=True)
-        tips = ((end, it.leader or (it.icon and it.icon.leader)) for it, end in labelled)
-        if leaders := [(end.x, end.y, *tip, 0) for end, tip in tips if tip]:
+        if leaders := [(end.x, end.y, *label.leader, 0) for label, end in labelled if label.leader]:
             width = max(LEAST_LINE, 0.04 * self.pitch)
             marks.append(Strokes(segments(leaders), width, ink, self.pitch, self.x, self.y))
         is_fine = self.pitch < 1.2 * LEAST_TYPE

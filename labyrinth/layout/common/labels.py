@@ -113,40 +113,38 @@ def _place(frame: Frame, style: Lettering, allows: Allows) -> list[Label] | None
     detours = [*_NEARBY, *_DISTANT] if shape else [(0, 0.0)]
     if style.stagger and not shape:
         detours += [(0, steps * style.size) for steps in (1, 1.4, 2)]
-    # In a key, with its small type, 0 beside 1 must not read as 01.
-    gap = (0.45 if style.stagger else 0.1) * style.size
+    gap = _gap(style)
 
-    def first_free(end: End, candidates: Iterable[Label], is_icon: bool = False) -> Label | None:
+    def first_free(end: End, candidates: Iterable[Label]) -> Label | None:
         for label in candidates:
             bounds = label.bounds(0.1 * style.size)
             spaced = label.x - label.half_width - gap, bounds[1], label.x + label.half_width + gap
             if end.dx == end.dy == 0 or (
                 not obstacles.hit((*spaced, bounds[3]))
                 and allows(bounds)
-                and (not shape or shape.takes(label, end, is_icon))
+                and (not shape or shape.takes(label, end))
             ):
                 obstacles.add(bounds)
                 return label
         return None
 
+    # Only an icon that could hardly be smaller goes on a leader line.
+    beside = [*_BESIDE, *(_DISTANT if shape and style.icon < _LED_ICON else ())]
     for end in frame.ends:
         label: Label | None = Label("", end.x, end.y, 0, 0, False, None)
-        if end.lettered:
+        if end.icon:
+            rivals = [it for it in frame.ends if it.icon and it is not end]
+            places = _icon_places(end, style, arrow_length(frame, style.icon), beside)
+            own = (it for it in places if all(_is_nearer(it, end, rival) for rival in rivals))
+            label = icon = first_free(end, own)
+            if icon and end.lettered:
+                label = first_free(end, _round(icon, end, rivals, style))
+            label = label and label._replace(icon=icon, leader=icon and icon.leader)
+        elif end.lettered:
             label = first_free(end, _candidates(end, style, detours, leaders=bool(shape)))
         if label is None:
             return None
         labels.append(label)
-    # Only an icon that could hardly be smaller goes on a leader line.
-    distant = _DISTANT if shape and style.icon < _LED_ICON else []
-    for index, end in enumerate(frame.ends):
-        if end.icon:
-            arrow = (end.mark == "none") * (arrow_length(frame, style.icon) - ARROW_WITHIN)
-            places = _icon_places(end, labels[index], style, arrow, [*_BESIDE, *distant])
-            rivals = [it for it in frame.ends if it.icon and it is not end]
-            own = (it for it in places if all(_is_nearer(it, end, rival) for rival in rivals))
-            if (icon := first_free(end, own, is_icon=True)) is None:
-                return None
-            labels[index] = labels[index]._replace(icon=icon)
     return labels
 
 
@@ -161,11 +159,11 @@ class _Shape:
         for end in frame.ends:
             obstacles.add(_square(end.x, end.y, mark))
 
-    def takes(self, label: Label, end: End, is_icon: bool) -> bool:
+    def takes(self, label: Label, end: End) -> bool:
         """Whether the label is off the tiles and clearly this end's. If so, its leader is laid."""
         if self._on_tiles(label.bounds(0.08)):
             return False
-        if label.leader is None and is_icon:  # It stands by its number, arrow or star.
+        if label.leader is None and end.icon:  # Only another icon's end could be taken for its own.
             return True
         if label.leader is None:
             own = math.hypot(label.x - end.x, label.y - end.y)
@@ -206,27 +204,40 @@ def _candidates(
 
 
 def _icon_places(
-    end: End, label: Label, style: Lettering, arrow: float, detours: list[_Detour]
+    end: End, style: Lettering, arrow: float, detours: list[_Detour]
 ) -> Iterator[Label]:
-    """Beyond the end's label, its arrow or its mark. An end inside the grid has it in its cell."""
+    """Beyond the end's arrow or its mark. An end inside the grid has it in its cell."""
     assert end.icon
     is_inside = end.dx == end.dy == 0
     across, down = ((0.75 if is_inside else style.icon) * half for half in end.icon.half)
-    clear = 0.12 * style.size + 0.06 * style.icon
-    if label.text:
-        x, y, wide, tall = label.x, label.y, label.half_width, label.half_height
-        clear += 0.3 * style.size
-    else:
-        x, y = end.x + arrow * end.dx, end.y + arrow * end.dy
-        wide = tall = 0 if arrow else 1.7 * style.mark
+    arrow, mark = (arrow - ARROW_WITHIN, 0.0) if end.mark == "none" else (0, 1.7 * style.mark)
+    x, y = end.x + arrow * end.dx, end.y + arrow * end.dy
+    clear = mark + 0.02 * style.size + _gap(style) + 0.04 * style.icon
     for angle, far in detours:
         dx, dy = _turned(end, angle)
-        # Far enough for the two boxes to part, along whichever axis that comes sooner.
-        apart = ((wide + across + clear, dx), (tall + down + clear, dy))
+        apart = (across + clear, dx), (down + clear, dy)
         out = far + min((side / abs(step) for side, step in apart if abs(step) > 1e-9), default=0)
-        led = far >= _LEADER_FROM and not label.text
-        leader = (x + dx * (far + wide), y + dy * (far + tall)) if led else None
+        leader = (x + dx * (far + mark), y + dy * (far + mark)) if far >= _LEADER_FROM else None
         yield Label("", x + dx * out, y + dy * out, across, down, False, leader)
+
+
+def _round(icon: Label, end: End, rivals: list[End], style: Lettering) -> list[Label]:
+    """Places for a number: beside its icon, away from the others, or else beyond it."""
+    across, down = style.font.width(end.label, style.size) / 2, CAP_HEIGHT * style.size / 2
+    clear = 0.15 * style.size + _gap(style)
+    wide, tall = icon.half_width + across + clear, icon.half_height + down + clear
+    is_level = abs(end.dx) > abs(end.dy)
+    steps = [(0.0, tall), (0.0, -tall)] if is_level else [(wide, 0.0), (-wide, 0.0)]
+    steps.sort(
+        key=lambda it: -min(math.hypot(icon.x + it[0] - r.x, icon.y + it[1] - r.y) for r in rivals)
+    )
+    steps.append((math.copysign(wide, end.dx), 0) if is_level else (0, math.copysign(tall, end.dy)))
+    return [Label(end.label, icon.x + x, icon.y + y, across, down, False, None) for x, y in steps]
+
+
+def _gap(style: Lettering) -> float:
+    """In a key, with its small type, 0 beside 1 must not read as 01."""
+    return (0.45 if style.stagger else 0.1) * style.size
 
 
 def _is_nearer(label: Label, end: End, rival: End) -> bool:

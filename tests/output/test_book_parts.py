@@ -1,0 +1,337 @@
+"""Sections' options, the pages round the puzzles, covers, and the files beside a book."""
+
+import re
+import statistics
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pdfplumber
+import pypdf
+import pypdfium2
+import pytest
+import reportlab
+from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
+
+import labyrinth
+from tests import oracles
+from tests.commands import saved, snapshot
+from tests.output.test_book import index
+from tests.print_rules import assert_printable, demands
+
+SMALL = "--kind maze --difficulty child --seed 1"
+
+
+def texts(path):
+    pages = range(len(pypdf.PdfReader(path).pages))
+    return [" ".join(oracles.pdf_text(path, page).split()) for page in pages]
+
+
+def designs(path="b.pdf"):
+    return [saved(row["design"]) for row in index(Path(path))]
+
+
+def describe(toml):
+    Path("b.toml").write_text(toml, encoding="utf-8")
+    return "book b.toml -o b.pdf"
+
+
+def own_pdf(name, size, *words):
+    canvas = Canvas(name, size)
+    for word in words:
+        canvas.drawString(100, 100, word)
+        canvas.linkURL("about:blank", (0, 0, 9, 9))
+        canvas.showPage()
+    canvas.save()
+
+
+def colours(path, page):
+    pixels = np.asarray(pypdfium2.PdfDocument(path)[page].render().to_pil().convert("RGB"))
+    return set(map(tuple, pixels.reshape(-1, 3).tolist()))
+
+
+def test_a_section_cycles_through_lists_of_any_option(cli):
+    cli(
+        describe("""
+        difficulty = "child"
+        [[section]]
+        kind = ["maze", "spaghetti"]
+        count = 4
+        title = ["North", "South", "East"]
+        size = ["8x8", "6x6"]
+        weave = 0.5
+        cells = ["square", "hex"]
+        icons = ["dog,cat,bone", "fish,frog,worm", "none", "none"]
+        ink = ["red", "blue"]
+        [[section]]
+        count = 2
+        message = ["CAT", "NONE"]
+        palette = ["lime", "magenta"]
+        seed = "mine"
+        """)
+    )
+    made, pages = designs(), texts("b.pdf")
+    at = [int(row["page"]) - 1 for row in index(Path("b.pdf"))]
+    assert [it["kind"] for it in made[:4]] == ["maze", "spaghetti"] * 2
+    assert [it.get("icons", {}).get("figures") for it in made[:3]] == [
+        ["dog", "bone"],
+        ["fish", "frog", "worm"],
+        None,
+    ]
+    assert made[0]["settings"]["weave"] == 0.5
+    assert labyrinth.load(index(Path("b.pdf"))[1]["design"]).cells == "hex"
+    assert [it["message"]["text"] for it in made[4:]] == ["CAT", "NONE"]
+    assert [pages[n].split(". ")[1].split()[0] for n in at[:4]] == [
+        "North",
+        "South",
+        "East",
+        "North",
+    ]
+    assert (255, 0, 0) in colours("b.pdf", at[2]) - colours("b.pdf", at[1])
+    assert (0, 0, 255) in colours("b.pdf", at[1])
+    assert {(0, 255, 0), (255, 0, 255)} <= colours("b.pdf", at[4])
+
+
+def test_a_preset_for_sheets_does_not_size_a_book(cli):
+    for name, preset in (("a", "page"), ("b", "home-a4")):
+        cli(f"book --preset {preset} --count 1 --difficulty child --seed 1 -o {name}.pdf")
+    assert designs("a.pdf") == designs("b.pdf")
+
+
+def test_pages_come_in_order_with_puzzles_and_openers_on_fronts(cli):
+    own_pdf("mine.pdf", (612, 792), "MINE1", "MINE2")
+    own_pdf("last.pdf", (612, 792), "LAST")
+    toml = """
+        preset = "kdp"
+        subtitle = "Ages 4 & up"
+        copyright = ["© Someone", "All rights reserved."]
+        belongs-to = true
+        blank-backs = true
+        back-pages = "last.pdf"
+        kind = "maze"
+        difficulty = "child"
+        seed = "1"
+        [[section]]
+        title = "Farm"
+        intro = "Mind the cows."
+        count = 2
+        [[section]]
+        pages = "mine.pdf"
+        """
+    said = cli(describe(toml))["notes"]
+    wanted = ["Ages 4 & up", "© Someone All", "belongs to", "How to play", "Mind the cows.", "^$"]
+    wanted += ["1. Farm.*on page 13", "^$", "2. Farm", "^$", "MINE1", "MINE2", "page 7", "LAST"]
+    for pattern, text in zip(wanted, texts("b.pdf"), strict=False):
+        assert re.search(pattern, text)
+    reader = pypdf.PdfReader("b.pdf")
+    assert len(reader.pages) == 24
+    assert not reader.metadata
+    assert not any("/Annots" in page for page in reader.pages)
+    assert any("does not embed the font Helvetica" in line for line in said)
+    before = snapshot(Path())
+    cli(describe(toml))
+    assert snapshot(Path()) == before
+
+
+def test_a_kids_book_has_large_type_thick_lines_and_no_codes(cli):
+    cli("book --preset kids --count 6 --seed 1 -o b.pdf")
+    rows, pages, reader = index(Path("b.pdf")), texts("b.pdf"), pypdf.PdfReader("b.pdf")
+    assert len({it["icons"]["figures"][-1] for it in designs()}) == 6
+    assert not re.search(r"\w{4}-\w{4}|\b[rc]0\b", " ".join(pages))
+    for row in rows:
+        found = assert_printable(reader.pages[int(row["page"]) - 1])
+        assert min(found.type_sizes) >= 11
+        assert max(found.line_widths) >= 3
+
+
+@pytest.mark.parametrize(
+    ("flags", "page"), [("--count 2", 0.002252), ("--count 100 --cream", 0.0025)]
+)
+def test_a_cover_has_kdps_measures(cli, flags, page):
+    line = (
+        f"book --preset kdp-6x9 {SMALL} --size 5x5 --title Knots --author Someone --cover {flags}"
+    )
+    spine = page * cli(f"{line} -o b.pdf")["pages"]
+    with pdfplumber.open("b.cover.pdf") as pdf:
+        (cover,) = pdf.pages
+        assert (cover.width, cover.height) == pytest.approx((72 * (12.25 + spine), 72 * 9.25))
+        letters = [
+            (it["upright"], *(it[k] / 72 for k in ("x0", "x1", "top", "bottom")))
+            for it in cover.chars
+        ]
+    for upright, left, right, top, bottom in letters:
+        spans = [(0.375, 5.875), (6.375 + spine, 11.875 + spine)]
+        spans = spans if upright else [(6.125 + 0.05, 6.125 + spine - 0.05)]
+        assert any(low <= left and right <= high for low, high in spans)
+        assert 0.375 <= top < bottom <= 8.875
+    assert any(not upright for upright, *_ in letters) == (spine > 0.2)
+    pixels = oracles.raster("b.cover.pdf", 0, 40 / 25.4)
+    assert pixels[308:354, 156:234].min() == 255  # for the barcode
+    assert max(pixels[0].max(), pixels[:-1, 0].max()) < 200  # The ground bleeds.
+    cli(f"book {SMALL} --count 1 -o b.pdf")
+    assert not Path("b.cover.pdf").exists()
+
+
+def test_a_photo_on_a_cover_is_converted_for_the_press(cli):
+    Image.new("RGB", (300, 400), (255, 0, 0)).save("red.png")
+    said = " ".join(
+        cli(f"book {SMALL} --count 1 --cover --cover-picture red.png --pdfx -o b.pdf")["notes"]
+    )
+    assert "red.png is converted to CMYK" in said
+    assert "printers want 300" in said
+    reader = pypdf.PdfReader("b.cover.pdf")
+    (photo,) = reader.pages[0]["/Resources"]["/XObject"].values()
+    assert photo.get_object()["/ColorSpace"] == "/DeviceCMYK"
+    assert not demands(reader.pages[0]).operators & {"rg", "RG"}
+    assert all(
+        "/GTS_PDFXVersion" in pypdf.PdfReader(it).metadata for it in ("b.pdf", "b.cover.pdf")
+    )
+    shown = pypdfium2.PdfDocument("b.cover.pdf")[0].render().to_pil()
+    red, green, blue = shown.getpixel((0.75 * shown.width, 0.7 * shown.height))[:3]
+    assert red > 200 > 60 > max(green, blue)
+
+
+def test_one_press_ink_prints_the_whole_book(cli, program):
+    cli("book --count 2 --difficulty child --ink 'cmyk(100,0,0,0)' --pdfx -o b.pdf")
+    line = [program("gs"), "-q", "-o", "-", "-sDEVICE=inkcov", "-r40", "b.pdf"]
+    rows = subprocess.run(line, capture_output=True, text=True, check=True).stdout.splitlines()
+    cover = np.array([row.split()[:4] for row in rows], float)
+    assert cover[:, 0].all()
+    assert not cover[:, 1:].any()
+
+
+def test_answers_are_grey_unless_colour_is_asked_for(cli):
+    for flag, operators in (("", set()), ("--colour", {"RG"})):
+        cli(f"book {SMALL} --count 1 {flag} -o b.pdf")
+        assert demands(pypdf.PdfReader("b.pdf").pages[3]).operators & {"RG"} == operators
+
+
+@pytest.mark.parametrize("language", ["es", "ar", "hi"])
+def test_no_english_is_left_in_a_book(cli, language):
+    flags = "--count 3 --openers --belongs-to --cover --difficulty child"
+    words = {}
+    for code in ("en", language):
+        cli(f"book --preset kids {flags} --language {code} --seed 1 -o b.pdf")
+        cli(f"book {flags} --language {code} --seed 1 -o c.pdf")
+        printed = " ".join(" ".join(texts(it)) for it in ("b.pdf", "b.cover.pdf", "c.pdf"))
+        words[code] = set(re.findall("[A-Za-z][a-z]{3,}", printed))
+    assert not words["en"] & words[language]
+
+
+def test_an_arabic_book_is_bound_on_the_right(cli):
+    cli(f"book --preset kdp {SMALL} --count 2 --per-page 4 --language ar --cover -o b.pdf")
+    first, second = (float(row["left_mm"]) for row in index(Path("b.pdf")))
+    assert first > second
+    inked = np.flatnonzero((oracles.raster("b.pdf", 4, 2) < 255).any(axis=0))
+    assert inked[0] < 2 * 215.9 - inked[-1] - 2
+    assert oracles.raster("b.cover.pdf", 0, 40 / 25.4)[388:434, 358:434].min() == 255
+
+
+def test_one_look_reaches_the_rules_and_the_answers(cli):
+    font = Path(reportlab.__file__).parent / "fonts/Vera.ttf"
+    cli(f"book --count 1 --difficulty child --font {font} --style ribbon -o b.pdf")
+    with pdfplumber.open("b.pdf") as pdf:
+        assert all("Vera" in char["fontname"] for page in pdf.pages for char in page.chars)
+    for page in (1, 3):  # A ribbon's edges are the finest black lines.
+        assert min(demands(pypdf.PdfReader("b.pdf").pages[page]).line_widths) < 2
+
+
+@pytest.mark.parametrize("suffix", ["png", "svg"])
+def test_each_puzzle_and_answer_gets_a_file_and_old_ones_go(cli, suffix):
+    for count in (3, 2):
+        cli(f"book {SMALL} --count {count} --pictures {suffix} -o b.pdf")
+        Path("b.pictures/mine.txt").touch()
+    stems = [f"0{row['puzzle']}-{row['id']}" for row in index(Path("b.pdf"))]
+    wanted = {f"{stem}{key}.{suffix}" for stem in stems for key in ("", ".key")}
+    assert {path.name for path in Path("b.pictures").iterdir()} == wanted | {"mine.txt"}
+    if suffix == "png":
+        puzzle, key = (
+            np.asarray(Image.open(f"b.pictures/{stems[0]}{it}.png").convert("L"))
+            for it in ("", ".key")
+        )
+        assert np.mean(key[puzzle == 0] == 0) > 0.99
+        assert np.mean(key < 200) > 1.2 * np.mean(puzzle < 200)
+
+
+def test_a_bare_book_has_answers_that_lie_over_its_puzzles(cli):
+    assert cli(f"book {SMALL} --count 2 --bare -o b.pdf")["pages"] == 4
+    assert {*texts("b.pdf")} <= {"Start Finish", "Finish Start"}
+    assert np.mean(oracles.raster("b.pdf", 2)[oracles.raster("b.pdf", 0) == 0] == 0) > 0.99
+
+
+def test_one_pack_prints_on_letter_and_a4(cli):
+    line = "book --count 3 --difficulty easy-hard --seed 1"
+    cli(f"{line} -o a.pdf")
+    cli(f"{line} --preset home-letter --grids-for a4 -o b.pdf")
+    assert designs("a.pdf") == designs("b.pdf")
+    assert oracles.page_size_mm("b.pdf") == pytest.approx((215.9, 279.4))
+
+
+def test_a_class_of_mazes_has_routes_of_one_length_and_a_key_of_one_page(cli):
+    cli("book --class-set --count 28 --kind maze --difficulty easy --seed 1 -o b.pdf")
+    moves = [len(labyrinth.solve(row["design"]).answer) for row in index(Path("b.pdf"))]
+    assert max(abs(count / statistics.median(moves) - 1) for count in moves) <= 0.15
+    (key,) = pypdf.PdfReader("b.key.pdf").pages
+    assert_printable(key)
+    assert oracles.overlapping(oracles.text_boxes("b.key.pdf"), slack=1) == 0
+
+
+def test_later_mazes_turn_from_the_goal_and_no_ends_are_close(cli):
+    cli("book --kind maze --count 16 --difficulty child-easy --seed 1 -o b.pdf")
+    detours = []
+    for row in index(Path("b.pdf")):
+        maze = labyrinth.load(row["design"])
+        route = labyrinth.solve(maze).route
+        apart = np.abs(route[-1] - route[0]).sum()
+        assert apart >= min(maze.size) / 2
+        detours.append(len(route) - 1 - apart)
+    assert min(detours[-4:]) >= 8
+    assert sum(detours[8:]) > 1.5 * sum(detours[:8])
+
+
+def test_an_expert_answer_is_its_pairs_in_readable_type(cli):
+    cli("book --preset kdp --count 1 --difficulty expert -o b.pdf")
+    assert oracles.trace(designs()[0])[0] in texts("b.pdf")[3]
+    found = demands(pypdf.PdfReader("b.pdf").pages[3])
+    assert not found.line_widths
+    assert max(found.type_sizes) >= 9
+
+
+@pytest.mark.parametrize(
+    ("flags", "warning"),
+    [("--paper a6", "least trim is 4x6in"), ("--back-pages long.pdf", "limit at this trim is 590")],
+)
+def test_what_kdp_will_refuse_draws_a_warning(cli, flags, warning):
+    own_pdf("long.pdf", (612, 792), *["x"] * 590)
+    assert warning in cli.run(f"book --preset kdp {SMALL} --count 1 {flags} -o b.pdf")[2]
+
+
+def test_settings_with_too_few_puzzles_are_refused(cli):
+    assert "different puzzles" in cli.refuses(f"book {SMALL} --size 2x1 --count 9 -o b.pdf")
+
+
+@pytest.mark.parametrize(
+    ("toml", "cause"),
+    [
+        ('language = "sp"', "es"),
+        ('words = {"How to pley" = "x"}', "How to play"),
+        ('icons = ["dog,bone", "cat,fsh"]', "Did you mean 'fish'"),
+        ('front-pages = "letter.pdf"', "is 216x279mm, and the book's pages are 210x297mm"),
+        ('front-pages = "b.toml"', "not a PDF"),
+        ('front-pages = "a4.pdf"\npdfx = true', "not PDF/X-1a"),
+        ('cover = true\ncover-picture = "b.toml"', "not a picture"),
+        (f"cover = true\nblurb = {['a'] * 60}", "--blurb does not fit"),
+        ('title = ["a", "b"]', "one title"),
+        ("[[section]]\nweave = 0.5", "spaghetti does not take"),
+        ('[[section]]\npaper = "a5"', "the whole book"),
+        ('[[section]]\nstyle = ["line", "ribon"]', "Did you mean 'ribbon'"),
+        ('[[section]]\npages = "a4.pdf"', "no puzzles"),
+        ('[[section]]\npages = "a4.pdf"\ncount = 2', "no other key"),
+    ],
+)
+def test_bad_descriptions_are_refused_before_any_puzzle_is_made(cli, monkeypatch, toml, cause):
+    monkeypatch.delattr("labyrinth.jobs.book.puzzles.make_all")
+    own_pdf("letter.pdf", (612, 792), "x")
+    own_pdf("a4.pdf", (595, 842), "x")
+    assert cause in cli.refuses(describe(f"count = 2\n{toml}"))
