@@ -105,7 +105,7 @@ class Pictured:
         else:
             task = say("Find the way from one picture to the other.")
         prompt = say("The winner's number") if self.at else ""
-        return Wording(own.title, sentences(task, own.advice), prompt=prompt)
+        return Wording(own.title, sentences(task, own.advice), advice=own.advice, prompt=prompt)
 
     @cached_property
     def _frames(self) -> dict[object, Frame]:

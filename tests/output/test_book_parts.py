@@ -323,7 +323,7 @@ def test_settings_with_too_few_puzzles_are_refused(cli):
         ('cover = true\ncover-picture = "b.toml"', "not a picture"),
         (f"cover = true\nblurb = {['a'] * 60}", "--blurb does not fit"),
         ('title = ["a", "b"]', "one title"),
-        ("[[section]]\nweave = 0.5", "spaghetti does not take"),
+        ("[[section]]\nweave = 0.5", "none of its puzzles take"),
         ('[[section]]\npaper = "a5"', "the whole book"),
         ('[[section]]\nstyle = ["line", "ribon"]', "Did you mean 'ribbon'"),
         ('[[section]]\npages = "a4.pdf"', "no puzzles"),

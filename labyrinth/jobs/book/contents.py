@@ -93,7 +93,7 @@ def read_contents(
     inputs = *sources, *presets.files_in(values), *(it for s in sections for it in s.inputs)
     contents = Contents(options, Look(whole), tuple(sections), inputs)
     _check(contents)
-    applies.idle(Choices(stated), _idle(contents))
+    applies.idle(Choices({k: v for k, v in stated.items() if v != "none"}), _idle(contents))
     if options.class_set:
         return replace(contents, options=replace(options, answers="separate", cover=False))
     return contents
@@ -131,7 +131,7 @@ def _idle(contents: Contents) -> dict[str, str]:
     known = names([BookOptions]) | DRAWING | MAKING
     reasons = dict.fromkeys(presets.option_names() - known, "in a book")
     unused = MAKING - {name for slot in slots for name in slot.making}
-    reasons |= dict.fromkeys(unused, "for the kinds of puzzle in this book")
+    reasons |= dict.fromkeys(unused, "for the puzzles of this book")
     if not book.cover:
         reasons |= dict.fromkeys(_OF_THE_COVER, "without --cover")
     if not book.cover and book.printer != "kdp":

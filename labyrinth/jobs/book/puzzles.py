@@ -20,10 +20,11 @@ from labyrinth.jobs.book.sections import Slot
 from labyrinth.jobs.request import to_make
 from labyrinth.model.design import Design
 from labyrinth.model.kind import Draft
-from labyrinth.model.options import Level
+from labyrinth.model.options import LEVELS, Level
 
 _CANDIDATES_A_PUPIL, _MOST_CANDIDATES_A_PUPIL = 3, 12
 _ALIKE = 0.07  # Routes this near to one length are all within 15% of their median.
+_LEVELS_LOST_TO_A_MASK = 0.7  # A shape fills about half of its grid.
 _MOST_RETRIES = 100
 _LONGEST_SEED = 150
 
@@ -31,8 +32,9 @@ _LONGEST_SEED = 150
 def draft(slot: Slot, aspect: float) -> Draft:
     if (saved := slot.saved) is not None:
         return Draft(saved, lambda _: saved)
+    level = (slot.difficulty or 0) + _LEVELS_LOST_TO_A_MASK * ("mask" in slot.making)
     with slot.look.sheet.voice(), _warnings_alone():
-        return _draft(slot.kind, slot.difficulty or 0, aspect, **slot.making)
+        return _draft(slot.kind, min(level, len(LEVELS) - 1), aspect, **slot.making)
 
 
 def example(kind: str, difficulty: float, number: int = 0, /, **flags: object) -> Design:

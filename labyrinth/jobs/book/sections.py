@@ -29,6 +29,7 @@ from labyrinth.model.options import GRID_ONLY, LEVELS, GridOptions
 
 _USUAL_LEVELS = {1: (1, 4), 2: (1, 2), 4: (0, 1), 6: (0, 0)}  # by puzzles a page
 _CYCLING = (MAKING | DRAWING | {"kind"}) - BOOK_WIDE
+_OF_A_MASK = ("invert_mask", "contour")
 _KEYS = names([SectionOptions]) | _CYCLING | BOOK_WIDE | {"seed", "intro", "designs", "pages"}
 
 
@@ -116,10 +117,11 @@ def read_section(
     values = presets.laid_over(shared, {k: v for k, v in own.items() if k != "difficulty"}) | own
     saved = _saved(own, where, source) if "designs" in own else []
     slots = _slots(index, values, dict.fromkeys(own, where.lower()), list(map(load.read, saved)))
-    for name in sorted(own.keys() & MAKING - {name for slot in slots for name in slot.making}):
+    stated = {name for name in own.keys() & MAKING if not _is_off(name, own[name])}
+    for name in sorted(stated - {name for slot in slots for name in slot.making}):
         raise LabyrinthError(
-            f"{where} sets {flag_name(name)[2:]}, which the kind {slots[0].kind} does not take. "
-            "Leave it out, or set another kind."
+            f"{where} sets {flag_name(name)[2:]}, which none of its puzzles take. "
+            f"Leave it out, or set {'a mask' if name in _OF_A_MASK else 'another kind'}."
         )
     title = "" if "title" in cycles(own) else slots[0].look.sheet.title or ""
     seed = text(own["seed"]) if "seed" in own else None
@@ -155,6 +157,8 @@ def _making(kind: Kind, genre: Genre, values: Mapping[str, Any]) -> dict[str, An
     taken = MAKING & names([GridOptions, kind.options]) - genre.flags.keys()
     taken -= set() if kind.size_for else set(GRID_ONLY)
     making = {name: it for name, it in values.items() if name in taken and not _is_off(name, it)}
+    if "mask" not in making:
+        making = {name: it for name, it in making.items() if name not in _OF_A_MASK}
     if "icons" in making and "paths" not in taken:  # One theme serves races and routes alike.
         start, *_, goal = build(GridOptions, {"icons": making["icons"]}).icons or ()
         making["icons"] = [start, goal]
