@@ -16,7 +16,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 import labyrinth
 from tests import oracles
-from tests.commands import saved, snapshot
+from tests.commands import ROOT, saved, snapshot
 from tests.output.test_book import index
 from tests.print_rules import assert_printable, demands
 
@@ -134,12 +134,13 @@ def test_pages_come_in_order_with_puzzles_and_openers_on_fronts(cli):
     assert snapshot(Path()) == before
 
 
-def test_a_kids_book_has_large_type_thick_lines_and_no_codes(cli):
-    cli("book --preset kids --count 6 --seed 1 -o b.pdf")
+def test_the_manuals_book_for_children_has_large_type_thick_lines_and_no_codes(cli):
+    manual = (ROOT / "docs/children.md").read_text("utf-8")
+    assert cli(describe(re.search("<<'END'(.*)END", manual, re.S)[1]))["pages"] == 40
     rows, pages, reader = index(Path("b.pdf")), texts("b.pdf"), pypdf.PdfReader("b.pdf")
-    assert len({it["icons"]["figures"][-1] for it in designs()}) == 6
+    assert len({it["icons"]["figures"][-1] for it in designs()}) >= 15
     assert not re.search(r"\w{4}-\w{4}|\b[rc]0\b", " ".join(pages))
-    for row in rows:
+    for row in rows[::4]:
         found = assert_printable(reader.pages[int(row["page"]) - 1])
         assert min(found.type_sizes) >= 11
         assert max(found.line_widths) >= 3

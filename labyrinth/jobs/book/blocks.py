@@ -18,7 +18,7 @@ from labyrinth.model.document import WHITE, Box, Disc, Fill, Item, Strokes, Text
 from labyrinth.model.drawing import Frame, Wording
 from labyrinth.model.icons import Icon
 from labyrinth.text import fonts
-from labyrinth.text.words import joined, phrase, right_to_left, say
+from labyrinth.text.words import joined, phrase, right_to_left, say, sentences
 
 _Some = TypeVar("_Some", bound=Item)
 
@@ -143,5 +143,5 @@ def _wording(
     if slot.per_page > 2:
         instructions, aside = joined(level, where), code
     elif options.large_print and not options.class_set:  # The title needs the whole line.
-        instructions, aside = joined(instructions, aside), ""
+        instructions, aside = sentences(instructions, aside), ""
     return replace(wording, title=title, instructions=instructions), "" if sheet.bare else aside

@@ -46,16 +46,20 @@ class Cover:
         self._blurb(blanks, page)
 
     def choice(self, designs: Sequence[Design]) -> list[int]:
-        """The puzzles to show: one for the front, then three from all through the book."""
+        """The puzzles to show: one for the front, then three unlike ones from all through."""
+        slots = self.contents.slots
 
         def unsuited(index: int) -> float:
-            cols, rows = designs[index].size
-            return abs(math.log(cols * rows / _SHOWN_TILES)) + abs(math.log(cols / rows))
+            (cols, rows), is_minor = designs[index].size, slots[index].kind != slots[0].kind
+            return abs(math.log(cols * rows / _SHOWN_TILES)) + abs(math.log(cols / rows)) + is_minor
 
-        front = min(range(len(designs)), key=unsuited)
-        others = [index for index in range(len(designs)) if index != front] or [front]
-        spread = (others[round(share * (len(others) - 1))] for share in (0.08, 0.42, 0.7))
-        return [front, *dict.fromkeys(spread)]
+        sorts = [(it.kind, it.making.get("cells"), "mask" in it.making) for it in slots]
+        chosen = [min(range(len(designs)), key=unsuited)]
+        for share in (0.08, 0.42, 0.7):
+            seen, place = [sorts[index] for index in chosen], share * len(designs)
+            others = [index for index in range(len(designs)) if index not in chosen]
+            chosen += sorted(others, key=lambda n: (sorts[n] in seen, abs(n - place)))[:1]
+        return chosen
 
     def sheet(self, designs: Sequence[Design], pages: int) -> Sheet:
         (width, height), options = self.size, self.contents.options
@@ -145,7 +149,7 @@ class Cover:
         size = min(card.x - room.x - 1.5 * self.unit, 15 * self.unit)
         for n, icon in enumerate(heroes[:4] if size > 6 * self.unit else ()):
             x = room.right - size / 2 if n % 2 else room.x + size / 2
-            y = card.y + card.height * (0.25, 0.42, 0.62, 0.8)[n]
+            y = card.y + card.height * (0.42, 0.48, 0.76, 0.82)[n]
             colour = (_YELLOW, WHITE)[n in (1, 2)] if self.is_dark else self.plate
             yield Strokes(
                 icon.outline, 1.2 * self.unit, self.plate if self.is_dark else WHITE, size, x, y
@@ -153,16 +157,13 @@ class Cover:
             yield Strokes(icon.outline, 0, colour, size, x, y, filled=True)
 
     def _badge(self, design: Design, count: int, card: Box, room: Box) -> Iterator[Item]:
-        """On that upper corner of the card which is farther from the puzzle's ends."""
+        """On an upper corner of the card, away from the puzzle's highest end."""
         if self.contents.options.subtitle is None:  # The subtitle then gives the count.
             return
-        radius, (cols, rows) = 9 * self.unit, design.size
-        ends = [(end.x / cols, end.y / rows) for end in design.frame("line").ends]
-        right, low = max(
-            ((1, 0), (0, 0), (1, 1), (0, 1)), key=lambda it: min(math.dist(it, end) for end in ends)
-        )
+        radius, ends = 9 * self.unit, design.frame("line").ends
+        right = min(ends, key=lambda end: end.y).x < design.size[0] / 2
         x = min(max(card.x + right * card.width, room.x + radius), room.right - radius)
-        y = min(max(card.y + low * card.height, room.y + 1.2 * radius), room.bottom - 1.2 * radius)
+        y = max(card.y, room.y + 1.2 * radius)
         yield from (Disc(x, y, radius + 0.7 * self.unit, self.plate), Disc(x, y, radius, _YELLOW))
         lines = say_count("{count:,} puzzle", "{count:,} puzzles", count).split(maxsplit=1)
         for n, line in enumerate(lines):

@@ -24,7 +24,7 @@ from labyrinth.model.options import LEVELS, Level
 
 _CANDIDATES_A_PUPIL, _MOST_CANDIDATES_A_PUPIL = 3, 12
 _ALIKE = 0.07  # Routes this near to one length are all within 15% of their median.
-_LEVELS_LOST_TO_A_MASK = 0.7  # A shape fills about half of its grid.
+_LEVELS_LOST_TO_A_MASK = 0.4  # A shape fills about half of its grid.
 _MOST_RETRIES = 100
 _LONGEST_SEED = 150
 
