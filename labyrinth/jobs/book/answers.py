@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE
 from labyrinth.jobs.book import blocks
+from labyrinth.jobs.book.colours import in_tints, mixed
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.sections import Look, Slot
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.model.design import Design
-from labyrinth.model.document import Box, Item, Text
-from labyrinth.model.drawing import Drawing
+from labyrinth.model.document import WHITE, Box, Item, Text
+from labyrinth.model.drawing import Drawing, Lines
 from labyrinth.text import fonts
 from labyrinth.text.words import LEFT_TO_RIGHT_MARK, joined, right_to_left, say
 
@@ -20,6 +21,7 @@ _TAGGED_FROM = 5.0  # mm of pitch
 _FEW_PATHS = 10
 _PITCH_FOR_FEW, _PITCH_FOR_MANY = 2.4, 3.4  # Below these, paths in greys run together.
 _HEAD = 6.0
+_PALER = 0.4  # Ribbons are filled, and their edges must still show.
 
 
 def most_a_page(contents: Contents, index: int, design: Design, page: Box) -> int:
@@ -67,7 +69,7 @@ def answer(contents: Contents, index: int, design: Design, page: int, box: Box) 
         figure = _legible(contents, slot, design, box)
         if figure is None and _is_told_by_pairs(design):
             items = [*_head(*head, box, 1), *_listed(_words(design), box)]
-            return blocks.in_tints(items, slot.look.ink_on_paper)
+            return in_tints(items, slot.look.ink_on_paper)
         return _shown(contents, slot.look, design, head, box, figure)
 
 
@@ -83,7 +85,7 @@ def worked_example(contents: Contents, look: Look, design: Design, box: Box) -> 
     picture = figure.items(design.draw(look.style, figure.line))
     unsolved = [*_head(say("Example"), "", first, _scale(contents)), *picture]
     solved = _shown(contents, look, design, (say("Its answer"), ""), second, None)
-    return [*blocks.in_tints(unsolved, look.ink_on_paper), *solved]
+    return [*in_tints(unsolved, look.ink_on_paper), *solved]
 
 
 def _shown(
@@ -100,7 +102,7 @@ def _shown(
     under = box._replace(y=figure.box.bottom + 1)
     words = typeset.paragraph(_words(design), under, scale * LEAST_TYPE, anchor=0.5)[0]
     return [
-        *blocks.in_tints([*_head(*head, box, scale), *words], look.ink_on_paper),
+        *in_tints([*_head(*head, box, scale), *words], look.ink_on_paper),
         *_inked(contents, look, figure, drawing if tagged else replace(drawing, tags=())),
     ]
 
@@ -109,14 +111,16 @@ def _solved(design: Design, look: Look, figure: Figure) -> Drawing:
     if not (fill := figure.frame.ribbon):
         return design.solve().draw(look.style, figure.line)
     paths = design.solve().draw("line", 0)
-    fills = (replace(lines, width=fill) for lines in paths.lines)
+    fills = (
+        Lines(it.segments, fill, mixed(it.colour or WHITE, WHITE, _PALER)) for it in paths.lines
+    )
     return replace(paths, lines=(*fills, *design.draw(look.style, figure.line).lines))
 
 
 def _inked(contents: Contents, look: Look, figure: Figure, drawing: Drawing) -> list[Item]:
     if contents.options.colour:
         return figure.items(drawing, look.ink_on_paper)
-    return blocks.in_tints(figure.items(drawing), look.ink_on_paper)
+    return in_tints(figure.items(drawing), look.ink_on_paper)
 
 
 def _head(title: str, aside: str, box: Box, scale: float) -> list[Item]:
@@ -132,7 +136,7 @@ def _legible(contents: Contents, slot: Slot, design: Design, box: Box) -> Figure
     least = slot.genre.least_answer_pitch
     if _is_told_by_pairs(design):
         least = _PITCH_FOR_FEW if (design.paths or 0) <= _FEW_PATHS else _PITCH_FOR_MANY
-    swollen = min(1.8 * LEAST_LINE / design.frame(slot.look.style).widest_line, _PITCH_FOR_FEW)
+    swollen = 1.6 * LEAST_LINE / design.frame(slot.look.style).widest_line  # Gaps close below it.
     least = max(least, swollen) * _scale(contents)
     (cols, rows), labels = design.size, 2 * LEAST_TYPE * _is_told_by_pairs(design)
     if min((box.width - labels) / cols, (box.height - _HEAD - 2 * labels) / rows) < least:

@@ -1,11 +1,8 @@
 """One puzzle, set in its part of a page."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import replace
-from typing import TypeVar
 
-from labyrinth.base.inks import Ink
 from labyrinth.base.units import describe
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.sections import Look, Slot, level_name
@@ -14,13 +11,11 @@ from labyrinth.layout.common import typeset
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall
 from labyrinth.layout.common.paint_options import PaintOptions
 from labyrinth.model.design import Design
-from labyrinth.model.document import WHITE, Box, Disc, Fill, Item, Strokes, Text
+from labyrinth.model.document import WHITE, Box, Fill, Item
 from labyrinth.model.drawing import Frame, Wording
 from labyrinth.model.icons import Icon
 from labyrinth.text import fonts
 from labyrinth.text.words import joined, phrase, right_to_left, say, sentences
-
-_Some = TypeVar("_Some", bound=Item)
 
 LARGE_PRINT = 1.45
 _GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 12: (3, 4), 20: (4, 5), 30: (5, 6)}
@@ -94,27 +89,6 @@ def puzzle(look: Look, design: Design, figure: Figure, ground: Box) -> list[Item
         drawing = Painter(design, figure, look.paint, inks).drawing(look.style)
     behind = [Fill(ground, inks.background)] if inks.background else []
     return [*behind, *figure.items(drawing, inks.ink, inks.background or WHITE)]
-
-
-def in_tints(items: Iterable[_Some], ink: str) -> list[_Some]:
-    """The items in one ink, each as dark as it was."""
-    tints = {WHITE: WHITE}
-
-    def tinted(item: _Some) -> _Some:
-        if not isinstance(item, Strokes | Disc | Text):
-            return item
-        tint = tints.get(item.colour) or tints.setdefault(item.colour, _tint(item.colour, ink))
-        return item if tint == item.colour and type(tint) is str else replace(item, colour=tint)
-
-    return list(map(tinted, items))
-
-
-def _tint(colour: str, ink: str) -> str:
-    if isinstance(ink, Ink):
-        return ink.as_dark_as(colour)
-    red, green, blue = bytes.fromhex(colour[1:])
-    light = (0.299 * red + 0.587 * green + 0.114 * blue) / 255
-    return "#" + bytes(round(it + light * (255 - it)) for it in bytes.fromhex(ink[1:])).hex()
 
 
 def _thickened(frame: Frame, box: Box) -> Frame:

@@ -18,16 +18,6 @@ _CRAYON = "#ffc21a"
 _BEGUN = 0.55  # of the route
 
 
-def lightness(colour: str) -> float:
-    red, green, blue = bytes.fromhex(colour[1:])
-    return (0.299 * red + 0.587 * green + 0.114 * blue) / 255
-
-
-def mixed(colour: str, other: str, share: float) -> str:
-    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
-    return "#" + bytes(round(one + share * (two - one)) for one, two in pairs).hex()
-
-
 def plate(box: Box, colour: str, radius: float) -> list[Strokes]:
     """A box with round corners: a smaller one, filled, and outlined with a wide line."""
     outline = box.shrunk(min(radius, 0.49 * box.height)).outline()

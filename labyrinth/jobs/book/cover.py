@@ -13,6 +13,7 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.pictures import open_picture
 from labyrinth.base.units import INCH, LEAST_TYPE
 from labyrinth.jobs.book import blocks, cards, matter, puzzles
+from labyrinth.jobs.book.colours import lightness, mixed
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import genres
 from labyrinth.layout.common import typeset
@@ -36,8 +37,8 @@ class Cover:
     def __init__(self, contents: Contents, blanks: Sequence[Design]) -> None:
         """Refuses what `sheet` would."""
         self.contents, self.ground = contents, contents.options.cover_colour
-        self.is_dark = cards.lightness(self.ground) < 0.6
-        self.plate = cards.mixed(self.ground, "#000000", 0.38 if self.is_dark else 0.72)
+        self.is_dark = lightness(self.ground) < 0.6
+        self.plate = mixed(self.ground, "#000000", 0.38 if self.is_dark else 0.72)
         self.size = contents.paper.width, contents.paper.height
         self.unit = min(self.size[0], self.size[1] / 1.25) / 100
         self.jpeg = self._jpeg()
@@ -89,7 +90,7 @@ class Cover:
         name = kind.genres[-1].name if kind.size_for else "unicursal"
         size = [math.ceil(side / pitch) + 2 for side in (whole.width, whole.height)]
         design = puzzles.example(name, 2, size=size)
-        colour = cards.mixed(self.ground, WHITE, 0.13 if self.is_dark else 0.35)
+        colour = mixed(self.ground, WHITE, 0.13 if self.is_dark else 0.35)
         for lines in design.draw("line", 0.17).lines:
             yield Strokes(lines.segments, 0.17 * pitch, colour, pitch, -pitch, -pitch)
 

@@ -8,6 +8,7 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_LINE
 from labyrinth.geometry.curves import segments, straight
 from labyrinth.jobs.book import answers, blocks, puzzles
+from labyrinth.jobs.book.colours import in_tints
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import genres
 from labyrinth.layout.common import typeset
@@ -20,7 +21,7 @@ from labyrinth.text.words import say, say_count
 
 _LEAST_ORNAMENT = 45.0
 _ICONS_A_ROW = 4
-_RULES_HEIGHT = 85.0  # of paper, for one sort of puzzle and its example
+_RULES_HEIGHT = 78.0  # of paper, for one sort of puzzle and its example
 
 
 def subtitle(contents: Contents, designs: Sequence[Design]) -> str:
@@ -132,7 +133,7 @@ def how_to_play(
         if "icons" in slot.making:
             flags = {"icons": slot.making["icons"]}
         example = puzzles.example(slot.kind, 0, **flags)
-        items += blocks.in_tints(text, ink)
+        items += in_tints(text, ink)
         items += answers.worked_example(contents, slot.look, example, rest.inset(top=3, bottom=3))
         box = box.inset(top=part.height)
     return items

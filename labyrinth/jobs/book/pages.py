@@ -6,6 +6,7 @@ from functools import partial
 from labyrinth.base import progress
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.jobs.book import answers, blocks, matter
+from labyrinth.jobs.book.colours import in_tints
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.plan import Leaf, Plan, body, is_on_right
 from labyrinth.jobs.book.printers import FOOTER
@@ -64,7 +65,7 @@ class Compositor:
         elif leaf.holds == "rules":
             items = matter.how_to_play(contents, leaf.puzzles, self.designs, box)
         else:
-            items = blocks.in_tints(self._matter(leaf, box), ink)
+            items = in_tints(self._matter(leaf, box), ink)
         if leaf.holds in _NUMBERED and not contents.look.sheet.bare:
             items += self._foot(leaf, box, ink)
         return Sheet(self._whole.width, self._whole.height, tuple(items), contents.bleed)

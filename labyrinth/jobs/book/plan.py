@@ -118,7 +118,7 @@ def _shape(slot: Slot, design: Design) -> object:
     """What decides how a puzzle fits, so that equal ones are measured once."""
     if slot.saved:
         return design.id
-    return slot.section, slot.kind, id(slot.look), design.size, design.paths, slot.recipe
+    return slot.recipe(), id(slot.look), design.size, design.paths
 
 
 def _answer_places(contents: Contents, designs: Sequence[Design], box: Box) -> dict[int, int]:

@@ -73,10 +73,10 @@ def make_all(contents: Contents, drafts: list[Draft], seed: str) -> list[Design]
     places, found = defaultdict[object, list[int]](list), defaultdict[object, list[Design]](list)
     fresh = [n for n, slot in enumerate(slots) if not slot.saved]
     for n in fresh:
-        places[slots[n].recipe].append(n)
+        places[slots[n].recipe(any_icons=is_class)].append(n)
     copies = _CANDIDATES_A_PUPIL if is_class else 1
     for n, design in made([(n, copy) for n in fresh for copy in range(copies)]):
-        found[slots[n].recipe].append(design)
+        found[slots[n].recipe(any_icons=is_class)].append(design)
     for recipe, indices in places.items():
         designs, count = found[recipe], len(indices)
         if len(designs) < count:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -72,10 +71,10 @@ class Slot:
     def genre(self) -> Genre:
         return genres()[self.kind][1]
 
-    @cached_property
-    def recipe(self) -> object:
+    def recipe(self, any_icons: bool = False) -> object:
         """Equal for slots whose puzzles could change places."""
-        return self.section, self.kind, repr(self.making)
+        making = {name: it for name, it in self.making.items() if name != "icons" or not any_icons}
+        return self.section, self.kind, repr(making)
 
 
 @dataclass(frozen=True)
