@@ -67,6 +67,11 @@ def main(folder: Path) -> None:
     run(["book", "--preset", "kdp", "--count", "20", "--seed", "gallery", "-o", str(book)])
     photograph("book", *((book, index) for index in (0, 1, 8, 22)), height=520)
 
+    kids, title = folder / "kids.pdf", ["--title", "My First Maze Book"]
+    run(["book", "--preset", "kids", *title, "--cover", "--seed", "demo", "-o", str(kids)])
+    photograph("kids", (folder / "kids.cover.pdf", 0), (kids, 5), (kids, 7), height=420)
+    photograph("icons", (kids, 4), (kids, 6), height=420)
+
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:

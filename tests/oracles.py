@@ -45,7 +45,7 @@ def raster(path, page=0, pixels_a_mm=6):
     return np.asarray(shown.to_pil().convert("L"))
 
 
-def read_tiles(pixels, pixels_a_mm, size, pitch, origin, inset=0.3536):
+def read_tiles(pixels, pixels_a_mm, size, pitch, origin, inset=0.3536, bold=False):
     """Each tile's type, by where its ink is. `inset` is how far from a corner a bend passes."""
 
     def inked(row, col, x, y):
@@ -59,6 +59,7 @@ def read_tiles(pixels, pixels_a_mm, size, pitch, origin, inset=0.3536):
         rows.append("")
         for col in range(size[0]):
             found = [t for t, at in spots.items() if all(inked(row, col, *xy) for xy in at)]
+            found = ["3"] if bold and "3" in found else found  # A bold cross covers all the spots.
             assert len(found) <= 1, (row, col, found)
             rows[-1] += found[0] if found else "0"
     return rows

@@ -67,7 +67,7 @@ def test_a_silhouette_is_in_the_ink_on_any_ground(cli):
 def test_close_up_it_is_the_same_puzzle_and_prints_safely(cli, photo):
     made = cli("generate --tone face.jpg --seed 1 -o x.pdf")
     pixels = oracles.raster("x.pdf", 0, 16)
-    tiles = oracles.read_tiles(pixels, 16, (28, 36), made["tile_mm"], made["origin_mm"])
+    tiles = oracles.read_tiles(pixels, 16, (28, 36), made["tile_mm"], made["origin_mm"], bold=True)
     assert oracles.trace(saved("x.json"), tiles)[0] == made["answer"]
     widths = np.sort([*assert_printable(pypdf.PdfReader("x.pdf").pages[0]).line_widths])
     assert np.diff(widths).max() < 0.15  # points
