@@ -186,14 +186,11 @@ def test_a_damaged_design_is_refused(tmp_path, name):
         value = fields[field]
         wrong = [7, "x", ["x"], [[99, 0, 0, 1]], [[99, 99]], {"rings": 10**9}, "POINT (1 1)"]
         if isinstance(value, dict):
-            wrong += [value | {key: number} for key in value for number in (0, 1, 10**5, "3")]
+            wrong += [value | {key: number} for key in value for number in (0, 1, 10**6, "3")]
         for bad in wrong:
-            if bad != value and not (
-                field == "lattice" and 10**5 in getattr(bad, "values", list)()
-            ):
-                (tmp_path / "x.json").write_text(json.dumps(fields | {field: bad}))
-                with pytest.raises(labyrinth.LabyrinthError, match="damaged"):
-                    labyrinth.load(tmp_path / "x.json")
+            (tmp_path / "x.json").write_text(json.dumps(fields | {field: bad}))
+            with pytest.raises(labyrinth.LabyrinthError, match="damaged"):
+                labyrinth.load(tmp_path / "x.json")
 
 
 @every_lattice
@@ -230,6 +227,7 @@ def test_keys_locks_and_hints_work(cli, cells):
         ("--cells hex --size 1x1", "larger --size"),
         ("--cells triangle --size 1x5", "two or more"),
         ("--cells hex --size 3000x3000", "smaller"),
+        ("--cells polar --size 2x2", "4x4"),
         ("--cells octagon", "hex"),
     ],
 )

@@ -43,7 +43,7 @@ class LatticeMaze(MeshMaze):
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "LatticeMaze":
         common = read_common(fields, {"cells", "lattice", "passages", "outline"})
-        whole = Lattice(_read_plan(fields["cells"], fields.get("lattice")))
+        whole = ground.built(_read_plan(fields["cells"], fields.get("lattice")))
         rows = read_rows(fields, "passages", b"#01234567"[: 1 + 2 ** len(whole.listed_moves)])
         if list(map(len, rows)) != np.bincount(whole.row[whole.listed]).tolist():
             raise damaged("passages", "one character for each cell of the lattice")
@@ -177,9 +177,9 @@ class LatticeMaze(MeshMaze):
 
     @cached_property
     def _rows(self) -> list[str]:
-        lattice, (sides, places) = self.lattice, self.lattice.walls()
-        is_open = self.opened[sides]
-        sums = np.bincount(lattice.cell[sides[is_open]], 1 << places[is_open], len(lattice.kept))
+        lattice, bits = self.lattice, np.zeros(256, np.uint8)
+        bits[list(lattice.listed_moves)] = 1 << np.arange(len(lattice.listed_moves))
+        sums = np.add.reduceat(bits[lattice.move] * self.opened, lattice.first[:-1], dtype=np.uint8)
         written = np.where(lattice.kept, sums + ord("0"), _ABSENT).astype(np.uint8)[lattice.listed]
         rows = np.split(written, np.flatnonzero(np.diff(lattice.row[lattice.listed])) + 1)
         return [row.tobytes().decode() for row in rows]

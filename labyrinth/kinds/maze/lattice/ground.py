@@ -1,6 +1,7 @@
 """Which cells of a lattice a plot has room for."""
 
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -19,6 +20,7 @@ PITCHES = {"hex": 1 / RISE, "triangle": 2 * RISE, "polar": 1.0}
 LONG_CELLS = 4  # in the first ring, where people walk: the spokes are then a unit apart too
 _SPECK = 2  # cells
 _OFF_THE_CONTOUR = 0.4
+_BUILT = WeakValueDictionary[Plan, Lattice]()
 
 
 def plan_for(cells: str, rings: int | None, plot: Plot, is_counted: bool) -> Plan:
@@ -32,6 +34,8 @@ def plan_for(cells: str, rings: int | None, plot: Plot, is_counted: bool) -> Pla
     elif plot.holds:
         plan = filling(cells, pitch, room, cover=True)._replace(room=room)
     elif cells == "polar":
+        if is_counted and min(room) < 4:
+            raise LabyrinthError("One ring needs a --size of 4x4. Use a larger one, or --rings.")
         plan = planned(cells, pitch, rings=filling(cells, pitch, room).rings)
     else:
         plan = planned(cells, pitch, *(room if is_counted else filling(cells, pitch, room)[1:3]))
@@ -49,9 +53,16 @@ def check_count(plan: Plan) -> None:
         )
 
 
+def built(plan: Plan) -> Lattice:
+    """Shared while any maze holds it: a design is read back before it is saved."""
+    lattice = _BUILT.get(plan) or Lattice(plan)
+    _BUILT[plan] = lattice
+    return lattice
+
+
 def lattice_on(plot: Plot, plan: Plan) -> Lattice:
     """One piece."""
-    lattice = Lattice(plan)
+    lattice = built(plan)
     if plot.holds:
         possible = lattice.kept & in_room(lattice) & ~_in_holes(lattice, plot.inside)
         lattice = _without_spikes(lattice.keeping(possible & _held(lattice, plot)))
