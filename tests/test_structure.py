@@ -104,7 +104,7 @@ def test_light_commands_load_no_heavy_library(command):
 
 def test_a_new_format_takes_one_line(cli, monkeypatch):
     def write(document, file):
-        file.write(f"{document.title}: {document.sheets[0].width}".encode())
+        file.write(f"{document.title}: {document.sheets[0].width:g}".encode())
 
     monkeypatch.setitem(FORMATS, ".toy", Format(".toy", {"document": write}, ("title", "paper")))
     made = cli("maze --size 4x4 --title Toy --paper a5 -o x.toy")

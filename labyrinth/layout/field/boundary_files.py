@@ -13,6 +13,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import shapely
+from pyproj import Transformer
+from pyproj.exceptions import ProjError
 
 from labyrinth.base import limits
 from labyrinth.base.arrays import Array
@@ -213,9 +215,6 @@ def _shapefile(data: bytes, projection: bytes | None) -> _Rings:
 
 
 def _in_degrees(rings: _Rings, system: str | None) -> _Rings:
-    from pyproj import Transformer
-    from pyproj.exceptions import ProjError
-
     if system is None:
         return rings
     try:
