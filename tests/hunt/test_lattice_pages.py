@@ -78,3 +78,14 @@ def test_spaghetti_is_traced_and_has_no_bookmark(opened, cells):
     drag(page, pixels(page, line_points(design, 0, every=2)))
     expect(page.locator("#answer")).to_have_value(pair)
     assert page.is_hidden("#bookmark")
+
+
+def test_lines_from_stars_are_bold_and_the_others_pale(opened):
+    design, page = opened("generate --size 16x16 --reveal heart")
+    stars = [end.mark == "star" for end in design.frame("line").ends]
+    partners = dict(design.solve().pairs) | {b: a for a, b in design.solve().pairs}
+    plain = next(n for n in partners if not stars[n] and not stars[partners[n]])
+    for label in (stars.index(True), plain):
+        drag(page, pixels(page, line_points(design, label)[:4]))
+    classes = page.locator("#traces path").evaluate_all("all => all.map((it) => it.classList[0])")
+    assert classes == ["starred", "pale"]
