@@ -182,21 +182,6 @@ class MazeSolution(AnySolution):
         return lines.centre_lines(used if is_broad else self.maze.with_gates(used))
 
 
-def from_fields(fields: dict[str, Any]) -> AnyMaze:
-    if isinstance(fields.get("cells"), str):
-        from labyrinth.kinds.maze.lattice.design import LatticeMaze
-
-        maze: AnyMaze = LatticeMaze.from_fields(fields)
-    elif "curves" in fields:
-        from labyrinth.kinds.maze.aerial.design import AerialMaze
-
-        maze = AerialMaze.from_fields(fields)
-    else:
-        maze = Maze.from_fields(fields)
-    maze.frame("line")  # A damaged outline shows here.
-    return maze
-
-
 def _by_move(route: Array, values: bytes) -> Array:
     """For each move, the first value if it goes north, the second if east, and so on."""
     table = np.zeros((3, 3), np.uint8)

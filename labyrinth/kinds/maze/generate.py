@@ -15,6 +15,8 @@ from labyrinth.kinds.maze import carving, steering
 from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.ends import ends_on_site, place_ends
 from labyrinth.kinds.maze.grid import SOLID, Grid, all_open, checked_end
+from labyrinth.kinds.maze.lattice.generate import draft as on_lattice
+from labyrinth.kinds.maze.lattice.ground import PITCHES
 from labyrinth.kinds.maze.options import MazeOptions
 from labyrinth.kinds.maze.steering import HARDEST
 from labyrinth.model.kind import Draft, Plot
@@ -43,9 +45,7 @@ def _draft(choices: Choices, plot: Plot) -> Draft:
     options, difficulty = choices.of(MazeOptions), choices.of(GridOptions).difficulty
     _check_site(options, plot)
     if options.cells != "square":
-        from labyrinth.kinds.maze.lattice import generate
-
-        return generate.draft(choices, plot)
+        return on_lattice(choices, plot)
     if plot.may_end or plot.gates or (options.contour and not options.ends):
         options = _with_ends_on_site(options, plot)
     blank = Maze(place_ends(all_open(plot.inside), "corners", options.start, options.goal))
@@ -71,8 +71,6 @@ def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
 
         return pictures.picture_of(options).size(size, keeps_shape)
     if options.rings:
-        from labyrinth.kinds.maze.lattice.ground import PITCHES
-
         room = planned(options.cells, PITCHES[options.cells], rings=options.rings).room
         growth = max(room[0] / size[0], room[1] / size[1])
     elif options.cells != "square" and choices.values.keys() & {"difficulty", "mask"}:
