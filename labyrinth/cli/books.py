@@ -18,7 +18,6 @@ from labyrinth.cli.common import (
     preset_flag,
     say,
 )
-from labyrinth.jobs.book.contents import read_contents
 from labyrinth.jobs.book.options import DRAWING, DRAWING_PARTS, MAKING, MAKING_PARTS, BookOptions
 
 
@@ -51,6 +50,7 @@ def book(
     **given: Any,
 ) -> None:
     """Make a book of puzzles with answers, or a class set."""
+    from labyrinth.jobs.book.contents import read_contents
     from labyrinth.jobs.book.press import print_book
 
     printed = print_book(read_contents(given, preset, description), output, force)
