@@ -87,7 +87,7 @@ def option_names() -> set[str]:
 
 
 def keys() -> set[str]:
-    return option_names() | {"description", "preset", "section"}
+    return option_names() | {"description", "preset", "section", "book"}
 
 
 def load(path: Path) -> dict[str, Any]:
