@@ -93,6 +93,11 @@ def test_a_section_cycles_through_lists_of_any_option(cli):
     assert {(0, 255, 0), (255, 0, 255)} <= colours("b.pdf", at[4])
 
 
+def test_a_description_overrides_the_lists_of_its_preset(cli):
+    cli(describe('preset = "kids"\ncount = 2\nicons = "cow,carrot"\nkind = "maze"'))
+    assert [it["icons"]["figures"] for it in designs()] == [["cow", "carrot"]] * 2
+
+
 def test_a_preset_for_sheets_does_not_size_a_book(cli):
     for name, preset in (("a", "page"), ("b", "home-a4")):
         cli(f"book --preset {preset} --count 1 --difficulty child --seed 1 -o {name}.pdf")
@@ -323,6 +328,7 @@ def test_settings_with_too_few_puzzles_are_refused(cli):
         ('front-pages = "a4.pdf"\npdfx = true', "not PDF/X-1a"),
         ('cover = true\ncover-picture = "b.toml"', "not a picture"),
         (f"cover = true\nblurb = {['a'] * 60}", "--blurb does not fit"),
+        ('book = "x"', "[book]"),
         ('title = ["a", "b"]', "one title"),
         ("[[section]]\nweave = 0.5", "none of its puzzles take"),
         ('[[section]]\npaper = "a5"', "the whole book"),

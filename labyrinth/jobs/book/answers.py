@@ -10,7 +10,7 @@ from labyrinth.jobs.book.sections import Look, Slot
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.model.design import Design
-from labyrinth.model.document import WHITE, Box, Item, Text
+from labyrinth.model.document import BLACK, WHITE, Box, Item, Text
 from labyrinth.model.drawing import Drawing, Lines
 from labyrinth.text import fonts
 from labyrinth.text.words import LEFT_TO_RIGHT_MARK, joined, right_to_left, say
@@ -21,6 +21,7 @@ _TAGGED_FROM = 5.0  # mm of pitch
 _FEW_PATHS = 10
 _PITCH_FOR_FEW, _PITCH_FOR_MANY = 2.4, 3.4  # Below these, paths in greys run together.
 _HEAD = 6.0
+_FAINT = "#a0a0a0"
 _PALER = 0.4  # Ribbons are filled, and their edges must still show.
 
 
@@ -98,6 +99,10 @@ def _shown(
 ) -> list[Item]:
     figure, scale = figure or _figure(contents, look, design, box), _scale(contents)
     drawing = _solved(design, look, figure)
+    if not (design.paths or contents.options.colour):
+        # A grey route is lost among black walls.
+        swapped = (replace(it, colour=BLACK if it.colour else _FAINT) for it in drawing.lines)
+        drawing = Drawing(tuple(swapped))
     tagged = figure.pitch > _TAGGED_FROM or design.paths == 1
     under = box._replace(y=figure.box.bottom + 1)
     words = typeset.paragraph(_words(design), under, scale * LEAST_TYPE, anchor=0.5)[0]

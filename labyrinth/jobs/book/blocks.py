@@ -10,6 +10,7 @@ from labyrinth.layout import page
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall
 from labyrinth.layout.common.paint_options import PaintOptions
+from labyrinth.layout.common.painting import Painter
 from labyrinth.model.design import Design
 from labyrinth.model.document import WHITE, Box, Fill, Item
 from labyrinth.model.drawing import Frame, Wording
@@ -84,8 +85,6 @@ def puzzle(look: Look, design: Design, figure: Figure, ground: Box) -> list[Item
     if look.paint == PaintOptions():
         drawing = design.draw(look.style, figure.line)
     else:
-        from labyrinth.layout.common.painting import Painter
-
         drawing = Painter(design, figure, look.paint, inks).drawing(look.style)
     behind = [Fill(ground, inks.background)] if inks.background else []
     return [*behind, *figure.items(drawing, inks.ink, inks.background or WHITE)]

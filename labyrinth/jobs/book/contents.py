@@ -17,7 +17,7 @@ from labyrinth.jobs.book.sections import Look, Section, Slot, cycles, read_secti
 from labyrinth.layout.common.options import PageOptions
 from labyrinth.text.words import say
 
-_OF_BOOKS = names([BookOptions]) - {"seed", "difficulty"} | {"section"}
+_OF_BOOKS = names([BookOptions]) - {"seed", "difficulty"} | {"section", "book"}
 _OF_THE_COVER = ("cover_picture", "cover_colour", "blurb")
 _OF_THE_FRONT = ("author", "subtitle", "copyright", "belongs_to")
 _LEAST_KDP_MARGIN = 0.25 * INCH
@@ -65,11 +65,10 @@ def read_contents(
     given = {name: value for name, value in flags.items() if value is not None}
     sources = [presets.locate(name) for name in (preset or "home-a4", description) if name]
     # A book's own description serves only the book; a preset may serve other commands too.
-    written = [presets.with_known_keys(presets.read(it), presets.keys(), it) for it in sources[1:]]
-    stated = {name: value for table in (*written, given) for name, value in table.items()}
+    stated = (_written(sources[1]) if description else {}) | given
     values, source = dict[str, Any](), sources[0]
     for path in sources:
-        own = presets.load(path)
+        own = _loaded(path)
         if own.get("layout") == "page" or not (own.keys() & _OF_BOOKS or path in sources[1:]):
             own = {name: it for name, it in own.items() if name in stated or name not in MAKING}
         values, source = values | own, path if "section" in own else source
@@ -97,6 +96,25 @@ def read_contents(
     if options.class_set:
         return replace(contents, options=replace(options, answers="separate", cover=False))
     return contents
+
+
+def _written(path: Path) -> dict[str, Any]:
+    """What the file itself sets. Its [book] table is for books alone, and wins in them."""
+    values = presets.with_known_keys(presets.read(path), presets.keys(), path)
+    return values | _for_books(values, path)
+
+
+def _loaded(path: Path) -> dict[str, Any]:
+    """The same, over the preset that it starts from."""
+    values = presets.load(path)
+    written = {name: it for name, it in _written(path).items() if name != "preset"}
+    return values | presets.found_from(path, _for_books(values, path) | written)
+
+
+def _for_books(values: Mapping[str, Any], path: Path) -> dict[str, Any]:
+    if not isinstance(table := values.get("book", {}), dict):
+        raise LabyrinthError(f"In {path}, book must be a table that starts with [book].")
+    return presets.with_known_keys(table, presets.option_names(), f"The [book] table of {path}")
 
 
 def _tables(values: Mapping[str, Any], given: Mapping[str, object]) -> list[dict[str, Any]]:

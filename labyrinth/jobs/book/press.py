@@ -22,6 +22,7 @@ from labyrinth.jobs.book.printers import FOOTER
 from labyrinth.jobs.book.sections import Look, level_name
 from labyrinth.jobs.make import seed_or_fresh
 from labyrinth.jobs.names import INDEX_COLUMNS, Name
+from labyrinth.layout.common import painting
 from labyrinth.model.document import WHITE, Document, Sheet
 from labyrinth.model.kind import Draft
 from labyrinth.text.words import say
@@ -111,10 +112,7 @@ def _prepared(contents: Contents) -> tuple[list[Draft], OwnPages, Plan, Cover | 
     printer, sheet = contents.printer, contents.look.sheet
     printer.check_trim(contents.paper)
     for look in _looks(contents):
-        if look.paint.palette:
-            from labyrinth.layout.common import painting
-
-            painting.check(look.paint, look.inks)
+        painting.check(look.paint, look.inks)
     own = inserts.read_pages(contents)
     paper = replace(sheet, paper=contents.options.grids_for or sheet.paper).sheet
     box = printer.area(paper, printer.gutter(1), True).inset(bottom=FOOTER)
