@@ -17,8 +17,8 @@ Decorator = Callable[[Any], Any]
 
 # A long help begins with these. Other flags stay under the heading of their part.
 _GROUPS = {
-    "Start here": "output preset count kind pattern circuits difficulty size cells mask title "
-    "cover paper width height language seed style",
+    "Start here": "output preset count kind difficulty title cover paper size cells mask "
+    "pattern circuits width height language seed style",
     "Pictures and colour": "invert_mask contour icons reveal aerial tone palette colour_by ink "
     "background",
 }
