@@ -9,8 +9,6 @@ from labyrinth.base.inks import colour
 from labyrinth.base.options import choice, option
 from labyrinth.model.options import figure
 
-RECORDED = "data:image/jpeg;"
-
 
 def _is_off(value: object) -> bool:
     return isinstance(value, str) and value.strip().lower() == "none"
@@ -19,11 +17,10 @@ def _is_off(value: object) -> bool:
 def _tone(value: object) -> str | None:
     if _is_off(value):
         return None
-    if isinstance(value, str) and value.startswith(RECORDED):
-        return value
-    from labyrinth.layout.common.tone import recorded
+    from labyrinth.layout.common import tone
 
-    return recorded(figure(value))
+    is_recorded = isinstance(value, str) and value.startswith(tone.RECORDED)
+    return str(value) if is_recorded else tone.recorded(figure(value))
 
 
 def _palette(value: object) -> tuple[str, ...]:

@@ -13,9 +13,9 @@ from PIL import Image, ImageFilter, ImageOps
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Size
-from labyrinth.layout.common.paint_options import RECORDED
 from labyrinth.model.silhouette import picture_of
 
+RECORDED = "data:image/jpeg;"
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 _SHAPE = f"{RECORDED}shape=1;"  # Words or a silhouette, which are in the ink, light or dark.
