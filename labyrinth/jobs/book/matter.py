@@ -112,7 +112,7 @@ def rules(contents: Contents, index: int, design: Design) -> str:
     if blocks.icons_of(design) and design.paths:
         return say("Follow the line from one picture to the other. At a crossing, go straight on.")
     if blocks.icons_of(design):
-        return say("Go in at one arrow and come out at the other, without crossing a wall.")
+        return say("Go in at the arrow and find the other picture, without crossing a wall.")
     return say(contents.slots[index].genre.rules)
 
 
