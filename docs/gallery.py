@@ -1,78 +1,156 @@
-"""Make the pictures in docs/pictures again: python docs/gallery.py"""
+"""Make the pictures in docs/pictures again, but for the studio's: python docs/gallery.py [PART]"""
 
+import shlex
+import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import pypdfium2
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
-import labyrinth
 from labyrinth.cli.main import run
 
-PICTURES = Path(__file__).parent / "pictures"
-MASK = PICTURES / "heart-mask.png"
-WALL = {"preset": "mural", "width": "3m", "height": "1.5m", "viewing_distance": "4m"}
-FIELD = {"preset": "field", "width": "120m", "height": "80m"}
+PICTURES = Path(__file__).resolve().parent / "pictures"
+SCRATCH = tempfile.TemporaryDirectory()
+FOLDER = Path(SCRATCH.name)
+SQUARE = "--bare --paper 150x150mm --margin 4mm"
 
 
-def photograph(name: str, *pages: tuple[Path, int], height: int = 900) -> None:
-    """The pages side by side, each in a thin frame."""
-    shots = []
-    for path, index in pages:
-        page = pypdfium2.PdfDocument(path)[index]
-        shot = page.render(scale=2 * height / page.get_height()).to_pil().convert("RGB").reduce(2)
-        shots.append(ImageOps.expand(shot, 1, "#b0b0b0"))
-    row = Image.new("RGB", (sum(shot.width + 12 for shot in shots) - 12, height + 3), "white")
-    for index, shot in enumerate(shots):
-        row.paste(shot, (sum(earlier.width + 12 for earlier in shots[:index]), 0))
-    row.quantize(128).save(PICTURES / f"{name}.png", optimize=True)
+def made(command: str, ending: str = ".pdf") -> Path:
+    """The command's file, or the one beside it with another ending."""
+    path = FOLDER / f"{len(list(FOLDER.iterdir()))}.pdf"
+    assert run([*shlex.split(command), "--seed", "gallery", "-o", str(path)]) == 0
+    return path.with_suffix(ending)
 
 
-def main(folder: Path) -> None:
-    def saved(name: str, design: labyrinth.Spaghetti | labyrinth.Maze, **options: object) -> Path:
-        return labyrinth.save(design, folder / f"{name}.pdf", **options)[0]
+def shot(path: Path, page: int = 0, height: int = 700) -> Image.Image:
+    sheet = pypdfium2.PdfDocument(path)[page]
+    return sheet.render(scale=2 * height / sheet.get_height()).to_pil().convert("RGB").reduce(2)
 
-    page = saved("page", labyrinth.generate(seed="gallery"))
-    photograph("page", (page, 0), (page.with_suffix(".key.pdf"), 0))
 
-    wall = labyrinth.generate(seed="gallery", paths=24, **WALL)
-    colours = {"ink": "#fff4dc", "background": "#14505c", "style": "ribbon"}
-    photograph("mural", (saved("wall", wall, **WALL, **colours), 0), height=700)
-    panels = saved("panels", wall, **WALL, panels="a2")
-    photograph("panels", (panels, 0), (panels, 2), height=600)
+def with_key(command: str, height: int) -> list[Image.Image]:
+    path = made(command)
+    return [shot(it, 0, height) for it in (path, path.with_suffix(".key.pdf"))]
 
-    field = saved("field", labyrinth.generate(seed="gallery", **FIELD), **FIELD, bearing=20)
-    photograph("field", (field, 0), height=700)
-    photograph("stake-out", (field, 1), height=700)
 
-    maze = saved("maze", labyrinth.maze("22x28", seed="gallery", algorithm="wilson"))
-    weave = saved("weave", labyrinth.maze("16x20", seed="gallery", weave=0.7, ends="border"))
-    heart = saved("heart", labyrinth.maze("34x32", seed="gallery", mask=MASK))
-    photograph("maze", (maze.with_suffix(".key.pdf"), 0), (weave, 0), (heart, 0), height=700)
+def hang(name: str, *rows: list[Image.Image]) -> None:
+    """Rows of pictures, each in a thin frame."""
+    framed = [[ImageOps.expand(it, 1, "#b0b0b0") for it in row] for row in rows]
+    width = max(sum(it.width + 12 for it in row) for row in framed) - 12
+    wall = Image.new("RGB", (width, sum(row[0].height + 12 for row in framed) - 11), "white")
+    for down, row in enumerate(framed):
+        for across, picture in enumerate(row):
+            left = sum(it.width + 12 for it in row[:across])
+            wall.paste(picture, (left, sum(above[0].height + 12 for above in framed[:down])))
+    wall.quantize(128).save(PICTURES / f"{name}.png", optimize=True)
 
-    small = labyrinth.generate("12x13", paths=6, seed="gallery")
-    sheets = [saved(code, small, language=code, paper="a5") for code in ("es", "ar", "hi")]
-    photograph("languages", *((sheet, 0) for sheet in sheets), height=560)
-    frame = {"paper": "180x120mm", "bare": True, "ink": "cmyk(0,100,60,10)"}
-    card = saved("card", labyrinth.maze("17x11", seed="gallery"), **frame)
-    photograph("bare", (card, 0), (card.with_suffix(".key.pdf"), 0), height=340)
 
-    hidden = saved("hidden", labyrinth.generate(reveal="cat", seed="gallery"))
-    photograph("reveal", (hidden, 0), (hidden.with_suffix(".key.pdf"), 0), height=640)
-    rings = saved("rings", labyrinth.generate(cells="polar", seed="gallery"))
-    comb = saved("comb", labyrinth.generate(cells="hex", rings=7, seed="gallery"), style="ribbon")
-    photograph("spaghetti-lattices", (rings, 0), (comb, 0), height=700)
+def planet() -> Path:
+    """A banded planet with rings, lit from the left."""
+    y, x = np.mgrid[-1:1:400j, -2:2:800j]
+    along, across = 0.95 * x - 0.3 * y, 0.3 * x + 0.95 * y
+    depth = np.sqrt(np.maximum(0.62 - x**2 - y**2, 0))
+    light = np.clip(0.2 - 0.7 * x - 0.45 * y + 0.75 * depth, 0.12, 1) * (depth > 0)
+    bands = np.sin(11 * across)[..., None] > 0.2
+    pixels = light[..., None] * np.where(bands, (255, 150, 110), (255, 215, 90))
+    radius = np.hypot(along, 3.6 * across)
+    rings = (abs(radius - 1.48) < 0.4) & ((across > 0) | (depth == 0))
+    pixels[rings] = 225, 240, 255
+    pixels[~rings & (depth == 0)] = 0, 12, 40
+    Image.fromarray(pixels.astype(np.uint8)).save(path := FOLDER / "planet.png")
+    return path
 
-    book = folder / "book.pdf"
-    run(["book", "--preset", "kdp", "--count", "20", "--seed", "gallery", "-o", str(book)])
-    photograph("book", *((book, index) for index in (0, 1, 8, 22)), height=520)
 
-    kids, title = folder / "kids.pdf", ["--title", "My First Maze Book"]
-    run(["book", "--preset", "kids", *title, "--cover", "--seed", "demo", "-o", str(kids)])
-    photograph("kids", (folder / "kids.cover.pdf", 0), (kids, 5), (kids, 7), height=420)
-    photograph("icons", (kids, 4), (kids, 6), height=420)
+def rabbit() -> Path:
+    picture = Image.new("L", (420, 540), "white")
+    body, head, ears = (
+        (110, 260, 360, 490),
+        (50, 175, 225, 315),
+        [(95, 25, 150, 215), (170, 30, 225, 220)],
+    )
+    for part in (body, head, *ears, (325, 385, 395, 455), (70, 440, 250, 500)):
+        ImageDraw.Draw(picture).ellipse(part, "black")
+    picture.save(path := FOLDER / "rabbit.png")
+    return path
+
+
+def walls() -> None:
+    wall = (
+        "generate --width 6m --height 2.6m --viewing-distance 4m --opening 0.9m 0m 0.9m 2m "
+        "--opening 3.6m 1m 1.4m 0.9m --clearance 4cm --reach 1.3m"
+    )
+    hang("mural", [shot(made(f"{wall} --ink #fff4dc --background #14505c"), 0, 640)])
+    panels = made(f"{wall} --panels a1")
+    hang("panels", [shot(panels, page, 480) for page in (0, 3)])
+    toned = made(
+        f"generate --width 4m --height 2m --pitch 30mm --tone {planet()} --ink white "
+        "--background #0c1630 --palette #ffd75a,#ff966e,#f0f8ff,#4a78d0"
+    )
+    hang("tone", [shot(toned, 0, 520), shot(toned, 0, 1800).crop((900, 620, 1300, 1140))])
+
+
+def fields() -> None:
+    farm = made(
+        f"maze --preset corn --boundary {PICTURES / 'farm.geojson'} --gate 41.9995,-93.6003 "
+        "--gate 41.9995,-93.5996 --exit-within 100m --checkpoints 6 --title 'Harvest Maze'"
+    )
+    hang("field", [shot(farm, 0, 560), shot(farm.with_suffix(".map.pdf"), 0, 560)])
+    hang("stake-out", [shot(made("generate --preset field --width 120m --height 80m"), 1)])
+    horse = made("maze --preset field --width 120m --height 100m --aerial horse", ".aerial.png")
+    hang("aerial", [ImageOps.contain(Image.open(horse).convert("RGB"), (760, 760))])
+
+
+def sheets() -> None:
+    hang("reveal", with_key(f"generate --size 42x54 --reveal {rabbit()}", 640))
+    hang("maze-reveal", with_key("maze --reveal heart", 560))
+    mazes = (
+        made("maze --size 22x28 --algorithm wilson", ".key.pdf"),
+        made("maze --size 16x20 --weave 0.7 --ends border"),
+        made(f"maze --size 34x32 --mask {PICTURES / 'heart-mask.png'}"),
+    )
+    hang("maze", [*map(shot, mazes)])
+    outlined = ("dog", "star --cells hex", "heart --cells polar")
+    hang(
+        "contours", [shot(made(f"maze --contour {SQUARE} --mask {it}"), 0, 420) for it in outlined]
+    )
+    small = "generate --size 12x13 --paths 6 --paper a5 --language"
+    hang("languages", [shot(made(f"{small} {code}"), 0, 560) for code in ("es", "ar", "hi")])
+    hang(
+        "bare", with_key("maze --size 17x11 --paper 180x120mm --bare --ink cmyk(0,100,60,10)", 340)
+    )
+
+
+def lattices() -> None:
+    cells = ("--size 12x12", "--cells hex --rings 6", "--cells polar --rings 6")
+    every = [
+        *(f"maze {it}" for it in (*cells[:2], "--cells triangle --rings 6", cells[2])),
+        *(
+            f"generate --paths 8 {it}"
+            for it in ("--size 16x16", "--cells hex --rings 4", "--cells polar --rings 5")
+        ),
+        *(f"walk --pattern {it}" for it in ("classical", "chartres", "random --circuits 9")),
+    ]
+    shots = [shot(made(f"{it} {SQUARE}"), 0, 300) for it in every]
+    hang("gallery", shots[:5], shots[5:])
+    woven = ("--cells polar", "--cells hex --rings 7 --style ribbon")
+    hang("spaghetti-lattices", [shot(made(f"generate {it}")) for it in woven])
+    patterns = ("classical", "classical --circuits 11", "chartres", "random --circuits 9")
+    hang("walks", [shot(made(f"walk --pattern {it} {SQUARE}"), 0, 400) for it in patterns])
+    floor = made("walk --pattern chartres --preset floor-tape --width 13m --height 14m")
+    hang("walk-pegs", [shot(floor, page, 640) for page in (0, 1, 3)])
+
+
+def books() -> None:
+    book = made("book --preset kdp --count 20")
+    hang("book", [shot(book, page, 520) for page in (0, 1, 8, 22)])
+    kids = made("book --preset kids --title 'My First Maze Book' --cover")
+    pages = (kids.with_suffix(".cover.pdf"), 0), (kids, 5), (kids, 7)
+    hang("kids", [shot(*page, 420) for page in pages])
+    hang("icons", [shot(kids, page, 420) for page in (4, 6)])
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    for part in (walls, fields, sheets, lattices, books):
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            part()
