@@ -32,7 +32,11 @@ def assert_reads_back(cli, flags, file="m.png"):
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize(
     ("flags", "file"),
-    [("--size 3x7", "m.png"), ("--size 7x3", "m.svg"), ("--size 20x26 --ink teal", "m.pdf")],
+    [
+        ("--size 3x7", "m.png"),
+        ("--size 7x3", "m.svg"),
+        ("--size 20x26 --palette teal,red", "m.pdf"),
+    ],
 )
 def test_every_style_reads_back(cli, style, flags, file):
     assert_reads_back(cli, f"--style {style} {flags}", file)

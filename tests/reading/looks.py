@@ -186,6 +186,14 @@ def covered(walls, radius, colour):
     return picture
 
 
+def on_carpet(picture, grain=3):
+    size = np.multiply(picture.size, 1.4).astype(int)
+    pile = np.random.default_rng(0).integers(20, 200, size[::-1] // grain, np.uint8)
+    floor = Image.fromarray(pile).resize(size.tolist(), Image.BICUBIC).convert("RGB")
+    floor.paste(picture, (size // 7).tolist())
+    return floor
+
+
 def photo(picture, size=1.0, seed=0):
     """Askew, dim and grainy, on a dark table."""
     sheet = ImageOps.expand(scaled(picture.convert("RGB"), 2 * size), int(60 * size), "#543")
@@ -232,6 +240,7 @@ LOOKS = {
     "curled": curled,
     "photo": lambda walls: photo(plain(walls), 2),
     "photo of a page": lambda walls: photo(corpus.page(walls)),
+    "photo on a carpet": lambda walls: photo(on_carpet(plain(walls))),
     "photo of blocks": lambda walls: photo(drawing(walls, 12, 12, 50), 1.5),
 }
 # These may hide a wall or look like one.

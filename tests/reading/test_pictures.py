@@ -181,3 +181,17 @@ def test_a_picture_past_the_limit_is_refused(read, monkeypatch):
 def test_a_picture_is_known_without_its_suffix(tmp_path):
     drawing(corpus.squares(3, 3)).save(tmp_path / "download", "PNG")
     assert isinstance(read_maze(tmp_path / "download", ReadOptions()).marked(None), Image.Image)
+
+
+@pytest.mark.parametrize(
+    "style", [(1, 2, 0), (1, 2, 5), (5, 5, 1, "blue", "black"), (10, 10, 1, "white", "black")]
+)
+def test_narrow_passages_and_margins(read, style):
+    walls = corpus.squares(9, 15)
+    assert np.array_equal(read(drawing(walls, *style)).grid.openings, corpus.cell_openings(walls))
+
+
+def test_an_outer_wall_without_branches_is_no_frame(read):
+    walls = corpus.squares(8, 6, gaps="sides")
+    walls[1, 1:-1] = walls[1:-1, -2] = False
+    assert np.array_equal(read(drawing(walls)).grid.openings, corpus.cell_openings(walls))

@@ -67,12 +67,12 @@ def test_the_route_is_drawn_back_on_the_photo(read):
     assert drawn.any(axis=2).sum() > on_route.sum() / 4
 
 
-@pytest.mark.parametrize(("across", "down"), [(2, 1), (1, 2), (2, 3)])
-def test_several_mazes_are_counted_and_one_is_chosen(read, across, down):
+@pytest.mark.parametrize(("across", "down", "step"), [(2, 1, 280), (1, 2, 280), (2, 3, 215)])
+def test_several_mazes_are_counted_and_one_is_chosen(read, across, down, step):
     mazes = [corpus.squares(6 + seed % 3, 8 - seed % 2, seed) for seed in range(across * down)]
     page = Image.new("RGB", (280 * across + 60, 280 * down + 60), "white")
     for at, walls in enumerate(mazes):
-        left, top = 60 + 280 * (at % across), 60 + 280 * (at // across)
+        left, top = 60 + step * (at % across), 60 + 280 * (at // across)
         page.paste(corpus.drawing(walls, 2, 22, 0), (left, top))
         ImageDraw.Draw(page).text((left + 50, top - 30), f"Maze {at + 1}", "black", font_size=16)
     page = page.rotate(2, Image.BILINEAR, fillcolor="white")
@@ -81,3 +81,9 @@ def test_several_mazes_are_counted_and_one_is_chosen(read, across, down):
             read(page, maze=beyond)
     for number, walls in enumerate(mazes, 1):
         assert route_of(read(page, maze=number)) == true_route(walls)
+
+
+def test_two_mazes_on_one_grid_are_not_taken_for_one(read):
+    walls = np.hstack([corpus.squares(5, 5), np.zeros((11, 1), bool), corpus.squares(5, 6)])
+    with pytest.raises(LabyrinthError, match=r"2 mazes|\d gaps"):
+        read(looks.plain(walls))

@@ -56,8 +56,8 @@ def gaps_in(walls: Array, inside: Array) -> list[Array]:
     if is_lattice(walls):
         # A bay one cell wide in the outline looks like a gap, but leads nowhere.
         floors = parts(inside & ~walls)
-        largest = np.bincount(floors[floors > 0]).argmax()
-        real = [gap for gap in gaps if floors[*gap[0]] == largest]
+        sizes = np.bincount(floors[floors > 0])
+        real = [gap for gap in gaps if sizes[floors[*gap[0]]] > sizes.max() / 4]
         if len(real) == 2:
             return real
     # A maze that was cropped too closely has lost one side of its outer wall.

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from labyrinth.base.arrays import Array
-from labyrinth.kinds.maze.reading.outline import bounds
+from labyrinth.kinds.maze.reading.outline import bounds, parts
 from labyrinth.kinds.maze.reading.squares import stroke
 
 _SIDE = 1600  # Larger pictures are scaled down to this, if their lines are thick enough.
@@ -34,7 +34,8 @@ def views(colours: Array, faintest: float) -> Iterator[View]:
     grey = _darkness(_resized(cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), scale), 1 / 7)[0]
     lines = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)[1] > 0
     width = min(stroke(np.pad(lines, 1)), _SIDE) / scale
-    scale = min(1, max(scale, 2.5 / width))
+    is_clean = not np.ptp(quantiles(grey, 0.01, 0.1))  # In a photo the finest lines are grain.
+    scale = min(1, max(scale, 2.5 / width), np.inf if is_clean else 1.5 * scale)
     small = _resized(colours, scale)
     darkness, paper = _darkness(small, 4 * width / longer + 1 / 40)
     darkness = (np.minimum if faintest > 0.5 else np.maximum).reduce(cv2.split(darkness))
@@ -82,11 +83,12 @@ def _darkness(picture: Array, widest: float) -> tuple[Array, Array]:
 def _drawings(ink: Array) -> Iterator[tuple[Array, float]]:
     """Long strokes that lie within a corridor's width of each other make one drawing."""
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
-    if not 1 < count < 100_000:  # Blank, or noise.
+    contours = cv2.findContours(ink.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    if not 0 < len(contours) < 100_000:  # Blank, or noise.
         return
     extents, covered = boxes[:, 2:4].max(axis=1), np.zeros(ink.shape, np.uint8)
-    lengths, corners, frames = np.zeros((3, count))
-    for contour in cv2.findContours(ink.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    (lengths, corners, frames), hulls = np.zeros((3, count)), []
+    for contour in contours:
         label, hull = labels[*contour[0, 0, ::-1]], cv2.convexHull(contour)
         polygon = cv2.approxPolyDP(contour, extents[label] / 100, True)
         length, girth = cv2.arcLength(polygon, True), cv2.arcLength(hull, True)
@@ -95,8 +97,7 @@ def _drawings(ink: Array) -> Iterator[tuple[Array, float]]:
             corners[label] += len(polygon)
             is_hole = cv2.contourArea(contour, oriented=True) > 0
             frames[label] += is_hole and 2 * extents[label] < length < 1.05 * girth
-        if length > 2.1 * girth and len(polygon) > 16:
-            cv2.fillConvexPoly(covered, hull, 1)  # Whatever a winding stroke spans is its maze's.
+        hulls += [(label, hull)] * (length > 1.4 * girth and len(polygon) > 16)
     letters = (extents < 0.2 * extents[1:].max()) & (lengths < 10 * extents)
     main = np.argmax(lengths**3 / extents**2 / (1 + 9 * frames + 99 * letters))  # The most winding.
     size = extents[main]
@@ -107,15 +108,23 @@ def _drawings(ink: Array) -> Iterator[tuple[Array, float]]:
     long &= (extents <= size) | (frames == 0) | (boxes[:, 4] > lengths * corridor / 5)
     span = max(size, *cv2.boundingRect((long & (corners > 9))[labels].view(np.uint8))[2:])
     long &= extents <= span + 1.5 * corridor
+    for label, hull in hulls:  # Whatever a winding stroke spans is its maze's.
+        if long[label] and extents[label] < 2 * size:
+            cv2.fillConvexPoly(covered, hull, 1)
     strokes, owners = long[labels], np.zeros(count, int)
     joined = cv2.dilate(covered | strokes, square(1.25 * corridor + 2))
+    # Large parts that do not reach into each other are separate mazes, however close they lie.
+    areas = np.bincount((spans := parts(covered)).ravel())
+    far = ~((areas > areas[1:].max(initial=0) / 3)[spans] & (spans > 0))
+    nearest = cv2.distanceTransformWithLabels(far.view(np.uint8), cv2.DIST_L1, 3)[1]
+    joined[cv2.dilate(nearest.astype(np.float32), square(3)) > nearest] = 0
     _, groups, boxes, _ = cv2.connectedComponentsWithStats(joined)
     owners[labels[strokes]] = groups[strokes]
-    totals = np.bincount(owners, lengths * long)
+    totals = np.bincount(owners, lengths * long * (owners > 0))
     kept = np.argsort(-totals)[: min(_MOST_DRAWINGS, sum(totals > totals.max() / 40))]
     left, top, _, height, _ = boxes[kept].T
     for group in kept[np.lexsort((left, (top[:, None] > top + 0.7 * height).sum(axis=1)))]:
-        yield strokes & (groups == group), totals[group]
+        yield (long & (owners == group))[labels], totals[group]
 
 
 def _levelling(drawing: Array) -> tuple[Array, bool]:

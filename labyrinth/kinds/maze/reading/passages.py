@@ -7,6 +7,7 @@ import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.kinds.maze.reading.outline import gaps_in, grown, inside_of, parts
+from labyrinth.kinds.maze.reading.page import View
 from labyrinth.kinds.maze.reading.plan import End, Plan, not_a_maze
 from labyrinth.kinds.maze.reading.ruling import woven
 
@@ -39,13 +40,18 @@ def as_ribbons(plan: Plan) -> Plan | None:
     return None
 
 
-def as_lines_to_follow(plan: Plan, lettering: Array) -> Plan | None:
+def as_lines_to_follow(plan: Plan, view: View) -> Plan | None:
     """One unbroken tree of lines may be the ways through a maze, and not its walls."""
     inside = inside_of(plan.walls)
     one_piece = parts(plan.walls).max() == 1 and not plan.doubts.any()
     if (gaps := len(gaps_in(plan.walls, inside))) < (1 if one_piece else 4):
         return None
-    start, goal = _labelled_joints(plan, lettering) or (None, None)
+    start, goal = _labelled_joints(plan, view.lettering) or (None, None)
+    ink = grown(view.ink)
+    ys, xs = plan.ys[::2].astype(int), plan.xs[::2].astype(int)
+    level, upright = ink[ys, : xs[-1]], ink.T[xs, : ys[-1]]
+    unbroken = woven(*map(np.minimum.reduceat, (level, upright), (xs[:-1], ys[:-1]), (1, 1)))
+    one_piece &= (unbroken | ~plan.walls).ravel()[1::2].all()  # Else one passes under another.
     if start and not one_piece:
         raise not_a_maze(CROSSING)
     sizes = np.bincount(parts(inside & ~plan.walls).ravel(), minlength=2)[1:]

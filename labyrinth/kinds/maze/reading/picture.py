@@ -14,7 +14,14 @@ from labyrinth.kinds.maze.reading.options import ReadOptions
 from labyrinth.kinds.maze.reading.outline import gaps_in, has_outer_wall, inside_of, parts
 from labyrinth.kinds.maze.reading.page import View, quantiles, views
 from labyrinth.kinds.maze.reading.plan import End, Plan, cell_at, not_a_maze
-from labyrinth.kinds.maze.reading.squares import read_blocks, read_pixels, ring, stroke, wall_shade
+from labyrinth.kinds.maze.reading.squares import (
+    most,
+    read_blocks,
+    read_pixels,
+    ring,
+    stroke,
+    wall_shade,
+)
 
 Found = list[Plan | LabyrinthError]  # Each maze on the page, or why it cannot be read.
 _ROUTE_COLOUR = (235, 0, 140, 255)
@@ -33,9 +40,8 @@ def plan_of_picture(picture: Image.Image, options: ReadOptions) -> Plan:
     if isinstance(plan, LabyrinthError):
         raise plan
     other = "dark" if "light" in plan.style else "light"
-    return (
-        plan if shade else replace(plan, advice=f" If the walls are {other}, give --wall {other}.")
-    )
+    advice = "" if shade else f" If the walls are {other}, give --wall {other}."
+    return replace(plan, advice=advice)
 
 
 def marked_picture(picture: Image.Image, plan: Plan, route: Array | None) -> Image.Image:
@@ -76,10 +82,10 @@ def _mazes(picture: Image.Image, shade: str | None) -> Found:
     attempts: list[Found] = []
     for faintest, each in product((0.16, 0.55), shades):  # Faint ink counts unless it confuses.
         seen = list(views(colours if each == "dark" else ~colours, faintest))
-        longest = max(seen, key=lambda view: view.length, default=None)
-        if not longest or (
-            each == "light" != shade and stroke(longest.ink) > 2.5 * stroke(~longest.ink)
-        ):
+        if not seen:
+            continue
+        ink = max(seen, key=lambda view: view.length).ink
+        if each == "light" and not shade and stroke(ink) > 2.5 * stroke(~ink):
             continue  # Broad light lines are the floor between dark ones.
         found = _mazes_among(seen, each)
         plans = [maze for maze in found if isinstance(maze, Plan)]
@@ -132,8 +138,7 @@ def _pitch(plan: Plan) -> float:
 
 def _with_marks(plan: Plan, colours: Array) -> Plan:
     """Take red, green and blue spots within the maze as its ends."""
-    channels = cv2.split(colours)
-    paint = np.maximum.reduce(channels) - np.minimum.reduce(channels) > 70
+    paint = most(colours) - ~most(~colours) > 70
     if not paint.any():
         return plan
     hues, pitch, ends = cv2.cvtColor(colours, cv2.COLOR_RGB2HSV_FULL)[..., 0], _pitch(plan), []
@@ -143,8 +148,8 @@ def _with_marks(plan: Plan, colours: Array) -> Plan:
     two_gaps = 2 in (len(gaps_in(at, inside)) for at in (plan.walls, plan.walls & ~plan.doubts))
     taken = np.pad(plan.walls[1:-1, 1:-1], 1)
     taken[::2, ::2] |= plan.unit == "cell"
-    for colour, (least, most) in _MARK_HUES.items():
-        hued = paint & (hues - np.uint8(least % 256) <= most - least)
+    for colour, (first, last) in _MARK_HUES.items():
+        hued = paint & (hues - np.uint8(first % 256) <= last - first)
         boxes = cv2.connectedComponentsWithStats(hued.view(np.uint8))[2][1:]
         centres, sides, sizes = boxes[:, :2] + boxes[:, 2:4] / 2, boxes[:, 2:4], boxes[:, 4]
         within = ((centres > low - pitch / 8) & (centres < high + pitch / 8)).all(axis=1)

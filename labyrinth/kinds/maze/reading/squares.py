@@ -1,10 +1,18 @@
 """Pictures in which each pixel, or each square block of pixels, is wall or floor."""
 
+from functools import reduce
+
+import cv2
 import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.kinds.maze.reading.outline import bounds, has_outer_wall, is_lattice
 from labyrinth.kinds.maze.reading.plan import Plan
+
+
+def most(colours: Array) -> Array:
+    """The greatest channel. `max` is slow along so short an axis."""
+    return np.asarray(reduce(np.maximum, np.moveaxis(colours, -1, 0)))
 
 
 def runs(mask: Array) -> tuple[Array, Array]:
@@ -86,11 +94,7 @@ def _sorted(colours: Array, solid: Array) -> tuple[Array, Array]:
     if solid[some].all() or not solid[some].any():
         return solid, solid & False
     wall, floor = (np.median(colours[some][part[some]], axis=0) for part in (solid, ~solid))
-    table = abs(np.arange(256)[:, None, None] - np.array([wall, floor])).astype(np.uint8)
-    from_wall, from_floor = (
-        np.maximum.reduce([table[:, which, band][colours[..., band]] for band in range(3)])
-        for which in (0, 1)
-    )
+    from_wall, from_floor = (most(cv2.absdiff(colours, np.append(at, 0))) for at in (wall, floor))
     contrast = abs(wall - floor).max()
     if (
         ring((from_wall > contrast / 4) & (from_floor > 12)).mean() > 0.15
@@ -99,7 +103,8 @@ def _sorted(colours: Array, solid: Array) -> tuple[Array, Array]:
         return from_floor > 12, solid & False
     walls = from_wall < np.minimum(from_floor, int(contrast / 2))
     between = np.minimum(from_wall, from_floor) > contrast / 4
-    between[between] = np.ptp(colours[between] - (wall + floor) / 2, axis=1) < 50  # Not paint.
+    tints = colours[between] - (wall + floor) / 2
+    between[between] = most(tints) + most(-tints) < 50  # Not paint.
     return walls, between
 
 
