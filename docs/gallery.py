@@ -67,7 +67,7 @@ def rabbit() -> Path:
     body, head, ears = (
         (110, 260, 360, 490),
         (50, 175, 225, 315),
-        [(95, 25, 150, 215), (170, 30, 225, 220)],
+        [(55, 15, 125, 225), (160, 15, 230, 225)],
     )
     for part in (body, head, *ears, (325, 385, 395, 455), (70, 440, 250, 500)):
         ImageDraw.Draw(picture).ellipse(part, "black")
@@ -102,7 +102,7 @@ def fields() -> None:
 
 
 def sheets() -> None:
-    hang("reveal", with_key(f"generate --size 42x54 --reveal {rabbit()}", 640))
+    hang("reveal", with_key(f"generate --size 49x63 --reveal {rabbit()}", 640))
     hang("maze-reveal", with_key("maze --reveal heart", 560))
     mazes = (
         made("maze --size 22x28 --algorithm wilson", ".key.pdf"),
