@@ -166,6 +166,8 @@ def _from_pixels(source: object) -> Image.Image:
             array = np.asarray(source, float)
             is_truth = array.ndim == 2 and array.max() <= 1
             source = Image.fromarray(array < 0.5 if is_truth else array.astype(np.uint8))
+        if not min(source.size):
+            raise ValueError
         return source.convert("RGBA")
     except (TypeError, ValueError):
         raise LabyrinthError("The array is no picture. Give rows and columns of 0 and 1.") from None

@@ -26,7 +26,7 @@ MAZE = Kind(
     examples=(
         "--size 20x26 --algorithm wilson -o out/maze.pdf",
         "--difficulty child -o out/easy.png",
-        "--cells polar --rings 10 -o out/round.pdf",
+        "--cells polar --rings 10 -o out/rings.pdf",
         "--size 12x6 -o out/text.txt",
     ),
     stem="maze",
