@@ -117,12 +117,23 @@ class Lattice:
 
     def doors(self, sides: Array) -> Array:
         """The middle of each side."""
-        return self.between(*self.ends(sides), 0.5)
+        return self.halfway(*self.ends(sides))
 
     def normals(self, sides: Array) -> Array:
         """The direction out through each side."""
         start, end = self.ends(sides)
         return unit((end - start) * -1j)
+
+    def halfway(self, one: Array, other: Array) -> Array:
+        """`between` at a half, which needs no angles."""
+        if not self.is_round:
+            points: Array = one + 0.5 * (other - one)
+            return points
+        one, other = one - self.middle, other - self.middle
+        near, far = abs(one), abs(other)
+        heading = np.where(near * far == 0, one + other, one * far + other * near)
+        among_rings: Array = self.middle + (near + far) / 2 * unit(heading)
+        return among_rings
 
     def between(self, one: Array, other: Array, share: float | Array) -> Array:
         """Points a share of the way; among rings, that share of the radius and of the angle."""
@@ -147,7 +158,7 @@ class Lattice:
 
 
 def unit(vectors: Array) -> Array:
-    directions: Array = vectors / np.maximum(abs(vectors), 1e-12)
+    directions: Array = vectors * (1 / np.maximum(abs(vectors), 1e-12))
     return directions
 
 

@@ -108,7 +108,8 @@ def _rings(plan: Plan) -> Tiling:
     """Each ring's cells run clockwise from the top. The margin does not split."""
     counts = [ring_cells(min(ring, plan.rings), plan.first) for ring in range(plan.rings + 3)]
     starts = np.cumsum([0, 0, *counts[1:]])  # of the points on each ring's inner edge
-    points = [_round(ring, np.arange(n) / n) for ring, n in enumerate(counts) if ring]
+    edges, middles = ({n: _round((np.arange(n) + on) / n) for n in {*counts}} for on in (0, 0.5))
+    points = [ring * edges[n] for ring, n in enumerate(counts) if ring]
     centres, corners = [np.zeros(1, complex)], [np.arange(plan.first)[None]]
     moves = [b"12345678"[: plan.first]]
     for ring in range(1, plan.rings + 2):
@@ -116,7 +117,7 @@ def _rings(plan: Plan) -> Tiling:
         col, split = np.arange(count)[:, None], beyond // count
         outer = starts[ring + 1] + (split * col + np.arange(split + 1)) % beyond
         corners.append(np.hstack([outer, starts[ring] + (col + np.array([1, 0])) % count]))
-        centres.append(_round(ring + 0.5, (col[:, 0] + 0.5) / count))
+        centres.append((ring + 0.5) * middles[count])
         moves.append((b"OCIA" if split == 1 else b"LRCIA") * count)
     return Tiling(
         np.concatenate(points),
@@ -129,8 +130,8 @@ def _rings(plan: Plan) -> Tiling:
     )
 
 
-def _round(radius: float, turns: Array) -> Array:
-    points: Array = -1j * radius * np.exp(2j * np.pi * turns)
+def _round(turns: Array) -> Array:
+    points: Array = -1j * np.exp(2j * np.pi * turns)
     return points
 
 

@@ -21,7 +21,7 @@ PITCH = {"hex": 1.9, "polar": 1.75}
 # Whether a line that enters by each side runs clockwise round its cell, or against.
 _SENSE = np.array([1, -1, -1, 1])
 # On hexagons, lines follow circles about cells and corners, with equal gaps between both kinds.
-_FROM_CORNER = {"hex": (3 - 3**0.5) / 4, "polar": 0.5}
+_FROM_CORNER = (3 - 3**0.5) / 4
 # Where rings split, spots move outwards and away from their cell's axis, in rings, and turn, in
 # radians. A numerical search chose these, for wide gaps and gentle bends.
 _NUDGES = np.array(
@@ -122,7 +122,10 @@ def _spots_round(lattice: Lattice, walls: Array) -> Array:
 def _spots(lattice: Lattice) -> tuple[Array, Array]:
     """Where each spot lies, and the heading there of a line that runs clockwise round the cell."""
     corners, centres = lattice.points[lattice.corner], lattice.centres[lattice.cell]
-    points = lattice.between(corners, centres, _FROM_CORNER[lattice.plan.cells])
+    if lattice.is_round:
+        points = lattice.halfway(corners, centres)
+    else:
+        points = lattice.between(corners, centres, _FROM_CORNER)
     # A line heads between the diagonals of the two tiles that it joins.
     sides = np.flatnonzero(lattice.twin >= 0)
     own, ahead, across, diagonal = _spots_round(lattice, sides).T
@@ -130,23 +133,26 @@ def _spots(lattice: Lattice) -> tuple[Array, Array]:
     headings[own] = unit(points[diagonal] - points[own])
     headings[ahead] += unit(points[ahead] - points[across])
     if lattice.is_round:
-        nudge, hand = _nudges(lattice)
+        moved, nudge, hand = _nudges(lattice)
         shift = lattice.plan.pitch * (nudge[:, 0] + 1j * hand * nudge[:, 1])
-        points += shift * unit(points - lattice.middle)
-        headings *= np.exp(1j * hand * nudge[:, 2])
+        points[moved] += shift * unit(points[moved] - lattice.middle)
+        headings[moved] *= np.exp(1j * hand * nudge[:, 2])
     return points, unit(headings)
 
 
-def _nudges(lattice: Lattice) -> tuple[Array, Array]:
-    """Each spot's nudge, and 1 if it lies clockwise of its cell's axis, or -1 if the other way."""
-    ring, col, move = lattice.row[lattice.cell], lattice.col[lattice.cell], lattice.move
-    clockwise, inner = np.isin(move, list(b"CI")), np.isin(move, list(b"IA"))
+def _nudges(lattice: Lattice) -> tuple[Array, Array, Array]:
+    """The spots that move, their nudges, and 1 for each clockwise of its cell's axis, or -1."""
     counts = np.bincount(lattice.row)
     splits = np.append(False, counts[2:] > counts[1:-1])  # for each ring but the margin
-    before, after = np.append(splits, False)[ring], np.append(False, splits)[ring]
+    before, after = np.append(splits, False), np.append(False, splits)
+    moved = np.flatnonzero((before | after | (counts == 1))[lattice.row][lattice.cell])
+    cell, move = lattice.cell[moved], lattice.move[moved]
+    ring, col = lattice.row[cell], lattice.col[cell]
+    clockwise, inner = np.isin(move, list(b"CI")), np.isin(move, list(b"IA"))
+    before, after = before[ring], after[ring]
     in_line = (col % 2 == 0) == clockwise
     which = np.select(
         [ring == 0, move == ord("R"), before & ~inner, after, before],
         [1, 2, 3, 5 + 2 * inner + in_line, 4],
     )
-    return _NUDGES[which], 2 * clockwise - 1
+    return moved, _NUDGES[which], 2 * clockwise - 1

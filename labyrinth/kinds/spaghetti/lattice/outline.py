@@ -71,7 +71,8 @@ class Outline(Boundary):
         knee = start + np.maximum(2 * _KNEE * abs(np.sin(turn / 2)), 0.2) * unit(leaving + way)
         shin = np.full(len(way), _SHIN)
         if mesh.is_whole:  # Marks line up, however jagged the edge.
-            farthest = np.array([(spots * out.conjugate()).real.max() for out in way])
+            batches = np.array_split(xy(way), len(way) // 128 + 1)
+            farthest = np.concatenate([(it @ xy(spots).T).max(axis=1) for it in batches])
             shin = np.maximum(shin, farthest + _PROUD - (knee * way.conj()).real)
         mark = knee + shin * way
         lack = np.maximum(_MARKS_APART - abs(np.roll(mark, -1) - mark), 0) / 2
