@@ -71,9 +71,11 @@ def _welded(items: tuple[Item, ...], ink: str) -> list[Strokes]:
             case Text():
                 shapes.append(_glyph_area(item))
     areas, gaps = regions.welded(shapes), shapely.union_all(holes)
+    del shapes  # On a large wall, each copy of the geometry takes hundreds of megabytes.
     pierced = shapely.intersects(gaps, areas)
     areas[pierced] = shapely.difference(areas[pierced], gaps)
     rings = shapely.get_rings(shapely.get_parts(areas))
+    del areas
     if not len(rings):
         return []
     firsts = shapely.get_coordinates(shapely.get_point(rings, 0))
