@@ -74,3 +74,10 @@ def test_help_begins_with_the_ten_flags_that_matter(cli, command):
     flags = re.findall(r"^  (?:-o, )?(--[\w-]+)", first, re.M)
     assert len(flags) == 10
     assert {"--output", "--preset", "--title", "--paper"} <= set(flags)
+
+
+def test_the_list_of_commands_agrees_with_their_own_help(cli):
+    listed = " ".join(cli.run("--help")[1].split())
+    for command in COMMANDS:
+        assert f"{command.name} {command.get_short_help_str(200)}" in listed
+    assert "generate" in cli.refuses("generat")

@@ -7,38 +7,61 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NoReturn
+from importlib import import_module
+from typing import Any, NoReturn
 
 import click
 
 from labyrinth.base import files, notes, progress
-from labyrinth.base.errors import LabyrinthError
-from labyrinth.cli.books import book
-from labyrinth.cli.hunting import check, key, lock, unlock
-from labyrinth.cli.listing import figures, presets
-from labyrinth.cli.making import maker, render
-from labyrinth.cli.solving import solve
-from labyrinth.cli.studio import studio
-from labyrinth.kinds import KINDS
+from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
+
+# Each command's module, and its line of help. Only the one that runs is imported.
+COMMANDS = {
+    "studio": ("studio", "Design a labyrinth in the browser, while looking at it."),
+    "render": ("making", "Draw a saved design again, at any scale and in any format."),
+    "book": ("books", "Make a book of puzzles with answers, or a class set."),
+    "solve": ("solving", "Solve a design, a text maze or a picture of a maze."),
+    "key": ("keys", "Print an answer's canonical form, SHA256 and rank."),
+    "check": ("hunting", "Say whether the answer in FILE is right, and what is wrong."),
+    "lock": ("hunting", "Seal a prize under a puzzle's answer."),
+    "unlock": ("hunting", "Open a locked prize."),
+    "presets": ("listing", "List the presets, or show the one called NAME as TOML."),
+    "figures": ("listing", "List the built-in silhouettes, or those whose names hold WORD."),
+}
+
+
+def _kinds() -> dict[str, Any]:
+    return {kind.command: kind for kind in import_module("labyrinth.kinds").KINDS.values()}
 
 
 class _Commands(click.Group):
     """A command for each kind, and then the others, in order."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*(kind.command for kind in KINDS.values()), *self.commands]
+        return [*_kinds(), *COMMANDS]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        kinds = {kind.command: kind for kind in KINDS.values()}
-        return maker(kinds[cmd_name]) if cmd_name in kinds else self.commands.get(cmd_name)
+        found: click.Command | None = None
+        if cmd_name in COMMANDS:
+            found = getattr(import_module(f"labyrinth.cli.{COMMANDS[cmd_name][0]}"), cmd_name)
+        elif kind := _kinds().get(cmd_name):
+            found = import_module("labyrinth.cli.making").maker(kind)
+        elif not ctx.resilient_parsing:
+            nearest = suggestion(cmd_name, self.list_commands(ctx))
+            raise LabyrinthError(f"There is no command {excerpt(cmd_name)}. {nearest}")
+        return found
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = [(name, kind.summary) for name, kind in _kinds().items()]
+        with formatter.section("Commands"):
+            formatter.write_dl([*rows, *((name, help) for name, (_, help) in COMMANDS.items())])
 
 
 @click.group(
     cls=_Commands,
-    commands=[studio, render, book, solve, key, check, lock, unlock, presets, figures],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     invoke_without_command=True,
-    epilog="Start with `labyrinth generate`. Each command has --help, with examples.",
+    epilog="Start with `labyrinth studio` or `labyrinth generate`. Every command has --help.",
 )
 @click.version_option(package_name="labyrinth", prog_name="labyrinth")
 @click.pass_context
@@ -67,8 +90,6 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
-    # No command leaves much cyclic garbage, and collecting slows numba's import by a fifth.
-    gc.set_threshold(200_000, 50, 100)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Nothing here multiplies matrices.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
