@@ -35,6 +35,7 @@ class Plot:
     gates: tuple[tuple[float, float], ...] = ()  # points near which ends are wanted
     strict: bool = False  # No tile may be added to `inside`.
     outline: Any = None  # of the figure, as a shapely region, if the Grain asks for it
+    site: "Plot | None" = None  # the same ground without its mask, over which bridges may run
 
 
 class Draft(NamedTuple):

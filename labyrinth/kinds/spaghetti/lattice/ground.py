@@ -76,7 +76,8 @@ def _on_plot(lattice: Lattice, plot: Plot) -> Lattice:
     )
     fits = (np.minimum(outline, room - outline) > -0.1).all(axis=(0, 2))
     if plot.strict:  # U-turns go round the corners of cells.
-        fits &= plot.holds(outline.reshape(-1, 2), _BULGE[lattice.plan.cells]).reshape(2, -1).all(0)
+        holds = (plot.site or plot).holds or plot.holds
+        fits &= holds(outline.reshape(-1, 2), _BULGE[lattice.plan.cells]).reshape(2, -1).all(0)
     else:
         centres = room / 2 + (centres - room / 2) * room.min() / (room.min() - 2 * _MARGIN)
     fits = lattice.kept & np.logical_and.reduceat(fits, lattice.first[:-1])
