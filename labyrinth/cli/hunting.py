@@ -1,4 +1,4 @@
-"""The puzzle-hunt commands: key, check, lock and unlock."""
+"""The puzzle-hunt commands: check, lock and unlock."""
 
 import sys
 from pathlib import Path
@@ -13,68 +13,13 @@ from labyrinth.base.files import (
     read_stream,
     read_text,
 )
-from labyrinth.base.options import whole_number
 from labyrinth.cli.common import command, flags, json_flag, output_flag, say, typed_answer
-from labyrinth.hunt import answers, rank
+from labyrinth.cli.keys import TRACEABLE
 from labyrinth.hunt.lock import read_lock, unseal
 from labyrinth.hunt.prize import Prize
 from labyrinth.hunt.verdict import examiner, is_right
 from labyrinth.jobs import hunting, load
 from labyrinth.layout.common.options import SheetOptions
-
-_TRACEABLE = "A program can trace any legible picture, so no number of bits keeps one out."
-
-
-@command("labyrinth key out/small.key.txt", "labyrinth key --rank 2 --paths 2")
-@click.argument("file", required=False)
-@click.option(
-    "--rank", "number", metavar="K", help="Give the answer of this rank instead; needs --paths."
-)
-@click.option("--paths", metavar="N", help="How many pairs the answer has.")
-@json_flag
-def key(file: str | None, number: str | None, paths: str | None, as_json: bool) -> None:
-    """Print an answer's canonical form, SHA256 and rank. FILE may be - for standard input."""
-    count = None if paths is None else whole_number(1, limits.MAX_PATHS)(paths)
-    if file is not None and number is None:
-        text = typed_answer(file)
-        kind, answer = next(
-            answers.readings(("pairs",) if count else ("pairs", "route"), text, count)
-        )
-        if kind == "route":
-            return say(
-                as_json,
-                {"answer": answer, "sha256": answers.sha256(answer), "rank": None},
-                [answer, answers.sha256(answer)],
-            )
-        pairs = answers.parse_pairs(answer)
-    elif file is None and number is not None and count:
-        pairs = rank.unrank(rank.from_decimal(number), count)
-    else:
-        raise LabyrinthError(
-            "Give either a FILE of pairs (- is standard input), or --rank K with --paths N."
-        )
-    answer, total, planar = (
-        answers.format_pairs(pairs),
-        rank.count_answers(len(pairs)),
-        rank.count_answers(len(pairs), False),
-    )
-    result: dict[str, Any] = {
-        "answer": answer,
-        "sha256": answers.sha256(answer),
-        "rank": rank.to_decimal(rank.rank(pairs)),
-        "paths": len(pairs),
-        "count": rank.to_decimal(total),
-        "bits": round(rank.bits(total), 2),
-        "bits_without_overpasses": round(rank.bits(planar), 2),
-    }
-    lines = [
-        answer,
-        result["sha256"],
-        f"Rank {result['rank']} of {result['count']} answers.",
-        f"At most {result['bits']:.1f} bits, or {result['bits_without_overpasses']:.1f} without "
-        f"overpasses. {_TRACEABLE}",
-    ]
-    return say(as_json, result, lines)
 
 
 @command("labyrinth check out/small.json out/small.key.txt")
@@ -128,9 +73,9 @@ def lock(
     lines = [
         f"Locked {prize.name} under the answer to puzzle {design.id}. Solvers get {output}",
         *([strength.statement] if strength else []),
-        _TRACEABLE,
+        TRACEABLE,
     ]
-    report: dict[str, Any] = {"files": [str(output)], "warnings": warnings, "note": _TRACEABLE}
+    report: dict[str, Any] = {"files": [str(output)], "warnings": warnings, "note": TRACEABLE}
     if strength:
         report |= {"bits": strength.bits, "strength": strength.statement}
     say(as_json, report, lines)
