@@ -28,6 +28,8 @@ def draft(request: "Request", plain: Callable[["Request"], Draft]) -> Draft:
         return plain(request)
     if "paths" in names([request.kind.options]):
         for name in sorted(request.values.keys() & {"message", "reveal"}):
+            if name in request.flags and "icons" not in request.flags:  # A preset's give way.
+                return plain(request)
             raise LabyrinthError(
                 f"--icons and {flag_name(name)} each say which lines to follow. Give one."
             )

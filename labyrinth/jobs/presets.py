@@ -2,17 +2,16 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Collection, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeGuard
 
-from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
-from labyrinth.base.files import PathLike, read_text
 from labyrinth.base.options import choice, declared, file_path, names
 from labyrinth.jobs.book.options import BookOptions
+from labyrinth.jobs.preset_text import built_in as built_in
+from labyrinth.jobs.preset_text import locate as locate
+from labyrinth.jobs.preset_text import read as read
 from labyrinth.kinds import KINDS
 from labyrinth.layout import DRAWING
 from labyrinth.model.options import WORDS, GridOptions
@@ -27,43 +26,15 @@ _DISPLACES = {
     "matching": ("paths",),
     "icons": ("paths",),
 }
-
-
-@cache
-def built_in() -> dict[str, Path]:
-    # The wheel holds the files inside the package; a checkout has them beside it.
-    package = Path(__file__).parents[1]
-    folder = next(
-        path for path in (package / "preset_files", package.parent / "presets") if path.is_dir()
-    )
-    return {path.stem: path for path in sorted(folder.glob("*.toml"), key=lambda path: path.stem)}
-
-
-def locate(preset: PathLike) -> Path:
-    file_path(preset)
-    name, known = os.fspath(preset), built_in()
-    if name.strip().lower() in known:
-        return known[name.strip().lower()]
-    if Path(name).suffix or len(Path(name).parts) > 1:
-        return Path(name)
-    raise LabyrinthError(
-        f"There is no preset {excerpt(name)}. {suggestion(name, known)} A .toml file works too."
-    )
-
-
-def read(path: Path) -> dict[str, Any]:
-    try:
-        table = tomllib.loads(read_text(path, limits.MAX_PRESET_BYTES))
-    except LabyrinthError:
-        raise
-    except (ValueError, RecursionError) as error:
-        raise LabyrinthError(
-            f'{path} is not valid TOML: {error}. Write one setting a line, such as size = "20x20", '
-            "and start any other line with #."
-        ) from None
-    if not table:
-        raise LabyrinthError(f"{path} holds no settings. Check that it was saved.")
-    return table
+# Unless it has one of these values, it also overrides what it cannot go with.
+_PLAIN = ("false", "", "none", "line", "square")
+_RULES_OUT = {
+    "weave": ("cells", "contour"),
+    "style": ("contour",),
+    "reveal": ("cells", "contour"),
+    "unicursal": ("cells",),
+    "cells": ("weave",),
+}
 
 
 def with_known_keys(
@@ -101,7 +72,18 @@ def load(path: Path) -> dict[str, Any]:
 
 def laid_over(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
     displaced = {name for key in over for name in _DISPLACES.get(key, ())}
-    return {name: value for name, value in base.items() if name not in displaced} | dict(over)
+    return giving_way({name: it for name, it in base.items() if name not in displaced}, over)
+
+
+def giving_way(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    """Both, less what the base sets that cannot go with the other."""
+    ruled_out = {
+        name
+        for key in over.keys() & _RULES_OUT
+        if not _is_plain(over[key])
+        for name in _RULES_OUT[key]
+    }
+    return {name: it for name, it in base.items() if name not in ruled_out} | dict(over)
 
 
 def beside(preset: Path, name: object) -> Path:
@@ -136,6 +118,12 @@ def files_in(values: Mapping[str, Any]) -> list[Path]:
     texts = [os.fspath(one) for one in each if isinstance(one, str | os.PathLike)]
     pieces = {piece for text in texts for piece in (text, *text.split(","))}
     return [Path(piece) for piece in sorted(pieces) if os.path.isfile(piece)]
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, list):
+        return all(map(_is_plain, value))
+    return str(value).lower().strip("0.") in _PLAIN
 
 
 def _is_listing(value: object) -> TypeGuard[str]:

@@ -15,6 +15,7 @@ from labyrinth.jobs.book.options import DRAWING, MAKING, BookOptions
 from labyrinth.jobs.book.printers import PRINTERS, Printer
 from labyrinth.jobs.book.sections import Look, Section, Slot, cycles, read_section
 from labyrinth.layout.common.options import PageOptions
+from labyrinth.model.options import LEVELS
 from labyrinth.text.words import say
 
 _OF_BOOKS = names([BookOptions]) - {"seed", "difficulty"} | {"section", "book"}
@@ -71,14 +72,16 @@ def read_contents(
         own = _loaded(path)
         if own.get("layout") == "page" or not (own.keys() & _OF_BOOKS or path in sources[1:]):
             own = {name: it for name, it in own.items() if name in stated or name not in MAKING}
-        values, source = values | own, path if "section" in own else source
+        values, source = presets.giving_way(values, own), path if "section" in own else source
     tables = _tables(values, given)
-    values |= given
+    values = presets.giving_way(values, given)
     lists = cycles(values)
     whole = {name: value for name, value in values.items() if name not in lists}
     options = build(BookOptions, whole)
     if options.class_set:
         values.setdefault("difficulty", "easy")
+        if options.difficulty and "difficulty" not in stated:  # The start of a preset's range.
+            values["difficulty"] = LEVELS[options.difficulty[0]]
     shared = {name: value for name, value in values.items() if name != "title"}
     if "title" in lists:
         raise LabyrinthError("A book has one title. Put a list of titles in a [[section]].")
@@ -108,7 +111,8 @@ def _loaded(path: Path) -> dict[str, Any]:
     """The same, over the preset that it starts from."""
     values = presets.load(path)
     written = {name: it for name, it in _written(path).items() if name != "preset"}
-    return values | presets.found_from(path, _for_books(values, path) | written)
+    whole = presets.giving_way(_for_books(values, path), written)
+    return values | presets.found_from(path, whole)
 
 
 def _for_books(values: Mapping[str, Any], path: Path) -> dict[str, Any]:

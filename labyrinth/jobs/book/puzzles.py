@@ -122,7 +122,11 @@ def _of_one_length(designs: list[Design], count: int) -> list[Design]:
 def _most_alike(designs: list[Design], count: int, by: Callable[[Design], float]) -> list[Design]:
     rising = sorted(designs, key=by)
     sizes = list(map(by, rising))
-    first = min(range(len(rising) - count + 1), key=lambda n: sizes[n + count - 1] - sizes[n])
+    firsts = range(len(rising) - count + 1)
+    if by is _length:  # Short routes lie closest together, but are the dullest.
+        first = max(reversed(firsts), key=lambda n: sizes[n] / max(1, sizes[n + count - 1]))
+    else:
+        first = min(firsts, key=lambda n: sizes[n + count - 1] - sizes[n])
     return rising[first : first + count]
 
 

@@ -158,6 +158,8 @@ def _making(kind: Kind, genre: Genre, values: Mapping[str, Any]) -> dict[str, An
     making = {name: it for name, it in values.items() if name in taken and not _is_off(name, it)}
     if "mask" not in making:
         making = {name: it for name, it in making.items() if name not in _OF_A_MASK}
+    if "paths" in taken and making.keys() & {"message", "reveal"}:  # These leave no race to run.
+        making.pop("icons", None)
     if "icons" in making and "paths" not in taken:  # One theme serves races and routes alike.
         start, *_, goal = build(GridOptions, {"icons": making["icons"]}).icons or ()
         making["icons"] = [start, goal]
