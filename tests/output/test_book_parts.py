@@ -342,3 +342,26 @@ def test_bad_descriptions_are_refused_before_any_puzzle_is_made(cli, monkeypatch
     own_pdf("letter.pdf", (612, 792), "x")
     own_pdf("a4.pdf", (595, 842), "x")
     assert cause in cli.refuses(describe(f"count = 2\n{toml}"))
+
+
+@pytest.mark.parametrize("flag", ["--weave 0.3", "--style ribbon", "--message HI", "--class-set"])
+def test_the_kids_preset_gives_way_to_a_flag(cli, flag):
+    cli(f"book --preset kids --count 4 --printer home --seed 1 {flag} -o b.pdf")
+    made = [labyrinth.load(row["design"]) for row in index(Path("b.pdf"))]
+    assert len(made) == 4
+    assert labyrinth.check(made[2], "hi") == ("message" in flag)
+    assert (made[3].cells == "square") == ("weave" in flag)
+
+
+def test_a_long_word_of_a_title_is_never_cut(cli):
+    title = "Лабиринтоведение"
+    cli(f"book {SMALL} --count 1 --paper a5 --large-print --title {title} --cover -o b.pdf")
+    assert title in texts("b.pdf")[0]
+    assert texts("b.cover.pdf")[0].count(title) == 2
+
+
+def test_a_thin_spine_is_lettered_in_capitals(cli):
+    flags = "--count 40 --blank-backs --size 4x4 --title Knots --cover"
+    assert 88 <= cli(f"book --preset kdp-6x9 {SMALL} {flags} -o b.pdf")["pages"] < 100
+    with pdfplumber.open("b.cover.pdf") as pdf:
+        assert "".join(it["text"] for it in pdf.pages[0].chars if not it["upright"]) == "KNOTS"

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 
@@ -30,6 +31,7 @@ _BARCODE = 2 * INCH, 1.2 * INCH
 _DPI = 300
 _PATTERN_TILES = 15  # across the front
 _SHOWN_TILES = 170  # A puzzle of about this size looks like fun, and can be followed by eye.
+_NO_TAILS = re.compile(r"[A-IK-PR-Z0-9 .:!?&'’·–-]*")  # Capitals that fit a thinner spine.
 _YELLOW = "#ffd23f"
 
 
@@ -121,8 +123,7 @@ class Cover:
             return [], room
         inner, size = room.shrunk(3.5 * unit), 16 * unit
         while size > 3 * unit and (
-            max((font.width(it, size) for it in title.split() if it.isascii()), default=0)
-            > inner.width
+            size * typeset.widest_word(title, font) > inner.width
             or len(typeset.wrap(title, font, size, inner.width)) * size > 0.215 * page.height
         ):
             size *= 0.96
@@ -213,13 +214,16 @@ class Cover:
 
     def _spine(self, spine: Box) -> Iterator[Item]:
         words, font = joined(self.contents.title, self.contents.options.author or ""), fonts.bold()
-        most = min((spine.width - 2 * _SPINE_MARGIN) / (1 if words.isascii() else 1.25), 9)
+        room, depth, middle = spine.width - 2 * _SPINE_MARGIN, 1 if words.isascii() else 1.25, 0.26
+        if room < depth * LEAST_TYPE and _NO_TAILS.fullmatch(words.upper()):
+            words, depth, middle = words.upper(), CAP_HEIGHT + 0.02, CAP_HEIGHT / 2
+        most = min(room / depth, 9)
         size = typeset.shrunk_to_fit(words, font, most, spine.height - 4 * _SAFE, least=0)
         if size < LEAST_TYPE:
-            notes.note("The spine is left without words, which would be under 7 pt.")
+            notes.note("The spine is left without words, which would be under KDP's 7 pt.")
             return
         yield Fill(spine.inset(top=-_BLEED, bottom=-_BLEED), self.plate)
-        x, y = spine.x + spine.width / 2 - 0.26 * size, spine.y + spine.height / 2
+        x, y = spine.x + spine.width / 2 - middle * size, spine.y + spine.height / 2
         yield Text(words, x, y, size, font, 0.5, WHITE, turned=-1)
 
     def _jpeg(self) -> bytes | None:

@@ -156,6 +156,7 @@ def _display(
     """A large title and some lines under it, centred, and the box that is left."""
     font, least = fonts.bold(), typeset.points(18, scale)
     size = typeset.shrunk_to_fit(title, font, typeset.points(points, scale), 1.8 * box.width, least)
+    size = min(size, max(least, 0.999 * box.width / (typeset.widest_word(title, font) or 1)))
     items, rest = list[Item](), box.inset(top=0.12 * box.height)
     for line in even_lines(title, size, box.width):
         more, rest = typeset.paragraph(line, rest, size, font, 0.5)

@@ -56,6 +56,11 @@ def wrap(text: str, font: Font, size: float, width: float) -> list[str]:
     return [*lines, line] if line else lines
 
 
+def widest_word(text: str, font: Font) -> float:
+    """At size 1, the widest piece that `wrap` can break only by cutting a word."""
+    return max(font.width(word.strip(), 1) for word in _BREAK.split(text))
+
+
 def in_reading_order(items: Iterable[Drawn], box: Box) -> list[Item]:
     """Items that were placed from the left of the box, as the sheet's language wants them."""
     return mirrored(items, box) if words.right_to_left() else list(items)
