@@ -41,6 +41,13 @@ def examiner(design: "Design") -> Callable[[str], Verdict]:
             return _RIGHT
         return Verdict(False, [], "Wrong. Those moves do not lead from Start to Finish.")
 
+    def winner(typed: str) -> Verdict:
+        verdict = judge(accepted, typed, design.paths)
+        is_told = verdict.right or verdict.wrong_pairs
+        return verdict if is_told else Verdict(False, [], "Wrong. That is not the winner.")
+
+    if design.solve().winner:
+        return winner
     return (
         partial(judge, accepted, paths=design.paths, gates=gates, step=step)
         if accepted

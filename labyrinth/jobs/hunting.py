@@ -18,6 +18,11 @@ from labyrinth.jobs.names import KEY_TEXT, Name
 from labyrinth.layout.common.options import SheetOptions
 from labyrinth.model.design import Design
 
+_A_RACE = (
+    "The winner's number opens this lock, so anyone can try each start in turn. "
+    "For a prize that matters, leave out --icons."
+)
+
 
 class Locked(NamedTuple):
     design: Design
@@ -53,6 +58,8 @@ def lock(
             shown = screen.compose(design, sheet.style or "line", sheet)
         content = voiced(sheet, partial(html.write, shown, lock=sealed))
     name.write({path: content}, partial(name.check_alone, is_lock=True))
+    if design.solve().winner:
+        return Locked(design, None, [_A_RACE])
     crossings = getattr(design, "has_overpasses", True)
     about = crossings, design.settings
     found = (weakness(kind, answer, design.paths, *about) for kind, answer in accepted.items())

@@ -113,6 +113,8 @@ def _arrange(
 
 
 def _answer_lines(solution: Solution) -> list[str]:
+    if solution.winner:  # Its pairs are of labels that the sheet does not show.
+        return list(solution.notes())
     answer = solution.answer
     if answer is None:
         several = say("More than one route leads there, so there is no single answer.")

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from scipy import ndimage
 
 import labyrinth
+from labyrinth.hunt.verdict import examiner
 from labyrinth.model.silhouette import built_in
 from tests import oracles
 from tests.browsing import drag, tabs
@@ -180,3 +181,16 @@ def test_damaged_icons_are_refused(cli, change):
     fields = saved(ROOT / "tests/samples/icons-v2.json")
     Path("x.json").write_text(json.dumps(fields | {"icons": fields["icons"] | change}))
     assert "damaged" in cli.refuses("render x.json -o y.pdf")
+
+
+def test_a_race_is_keyed_judged_and_locked_by_its_winner(cli):
+    cli(f"{RACE} --size 6x6 --seed 1 -o x.pdf")
+    assert "Answer:" not in oracles.pdf_text("x.key.pdf")
+    (warning,) = cli("lock --text sweets --design x.json -o x.lock")["warnings"]
+    assert "winner's number" in warning
+    assert examiner(labyrinth.load("x.json"))("unicorn").detail == "Wrong. That is not the winner."
+
+
+def test_a_message_displaces_a_presets_icons(cli):
+    cli("generate --preset kids --message HI -o x.json")
+    assert labyrinth.check("x.json", "hi")
