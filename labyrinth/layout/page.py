@@ -92,6 +92,12 @@ class Page(Layout):
         short = min(short, short + 1, key=lambda side: abs(round(side * long) / side - long))
         return (round(short * long), short) if shape > 1 else (short, round(short * long))
 
+    def filled(self, design: Design) -> float:
+        """The lesser share of the two sides that the puzzle spans."""
+        paper, figure, _ = self._arrange(design)
+        room = printable(paper, self.margin)
+        return min(figure.box.width / room.width, figure.box.height / room.height)
+
     def idle(self, design: Design) -> dict[str, str]:
         return {"omit": "with --bare, which leaves them all out"} if self.options.bare else {}
 

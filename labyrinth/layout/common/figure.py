@@ -9,7 +9,7 @@ import numpy as np
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT, describe
-from labyrinth.geometry.curves import polyline, segments, straight
+from labyrinth.geometry.curves import flattened, polyline, segments, straight
 from labyrinth.layout.common import labels
 from labyrinth.layout.common.labels import Allows, Label, Lettering
 from labyrinth.layout.common.options import InkOptions
@@ -187,13 +187,16 @@ def fit(frame: Frame, box: Box, sizing: Sizing) -> Figure:
     """The largest figure that the box holds, centred in it."""
     depth = _RULER_DEPTH if _is_ruled(frame, sizing) else 0
     room = box.inset(left=depth, top=depth)
-    pitch = min(room.width / frame.cols, room.height / frame.rows, sizing.largest_pitch)
+    is_rimmed = frame.overhang > 0 and not frame.inside.all()
+    hull = _hull(frame) if sizing.snug and is_rimmed else None
+    cols, rows = (frame.cols, frame.rows) if hull is None else (hull[2:] - hull[:2]).tolist()
+    pitch = min(room.width / cols, room.height / rows, sizing.largest_pitch)
     icon = usual_icon = labels.usual_icon(frame)
     while True:
         line, case = _line_width(frame, pitch, sizing.line), (pitch, sizing, icon)
         if case not in frame.memo:
             placed, size = _labels(frame, pitch, line, sizing, icon)
-            frame.memo[case] = placed, size, _extent(frame, placed, line, size / pitch)
+            frame.memo[case] = placed, size, _extent(frame, hull, placed, line, size / pitch)
         placed, size, (left, top, right, bottom) = frame.memo[case]
         spare = min(room.width / (right - left), room.height / (bottom - top)) / pitch
         if spare >= 1:
@@ -282,12 +285,26 @@ def _labels(
     raise TooSmall(f"{len(frame.ends)} labels would overlap at 7 pt")
 
 
-def _extent(frame: Frame, placed: list[Label], line: float, size: float) -> tuple[float, ...]:
+def _hull(frame: Frame) -> Array:
+    """Left, top, right and bottom of a shaped puzzle, which may not reach its grid's edges."""
+    rim, (rows, cols) = flattened(frame.rim, 8), np.nonzero(frame.inside)
+    ends = [(end.x, end.y) for end in frame.ends]
+    points = np.vstack([rim[:, :2], rim[:, 2:4], *ends, np.column_stack([cols, rows]) + 0.5])
+    return np.concatenate([points.min(axis=0), points.max(axis=0)])
+
+
+def _extent(
+    frame: Frame, hull: Array | None, placed: list[Label], line: float, size: float
+) -> tuple[float, ...]:
     """Left, top, right and bottom of all the ink, in grid units."""
     reach = max(frame.overhang + _mark_radius(line), line)
+    if hull is None:
+        hull = np.array([0, 0, frame.cols, frame.rows])
+    else:
+        reach = _mark_radius(line)
     bounds = np.array(
         [
-            (-reach, -reach, frame.cols + reach, frame.rows + reach),
+            hull + reach * np.array([-1, -1, 1, 1]),
             *(label.bounds(0.3 * size) for label in placed if label.text),
             *(label.icon.bounds(0.05) for label in placed if label.icon),
         ]
