@@ -57,17 +57,20 @@ def write_survey(survey: Survey, file: BinaryIO) -> None:
     with _drawing(file, ezdxf.units.M if scale == 1 else ezdxf.units.FT, edge) as space:
         rings = (ring for area in survey.outlines for ring in (area.exterior, *area.interiors))
         for layer, lines in (
-            ("centre lines", survey.centre_lines),
+            ("centre lines", survey.centre_lines if survey.arcs is None else ()),
             ("outlines", [ring.coords for ring in rings]),
             ("obstacles", [ring.coords for ring in survey.land.interiors]),
             ("escapes", survey.escapes),
         ):
             for line in lines:
                 _polyline(space, layer, placed(line))
-        for chain in np.split(survey.edging, np.flatnonzero(stroke_starts(survey.edging)))[1:]:
-            bulges = -np.tan(np.append(chain[:, 4], 0) * np.pi / 8)
-            points = placed(np.vstack([chain[:, :2], chain[-1:, 2:4]]))
-            _polyline(space, "edging", np.column_stack([points, bulges]))
+        for layer, arcs in (("centre lines", survey.arcs), ("edging", survey.edging)):
+            if arcs is None:
+                continue
+            for chain in np.split(arcs, np.flatnonzero(stroke_starts(arcs)))[1:]:
+                bulges = -np.tan(np.append(chain[:, 4], 0) * np.pi / 8)
+                points = placed(np.vstack([chain[:, :2], chain[-1:, 2:4]]))
+                _polyline(space, layer, np.column_stack([points, bulges]))
         for kind, name, x, y, _ in survey.marks:
             _text(space, f"{kind}s", name, placed([(x, y)])[0], survey.path_width * scale)
         if system:

@@ -2,22 +2,24 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.jobs import applies, icons
-from labyrinth.jobs.plot import plot_for
+from labyrinth.jobs.plot import is_filled, plot_for
 from labyrinth.jobs.request import Request
 from labyrinth.model.design import Design
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.options import GridOptions
 from labyrinth.text import fonts
 
-_MOST_TRIES = 25
+_MOST_TRIES, _MOST_REFINEMENTS = 25, 6
 _SHUNNED = 0.75  # grid units round an end that the site cannot serve
 
 
@@ -40,7 +42,7 @@ def draft(request: Request, aspect: float | None = None) -> Draft:
 
 def _plain_draft(request: Request, aspect: float | None) -> Draft:
     if request.kind.size_for:
-        request, plot = plot_for(request, aspect)
+        request, plot = plot_for(request, aspect, _refinements(request, aspect))
         blank, finish = _served(request, plot)
     else:
         blank, finish = request.kind.draft(request, Plot(np.ones((1, 1), bool)))
@@ -55,6 +57,19 @@ def _plain_draft(request: Request, aspect: float | None) -> Draft:
 
 def seed_or_fresh(seed: str | None) -> str:
     return secrets.token_hex(16) if seed is None else seed
+
+
+def _refinements(request: Request, aspect: float | None) -> int:
+    """How much finer than squares other cells must be, to pass round the doors of a wall."""
+    layout, values = request.layout, request.values
+    is_set = layout.has_fixed_grid or values.keys() & {"size", "rings"}
+    if layout.is_shaped and not is_set and values.get("cells", "square") != "square":
+        for refinements in range(_MOST_REFINEMENTS):
+            with notes.collected(), suppress(LabyrinthError):
+                placed, plot = plot_for(request, aspect, refinements)
+                if is_filled(plot, placed.kind.draft(placed, plot).blank):
+                    return refinements
+    return 0
 
 
 def _served(request: Request, plot: Plot) -> Draft:

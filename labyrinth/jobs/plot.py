@@ -16,6 +16,7 @@ from labyrinth.model.options import GridOptions
 
 if TYPE_CHECKING:
     from labyrinth.base.arrays import Array
+    from labyrinth.model.design import Design
     from labyrinth.model.silhouette import Silhouette
 
 _USUAL_SIZE = 28, 36
@@ -23,9 +24,11 @@ _MOST_TILES_FOR_A_FIGURE = 9_000
 _FINER, _MOST_REFINEMENTS = 1.15, 20
 _NEAR_ENOUGH = 0.6  # of a figure's tiles; with so many, a difficulty keeps its own size
 _WHOLE = 0.9  # of a site's tiles, in one piece
+_FILLED, _FRAYED = 0.93, 3  # the share of a site that lies within so many tiles of a cell
+_MADE_FINER = "The tiles were made finer, so that the puzzle passes round every opening."
 
 
-def plot_for(request: Request, aspect: float | None) -> tuple[Request, Plot]:
+def plot_for(request: Request, aspect: float | None, refinements: int = 0) -> tuple[Request, Plot]:
     """`aspect` is that of the room for a grid whose size follows from its difficulty.
 
     The request comes back with whatever a mask says of the site.
@@ -50,10 +53,14 @@ def plot_for(request: Request, aspect: float | None) -> tuple[Request, Plot]:
             size = size if aspect else layout.refitted(grain, size)
     elif is_free and request.place == "page":
         size = layout.grid(grain, aspect) or size
-    if mask and is_free and not layout.has_fixed_pitch:
+    if mask and is_free and not layout.has_fixed_grid:
         size = _fine_enough(mask, size, grain, 1 if grid.difficulty is None else _NEAR_ENOUGH)
-    if is_free and not layout.has_fixed_pitch:
-        size = request.kind.sized(request, size, request.place != "page" or bool(mask))
+    if is_free and not layout.has_fixed_grid:
+        is_framed = request.place != "page" and not layout.walked
+        size = request.kind.sized(request, size, is_framed or bool(mask))
+    if refinements:
+        size = _finer(size, grain, refinements)
+        notes.note(_MADE_FINER)
     if "size" not in request.flags:
         size = _stepped(mask.fitted(size) if mask and not layout.is_shaped else size, grain)
     try:
@@ -67,9 +74,22 @@ def plot_for(request: Request, aspect: float | None) -> tuple[Request, Plot]:
     return request, _masked(plot, mask, grain) if mask else plot
 
 
+def is_filled(plot: Plot, blank: "Design") -> bool:
+    """Cells that are larger than tiles may not pass where tiles do."""
+    from scipy import ndimage
+
+    near = ndimage.binary_dilation(blank.frame("line").inside, iterations=_FRAYED)
+    return bool(near[plot.inside].mean() > _FILLED)
+
+
 def _stepped(size: Size, grain: Grain) -> Size:
     cols, rows = (max(grain.step, side - side % grain.step) for side in size)
     return cols, rows
+
+
+def _finer(size: Size, grain: Grain, times: int) -> Size:
+    growth = _FINER**times
+    return _stepped((math.ceil(size[0] * growth), math.ceil(size[1] * growth)), grain)
 
 
 def _fine_enough(mask: "Silhouette", size: Size, grain: Grain, share: float) -> Size:
@@ -83,12 +103,12 @@ def _on_site(request: Request, grain: Grain, size: Size, is_free: bool) -> Plot:
     from labyrinth.geometry import rasters
 
     layout, first = request.layout, size
-    for _ in range(_MOST_REFINEMENTS if is_free and not layout.has_fixed_pitch else 1):
+    for _ in range(_MOST_REFINEMENTS if is_free and not layout.has_fixed_grid else 1):
         plot = layout.plot(grain, size)
         inside = rasters.largest_piece(plot.inside)
         if inside.sum() > _WHOLE * plot.inside.sum():
             break
-        size = _stepped((math.ceil(size[0] * _FINER), math.ceil(size[1] * _FINER)), grain)
+        size = _finer(size, grain, 1)
     else:
         if not (layout.walked and inside.any()):
             raise LabyrinthError(
@@ -97,7 +117,7 @@ def _on_site(request: Request, grain: Grain, size: Size, is_free: bool) -> Plot:
             )
         notes.warn("part of the field is cut off by a narrow neck, and is left without paths.")
     if inside.shape != first[::-1] and inside.sum() > _WHOLE * plot.inside.sum():
-        notes.note("The tiles were made finer, so that the puzzle passes round every opening.")
+        notes.note(_MADE_FINER)
     return replace(plot, inside=inside)
 
 
@@ -123,6 +143,8 @@ def _masked(plot: Plot, mask: "Silhouette", grain: Grain) -> Plot:
     if not inside.any():
         raise LabyrinthError(f"The shape in {mask.name} lies off the site. Use another mask.")
     outline = regions.traced(mask.smooth(), mask.box(size)) if grain.outlined else None
+    if outline and plot.outline:
+        outline = outline.intersection(plot.outline).buffer(0)
     return replace(plot, inside=inside, holds=partial(_holds, plot, inside), outline=outline)
 
 

@@ -36,6 +36,7 @@ class Survey:
     anchor: "Anchor | None"
     bearing: float
     edging: Array = field(default_factory=lambda: np.zeros((0, 5)))  # segments along the walls
+    arcs: Array | None = None  # the centre lines as segments, for formats that have true arcs
     clearings: tuple[Any, ...] = ()  # ground that is cut beside the paths, as shapely polygons
     visitors_map: Document | None = None
     from_above: Document | None = None  # for a field that is cut to show a picture

@@ -126,7 +126,7 @@ def test_paths_and_stakes_follow_the_true_outline(cli):
         ("--contour --mask heart --style ribbon", "--style line"),
         ("--contour --mask heart --preset field", "--aerial"),
         ("--aerial heart", "--preset field"),
-        ("--aerial text:HARVEST --preset field", "--size"),
+        ("--aerial text:HARVEST --preset field --width 70m", "--size"),
         ("--aerial heart --reveal heart --preset field", "Drop one"),
         ("--reveal heart --braid 0.5", "Drop one"),
         ("--reveal blank.png", "empty"),

@@ -280,3 +280,20 @@ def test_a_bad_boundary_is_refused_before_any_annealing(cli, monkeypatch, bounda
 
 def test_a_map_is_no_mask(cli, farm):
     assert "--boundary" in cli.refuses("generate --mask site.geojson")
+
+
+@pytest.mark.parametrize("figure", ["--aerial text:HEY", "--reveal cat", "--mask text:CORN"])
+def test_a_field_with_no_dimensions_grows_for_its_figure(cli, figure):
+    assert cli(f"maze --preset corn {figure} --seed 1 -o x.csv")["cols"] > 30
+
+
+@pytest.mark.parametrize("command", ["walk", "maze --cells polar --rings 4 --seed 1"])
+def test_round_centre_lines_are_true_arcs_in_dxf(cli, command):
+    made = cli(f"{command} --preset field -o x.dxf")
+    lines = ezdxf.readfile("x.dxf").modelspace().query('LWPOLYLINE[layer=="centre lines"]')
+    parts = [part for line in lines for part in line.virtual_entities()]
+    arcs = [part.dxf for part in parts if part.dxftype() == "ARC"]
+    bent = sum(it.radius * math.radians((it.end_angle - it.start_angle) % 360) for it in arcs)
+    straight = sum(it.dxf.start.distance(it.dxf.end) for it in parts if it.dxftype() == "LINE")
+    assert bent > straight
+    assert bent + straight == pytest.approx(made["path_length_m"], rel=1e-4)

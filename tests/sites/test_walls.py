@@ -4,6 +4,7 @@ import pypdf
 import pytest
 from scipy import ndimage
 
+import labyrinth
 from tests import oracles
 from tests.commands import saved
 
@@ -141,3 +142,25 @@ def test_a_card_gets_as_many_paths_as_suit_it(cli, size, most):
 def test_a_bad_wall_is_refused_before_any_annealing(cli, monkeypatch, more, cause):
     monkeypatch.setattr("labyrinth.jobs.make.seed_or_fresh", None)
     assert cause in cli.refuses(f"generate {WALL} {more}")
+
+
+@pytest.mark.parametrize(
+    "maze", ["--cells polar", "--unicursal", "--ends farthest", "--ends farthest --cells hex"]
+)
+def test_every_sort_of_maze_ends_within_reach(cli, maze):
+    made = cli(f"maze {maze} {WALL} {flags(DOOR)} --pitch 12cm --reach 1m -o x.pdf")
+    ends = labyrinth.load("x.json").solve().line()[[0, -1]]
+    assert (2600 - made["origin_mm"][1] - made["tile_mm"] * ends[:, 1] <= 1000).all()
+
+
+@pytest.mark.parametrize("command", ["generate --cells hex", "maze --cells triangle"])
+def test_other_cells_are_made_fine_enough_to_pass_over_a_door(cli, command):
+    cli(f"{command} --width 4.2m --height 2.4m {flags(DOOR)} --clearance 5cm --seed 1 -o x.pdf")
+    assert within(ink_of("x.pdf"), (0, 500, 600, 1000)).any()
+
+
+def test_a_contour_goes_round_an_opening(cli):
+    made = cli(f"maze --mask heart --contour {WALL} {flags(WINDOW)} --clearance 3cm -o x.pdf")
+    ink = ink_of("x.pdf")
+    assert not within(ink, WINDOW, 25).any()
+    assert within(ink, WINDOW, 30 + made["pitch_mm"]).any()

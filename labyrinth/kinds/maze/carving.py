@@ -85,8 +85,11 @@ def braided(openings: Array, share: float, state: Array) -> Array:
     return _finished(cells, cols)
 
 
-def split(tree: Array) -> tuple[Array, Cell, Cell]:
-    """Wall each passage down its middle, which gives one loop, and cut that at the top left."""
+def split(tree: Array, allowed: Array | None) -> tuple[Array, Cell, Cell]:
+    """Wall each passage down its middle, which gives one loop, and cut that at the top left.
+
+    If no end is `allowed` there, it is cut at the bottom left.
+    """
     path = np.empty((2 * tree.shape[0], 2 * tree.shape[1]), np.uint8)
     for row, vertical, across_row in ((0, NORTH, SOUTH), (1, SOUTH, NORTH)):
         for col, horizontal, across_col in ((0, WEST, EAST), (1, EAST, WEST)):
@@ -95,6 +98,9 @@ def split(tree: Array) -> tuple[Array, Cell, Cell]:
             quarter |= np.where(tree & horizontal, np.uint8(horizontal), np.uint8(across_row))
             path[row::2, col::2] = np.where(tree == SOLID, tree, quarter)
     row, col = divmod(int((path != SOLID).argmax()), path.shape[1])
+    if allowed is not None and not allowed[row, col]:
+        row, col = divmod(int((path[::-1] != SOLID).argmax()), path.shape[1])
+        row = len(path) - 1 - row
     path[row, col] ^= EAST
     path[row, col + 1] ^= WEST
     return path, (row, col), (row, col + 1)

@@ -15,7 +15,12 @@ NO_PLACE = "The site leaves no place for Start and Finish. Raise --reach, or fre
 
 
 def place_ends(
-    openings: Array, ends: str, start: Cell | None, goal: Cell | None, apart: float = 0
+    openings: Array,
+    ends: str,
+    start: Cell | None,
+    goal: Cell | None,
+    apart: float = 0,
+    on_site: Array | None = None,
 ) -> Grid:
     """The maze, with whichever ends were not given placed by the rule `ends`."""
     if start and goal:
@@ -28,6 +33,7 @@ def place_ends(
         return Grid(openings, start, (goal or (first if start == last else last),))
     network = Nodes(Grid(openings, first, (last,)))
     allowed = (open_to_view(inside) != 0 if ends == "border" else openings & CROSSING == 0).ravel()
+    allowed &= True if on_site is None else on_site.ravel()
 
     def farthest_from(cell: Cell, least: float = 0) -> Cell:
         order = network.by_distance(network.node(cell)) % network.size
@@ -41,6 +47,17 @@ def place_ends(
     other = farthest_from(one, apart * (ends == "border"))
     start, goal = (one, other) if start or (not goal and one < other) else (other, one)
     return Grid(openings, start, (goal,))
+
+
+def allowed_cells(plot: Plot) -> Array | None:
+    """Those in which the site lets an end stand, even in its top wall."""
+    if not plot.may_end:
+        return None
+    allowed = plot.inside.copy()
+    allowed[plot.inside] = plot.may_end(np.argwhere(plot.inside)[:, ::-1] + [0.5, 0])
+    if np.count_nonzero(allowed) < min(2, allowed.size):
+        raise LabyrinthError(NO_PLACE)
+    return allowed
 
 
 def ends_on_site(plot: Plot, start: Cell | None, goal: Cell | None) -> tuple[Cell, Cell]:

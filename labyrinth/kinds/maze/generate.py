@@ -13,7 +13,7 @@ from labyrinth.base.options import Choices, Size, check_size
 from labyrinth.geometry.tilings import planned
 from labyrinth.kinds.maze import carving, steering
 from labyrinth.kinds.maze.design import Maze
-from labyrinth.kinds.maze.ends import ends_on_site, place_ends
+from labyrinth.kinds.maze.ends import allowed_cells, ends_on_site, place_ends
 from labyrinth.kinds.maze.grid import SOLID, Grid, all_open, checked_end
 from labyrinth.kinds.maze.lattice.generate import draft as on_lattice
 from labyrinth.kinds.maze.lattice.ground import PITCHES
@@ -32,8 +32,8 @@ def draft(choices: Choices, plot: Plot) -> Draft:
         return _draft(choices, plot)
     if plot.walked:
         raise LabyrinthError("A field has no walls to draw. For a figure's outline, use --aerial.")
-    if plot.outline is None or plot.strict:
-        raise LabyrinthError("--contour needs a --mask, on a page or on a wall without openings.")
+    if choices.of(GridOptions).mask is None:
+        raise LabyrinthError("--contour draws the outline of a figure. Add --mask.")
     from labyrinth.kinds.maze import contour
 
     contour.check_size(plot.inside.size)
@@ -46,22 +46,33 @@ def _draft(choices: Choices, plot: Plot) -> Draft:
     _check_site(options, plot)
     if options.cells != "square":
         return on_lattice(choices, plot)
+    start, goal = options.start, options.goal
     if plot.may_end or plot.gates or (options.contour and not options.ends):
-        options = _with_ends_on_site(options, plot)
-    blank = Maze(place_ends(all_open(plot.inside), "corners", options.start, options.goal))
+        start, goal = ends_on_site(plot, start, goal)
+        if not (options.unicursal or options.ends == "farthest"):
+            options = dataclasses.replace(options, start=start, goal=goal, ends=None)
+    blank = Maze(place_ends(all_open(plot.inside), "corners", start, goal))
     if options.has_picture:
         from labyrinth.kinds.maze import pictures
 
         return pictures.draft(options, plot, blank)
-    return Draft(blank, partial(generate_maze, plot.inside, options, difficulty=difficulty))
+    finish = partial(generate_maze, plot.inside, options, difficulty=difficulty)
+    return Draft(blank, partial(finish, allowed=allowed_cells(plot)))
 
 
 def generate_maze(
-    inside: Array, options: MazeOptions, seed: str, difficulty: float | None = None
+    inside: Array,
+    options: MazeOptions,
+    seed: str,
+    difficulty: float | None = None,
+    allowed: Array | None = None,
 ) -> Maze:
-    """A maze on the cells that are true in `inside`. Difficulty runs from 0 to 4."""
+    """A maze on the cells that are true in `inside`. Difficulty runs from 0 to 4.
+
+    Ends that follow from the passages lie among the `allowed` cells.
+    """
     inside = _cells_to_carve(np.asarray(inside, dtype=bool), options)
-    return steering.made(partial(_carve, inside), options, seed, difficulty, inside.size)
+    return steering.made(partial(_carve, inside, allowed), options, seed, difficulty, inside.size)
 
 
 def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
@@ -125,21 +136,18 @@ def _check_site(options: MazeOptions, plot: Plot) -> None:
         notes.warn("--ends border does nothing here, where the site decides on the ends.")
 
 
-def _with_ends_on_site(options: MazeOptions, plot: Plot) -> MazeOptions:
-    if options.unicursal or options.ends == "farthest":
-        return options
-    start, goal = ends_on_site(plot, options.start, options.goal)
-    return dataclasses.replace(options, start=start, goal=goal, ends=None)
-
-
-def _carve(inside: Array, options: MazeOptions, state: Array, apart: float) -> Maze:
+def _carve(
+    inside: Array, allowed: Array | None, options: MazeOptions, state: Array, apart: float
+) -> Maze:
     openings = carving.perfect(inside, str(options.algorithm), state)
     if options.unicursal:
-        path, start, goal = carving.split(openings)
+        path, start, goal = carving.split(openings, allowed)
         return Maze(Grid(path, start, (goal,)))
     if options.weave:
         ends = [end for end in (options.start, options.goal) if end]
         openings = carving.woven(openings, options.weave, ends, state)
     if options.braid:
         openings = carving.braided(openings, options.braid, state)
-    return Maze(place_ends(openings, str(options.ends), options.start, options.goal, apart))
+    return Maze(
+        place_ends(openings, str(options.ends), options.start, options.goal, apart, allowed)
+    )

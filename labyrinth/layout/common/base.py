@@ -36,7 +36,7 @@ class Layout(ABC):
     usual_style = "line"
     walked = False
     is_shaped = False  # The site is no bare rectangle, and gives the plot itself.
-    has_fixed_pitch = False
+    has_fixed_grid = False  # The site and the pitch together decide the number of tiles.
     advice = ""  # on getting finer tiles
     recorded: Mapping[str, str] = {}  # what the design keeps, in place of options' own values
     imperial = False

@@ -26,7 +26,7 @@ from labyrinth.text.words import speaking
 
 class Field(Layout):
     usual_style = "chords"
-    walked = has_fixed_pitch = True
+    walked = True
     advice = "Lower --path-width, --wall-width or --clearance."
 
     def __init__(self, choices: Choices, format: Format | None) -> None:
@@ -36,6 +36,7 @@ class Field(Layout):
         self.choices, self.site = choices, Site(choices)
         self.field, self.imperial = self.site.field, self.site.imperial
         self.is_shaped = self.site.is_shaped
+        self.has_fixed_grid = any(self.site.asked)
         self.recorded = {"boundary": self.field.boundary} if self.field.boundary else {}
 
     def grid(self, grain: Grain, aspect: float | None) -> Size:

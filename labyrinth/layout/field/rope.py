@@ -125,6 +125,7 @@ class Roped:
             anchor=laid.land.anchor,
             bearing=laid.land.anchor.bearing if laid.land.anchor else field.bearing or 0.0,
             edging=edging.round(6),
+            arcs=walk.round(6),
             clearings=(shapely.Point(pegs.points[0]).buffer(court),),
         )
 

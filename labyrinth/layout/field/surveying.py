@@ -109,6 +109,9 @@ class Placed:
             imperial=self.site.imperial,
             anchor=self.land.anchor,
             bearing=self.land.anchor.bearing if self.land.anchor else field.bearing or 0.0,
+            arcs=None
+            if self.design.cells == "square"
+            else curves.placed(chained, *np.divide(self.at, 1000)),
         )
         return Surveyed(survey, paths, passages, every.longest_walk()[0] * self.at.pitch / 1000)
 

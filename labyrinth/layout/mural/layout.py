@@ -53,7 +53,7 @@ class Mural(Layout):
             given and given.imperial for given in (extent.width, extent.height, extent.pitch)
         )
         self.cutting = panels.cutting(mural)
-        self.has_fixed_pitch = bool(self.pitch)
+        self.has_fixed_grid = bool(self.pitch)
         self._clearance, self._mask = (
             choices.of(ClearanceOptions).clearance,
             choices.values.get("ground"),

@@ -122,6 +122,7 @@ class Wall:
             holds=partial(ground.holds, lines),
             may_end=lambda points: ground.holds(ends, points, 0),
             strict=True,
+            outline=lines if grain.outlined else None,
         )
 
     def longest_run(self, strip: Box, least: float) -> Box:

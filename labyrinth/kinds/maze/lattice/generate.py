@@ -32,14 +32,19 @@ def draft(choices: Choices, plot: Plot) -> Draft:
     lattice = ground.lattice_on(plot, plan)
     check_walk(options.algorithm, max(plan.room))
     border = doors.doors(lattice)
-    start, goal = _ends(lattice, border, plot, options)
+    # A door may lie a unit above its cell's centre.
+    allowed = plot.may_end(xy(lattice.centres - 1j)) if plot.may_end else lattice.kept
+    start, goal = _ends(lattice, border, allowed, plot, options)
     blank = LatticeMaze(lattice, lattice.beyond >= 0, start, goal)
     first, last = blank.end_cells()
     if plot.may_end or plot.gates:
         options = options if options.ends == "farthest" else _fixed(options, first, last)
     elif lattice.is_round and not (options.ends or options.goal or options.start == last):
         options = replace(options, goal=last)
-    carve, cells = partial(_carve, blank, lattice.cell[border]), np.count_nonzero(lattice.kept)
+    carve, cells = (
+        partial(_carve, blank, lattice.cell[border], allowed),
+        np.count_nonzero(lattice.kept),
+    )
     return Draft(blank, lambda seed: steering.made(carve, options, seed, difficulty, int(cells)))
 
 
@@ -47,7 +52,9 @@ def _fixed(options: MazeOptions, start: tuple[int, int], goal: tuple[int, int]) 
     return replace(options, start=start, goal=goal, ends=None)
 
 
-def _ends(lattice: Lattice, border: Array, plot: Plot, options: MazeOptions) -> tuple[int, int]:
+def _ends(
+    lattice: Lattice, border: Array, allowed: Array, plot: Plot, options: MazeOptions
+) -> tuple[int, int]:
     """Those given, or at the gates; or else at the top, and at the bottom or the centre."""
     places, cells = lattice.doors(border), lattice.cell[border]
     usable = plot.may_end(xy(places)) if plot.may_end else np.ones(len(cells), bool)
@@ -70,7 +77,9 @@ def _ends(lattice: Lattice, border: Array, plot: Plot, options: MazeOptions) -> 
         start = cheapest(gates[0] if gates else to_top + aside, goal)
     if goal is None and lattice.is_round and not options.ends and len(gates) < 2:
         middle = np.where(lattice.kept, abs(lattice.centres - lattice.middle), np.inf).argmin()
-        goal = None if middle == start else int(middle)
+        if not allowed[middle]:
+            notes.note("No end may stand at the centre of this site, so the goal is on the rim.")
+        goal = int(middle) if allowed[middle] and middle != start else None
     if goal is None:
         away = -abs(places - lattice.centres[start]).round(4)
         goal = cheapest(gates[1] if gates[1:] else away + aside, start)
@@ -78,7 +87,12 @@ def _ends(lattice: Lattice, border: Array, plot: Plot, options: MazeOptions) -> 
 
 
 def _carve(
-    blank: LatticeMaze, border: Array, options: MazeOptions, state: Array, apart: float
+    blank: LatticeMaze,
+    border: Array,
+    on_site: Array,
+    options: MazeOptions,
+    state: Array,
+    apart: float,
 ) -> LatticeMaze:
     lattice, start, goal = blank.lattice, blank.start, blank.goal
     # With a second door, the goal would cut off all that lies behind it.
@@ -97,7 +111,7 @@ def _carve(
     if options.ends in ("border", "farthest"):
         allowed = np.full(len(lattice.kept), options.ends == "farthest")
         allowed[border] = True
-        farthest = partial(_farthest, Passages(lattice, opened), allowed)
+        farthest = partial(_farthest, Passages(lattice, opened), allowed & on_site)
         if options.goal:
             start = farthest(goal, apart)
         else:
