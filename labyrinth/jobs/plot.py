@@ -145,7 +145,8 @@ def _masked(plot: Plot, mask: "Silhouette", grain: Grain) -> Plot:
     outline = regions.traced(mask.smooth(), mask.box(size)) if grain.outlined else None
     if outline and plot.outline:
         outline = outline.intersection(plot.outline).buffer(0)
-    return replace(plot, inside=inside, holds=partial(_holds, plot, inside), outline=outline)
+    holds = partial(_holds, plot, inside)
+    return replace(plot, inside=inside, holds=holds, outline=outline, site=plot)
 
 
 def _holds(plot: Plot, inside: "Array", points: "Array", radius: float) -> "Array":

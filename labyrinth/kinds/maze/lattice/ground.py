@@ -1,5 +1,6 @@
 """Which cells of a lattice a plot has room for."""
 
+from dataclasses import replace
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -65,8 +66,10 @@ def lattice_on(plot: Plot, plan: Plan) -> Lattice:
     lattice = built(plan)
     if plot.holds:
         possible = lattice.kept & in_room(lattice) & ~_in_holes(lattice, plot.inside)
+        if plot.strict:
+            possible &= _held(lattice, replace(plot.site or plot, outline=None))
         lattice = _without_spikes(lattice.keeping(possible & _held(lattice, plot)))
-        lattice = _joined(lattice, possible, plot.strict)
+        lattice = _joined(lattice, possible)
         if not plot.strict:  # Cells that meet at a corner can seal off a notch: fill it.
             lattice = lattice.keeping(~outside(lattice, ~possible))
     elif lattice.pieces().max() != lattice.kept.argmax():
@@ -127,14 +130,14 @@ def _without_spikes(lattice: Lattice) -> Lattice:
     return lattice.keeping(neighbours > 1)
 
 
-def _joined(lattice: Lattice, possible: Array, strict: bool) -> Lattice:
-    """The largest piece and, unless the site forbids it, the shortest bridge to each other one."""
+def _joined(lattice: Lattice, possible: Array) -> Lattice:
+    """The largest piece and the shortest bridge to each other one that has any."""
     piece = lattice.pieces()
     sizes = np.bincount(piece[lattice.kept], minlength=len(piece))
     kept, left = piece == sizes.argmax(), lattice.kept & (sizes[piece] > _SPECK)
     whole = lattice.keeping(possible)
     anywhere = Passages(whole, whole.beyond >= 0)
-    while not strict and (left := left & ~kept).any():
+    while (left := left & ~kept).any():
         order, back = anywhere.spread(np.flatnonzero(kept))
         if not left[order].any():
             break
