@@ -11,7 +11,7 @@ import numpy as np
 from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.jobs import applies, icons
+from labyrinth.jobs import applies, filling, icons
 from labyrinth.jobs.plot import is_filled, plot_for
 from labyrinth.jobs.request import Request
 from labyrinth.model.design import Design
@@ -28,7 +28,8 @@ def make(request: Request, check: Callable[[Design], None] = lambda _: None) -> 
     with fonts.using(request.layout.options.font):  # for figures made of words
         blank, finish = draft(request)
         check(blank)
-        design = finish(seed_or_fresh(request.of(GridOptions).seed))
+        seed = seed_or_fresh(request.of(GridOptions).seed)
+        design = filling.fullest(request, finish(seed), lambda it: draft(request, it).finish(seed))
     reasons = {} if "mask" in request.values else {"invert_mask": "without --mask"}
     applies.idle(request, reasons | design.idle(request))
     return design

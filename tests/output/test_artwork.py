@@ -205,3 +205,13 @@ def test_a_conversion_of_colour_is_announced(cli, flags, warning):
 )
 def test_bad_inks_and_parts_are_refused(cli, flags, cause):
     assert cause in cli.refuses(f"maze --size 3x3 {flags}")
+
+
+@pytest.mark.parametrize(
+    "what", ["generate --cells hex", "maze --cells hex", "maze --icons dog,bone"]
+)
+def test_a_few_large_cells_fill_a_bare_card_too(cli, what):
+    cli(f"{what} --difficulty child --paper 180x120mm --bare --seed q -o x.pdf")
+    ink = oracles.raster("x.pdf", 0, 2) < 200
+    for places, side in zip(np.nonzero(ink), ink.shape, strict=True):
+        assert 0.9 <= np.ptp(places) / side < 1

@@ -135,6 +135,7 @@ def fitted(figure: Region, rim: Array, beyond: Array, ends: Sequence[End]) -> Co
             cut = shapely.dwithin(edges, door, radius)  # The outline runs through the door itself.
             edges[cut] = shapely.difference(edges[cut], door.buffer(radius))
             reached.update(faces[cut].ravel().tolist())
+            end = _squared(end, region, radius)
         else:
             first = int(np.nanargmin(shapely.distance(edges, door)))
             way = _way_out(links, first, int(max(faces[first])), widths * may_open, reached)
@@ -230,6 +231,17 @@ def _gap(
     ahead = place + 0.02 * heading
     heading *= -1 if shapely.contains_xy(region, ahead.real, ahead.imag) else 1
     return replace(end, x=place.real, y=place.imag, dx=heading.real, dy=heading.imag), posts
+
+
+def _squared(end: End, region: Region, radius: float) -> End:
+    """The end, facing straight out through the gap that its door cuts in the outline."""
+    door = shapely.Point(end.x, end.y)
+    posts = shapely.get_coordinates(region.boundary & door.buffer(radius).exterior) @ [1, 1j]
+    if len(posts) != 2:
+        return end
+    heading = 1j * (posts[1] - posts[0]) / abs(posts[1] - posts[0])
+    heading *= -1 if heading.real * end.dx + heading.imag * end.dy < 0 else 1
+    return replace(end, dx=float(heading.real), dy=float(heading.imag))
 
 
 def _doors_to_scraps(links: _Links, widths: Array, reached: set[int]) -> list[int]:
