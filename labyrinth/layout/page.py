@@ -113,6 +113,9 @@ class Page(Layout):
         sheet = self._finished(Sheet(whole.width, whole.height, items, bleed))
         side = " landscape" if paper.width > paper.height else ""
         note = f"Paper: {paper.name}{side}, tiles {describe(figure.pitch)}. Print at 100%."
+        is_wide = figure.box.width > 1.5 * figure.box.height and paper.width < paper.height
+        if is_wide and figure.pitch < _LEAST_PITCH and not self.options.bare:
+            note += " It would be larger with --landscape."
         return Composition(Document((sheet,), design.wording().title), figure.report(), [note])
 
     def _arrange(self, design: Design) -> tuple[Paper, Figure, list[Item]]:

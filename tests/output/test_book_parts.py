@@ -365,3 +365,9 @@ def test_a_thin_spine_is_lettered_in_capitals(cli):
     assert 88 <= cli(f"book --preset kdp-6x9 {SMALL} {flags} -o b.pdf")["pages"] < 100
     with pdfplumber.open("b.cover.pdf") as pdf:
         assert "".join(it["text"] for it in pdf.pages[0].chars if not it["upright"]) == "KNOTS"
+
+
+def test_the_rules_of_a_book_of_messages_speak_of_letters(cli):
+    cli("book --count 1 --difficulty child --message HI --seed 1 -o b.pdf")
+    assert "spell" in texts("b.pdf")[1]
+    assert "two numbers" not in texts("b.pdf")[1]

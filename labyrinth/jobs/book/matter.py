@@ -93,7 +93,7 @@ def opener(
 def rule_pages(contents: Contents, designs: Sequence[Design]) -> list[tuple[int, ...]]:
     """The first puzzle of each sort that has rules of its own, so many to a page."""
     sorts = {
-        (slot.kind, min(len(blocks.icons_of(design)), 3)): index
+        (slot.kind, min(len(blocks.icons_of(design)), 3), "message" in slot.making): index
         for index, (slot, design) in reversed(
             list(enumerate(zip(contents.slots, designs, strict=True)))
         )
@@ -113,7 +113,8 @@ def rules(contents: Contents, index: int, design: Design) -> str:
         return say("Follow the line from one picture to the other. At a crossing, go straight on.")
     if blocks.icons_of(design):
         return say("Go in at the arrow and find the other picture, without crossing a wall.")
-    return say(contents.slots[index].genre.rules)
+    slot = contents.slots[index]
+    return design.wording().instructions if "message" in slot.making else say(slot.genre.rules)
 
 
 def how_to_play(
@@ -126,12 +127,15 @@ def how_to_play(
         slot, design = contents.slots[index], designs[index]
         part = box._replace(height=min(box.height / (len(indices) - done), 0.62 * box.width + 30))
         is_advised = len(indices) == 1 and slot.look.sheet.shows("rulers")
-        advice = [say(slot.genre.advice)] * (is_advised and not blocks.icons_of(design))
+        is_advised &= not (blocks.icons_of(design) or "message" in slot.making)
+        advice = [say(slot.genre.advice)] * is_advised
         lines = [rules(contents, index, design), *advice]
         text, rest = typeset.paragraphs(lines, part, typeset.points(11.5, scale))
         flags = dict(slot.genre.example)
         if "icons" in slot.making:
             flags = {"icons": slot.making["icons"]}
+        if "message" in slot.making:
+            flags["message"] = "AB"
         example = puzzles.example(slot.kind, 0, **flags)
         items += in_tints(text, ink)
         items += answers.worked_example(contents, slot.look, example, rest.inset(top=3, bottom=3))

@@ -145,7 +145,10 @@ def _check_density(contents: Contents, designs: Sequence[Design], box: Box) -> N
 def _too_dense(contents: Contents, index: int, cause: str) -> LabyrinthError:
     slot = contents.slots[index]
     what = f"The design {slot.saved.id}" if slot.saved else f"The level '{level_name(slot)}'"
+    remedy = "Use a larger --paper, a lower --per-page or an easier --difficulty."
+    if "mask" in slot.making:
+        remedy += " A mask with thin strokes needs many tiles at any level: try a bolder one."
     return LabyrinthError(
         f"{what} is too dense for {contents.paper.name} paper at {slot.per_page} a page: {cause}. "
-        "Use a larger --paper, a lower --per-page or an easier --difficulty."
+        + remedy
     )

@@ -156,6 +156,8 @@ def _making(kind: Kind, genre: Genre, values: Mapping[str, Any]) -> dict[str, An
     taken = MAKING & names([GridOptions, kind.options]) - genre.flags.keys()
     taken -= set() if kind.size_for else set(GRID_ONLY)
     making = {name: it for name, it in values.items() if name in taken and not _is_off(name, it)}
+    if making.get("cells") == "triangle" and "paths" in taken:
+        raise LabyrinthError("Only mazes have triangle cells. Add --kind maze, or use other cells.")
     if "mask" not in making:
         making = {name: it for name, it in making.items() if name not in _OF_A_MASK}
     if "paths" in taken and making.keys() & {"message", "reveal"}:  # These leave no race to run.
