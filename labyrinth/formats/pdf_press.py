@@ -6,7 +6,7 @@ from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFString
 
 from labyrinth.base.inks import Ink, is_grey, process
 from labyrinth.formats import reportlab_private
-from labyrinth.model.document import Finish
+from labyrinth.model.document import BLACK, Finish
 
 _DATE = "D:20000101000000+00'00'"  # It must have one, and the same job gives the same bytes.
 
@@ -20,6 +20,8 @@ class Colours:
 
     def operator(self, colour: str, stroke: bool = False) -> str:
         """Greys stay out of RGB, which printers would mix from four inks."""
+        if colour == BLACK and type(colour) is str and not self._finish.pdfx:  # Most words are.
+            return "0 G" if stroke else "0 g"
         colour = str(colour) if self._finish.screen else colour
         if isinstance(colour, Ink) and colour.spot:
             name, _ = self._spots.setdefault(colour.spot, (f"INK{len(self._spots)}", colour))

@@ -70,7 +70,7 @@ def _elements(root: Any, items: Iterable[Item], outlined: bool) -> Iterator[str]
                 pass
             case Text():
                 if outlined or not item.font.is_plain(item.text):
-                    yield from (path.tostring() for path in _outlines(root, item))
+                    yield from _outlines(item)
                 if not outlined:
                     yield _text(root, item).tostring()
             case Group():
@@ -119,16 +119,12 @@ def _text(root: Any, text: Text) -> Any:
     return element
 
 
-def _outlines(root: Any, text: Text) -> Iterator[Any]:
-    if data := _outline_data(text):
-        yield root.path(data, fill=text.colour)
-
-
 @lru_cache(maxsize=1_000)  # From one of the studio's previews to the next, most text stays put.
-def _outline_data(text: Text) -> str:
+def _outlines(text: Text) -> tuple[str, ...]:
     from labyrinth.text.shaping import path_data
 
-    return path_data(text.contours())
+    data = path_data(text.contours())
+    return (svgwrite.path.Path(data, fill=text.colour, debug=False).tostring(),) if data else ()
 
 
 def _font_face(font: Font, characters: set[str]) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT, Paper
 from labyrinth.geometry.curves import segments
@@ -11,6 +12,8 @@ from labyrinth.model.document import BLACK, Box, Drawn, Item, Strokes, Text, mir
 from labyrinth.model.drawing import Wording
 from labyrinth.text import fonts, words
 from labyrinth.text.fonts import CAP_HEIGHT, Font
+
+_Rows = list[list[tuple[float, str, bool]]]
 
 LEADING = 1.35
 _MARGIN = 12.0
@@ -142,12 +145,7 @@ def blanks(
     captioned = any(caption for group in wording.blanks for caption in group)
     blank, between, apart = 6.6 * scale, (3.2 if wording.joiner else 1.4) * scale, 5.5 * scale
     row_height = (11.5 if captioned else 8.2) * scale
-    rows = _rows(wording.blanks, box.width, blank + between, apart - between)
-    for narrower in range(int(box.width), 0, -3):  # Even the rows out, without adding one.
-        evener = _rows(wording.blanks, narrower, blank + between, apart - between)
-        if len(evener) > len(rows) or len(rows) == 1 or len(wording.blanks) > 200:
-            break
-        rows = evener
+    rows = _even_rows(wording.blanks, box.width, blank + between, apart - between)
     rest = box.inset(bottom=len(rows) * row_height + scale)
     widest = max(row[-1][0] for row in rows) + blank
     items: list[Drawn] = []
@@ -189,11 +187,20 @@ def blanks(
     return mirrored(items, box) if leftwards else list(items), rest
 
 
-def _rows(
-    groups: tuple[tuple[str, ...], ...], width: float, step: float, gap: float
-) -> list[list[tuple[float, str, bool]]]:
+@lru_cache(maxsize=64)  # A book's puzzles have the same blanks, page after page.
+def _even_rows(groups: tuple[tuple[str, ...], ...], width: float, step: float, gap: float) -> _Rows:
+    rows = _rows(groups, width, step, gap)
+    for narrower in range(int(width), 0, -3):
+        evener = _rows(groups, narrower, step, gap)
+        if len(evener) > len(rows) or len(rows) == 1 or len(groups) > 200:
+            break
+        rows = evener
+    return rows
+
+
+def _rows(groups: tuple[tuple[str, ...], ...], width: float, step: float, gap: float) -> _Rows:
     """For each blank, its offset, its caption and whether its group goes on."""
-    rows: list[list[tuple[float, str, bool]]] = [[]]
+    rows: _Rows = [[]]
     x = 0.0
     for group in groups:
         for index, caption in enumerate(group):
