@@ -38,7 +38,7 @@ def plot_for(request: Request, aspect: float | None, refinements: int = 0) -> tu
         from labyrinth.model.silhouette import read_figure
 
         mask = read_figure(grid.mask, grid.invert_mask)
-        is_figure = request.kind.grain(request, request.layout.style).outlined
+        is_figure = request.kind.grain(request, request.layout.style).outlined and not mask.is_drawn
         if not is_figure and (ground := request.layout.ground_from(mask)):
             request, mask = request.with_site({"ground": ground}), None
     layout, size = request.layout, grid.size
@@ -139,9 +139,11 @@ def _masked(plot: Plot, mask: "Silhouette", grain: Grain) -> Plot:
         notes.warn("the mask is dark only round its edges. For the light part, add --invert-mask.")
     if 2 * mask.stroke * mask.fitted(size)[0] < grain.stroke:
         notes.warn("the mask is too fine for this grid to show it well. Use more tiles.")
-    inside = rasters.largest_piece(inside & plot.inside)
+    whole, inside = inside.sum(), rasters.largest_piece(inside & plot.inside)
     if not inside.any():
         raise LabyrinthError(f"The shape in {mask.name} lies off the site. Use another mask.")
+    if inside.sum() < _WHOLE * whole:
+        notes.note(f"The site has no room for {1 - inside.sum() / whole:.0%} of the mask.")
     outline = regions.traced(mask.smooth(), mask.box(size)) if grain.outlined else None
     if outline and plot.outline:
         outline = outline.intersection(plot.outline).buffer(0)

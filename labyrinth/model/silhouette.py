@@ -1,6 +1,7 @@
 """A FIGURE: a picture, a built-in silhouette, some words or an array, as a dark shape."""
 
 import io
+import os
 import re
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -28,6 +29,7 @@ _JOINED = re.compile("[\u0600-\u0fff\ufb50-\ufdff\ufe70-\ufefc]")  # Arabic, Ind
 class Silhouette:
     name: str  # for messages
     dark: Image.Image  # 255 inside, 0 outside
+    is_drawn: bool = True  # by its user, unlike words and built-in silhouettes
 
     @property
     def aspect(self) -> float:
@@ -92,7 +94,12 @@ def read_figure(source: object, invert: bool = False) -> Silhouette:
             f"The figure {name} is empty: nothing in it is {'light' if invert else 'dark'}. "
             "Draw the shape in black on white."
         )
-    return Silhouette(name, dark)
+    return Silhouette(name, dark, not is_built_in(source))
+
+
+def is_built_in(source: object) -> bool:
+    """Words or a named silhouette, and no picture of the user's."""
+    return isinstance(source, str | Path) and not os.path.isfile(source)
 
 
 @cache

@@ -2,6 +2,7 @@ import numpy as np
 import pdfplumber
 import pypdf
 import pytest
+from PIL import Image
 from scipy import ndimage
 
 import labyrinth
@@ -164,3 +165,27 @@ def test_a_contour_goes_round_an_opening(cli):
     ink = ink_of("x.pdf")
     assert not within(ink, WINDOW, 25).any()
     assert within(ink, WINDOW, 30 + made["pitch_mm"]).any()
+
+
+@pytest.mark.parametrize("command", ["maze --contour", "generate --background navy --ink white"])
+def test_a_window_in_a_walls_own_plan_stays_bare(cli, command):
+    plan = np.zeros((260, 480), bool)
+    plan[80:170, 240:360] = plan[:40, :40] = True
+    Image.fromarray(plan).save("plan.png")
+    cli(f"{command} --mask plan.png {WALL} -o x.pdf")
+    ink = ink_of("x.pdf")
+    assert not within(ink, WINDOW, -10).any()
+    assert not within(ink, (0, 2200, 400, 400), -10).any()
+    assert within(ink, WINDOW, 100).any()
+
+
+@pytest.mark.parametrize("command", ["generate", "maze"])
+def test_hexagons_bridge_a_masks_pieces_on_a_wall(cli, command):
+    cli(f"{command} --cells hex --mask text:II {WALL} --reach 2m --pitch 7cm -o x.pdf")
+    columns = np.flatnonzero(ink_of("x.pdf")[:300].any(axis=0)) / PER_MM
+    assert columns[0] < 2000 and columns[-1] > 2800
+
+
+def test_a_mural_with_only_a_pitch_grows_for_its_figure(cli):
+    made = cli("maze --pitch 2cm --reveal text:ABCDEFGHI --seed 1 -o x.svg")
+    assert made["pitch_mm"] == 20 and made["width_mm"] > 3000

@@ -3,9 +3,7 @@
 import base64
 import binascii
 import io
-import os
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
@@ -13,7 +11,7 @@ from PIL import Image, ImageFilter, ImageOps
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Size
-from labyrinth.model.silhouette import picture_of
+from labyrinth.model.silhouette import is_built_in, picture_of
 
 RECORDED = "data:image/jpeg;"
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
@@ -32,7 +30,7 @@ def recorded(source: object) -> str:
     picture = picture_of(source)
     picture.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
     flat = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
-    is_shape = isinstance(source, str | Path) and not os.path.isfile(source)
+    is_shape = is_built_in(source)
     if is_shape:
         flat = ImageOps.expand(flat, min(flat.size) // 12, "white")  # It is cropped to its ink.
     if np.ptp(flat.convert("L").getextrema()) < _LEAST_RANGE:

@@ -53,12 +53,12 @@ class Mural(Layout):
             given and given.imperial for given in (extent.width, extent.height, extent.pitch)
         )
         self.cutting = panels.cutting(mural)
-        self.has_fixed_grid = bool(self.pitch)
         self._clearance, self._mask = (
             choices.of(ClearanceOptions).clearance,
             choices.values.get("ground"),
         )
         self.is_shaped = bool(mural.opening or mural.reach or self._clearance or self._mask)
+        self.has_fixed_grid = bool(self.pitch and (extent.width or extent.height or self.is_shaped))
 
     @cached_property
     def wall(self) -> "Wall":
@@ -119,8 +119,9 @@ class Mural(Layout):
         whole = Box(0, 0, width + 2 * bleed, height + 2 * bleed)
         items = figure.layers(drawing, captions, whole, self.inks)
         ground = self.inks.background
-        if ground and self.mural.opening:
-            items = self.wall.background(whole, ground), *items[1:]
+        if ground and (self.mural.opening or self._mask):
+            texts = [it for it in captions if isinstance(it, Text)]
+            items = self.wall.background(whole, ground, texts), *items[1:]
         reduction = self._reduction(width, height)
         drawn = Sheet(whole.width, whole.height, items, bleed, reduction)
         sheet = self._finished(drawn)

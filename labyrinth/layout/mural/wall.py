@@ -15,7 +15,7 @@ from labyrinth.layout.common import ground
 from labyrinth.layout.common.ground import Placement
 from labyrinth.layout.common.labels import Allows
 from labyrinth.layout.mural.options import MuralOptions
-from labyrinth.model.document import Box, Strokes
+from labyrinth.model.document import Box, Strokes, Text
 from labyrinth.model.drawing import Frame
 from labyrinth.model.kind import Grain, Plot
 
@@ -100,9 +100,15 @@ class Wall:
     def landmarks(self, size: Size, place: _Place) -> Array:
         return ground.landmarks(self.whole.difference(self.surface), size, Placement(*place))
 
-    def background(self, sheet: Box, colour: str) -> Strokes:
+    def background(self, sheet: Box, colour: str, captions: list[Text]) -> Strokes:
+        """A figure with no room on it for its captions stands on a whole rectangle."""
         bleed = (sheet.width - self.size[0]) / 2
-        painted = self.whole.buffer(bleed, join_style="mitre").difference(self.openings)
+        outer = shapely.Polygon(self.shape.exterior).buffer(bleed, join_style="mitre")
+        if not all(shapely.contains_xy(outer, it.x - bleed, it.y - bleed) for it in captions):
+            painted = self.whole.buffer(bleed, join_style="mitre")
+        else:
+            painted = outer.difference(regions.holes(self.shape))
+        painted = painted.difference(self.openings)
         return Strokes(regions.outline(painted), 0, colour, x=bleed, y=bleed, filled=True)
 
     def plot(self, grain: Grain, size: Size, place: _Place, room: Box, border: float) -> Plot:
@@ -122,7 +128,9 @@ class Wall:
             holds=partial(ground.holds, lines),
             may_end=lambda points: ground.holds(ends, points, 0),
             strict=True,
-            outline=lines if grain.outlined else None,
+            outline=lines.intersection(shapely.box(0, 0, *size)).buffer(0)
+            if grain.outlined
+            else None,
         )
 
     def longest_run(self, strip: Box, least: float) -> Box:

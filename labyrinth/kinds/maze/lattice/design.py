@@ -123,7 +123,10 @@ class LatticeMaze(MeshMaze):
             near = inside[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2]
             near &= not (end.dx or end.dy) or near.sum() == inside.sum()
         apart = abs(lattice.doors(lattice.rim)[:, None] - [gate.place for gate in self.gates])
-        one, other = lattice.ends(lattice.rim[apart.min(axis=1) < _LABELS_REACH])
+        # Whole cells, or a label might slip in behind the rim.
+        cells = np.unique(lattice.cell[lattice.rim[apart.min(axis=1) < _LABELS_REACH]])
+        sides = [side for cell in cells for side in range(*lattice.first[cell : cell + 2])]
+        one, other = lattice.ends(np.array(sides, int))
         stops = lattice.between(one[:, None], other[:, None], np.linspace(0, 1, 5))
         rim = lattice.lines(stops[:, :-1].ravel(), stops[:, 1:].ravel())
         spacing = _SHORT_CELLS_SPACING if is_tight else 1
