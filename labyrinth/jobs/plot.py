@@ -143,7 +143,10 @@ def _masked(plot: Plot, mask: "Silhouette", grain: Grain) -> Plot:
     if not inside.any():
         raise LabyrinthError(f"The shape in {mask.name} lies off the site. Use another mask.")
     if inside.sum() < _WHOLE * whole:
-        notes.note(f"The site has no room for {1 - inside.sum() / whole:.0%} of the mask.")
+        lost = 1 - inside.sum() / whole
+        notes.warn(
+            f"{lost:.0%} of the mask lies off the site, or is cut off by it, and is left out."
+        )
     outline = regions.traced(mask.smooth(), mask.box(size)) if grain.outlined else None
     if outline and plot.outline:
         outline = outline.intersection(plot.outline).buffer(0)

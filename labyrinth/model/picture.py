@@ -92,7 +92,7 @@ class Picture:
         lost, room = next(one for one in tried if one[0] <= least_lost + _MOST_LOST / 2)
         if lost > _MOST_LOST:
             fault = f"{lost:.0%} of the figure {self.figure.name} lies off the puzzle's shape"
-            remedy = "Use a larger --size, or a picture with white where the shape has no room."
+            remedy = "A figure is centred, so give a picture with white where there is no room."
             if lost > 0.5:
                 raise LabyrinthError(f"{fault}. {remedy}")
             notes.warn(f"{fault}, and is left out. {remedy}")

@@ -297,3 +297,12 @@ def test_round_centre_lines_are_true_arcs_in_dxf(cli, command):
     straight = sum(it.dxf.start.distance(it.dxf.end) for it in parts if it.dxftype() == "LINE")
     assert bent > straight
     assert bent + straight == pytest.approx(made["path_length_m"], rel=1e-4)
+
+
+def test_the_way_to_a_walk_turns_aside_for_a_pond(cli):
+    pond = shapely.Point(0, -18).buffer(6)
+    field = shapely.Polygon([(-20, -35), (20, -35), (22, 10), (20, 35), (-20, 35), (-22, 10)])
+    cli(f"walk --boundary {HERE.write(field.difference(pond))} --bearing 0 -o x.geojson")
+    assert field.exterior.distance(HERE.whole("x.geojson", "entrance")) < 0.01
+    assert HERE.whole("x.geojson", "centre line").distance(pond) > 0.75
+    assert HERE.whole("x.geojson", "entrance").distance(shapely.Point(0, -35)) > 6

@@ -32,7 +32,8 @@ class Land(NamedTuple):
                 said = (describe(n, imperial) if isinstance(n, Length) else n for n in position)
                 raise LabyrinthError(
                     f"The gate {','.join(map(str, said))} is {describe(round(far, -3), imperial)} "
-                    f"from the field's edge. Give a place within {describe(_FARTHEST_GATE)} of it."
+                    f"from the field's edge. Give a place within {describe(_FARTHEST_GATE)} of it"
+                    + ("." if isinstance(position[0], Length) else ", latitude first.")
                 )
             found.append(edge.interpolate(edge.project(gate)))
         return found

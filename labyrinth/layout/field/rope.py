@@ -26,6 +26,7 @@ from labyrinth.text import fonts, words
 from labyrinth.text.words import say, say_count
 
 _PIECES = 16  # to a quarter circle of half a unit
+_TURNS = 0, 30, -30, 60, -60, 90, -90  # degrees off straight down
 _FOR_CREW = site_plan.CROP, WHITE, BLACK
 _FOR_VISITORS = site_plan.LEAF, site_plan.EARTH, "#2b4f1f"
 
@@ -48,11 +49,12 @@ class Roped:
     def compose(self) -> Composition:
         design, rope, paper = self.design, self.rope, self.options.sheet
         walls, rim, path = map(self._on_ground, (rope.walls, rope.rim, rope.path))
-        walk = np.concatenate([self._approach(path), path])
+        approach = self._approach(path)
+        walk = np.concatenate([approach, path])
         centre = tuple(self._on_ground(curves.segments([(*rope.centre, 0, 0, 0)]))[0, :2])
         ends = [end for pair in straights(walls) for end in pair]
         pivots = [swing.peg for lines in (walls, path) for swing in swings(lines)]
-        pegs = Pegs(centre, [*pivots, *ends, tuple(walk[0, :2])])
+        pegs = Pegs(centre, [*pivots, *ends, *map(tuple, walk[: len(approach) or 1, :2])])
         survey = self._survey(walk, np.concatenate([walls, rim]), pegs)
         report, wording = self._report(survey, walk), typeset.shown(design.wording(), self.options)
         shown = site_plan.Shown(
@@ -87,18 +89,22 @@ class Roped:
         return curves.placed(lines, *(length / 1000 for length in self.laid.at))
 
     def _approach(self, path: Array) -> Array:
-        """Straight down the plan from the labyrinth's mouth to the edge of the ground."""
-        land, mouth = self.laid.land, path[0, :2]
-        ray = shapely.LineString([1000 * mouth, (1000 * mouth[0], land.size[1] + 1)])
-        edge = min(shapely.get_coordinates(ray.intersection(land.shape.exterior))[:, 1])
-        way = shapely.LineString([1000 * mouth, (1000 * mouth[0], edge)])
-        if any(way.distance(hole) < self.laid.path_width / 2 for hole in land.shape.interiors):
-            notes.warn(
-                "an obstacle lies between the entrance and the field's edge, so no way to it is "
-                "planned. Turn the labyrinth with --bearing."
-            )
-            return curves.segments([])
-        return curves.segments([(mouth[0], edge / 1000, *mouth, 0)])
+        """Down the plan from the mouth to the edge; past an obstacle, it turns once it is out."""
+        land, width, mouth = self.laid.land, self.laid.path_width, 1000 * path[0, :2]
+        lowest = 1000 * curves.flattened(self._on_ground(self.rope.walls))[:, 3].max()
+        knee = np.array([mouth[0], lowest + width + self.laid.wall_width])
+        for turn in np.radians(_TURNS):
+            way = [mouth, knee] if turn else [mouth]
+            far = way[-1] + 2 * max(land.size) * np.array([np.sin(turn), np.cos(turn)])
+            ahead = shapely.LineString([*way, far]).intersection(land.shape.exterior)
+            way.append(shapely.shortest_line(shapely.Point(way[-1]), ahead).coords[1])
+            if (shapely.LineString(way).distance(list(land.shape.interiors)) >= width / 2).all():
+                return curves.polyline(np.vstack([np.array(way[:0:-1]) / 1000, path[0, :2]]))
+        notes.warn(
+            "an obstacle lies between the entrance and the field's edge, so no way to it is "
+            "planned. Turn the labyrinth with --bearing."
+        )
+        return curves.segments([])
 
     def _survey(self, walk: Array, edging: Array, pegs: Pegs) -> Survey:
         laid, field = self.laid, self.site.field
