@@ -45,7 +45,8 @@ def snapshot(folder):
 
 
 def environment(**more):
-    return os.environ | {"PYTHONPATH": str(ROOT)} | more
+    # Without cached bytecode, each process would compile the whole package again.
+    return os.environ | {"PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": ""} | more
 
 
 def in_own_process(line, cwd, env=None, **more):

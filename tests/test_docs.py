@@ -25,13 +25,19 @@ def blocks(page, language):
 
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda page: page.name)
-def test_the_commands_run(page, tmp_path):
-    shutil.copytree(ROOT / "docs/pictures", tmp_path / "docs/pictures")
-    script = f'labyrinth() {{ {shlex.join(COMMAND)} "$@"; }}\n{blocks(page, "sh")}'
-    done = subprocess.run(
-        ["bash", "-ec", script], cwd=tmp_path, env=environment(), capture_output=True, text=True
+def test_the_commands_run(cli, page):
+    """Plain commands run in this process, which is much quicker; the rest go to a shell."""
+    shutil.copytree(ROOT / "docs/pictures", "docs/pictures")
+    parts = re.split(
+        r"^labyrinth ([^|<>$\n]*)$", blocks(page, "sh").replace("\\\n", ""), flags=re.M
     )
-    assert done.returncode == 0, done.stderr
+    for index, part in enumerate(parts):
+        if index % 2:
+            status, _, said = cli.run(shlex.join(shlex.split(part, comments=True)))
+            assert status == 0, (part, said)
+        elif part.strip():
+            script = f'labyrinth() {{ {shlex.join(COMMAND)} "$@"; }}\n{part}'
+            subprocess.run(["bash", "-ec", script], env=environment(), check=True)
 
 
 def test_the_python_runs(cli):
