@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from contextlib import closing
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from labyrinth.base.plain_svg import checked_svg, damaged_svg
 MAX_PDF_SIDE = 14_400  # Points. The format's own limit.
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
+_STAND_IN_FONT, _STAND_IN_FACES = "Bitstream Vera Sans", ("Vera", "VeraBd", "VeraIt", "VeraBI")
 
 
 def open_picture(path: PathLike, page: int = 1, side: int = 2400) -> Image.Image:
@@ -65,7 +67,14 @@ def _draw_svg(data: bytes, name: str, side: int) -> Image.Image:
         _decode(picture, f"A picture in {name}")
     try:
         drawn = resvg_py.svg_to_bytes(
-            markup, width=side, height=side, dpi=96, skip_system_fonts="text" not in markup
+            markup,
+            width=side,
+            height=side,
+            dpi=96,
+            skip_system_fonts="text" not in markup,
+            # resvg leaves text out if the machine lacks its font, and falls back on serif last.
+            font_files=[str(files("reportlab") / f"fonts/{face}.ttf") for face in _STAND_IN_FACES],
+            serif_family=_STAND_IN_FONT,
         )
     except ValueError:
         raise damaged_svg(name) from None

@@ -6,6 +6,7 @@ import io
 import numpy as np
 import pypdf
 import pytest
+import resvg_py
 from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
@@ -62,6 +63,21 @@ def test_an_svg_is_drawn_in_proportion(tmp_path, text):
     (tmp_path / "a.svg").write_text(text, "utf-8")
     picture = open_picture(tmp_path / "a.svg", side=200)
     assert (picture.size, dark_halves(picture)) == ((200, 100), [1, 0])
+
+
+@pytest.mark.parametrize("font", ["", "No Such Font", "Arial, sans-serif", "serif", "monospace"])
+def test_text_in_an_svg_is_drawn_on_a_machine_without_fonts(tmp_path, monkeypatch, font):
+    draw = resvg_py.svg_to_bytes
+    monkeypatch.setattr(
+        resvg_py,
+        "svg_to_bytes",
+        lambda markup, **options: draw(markup, **options | {"skip_system_fonts": True}),
+    )
+    family = f'font-family="{font}"' if font else ""
+    (tmp_path / "a.svg").write_text(svg(f'<text y="9" font-size="10" {family}>H</text>'))
+    ink = np.asarray(open_picture(tmp_path / "a.svg", side=200))[..., 3] > 128
+    assert ink[:, :100].mean() > 0.1
+    assert not ink[:, 100:].any()
 
 
 NESTED = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
