@@ -5,4 +5,5 @@ import tomllib
 from pathlib import Path
 
 for requirement in tomllib.loads(Path("pyproject.toml").read_text())["project"]["dependencies"]:
-    print("==".join(re.match(r"([\w.-]+)>=([\d.]+)", requirement).groups()))
+    if ";" not in requirement:  # The others are upper bounds for some platform.
+        print("==".join(re.match(r"([\w.-]+)>=([\d.]+)", requirement).groups()))

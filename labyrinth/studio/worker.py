@@ -13,6 +13,7 @@ import traceback
 from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -162,6 +163,8 @@ def _work(pipe: Connection, folder: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to hear.
     sys.path[:] = [str(Path(entry).absolute()) for entry in sys.path]
     os.chdir(folder / UPLOADS)
+    # Kernels choose their cache on import, and it must outlast the studio's temporary folder.
+    import_module("labyrinth.base.jit")
     tempfile.tempdir = os.environ["XDG_CACHE_HOME"] = str(folder)  # for libraries' scratch files
     from labyrinth.studio import tasks
 
