@@ -38,9 +38,7 @@ class Ink(str):
 
     def as_dark_as(self, colour: str) -> "Ink":
         """The tint that stands for another colour where this is the only ink."""
-        red, green, blue = bytes.fromhex(colour[1:])
-        light = (0.299 * red + 0.587 * green + 0.114 * blue) / 255
-        return Ink(self.cmyk, self.spot, round(1 - light, 2))
+        return Ink(self.cmyk, self.spot, round(1 - lightness(colour), 2))
 
 
 def colour(value: object) -> str:
@@ -74,6 +72,33 @@ def is_grey(colour: str) -> bool:
 
 def is_rgb(colour: str) -> bool:
     return not (isinstance(colour, Ink) or is_grey(colour))
+
+
+def is_coloured(colour: str) -> bool:
+    """Whether a process press needs more than its black plate for it."""
+    return any(colour.cmyk[:3]) if isinstance(colour, Ink) else not is_grey(colour)
+
+
+def lightness(colour: str) -> float:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return (0.299 * red + 0.587 * green + 0.114 * blue) / 255
+
+
+def mixed(colour: str, other: str, share: float) -> str:
+    """The colour with a share of another. A press ink gives a press ink, and with white a tint."""
+    if not isinstance(colour, Ink):
+        levels = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+        return "#" + bytes(round(one + share * (two - one)) for one, two in levels).hex()
+    if not any(process(other)):
+        return Ink(colour.cmyk, colour.spot, round(colour.tint * (1 - share), 2))
+    plates = zip(process(colour), process(other), strict=True)
+    # The other is printed over it, since taking its own ink away would turn it grey.
+    return Ink(tuple(round(one + share * two * (1 - one), 2) for one, two in plates))
+
+
+def for_press(colour: str) -> Ink:
+    """The colour as the press ink that would print it."""
+    return colour if isinstance(colour, Ink) else Ink(process(colour))
 
 
 def process(colour: str) -> Cmyk:

@@ -6,7 +6,7 @@ from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFString
 
 from labyrinth.base.inks import Ink, is_grey, process
 from labyrinth.formats import reportlab_private
-from labyrinth.model.document import BLACK, Finish
+from labyrinth.model.document import BLACK, PRINTING_CONDITION, Finish
 
 _DATE = "D:20000101000000+00'00'"  # It must have one, and the same job gives the same bytes.
 
@@ -54,7 +54,7 @@ def declare_pdfx(canvas: Any, title: str) -> None:
         "GTS_PDFXConformance": "PDF/X-1a:2001",
     }
     intent = {
-        "OutputConditionIdentifier": "CGATS TR 001",
+        "OutputConditionIdentifier": PRINTING_CONDITION,
         "OutputCondition": "SWOP, coated paper",
         "Info": "U.S. Web Coated (SWOP)",
         "RegistryName": "http://www.color.org",

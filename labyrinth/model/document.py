@@ -11,6 +11,7 @@ from labyrinth.geometry.curves import placed
 from labyrinth.text.fonts import Font
 
 BLACK, WHITE = "#000000", "#ffffff"
+PRINTING_CONDITION = "CGATS TR 001"  # the output intent of every PDF/X file
 
 
 class Box(NamedTuple):

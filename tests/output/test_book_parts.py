@@ -12,9 +12,16 @@ import pypdfium2
 import pytest
 import reportlab
 from PIL import Image
+from pypdf.generic import ArrayObject, DictionaryObject, NameObject, TextStringObject
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 import labyrinth
+from labyrinth.base.units import paper
+from labyrinth.jobs.book import cover
+from labyrinth.jobs.book.printers import IN_COLOUR, ON_CREAM, ON_WHITE, PRINTERS
 from tests import oracles
 from tests.commands import ROOT, saved, snapshot
 from tests.output.test_book import index
@@ -152,7 +159,8 @@ def test_the_manuals_book_for_children_has_large_type_thick_lines_and_no_codes(c
 
 
 @pytest.mark.parametrize(
-    ("flags", "page"), [("--count 2", 0.002252), ("--count 100 --cream", 0.0025)]
+    ("flags", "page"),
+    [("--count 2", 0.002252), ("--count 2 --colour", 0.002347), ("--count 100 --cream", 0.0025)],
 )
 def test_a_cover_has_kdps_measures(cli, flags, page):
     line = (
@@ -160,11 +168,11 @@ def test_a_cover_has_kdps_measures(cli, flags, page):
     )
     spine = page * cli(f"{line} -o b.pdf")["pages"]
     with pdfplumber.open("b.cover.pdf") as pdf:
-        (cover,) = pdf.pages
-        assert (cover.width, cover.height) == pytest.approx((72 * (12.25 + spine), 72 * 9.25))
+        (sheet,) = pdf.pages
+        assert (sheet.width, sheet.height) == pytest.approx((72 * (12.25 + spine), 72 * 9.25))
         letters = [
             (it["upright"], *(it[k] / 72 for k in ("x0", "x1", "top", "bottom")))
-            for it in cover.chars
+            for it in sheet.chars
         ]
     for upright, left, right, top, bottom in letters:
         spans = [(0.375, 5.875), (6.375 + spine, 11.875 + spine)]
@@ -202,9 +210,9 @@ def test_one_press_ink_prints_the_whole_book(cli, program):
     cli("book --count 2 --difficulty child --ink 'cmyk(100,0,0,0)' --pdfx -o b.pdf")
     line = [program("gs"), "-q", "-o", "-", "-sDEVICE=inkcov", "-r40", "b.pdf"]
     rows = subprocess.run(line, capture_output=True, text=True, check=True).stdout.splitlines()
-    cover = np.array([row.split()[:4] for row in rows], float)
-    assert cover[:, 0].all()
-    assert not cover[:, 1:].any()
+    inked = np.array([row.split()[:4] for row in rows], float)
+    assert inked[:, 0].all()
+    assert not inked[:, 1:].any()
 
 
 def test_answers_are_grey_unless_colour_is_asked_for(cli):
@@ -305,12 +313,121 @@ def test_an_expert_answer_is_its_pairs_in_readable_type(cli):
 
 
 @pytest.mark.parametrize(
-    ("flags", "warning"),
-    [("--paper a6", "least trim is 4x6in"), ("--back-pages long.pdf", "limit at this trim is 590")],
+    ("flags", "cause"),
+    [
+        ("--paper a6", "least trim is 4x6in"),
+        ("--count 520", "limit at this trim is 590"),
+        ("--paper 6x9in --count 360 --blank-backs --cream", "limit at this trim is 776"),
+        ("--colour --cream", "white paper only"),
+        ("--ink navy --cream", "white paper only"),
+    ],
 )
-def test_what_kdp_will_refuse_draws_a_warning(cli, flags, warning):
-    own_pdf("long.pdf", (612, 792), *["x"] * 590)
-    assert warning in cli.run(f"book --preset kdp {SMALL} --count 1 {flags} -o b.pdf")[2]
+def test_what_kdp_would_refuse_is_refused_before_the_work(cli, monkeypatch, flags, cause):
+    monkeypatch.delattr("labyrinth.jobs.book.puzzles.make_all")
+    assert cause in cli.refuses(f"book --preset kdp {SMALL} {flags} -o b.pdf")
+
+
+@pytest.mark.parametrize(
+    ("trim", "limits"),
+    [
+        ("6x9in", (828, 776, 828)),
+        ("8.25x8.25in", (800, 750, 800)),
+        ("a4", (780, 730, 590)),
+        ("8.5x11in", (590, 550, 590)),
+    ],
+)
+def test_kdps_most_pages_on_white_on_cream_and_in_colour(trim, limits):
+    kdp = PRINTERS["kdp"]
+    for stock, most in zip((ON_WHITE, ON_CREAM, IN_COLOUR), limits, strict=True):
+        kdp.check_pages(most, paper(trim), stock)
+        with pytest.raises(labyrinth.LabyrinthError, match=f"is {most}"):
+            kdp.check_pages(most + 2, paper(trim), stock)
+
+
+@pytest.mark.parametrize("ground", ["cmyk(100,40,0,20)", "spot(Sea, 100,40,0,20)"])
+def test_a_press_ink_on_a_cover_stays_as_given_with_no_rgb(cli, ground):
+    cli(f"book {SMALL} --count 2 --cover --cover-colour '{ground}' -o b.pdf")
+    (page,) = pypdf.PdfReader("b.cover.pdf").pages
+    assert not demands(page).operators & {"rg", "RG"}
+    assert (
+        b" cs 1 scn" if "spot" in ground else b"1 0.4 0 0.2 k"
+    ) in page.get_contents().get_data()
+
+
+@pytest.mark.parametrize("flags", ["", "--pdfx"])
+def test_a_cmyk_photo_reaches_the_plates_as_given(cli, program, flags):
+    Image.new("CMYK", (60, 80), (153, 102, 102, 255)).save("rich.jpg")
+    line = f"book {SMALL} --count 1 --cover --cover-picture rich.jpg {flags} -o b.pdf"
+    assert "converted" not in " ".join(cli(line)["notes"])
+    assert not demands(pypdf.PdfReader("b.cover.pdf").pages[0]).operators & {"rg", "RG"}
+    arguments = ["-q", "-r10", "-sDEVICE=tiff32nc", "-o", "plates.tif", "b.cover.pdf"]
+    subprocess.run([program("gs"), *arguments], check=True)
+    plates = Image.open("plates.tif")
+    inks = plates.getpixel((0.75 * plates.width, 0.7 * plates.height))
+    assert inks == pytest.approx((153, 102, 102, 255), abs=2)
+
+
+@pytest.mark.parametrize(
+    "flags", [SMALL, "--difficulty child --message HI", f"{SMALL} --size 2x2"]
+)
+def test_the_cover_solves_none_of_the_books_puzzles(cli, monkeypatch, flags):
+    solved, begun = [], cover.cards._begun
+    monkeypatch.setattr(cover.cards, "_begun", lambda *its: solved.append(its[0]) or begun(*its))
+    cli(f"book --count 1 {flags} --answers separate --cover -o b.pdf")
+    (shown,) = solved
+    assert shown.id not in {row["id"] for row in index(Path("b.pdf"))}
+    assert not shown.solve().message
+
+
+def declared_pdfx(name, draw=None, condition="CGATS TR 001"):
+    """An A4 page that claims to be PDF/X-1a, whatever `draw` puts in a form on it."""
+    pdfmetrics.registerFont(TTFont("Vera", "Vera.ttf"))
+    canvas = Canvas(name, (595, 842), initialFontName="Vera")
+    canvas.beginForm("logo")
+    if draw:
+        draw(canvas)
+    canvas.endForm()
+    canvas.doForm("logo")
+    canvas.save()
+    writer = pypdf.PdfWriter(clone_from=name)
+    # reportlab shares one list of fonts, and only the form is to have it.
+    del writer.pages[0]["/Resources"]["/Font"]
+    writer.add_metadata({"/GTS_PDFXVersion": "PDF/X-1:2001"})
+    intent = {NameObject("/OutputConditionIdentifier"): TextStringObject(condition)}
+    writer.root_object[NameObject("/OutputIntents")] = ArrayObject([DictionaryObject(intent)])
+    writer.write(name)
+
+
+def in_helvetica(canvas):
+    canvas.setFont("Helvetica", 9)
+    canvas.drawString(9, 9, "x")
+
+
+def with_a_veil(canvas):
+    canvas.drawImage(ImageReader(Image.new("LA", (2, 2), (0, 128))), 0, 0, mask="auto")
+
+
+@pytest.mark.parametrize(
+    ("made", "fault"),
+    [
+        ({"draw": in_helvetica}, "does not embed the font Helvetica"),
+        ({"draw": with_a_veil}, "uses transparency"),
+        ({"condition": "FOGRA39"}, "output intent FOGRA39"),
+    ],
+)
+def test_what_a_press_would_refuse_in_inserted_pages_is_named(cli, made, fault):
+    declared_pdfx("mine.pdf", **made)
+    line = f"book {SMALL} --count 1 --front-pages mine.pdf -o b.pdf"
+    assert fault in cli.refuses(f"{line} --pdfx")
+    assert fault in " ".join(cli(line)["notes"])
+
+
+def test_inserted_pages_that_are_truly_pdfx_are_bound(cli):
+    line = f"book {SMALL} --count 1 --front-pages mine.pdf --pdfx -o b.pdf"
+    declared_pdfx("mine.pdf", lambda canvas: canvas.setFillColorRGB(1, 0, 0))
+    assert "uses RGB" in cli.refuses(line)
+    declared_pdfx("mine.pdf", lambda canvas: canvas.setFillColorCMYK(1, 0, 0, 0))
+    assert "mine.pdf" not in " ".join(cli(line)["notes"])
 
 
 def test_settings_with_too_few_puzzles_are_refused(cli):

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from labyrinth.base.inks import mixed
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE
 from labyrinth.jobs.book import blocks
-from labyrinth.jobs.book.colours import in_tints, mixed
+from labyrinth.jobs.book.colours import in_tints
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.sections import Look, Slot
 from labyrinth.layout.common import typeset

@@ -3,18 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from labyrinth.base.inks import Ink
+from labyrinth.base.inks import Ink, lightness, mixed
 from labyrinth.model.document import WHITE, Disc, Item, Strokes, Text
-
-
-def lightness(colour: str) -> float:
-    red, green, blue = bytes.fromhex(colour[1:])
-    return (0.299 * red + 0.587 * green + 0.114 * blue) / 255
-
-
-def mixed(colour: str, other: str, share: float) -> str:
-    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
-    return "#" + bytes(round(one + share * (two - one)) for one, two in pairs).hex()
 
 
 def in_tints(items: Iterable[Item], ink: str) -> list[Item]:

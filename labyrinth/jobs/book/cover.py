@@ -3,20 +3,26 @@
 import io
 import math
 import re
+import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import cycle
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
 
-from labyrinth.base import notes
+from labyrinth.base import limits, notes
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.files import read_bytes
+from labyrinth.base.inks import Ink, for_press, is_rgb, lightness, mixed, process, spelled
 from labyrinth.base.pictures import open_picture
 from labyrinth.base.units import INCH, LEAST_TYPE
 from labyrinth.jobs.book import blocks, cards, matter, puzzles
-from labyrinth.jobs.book.colours import lightness, mixed
 from labyrinth.jobs.book.contents import Contents
-from labyrinth.jobs.book.options import genres
+from labyrinth.jobs.book.options import BookOptions, genres
+from labyrinth.jobs.book.plan import stock
 from labyrinth.layout.common import typeset
 from labyrinth.model.design import Design
 from labyrinth.model.document import WHITE, Box, Disc, Fill, Item, Photo, Sheet, Strokes, Text
@@ -25,7 +31,6 @@ from labyrinth.text.fonts import CAP_HEIGHT
 from labyrinth.text.words import joined, right_to_left, say_count
 
 _BLEED, _SAFE = 0.125 * INCH, 0.25 * INCH
-_WHITE_PAGE, _CREAM_PAGE = 0.002252 * INCH, 0.0025 * INCH
 _LETTERED_FROM, _SPINE_MARGIN = 80, 0.0625 * INCH
 _BARCODE = 2 * INCH, 1.2 * INCH
 _DPI = 300
@@ -33,6 +38,11 @@ _PATTERN_TILES = 15  # across the front
 _SHOWN_TILES = 170  # A puzzle of about this size looks like fun, and can be followed by eye.
 _NO_TAILS = re.compile(r"[A-IK-PR-Z0-9 .:!?&'’·–-]*")  # Capitals that fit a thinner spine.
 _YELLOW = "#ffd23f"
+# The options that the front's puzzle takes from the book's. None can hold a word or a picture
+# that a solver is to find.
+_LOOKS = {"size", "paths", "cells", "rings", "mask", "invert_mask", "contour", "icons", "weave"}
+_LOOKS |= {"unicursal", "pattern", "circuits", "rosette"}
+_TRIES = 20  # for a puzzle that is not in the book
 
 
 class Cover:
@@ -43,13 +53,24 @@ class Cover:
         self.plate = mixed(self.ground, "#000000", 0.38 if self.is_dark else 0.72)
         self.size = contents.paper.width, contents.paper.height
         self.unit = min(self.size[0], self.size[1] / 1.25) / 100
-        self.jpeg = self._jpeg()
+        path = contents.options.cover_picture
+        separated = _cmyk_picture(path) if path else None
+        # One press colour makes it a job for a press, which must hold no RGB.
+        self.is_for_press = bool(separated or contents.look.sheet.pdfx) or any(
+            isinstance(colour, Ink) for colour in (self.ground, contents.look.inks.ink)
+        )
+        if self.is_for_press and is_rgb(self.ground) and self.ground != BookOptions.cover_colour:
+            notes.warn(
+                f"--cover-colour {self.ground} is RGB, and is converted to "
+                f"{spelled(process(self.ground))} for the press. Give cmyk(...) to choose the mix."
+            )
+        self.jpeg = self._jpeg(path, separated) if path else None
         page = Box(0, 0, *self.size)
         self._heading(blanks, page)
         self._blurb(blanks, page)
 
     def choice(self, designs: Sequence[Design]) -> list[int]:
-        """The puzzles to show: one for the front, then three unlike ones from all through."""
+        """The puzzle that the front's is modelled on, then three unlike ones for the back."""
         slots = self.contents.slots
 
         def unsuited(index: int) -> float:
@@ -65,23 +86,25 @@ class Cover:
         return chosen
 
     def sheet(self, designs: Sequence[Design], pages: int) -> Sheet:
-        (width, height), options = self.size, self.contents.options
-        thickness = pages * (_CREAM_PAGE if options.cream else _WHITE_PAGE)
+        (width, height), paper = self.size, stock(self.contents)
+        thickness = pages * paper.thickness
         spine = Box(_BLEED + width, _BLEED, thickness, height)
         back, front = Box(_BLEED, _BLEED, width, height), Box(spine.right, _BLEED, width, height)
         back, front = (front, back) if right_to_left() else (back, front)
         whole = Box(0, 0, 2 * (width + _BLEED) + thickness, height + 2 * _BLEED)
-        first, *others = (designs[index] for index in self.choice(designs))
+        model, *others = self.choice(designs)
         items = [
             Fill(whole, self.ground),
             *self._pattern(whole),
-            *self._front(first, designs, front),
-            *self._back(others, designs, back),
+            *self._front(model, designs, front),
+            *self._back([designs[index] for index in others], designs, back),
             *(self._spine(spine) if pages >= _LETTERED_FROM else ()),
         ]
+        if self.is_for_press:
+            items = list(map(_without_rgb, items))
         notes.note(
             f"Cover: {whole.width / INCH:.3f}x{whole.height / INCH:.3f}in, with a spine of "
-            f"{thickness / INCH:.3f}in for {pages} pages."
+            f"{thickness / INCH:.3f}in for {pages} pages {paper.name}."
         )
         return Sheet(whole.width, whole.height, tuple(items), _BLEED)
 
@@ -96,7 +119,7 @@ class Cover:
         for lines in design.draw("line", 0.17).lines:
             yield Strokes(lines.segments, 0.17 * pitch, colour, pitch, -pitch, -pitch)
 
-    def _front(self, design: Design, designs: Sequence[Design], page: Box) -> Iterator[Item]:
+    def _front(self, model: int, designs: Sequence[Design], page: Box) -> Iterator[Item]:
         unit, author = self.unit, self.contents.options.author
         if self.jpeg:
             outer = {"left" if right_to_left() else "right": -_BLEED}
@@ -110,10 +133,20 @@ class Cover:
             heading.append(_centred(author, plate, size, WHITE))
         if not self.jpeg:
             room = rest.inset(2 * unit, 4.5 * unit, 2 * unit, 4.5 * unit)
-            card, box = cards.card(design, room, -3, self.plate, is_begun=True)
+            design = self._own_puzzle(model, designs)
+            card, box = cards.card(design, room, -3, self.plate, is_begun=design not in designs)
             yield from (*card, *self._mascots(designs, box, rest))
             yield from self._badge(design, len(designs), box, rest)
         yield from heading
+
+    def _own_puzzle(self, model: int, designs: Sequence[Design]) -> Design:
+        """A puzzle like one of the book's, which the front can solve and give nothing away."""
+        slot, (cols, rows) = self.contents.slots[model], designs[model].size
+        making = {name: it for name, it in slot.making.items() if name in _LOOKS}
+        with notes.collected():
+            draft = puzzles.draft(replace(slot, making=making, saved=None), cols / rows)
+            tries = (draft.finish(f"cover{number}") for number in range(_TRIES))
+            return next((it for it in tries if it not in designs), designs[model])
 
     def _heading(self, designs: Sequence[Design], page: Box) -> tuple[list[Item], Box]:
         """The title and subtitle on a plate, and the room under it."""
@@ -226,20 +259,19 @@ class Cover:
         x, y = spine.x + spine.width / 2 - middle * size, spine.y + spine.height / 2
         yield Text(words, x, y, size, font, 0.5, WHITE, turned=-1)
 
-    def _jpeg(self) -> bytes | None:
-        """The user's picture, cropped to the front."""
-        if (path := self.contents.options.cover_picture) is None:
-            return None
+    def _jpeg(self, path: Path, separated: Image.Image | None) -> bytes:
+        """The user's picture, cropped to the front. One that is `separated` keeps its inks."""
         inches = (self.size[0] + _BLEED) / INCH, (self.size[1] + 2 * _BLEED) / INCH
-        picture = open_picture(path, side=round(1.5 * _DPI * max(inches)))
+        picture = separated or open_picture(path, side=round(1.5 * _DPI * max(inches)))
         dpi = min(picture.width / inches[0], picture.height / inches[1], _DPI)
         if dpi < 0.95 * _DPI:
             notes.warn(f"{path} gives {dpi:.0f} dpi on the cover, and printers want {_DPI}.")
         size = max(1, round(dpi * inches[0])), max(1, round(dpi * inches[1]))
         picture = ImageOps.fit(picture, size, Image.Resampling.LANCZOS)
-        picture = Image.alpha_composite(Image.new("RGBA", size, WHITE), picture).convert("RGB")
-        if self.contents.look.sheet.pdfx:
-            notes.warn(f"{path} is converted to CMYK for --pdfx, without a colour profile.")
+        if not separated:
+            picture = Image.alpha_composite(Image.new("RGBA", size, WHITE), picture).convert("RGB")
+        if self.is_for_press and not separated:
+            notes.warn(f"{path} is converted to CMYK for the press, without a colour profile.")
             picture = _separated(picture)
         picture.save(packed := io.BytesIO(), "JPEG", quality=92)
         return packed.getvalue()
@@ -248,6 +280,23 @@ class Cover:
 def _centred(text: str, box: Box, size: float, colour: str) -> Text:
     x, y = box.x + box.width / 2, box.y + (box.height + CAP_HEIGHT * size) / 2
     return Text(text, x, y, size, fonts.bold(), 0.5, colour)
+
+
+def _without_rgb(item: Item) -> Item:
+    if isinstance(item, Strokes | Disc | Text | Fill) and is_rgb(item.colour):
+        return replace(item, colour=for_press(item.colour))
+    return item
+
+
+def _cmyk_picture(path: Path) -> Image.Image | None:
+    """The picture with its four plates as they are, or None if it is not in CMYK."""
+    data = io.BytesIO(read_bytes(path, limits.MAX_PICTURE_BYTES))
+    # What is wrong with any other file is for `open_picture` to say.
+    with suppress(OSError, Image.DecompressionBombError), warnings.catch_warnings(action="ignore"):
+        picture = Image.open(data, formats=("JPEG", "TIFF"))
+        if picture.mode == "CMYK" and math.prod(picture.size) <= limits.MAX_PICTURE_PIXELS:
+            return ImageOps.exif_transpose(picture)
+    return None
 
 
 def _separated(picture: Image.Image) -> Image.Image:

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,8 +13,11 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import read_bytes
 from labyrinth.base.units import POINT
 from labyrinth.jobs.book.contents import Contents
+from labyrinth.model.document import PRINTING_CONDITION
 
 _TOLERANCE = 0.6  # mm; programs round A4 differently
+_DRAWN_WITH = ("/Resources", "/Group")  # of a page
+_SETS_RGB = re.compile(rb"[0-9.]\s+(?:rg|RG)\b|/DeviceRGB")
 
 Page = Any  # pypdf's
 
@@ -59,31 +63,76 @@ def _read(contents: Contents, path: Path) -> list[Page]:
                     "Page {} of {} is {:.0f}x{:.0f}mm, and the book's pages are {:.0f}x{:.0f}mm. "
                     "Export it at that size.".format(number, path, *size, *wanted)
                 )
-            if loose := _unembedded(page):
-                notes.warn(f"{path} does not embed the font {loose[0]}, and printers want it to.")
-        if contents.look.sheet.pdfx and not _is_pdfx(reader.metadata or {}):
-            raise LabyrinthError(
-                f"{path} is not PDF/X-1a, and its pages are not converted. "
-                "Export it as that, or leave out --pdfx."
-            )
+        _check_for_press(reader, path, contents.look.sheet.pdfx)
         return list(reader.pages)
 
 
-def _is_pdfx(metadata: Mapping[str, Any]) -> bool:
-    return "/GTS_PDFXVersion" in metadata and metadata["/GTS_PDFXVersion"].startswith("PDF/X-1")
+def _check_for_press(reader: Any, path: Path, pdfx: bool) -> None:
+    """Pages are never converted, so a book cannot claim PDF/X-1a unless they already are that."""
+    parts = list(_parts([page.get(key) for page in reader.pages for key in _DRAWN_WITH]))
+    faults = [f"does not embed the font {name}" for name in sorted(set(_unembedded(parts)))[:3]]
+    faults += ["uses transparency"] * any(_is_transparent(part, pdfx) for part in parts)
+    faults += [f"has the output intent {name}, unlike the book" for name in _intents(reader)]
+    if not pdfx:
+        for fault in faults:
+            notes.warn(f"{path} {fault}, and a printer may refuse it or change its look.")
+        return
+    faults += ["uses RGB colours"] * _uses_rgb(reader, parts)
+    if not str(_entry(reader.metadata or {}, "/GTS_PDFXVersion")).startswith("PDF/X-1"):
+        faults.insert(0, "does not declare that standard")
+    if faults:
+        raise LabyrinthError(
+            f"{path} is not PDF/X-1a as the book is: it {'; it '.join(faults)}. "
+            f"Export it as that, for {PRINTING_CONDITION} (SWOP), or leave out --pdfx."
+        )
 
 
-def _unembedded(page: Page) -> list[str]:
-    fonts = [it.get_object() for it in _entry(_entry(page, "/Resources"), "/Font").values()]
-    faces = (
-        it["/DescendantFonts"][0].get_object() if "/DescendantFonts" in it else it for it in fonts
+def _parts(waiting: list[Any]) -> Iterator[Any]:
+    """Every value inside these, once, at any depth: forms and patterns nest their resources."""
+    seen = set()
+    while waiting:
+        part = waiting.pop()
+        part = part.get_object() if hasattr(part, "get_object") else part
+        if id(part) not in seen:
+            seen.add(id(part))
+            yield part
+            if isinstance(part, dict | list):
+                waiting += part.values() if isinstance(part, dict) else part
+
+
+def _unembedded(parts: list[Any]) -> Iterator[str]:
+    for font in parts:
+        # A composite font is embedded through its descendants, which are among the parts too.
+        is_simple = (
+            isinstance(font, dict) and "/BaseFont" in font and "/DescendantFonts" not in font
+        )
+        if is_simple and not any("/FontFile" in key for key in _entry(font, "/FontDescriptor")):
+            yield str(font["/BaseFont"]).lstrip("/")
+
+
+def _is_transparent(part: Any, pdfx: bool) -> bool:
+    """Many programs declare a transparency group and never use it. Only PDF/X forbids that."""
+    return isinstance(part, dict) and (
+        _entry(part, "/SMask") not in ({}, "/None")
+        or _entry(part, "/BM") not in ({}, "/Normal", "/Compatible")
+        or any(part[opacity] < 1 for opacity in ("/CA", "/ca") if opacity in part)
+        or (pdfx and _entry(part, "/S") == "/Transparency")
     )
-    return [
-        str(face["/BaseFont"]).lstrip("/")
-        for face in faces
-        if "/BaseFont" in face
-        if not any(key.startswith("/FontFile") for key in _entry(face, "/FontDescriptor"))
-    ]
+
+
+def _intents(reader: Any) -> list[str]:
+    """The printing conditions that the file was made for, apart from the book's own."""
+    intents = (it.get_object() for it in _entry(reader.root_object, "/OutputIntents"))
+    names = (str(_entry(it, "/OutputConditionIdentifier") or "Custom") for it in intents)
+    return [name for name in names if name.replace(" ", "") != PRINTING_CONDITION.replace(" ", "")]
+
+
+def _uses_rgb(reader: Any, parts: list[Any]) -> bool:
+    forms = [it for it in parts if isinstance(it, dict) and _entry(it, "/Subtype") == "/Form"]
+    drawings: list[Any] = [*forms, *(page.get_contents() for page in reader.pages)]
+    return any(part in ("/DeviceRGB", "/CalRGB") for part in parts) or any(
+        _SETS_RGB.search(drawing.get_data()) for drawing in drawings if drawing is not None
+    )
 
 
 def _entry(dictionary: Any, key: str) -> Any:

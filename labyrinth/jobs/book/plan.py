@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.inks import is_coloured
 from labyrinth.jobs.book import answers, blocks, inserts, matter
 from labyrinth.jobs.book.contents import Contents
-from labyrinth.jobs.book.printers import FOOTER
+from labyrinth.jobs.book.printers import FOOTER, Stock
 from labyrinth.jobs.book.sections import Slot, level_name
 from labyrinth.layout.common.figure import TooSmall
 from labyrinth.model.design import Design
@@ -49,6 +50,21 @@ def body(contents: Contents, gutter: float, page: int = 1) -> Box:
     return area.inset(bleed, bleed, -bleed, FOOTER - bleed)
 
 
+def is_in_colour(contents: Contents) -> bool:
+    """Whether the book's pages need any ink but black."""
+    looks = {id(slot.look): slot.look for slot in contents.slots}.values()
+    colours = (
+        colour
+        for look in (contents.look, *looks)
+        for colour in (look.inks.ink, look.inks.background, *look.paint.palette)
+    )
+    return contents.options.colour or any(map(is_coloured, filter(None, colours)))
+
+
+def stock(contents: Contents) -> Stock:
+    return contents.printer.stock(contents.options.cream, is_in_colour(contents))
+
+
 def plan(contents: Contents, designs: Sequence[Design], own: OwnPages) -> Plan:
     printer, options = contents.printer, contents.options
     front = _through_the_puzzles(contents, designs, own)
@@ -63,6 +79,7 @@ def plan(contents: Contents, designs: Sequence[Design], own: OwnPages) -> Plan:
         book += _own(own, options.back_pages)
         if is_bound:
             book += [Leaf("notes")] * max(len(book) % 2, printer.least_pages - len(book))
+            printer.check_pages(len(book), contents.paper, stock(contents))
         if not is_bound or printer.gutter(len(book)) <= gutter:
             _check_density(contents, designs, box)
             return Plan(gutter, _numbered(book), _numbered(key))
