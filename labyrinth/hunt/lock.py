@@ -153,6 +153,11 @@ def _from_fields(fields: dict[str, Any]) -> Lock:
         fields.get("marks", False),
         (way_in, way_out),
     )
+    if type(lock.iterations) is int and lock.iterations > limits.MAX_LOCK_ITERATIONS:
+        raise LabyrinthError(
+            "The lock asks for more rounds (iterations) than the limit of "
+            f"{limits.MAX_LOCK_ITERATIONS:,}. Get a fresh copy, or have it locked again with fewer."
+        )
     if not (
         _is_count(lock.iterations, limits.MAX_LOCK_ITERATIONS)
         and (lock.paths is None or _is_count(lock.paths, limits.MAX_PATHS))

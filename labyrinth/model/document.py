@@ -9,6 +9,7 @@ import numpy as np
 from labyrinth.base.arrays import Array
 from labyrinth.geometry.curves import placed
 from labyrinth.text.fonts import Font
+from labyrinth.text.words import one_line
 
 BLACK, WHITE = "#000000", "#ffffff"
 PRINTING_CONDITION = "CGATS TR 001"  # the output intent of every PDF/X file
@@ -73,6 +74,8 @@ class Disc:
 
 @dataclass(frozen=True)
 class Text:
+    """One line. A break in its text becomes a space; `typeset.paragraph` sets several lines."""
+
     text: str
     x: float
     y: float  # of the baseline
@@ -81,6 +84,9 @@ class Text:
     anchor: float = 0.0  # 0 starts at x, 0.5 is centred on it, 1 ends there
     colour: str = BLACK
     turned: int = 0  # 1 reads upwards, and -1 downwards
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", one_line(self.text))
 
     @property
     def width(self) -> float:
@@ -157,6 +163,9 @@ class Document:
     title: str | None  # None leaves out all metadata.
     dpi: float | None = None  # for a format made of pixels
     finish: Finish = Finish()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "title", self.title and one_line(self.title))
 
 
 def leaves(items: Iterable[Item]) -> Iterator[Item]:

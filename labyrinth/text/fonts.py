@@ -39,6 +39,8 @@ class Font:
     own: faces.FontFile | None
     bold: bool
     language: str
+    # Placed labels are remembered by their font, so the user's names for them must be part of it.
+    label_names: tuple[tuple[str, str], ...]
 
     @property
     def data(self) -> bytes:
@@ -56,6 +58,7 @@ class Font:
         return text.isascii() or all(map(self.parsed.face.charToGlyph.get, map(ord, text)))
 
     def can_set(self, text: str) -> bool:
+        text = words.one_line(text)
         return self.is_plain(text) or not faces.lacking(text, self.own, self.bold)
 
     def width(self, text: str, size: float) -> float:
@@ -71,6 +74,7 @@ class Font:
 
 @lru_cache(maxsize=50_000)
 def _unit_width(font: Font, text: str) -> float:
+    text = words.one_line(text)
     if font.is_plain(text):
         return float(font.parsed.stringWidth(text, 1))
     return sum(cluster.advance for cluster in font.shaped(text))
@@ -88,17 +92,17 @@ def using(path: Path | None) -> Iterator[None]:
 
 def regular() -> Font:
     own = _own.get()
-    return _font(own and own[1], False, words.language())
+    return _font(own and own[1], False)
 
 
 def bold() -> Font:
     own = _own.get()
-    return _font(own and own[1], True, words.language())
+    return _font(own and own[1], True)
 
 
 def display(path: Path | None) -> Font:
     """The font of titles and labels."""
-    return bold() if path is None else _font(_file(path), True, words.language())
+    return bold() if path is None else _font(_file(path), True)
 
 
 def _file(path: Path) -> faces.FontFile:
@@ -107,7 +111,11 @@ def _file(path: Path) -> faces.FontFile:
     return faces.font_file(read_bytes(path, limits.MAX_FONT_BYTES), str(path))
 
 
-_font = cache(Font)
+def _font(own: faces.FontFile | None, bold: bool) -> Font:
+    return _shared_font(own, bold, words.language(), words.label_names())
+
+
+_shared_font = cache(Font)
 
 
 @cache

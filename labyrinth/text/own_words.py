@@ -1,5 +1,6 @@
 """The user's own words, checked against the messages that they replace."""
 
+import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
@@ -46,9 +47,14 @@ def language_code(value: object) -> str:
 
 def own_words(value: object) -> dict[str, str]:
     """Parse a table of messages and their replacements, or `Start=Mouse;Finish=Cheese`."""
-    if isinstance(value, str) and all("=" in part for part in value.strip("; ").split(";")):
-        pairs = (part.partition("=") for part in value.strip("; ").split(";"))
-        value = {old: new.strip() for old, _, new in pairs}
+    if isinstance(value, str) and "=" in value:
+        parts = [part for part in value.split(";") if part.strip()]
+        for stray in (part for part in parts if "=" not in part):
+            raise LabyrinthError(
+                f"a semicolon ends each replacement, and {excerpt(stray.strip())} is not OLD=NEW. "
+                "To print a semicolon, put the words in a preset's [words] table."
+            )
+        value = {old: new.strip() for old, _, new in (part.partition("=") for part in parts)}
     if not isinstance(value, Mapping):
         raise LabyrinthError(f"{excerpt(value)} will not do. Write it like Start=Go;Finish=Home.")
     own = {}
@@ -79,7 +85,9 @@ def fields(message: str) -> dict[str, str]:
 
 
 def _messages_like(typed: str) -> list[str]:
-    """A message may be named in English, or as any catalogue prints it."""
+    """A message may be named in English, or as any catalogue prints it. A number is a label."""
+    if re.fullmatch("[0-9]{1,9}", typed.strip()):
+        return [str(int(typed))]
 
     def plain(message: str) -> str:
         return " ".join(message.casefold().split()).rstrip(".")

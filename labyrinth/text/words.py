@@ -27,6 +27,8 @@ LEFT_TO_RIGHT_MARK = "\u200e"
 
 _DECIMAL_COMMA = ("es", "fr", "de", "pt", "it", "ru")
 _CONTINENTAL = str.maketrans(",.", "\xa0,")
+_LINE_BREAK = re.compile(r"\r?\n|\\n")  # Few shells make a real one easy to type.
+_NAMES_LABELS = "from 0 to 1"  # In a message that says this, the digits are labels.
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,10 @@ def phrase(message: str) -> str:
 def template(message: str) -> str:
     """The message as it will be printed, with its fields still open."""
     voice = _voice.get()
-    return message and voice.own.get(message, _catalogue(voice.language).gettext(message))
+    if not message or message in voice.own:
+        return message and voice.own[message]
+    translated = _catalogue(voice.language).gettext(message)
+    return _replace_numbers(translated, voice.own) if _NAMES_LABELS in message else translated
 
 
 def say(message: str, /, **fields: object) -> str:
@@ -89,6 +94,26 @@ def plural_templates(one: str, many: str) -> dict[str, str]:
         category = Locale(language()).plural_form
         counts = {"other": 2} | {category(count): count for count in range(101)}
     return {name: _counted(one, many, count) for name, count in counts.items()}
+
+
+def label_names() -> tuple[tuple[str, str], ...]:
+    """Each numbered label that the user has renamed, and its name."""
+    return tuple((old, new.format()) for old, new in _voice.get().own.items() if old.isdecimal())
+
+
+def relabelled(text: str) -> str:
+    """Text whose numbers are all labels, such as `0-5 1-3`, with the user's names for them."""
+    return _replace_numbers(text, dict(label_names()))
+
+
+def lines(text: str) -> list[str]:
+    """The text, split where the user broke it with a newline or with `\\n`."""
+    return [line.strip() for line in _LINE_BREAK.split(text)]
+
+
+def one_line(text: str) -> str:
+    """For a place that holds a single line, such as a spine."""
+    return " ".join(filter(None, lines(text))) if _LINE_BREAK.search(text) else text
 
 
 def joined(*parts: str, by: str = " · ") -> str:
@@ -135,6 +160,10 @@ def letters(text: str) -> list[str]:
 def initial(label: str) -> str:
     """What stands for a label where there is no room for it."""
     return "".join(letters(label)[:1])
+
+
+def _replace_numbers(text: str, names: Mapping[str, str]) -> str:
+    return re.sub("[0-9]+", lambda found: names.get(found[0], found[0]), text)
 
 
 def _counted(one: str, many: str, count: int) -> str:

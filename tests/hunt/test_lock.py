@@ -107,11 +107,16 @@ def test_changes_under_a_fresh_checksum_still_give_no_prize():
 
 @pytest.mark.parametrize(
     "change",
-    [{"iterations": 0}, {"iterations": 10**12}, {"paths": 10**9}, {"salt": b""}, {"slots": {}}],
+    [{"iterations": 0}, {"paths": 10**9}, {"salt": b""}, {"slots": {}}],
 )
 def test_fields_out_of_bounds_are_refused(change):
     with pytest.raises(LabyrinthError, match="damaged"):
         read_lock(replace(message_lock(), **change).to_json())
+
+
+def test_too_many_rounds_name_the_limit():
+    with pytest.raises(LabyrinthError, match="limit of 10,000,000"):
+        read_lock(replace(message_lock(), iterations=10_000_001).to_json())
 
 
 def test_later_version_asks_for_an_upgrade():

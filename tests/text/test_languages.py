@@ -2,11 +2,14 @@ import re
 from pathlib import Path
 from string import Formatter
 
+import pdfplumber
 import pypdfium2
 import pytest
 from lxml import etree
 
 from labyrinth.hunt.wording import spoken
+from labyrinth.layout.common import typeset
+from labyrinth.model.document import Text
 from labyrinth.text import fonts
 from labyrinth.text.words import say_count, speaking
 from tests import browsing, messages, oracles
@@ -117,6 +120,35 @@ def test_without_its_labels_a_maze_does_not_speak_of_them(cli):
     assert oracles.pdf_text("x.pdf") == "Maze"
 
 
+def test_numbered_labels_can_be_renamed(cli):
+    cli("generate --size 6x6 --paths 1 --words '0=Anna; 1=Ben{{B}}' -o x.pdf")
+    text = oracles.pdf_text("x.pdf")
+    assert "Follow it from Anna to Ben{B}." in text
+    assert (text.count("Anna"), text.count("Ben{B}")) == (2, 2)
+    assert "Anna" in oracles.pdf_text("x.key.pdf")
+    cli("render x.json --words '0=Di;1=Cy' -o y.pdf")
+    assert oracles.pdf_text("y.pdf").count("Cy") == 2
+
+
+def test_a_books_answers_use_the_renamed_labels(cli):
+    cli("book --count 1 --difficulty child --words 0=Anna -o b.pdf")
+    assert "Anna-" in oracles.pdf_text("b.pdf", 3)
+
+
+@pytest.mark.parametrize("command", ["maze --size 3x3", "book --count 1 --difficulty child"])
+def test_a_title_breaks_where_it_is_told_to(cli, command):
+    cli(rf"{command} --title 'Anna\n12 June' -o x.pdf")
+    with pdfplumber.open("x.pdf") as pdf:
+        found = {word["text"]: word for word in reversed(pdf.pages[0].extract_words())}
+        assert pdf.metadata["Title"] == "Anna 12 June"
+    assert found["Anna"]["bottom"] < found["June"]["top"] == found["12"]["top"]
+
+
+def test_a_real_newline_breaks_a_paragraph_and_is_a_space_in_a_single_line():
+    assert typeset.wrap("Anna\r\n12 June", fonts.bold(), 5, 999) == ["Anna", "12 June"]
+    assert Text("Anna\n12 June", 0, 0, 5, fonts.bold()).text == "Anna 12 June"
+
+
 def test_counted_messages_take_the_languages_forms():
     with speaking("ru"):
         forms = [say_count("{count} step.", "{count} steps.", count) for count in (21, 3, 11)]
@@ -172,6 +204,7 @@ def test_a_language_has_many_names_and_the_terminal_stays_english(cli, name):
         ("--words 'Puzzle {id}=No. {number}'", "has {id}"),
         ("--words 'Start={'", "write two"),
         ("--words Start", "Start=Go"),
+        ("--words 'Start=Tom; Jerry'", "a semicolon ends each replacement, and 'Jerry'"),
         ("--words Start=迷", "U+8FF7"),
     ],
 )

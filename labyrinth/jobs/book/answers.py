@@ -14,7 +14,14 @@ from labyrinth.model.design import Design
 from labyrinth.model.document import BLACK, WHITE, Box, Item, Text
 from labyrinth.model.drawing import Drawing, Lines
 from labyrinth.text import fonts
-from labyrinth.text.words import LEFT_TO_RIGHT_MARK, joined, right_to_left, say
+from labyrinth.text.words import (
+    LEFT_TO_RIGHT_MARK,
+    joined,
+    label_names,
+    relabelled,
+    right_to_left,
+    say,
+)
 
 PLACES = (30, 20, 12, 6, 4, 2, 1)
 
@@ -185,14 +192,15 @@ def _words(design: Design) -> str:
     if solution.message:
         return say("Message: {message}", message=solution.message)
     pairs = solution.answer or "" if (design.paths or 0) > 1 and not design.reveal else ""
-    # Each line of pairs runs from the left, as its figures do.
-    return pairs.replace(" ", f" {LEFT_TO_RIGHT_MARK}") if right_to_left() else pairs
+    # Each line of pairs runs from the left, as its digits do.
+    return relabelled(pairs.replace(" ", f" {LEFT_TO_RIGHT_MARK}") if right_to_left() else pairs)
 
 
 def _longest(design: Design) -> str:
     paths = design.paths or 0
     if _is_told_by_pairs(design):
-        return " ".join([f"{2 * paths - 1}-{2 * paths - 1}"] * paths)
+        pairs = [f"{2 * paths - 1}-{2 * paths - 1}"] * paths
+        return " ".join([*pairs, *(name for _, name in label_names())])
     return "0" * (paths > 1)
 
 

@@ -159,7 +159,10 @@ def _display(
 ) -> tuple[list[Item], Box]:
     """A large title and some lines under it, centred, and the box that is left."""
     font, least = fonts.bold(), typeset.points(18, scale)
-    size = typeset.shrunk_to_fit(title, font, typeset.points(points, scale), 1.8 * box.width, least)
+    widest = typeset.widest_line(title, font)
+    size = typeset.shrunk_to_fit(
+        widest, font, typeset.points(points, scale), 1.8 * box.width, least
+    )
     size = min(size, max(least, 0.999 * box.width / (typeset.widest_word(title, font) or 1)))
     items, rest = list[Item](), box.inset(top=0.12 * box.height)
     for line in even_lines(title, size, box.width):

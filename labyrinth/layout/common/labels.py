@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -84,6 +85,9 @@ class Obstacles:
 
 def place(frame: Frame, style: Lettering, allows: Allows = lambda _: True) -> list[Label] | None:
     """A label for each end, or None if they do not fit in this style."""
+    if names := dict(style.font.label_names):
+        ends = (replace(end, label=names.get(end.label, end.label)) for end in frame.ends)
+        frame = replace(frame, ends=tuple(ends))
     for icon in _icon_sizes(style.icon):
         if (labels := _place(frame, style._replace(icon=icon), allows)) is not None:
             return labels

@@ -41,6 +41,11 @@ def points(size: float, scale: float = 1) -> float:
 
 
 def wrap(text: str, font: Font, size: float, width: float) -> list[str]:
+    """The text in lines of at most this width. The user's own breaks are kept."""
+    return [line for part in words.lines(text) for line in _wrapped(part, font, size, width)]
+
+
+def _wrapped(text: str, font: Font, size: float, width: float) -> list[str]:
     lines, line = [], ""
     for word in _BREAK.split(re.sub(r"[^\S\xa0]+", " ", text).strip()):
         if line and font.width(line + word, size) > width:
@@ -61,7 +66,12 @@ def wrap(text: str, font: Font, size: float, width: float) -> list[str]:
 
 def widest_word(text: str, font: Font) -> float:
     """At size 1, the widest piece that `wrap` can break only by cutting a word."""
-    return max(font.width(word.strip(), 1) for word in _BREAK.split(text))
+    return max(font.width(word.strip(), 1) for word in _BREAK.split(words.one_line(text)))
+
+
+def widest_line(text: str, font: Font) -> str:
+    """Of the lines into which the user broke the text."""
+    return max(words.lines(text), key=lambda line: font.width(line, 1))
 
 
 def in_reading_order(items: Iterable[Drawn], box: Box) -> list[Item]:
@@ -124,7 +134,9 @@ def heading(
     small = points(9, scale)
     taken = fonts.regular().width(aside, small) + 2 * small
     room = box.inset(left=taken) if words.right_to_left() else box.inset(right=taken)
-    size = shrunk_to_fit(title, font, points(21, scale), room.width, points(12, scale))
+    size = shrunk_to_fit(
+        widest_line(title, font), font, points(21, scale), room.width, points(12, scale)
+    )
     items, rest = paragraph(title, room, size, font, colour=ink)
     if not items:
         size, rest = small, box.inset(top=LEADING * small if aside else 0)
@@ -162,7 +174,7 @@ def blanks(
             if caption:
                 items.append(
                     Text(
-                        caption,
+                        words.relabelled(caption),
                         x + blank / 2,
                         y + 0.7 + CAP_HEIGHT * LEAST_TYPE,
                         LEAST_TYPE,
