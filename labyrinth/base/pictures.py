@@ -36,6 +36,11 @@ def open_picture(path: PathLike, page: int = 1, side: int = 2400) -> Image.Image
     return _decode(data, name, page)
 
 
+def on_white(picture: Image.Image) -> Image.Image:
+    """An RGBA picture as it looks on white paper."""
+    return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
+
+
 def _decode(data: bytes, name: str, page: int = 1) -> Image.Image:
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -77,7 +77,7 @@ def joined(inside: Array) -> Joined:
     if len(kept) > limits.MAX_FIGURE_PIECES:
         raise LabyrinthError(
             f"The mask falls into {len(kept):,} pieces, past the limit of "
-            f"{limits.MAX_FIGURE_PIECES}. Use a plainer picture, in solid black on white."
+            f"{limits.MAX_FIGURE_PIECES}. Use a plainer picture, with solid shapes."
         )
     whole = np.isin(numbers, kept)
     if len(kept) > 1:

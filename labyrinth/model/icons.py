@@ -76,11 +76,11 @@ def _traced(source: object) -> Icon:
     from labyrinth.geometry import regions
     from labyrinth.model.silhouette import read_figure
 
-    figure = read_figure(source)
+    figure = read_figure(source, is_mask=False)
     rings = _rings(regions.traced(figure.smooth(), (0, 0, *figure.fitted((_STEPS, _STEPS)))))
     if not rings or sum(map(len, rings)) > 2 * _MOST_POINTS:
         raise LabyrinthError(
-            f"The figure {figure.name} is too fine for an icon. Use solid shapes, black on white."
+            f"The figure {figure.name} is too fine for an icon. Use bold, solid shapes."
         )
     stem = re.sub("[ _]", "-", source.stem) if isinstance(source, Path) else ""
     return Icon(stem if re.fullmatch(r"[^\W\d]{2,20}(-[^\W\d]{2,20})?", stem) else "", rings)

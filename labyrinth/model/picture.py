@@ -32,13 +32,13 @@ class Picture:
     @cached_property
     def figure(self) -> Silhouette:
         try:
-            figure = read_figure(self.source)
+            figure = read_figure(self.source, is_mask=False)
         except LabyrinthError as error:
             raise LabyrinthError(f"{flag_name(self.option)}: {error}") from None
         if np.mean(np.asarray(figure.dark) > 0) > _MOST_FILLED:
             raise LabyrinthError(
-                f"The figure {figure.name} is blank: nearly all of it is dark. "
-                "Draw the shape in black on white, with some white round it."
+                f"The figure {figure.name} is blank: it fills nearly all of its picture. "
+                "Give a shape with some plain background round it."
             )
         return figure
 
@@ -92,7 +92,7 @@ class Picture:
         lost, room = next(one for one in tried if one[0] <= least_lost + _MOST_LOST / 2)
         if lost > _MOST_LOST:
             fault = f"{lost:.0%} of the figure {self.figure.name} lies off the puzzle's shape"
-            remedy = "A figure is centred, so give a picture with white where there is no room."
+            remedy = "A figure is centred, so give a picture that is blank where there is no room."
             if lost > 0.5:
                 raise LabyrinthError(f"{fault}. {remedy}")
             notes.warn(f"{fault}, and is left out. {remedy}")

@@ -1,4 +1,4 @@
-"""A FIGURE: a picture, a built-in silhouette, some words or an array, as a dark shape."""
+"""A FIGURE: a picture, a built-in silhouette, some words or an array, as one flat shape."""
 
 import io
 import os
@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
 from labyrinth.base.options import Size, text
-from labyrinth.base.pictures import open_picture
+from labyrinth.base.pictures import on_white, open_picture
 from labyrinth.model.options import WORDS
 from labyrinth.text import fonts
 
@@ -83,18 +83,27 @@ class Silhouette:
         return left, top, left + cols, top + rows
 
 
-def read_figure(source: object, invert: bool = False) -> Silhouette:
-    """`source` is what the option parser `figure` gives."""
+def read_figure(source: object, invert: bool = False, is_mask: bool = True) -> Silhouette:
+    """`source` is what the option parser `figure` gives. `invert` takes the background instead.
+
+    In a mask, white on plain black marks holes. Anywhere else it is the figure.
+    """
     name = str(source) if isinstance(source, str | Path) else "the array or image"
     picture = picture_of(source)
-    grey = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("L")
-    dark = grey.point(lambda level: 255 * ((level < 128) != invert))
-    if dark.getbbox() is None:
+    if is_built_in(source) or _is_truth_table(source):  # These are drawn here, in black.
+        inside = np.asarray(on_white(picture).convert("L")) < 128
+    else:
+        from labyrinth.model.background import foreground
+
+        inside = foreground(picture, black_is_inside=is_mask)
+    if invert:
+        inside = ~inside
+    if not inside.any():
+        cause = "it has no background" if invert else "nothing in it differs from its background"
         raise LabyrinthError(
-            f"The figure {name} is empty: nothing in it is {'light' if invert else 'dark'}. "
-            "Draw the shape in black on white."
+            f"The figure {name} is empty: {cause}. Give a shape on a plain or transparent ground."
         )
-    return Silhouette(name, dark, not is_built_in(source))
+    return Silhouette(name, Image.fromarray(inside).convert("L"), not is_built_in(source))
 
 
 def is_built_in(source: object) -> bool:
@@ -166,13 +175,20 @@ def _icon(character: str) -> Image.Image:
     return ImageOps.invert(sheet.crop(sheet.getbbox())).convert("RGBA")
 
 
+def _is_truth_table(source: object) -> bool:
+    """Whether it is an array of true and false, or of 0 to 1, whose high values are inside."""
+    if isinstance(source, str | Path | Image.Image):
+        return False
+    array = np.asarray(source, float)
+    return bool(array.ndim == 2 and array.max() <= 1)
+
+
 def _from_pixels(source: object) -> Image.Image:
-    """In an array of true and false, or of 0 to 1, the high values are inside."""
     try:
         if not isinstance(source, Image.Image):
             array = np.asarray(source, float)
-            is_truth = array.ndim == 2 and array.max() <= 1
-            source = Image.fromarray(array < 0.5 if is_truth else array.astype(np.uint8))
+            pixels = array < 0.5 if _is_truth_table(array) else array.astype(np.uint8)
+            source = Image.fromarray(pixels)
         if not min(source.size):
             raise ValueError
         return source.convert("RGBA")

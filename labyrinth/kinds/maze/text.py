@@ -9,7 +9,7 @@ from labyrinth.kinds.maze.grid import STEPS, Grid
 
 
 def block_text(grid: Grid, route: Array | None = None) -> str:
-    """The ends are gaps if both lie on the rectangle's edge, and otherwise S and E."""
+    """The maze with `█` for wall and `.` for the route. Its ends are gaps, or else S and E."""
     walls, start, goals = grid.blocks()
     squares = np.full((len(walls), walls.shape[1] + 1), ord("\n"), np.uint8)
     squares[:, :-1] = np.where(walls, np.uint8(ord("#")), np.uint8(ord(" ")))
@@ -27,10 +27,14 @@ def block_text(grid: Grid, route: Array | None = None) -> str:
 
 
 def _gaps(grid: Grid) -> list[Cell]:
+    """The squares to open in the outer wall; none unless gaps alone can show the ends.
+
+    That takes both ends on the rectangle's edge, with the start first in reading order.
+    """
     gaps = []
     for (row, col), side in gates(grid):
         down, across = STEPS.get(side, (0, 0))
         if grid.unit == "square" or (0 <= row + down < grid.rows and 0 <= col + across < grid.cols):
             return []
         gaps.append((2 * row + 1 + down, 2 * col + 1 + across))
-    return gaps
+    return gaps if gaps[0] < gaps[-1] else []
