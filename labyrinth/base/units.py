@@ -16,13 +16,14 @@ _METRIC = {
     r"mm|millimet(?:re|er)s?": 1.0,
     r"cm|centimet(?:re|er)s?": 10.0,
     r"m|met(?:re|er)s?": 1000.0,
-    r"km": 1e6,
+    r"km|kilomet(?:re|er)s?": 1e6,
     r"pt|points?": POINT,
 }
 _IMPERIAL = {
     r"in|inch(?:es)?|\"|''|″|”": INCH,
     r"ft|foot|feet|'|′|’": FOOT,
     r"yds?|yards?": 3 * FOOT,
+    r"mi|miles?": 5280 * FOOT,
 }
 _AMOUNT = r"(?:[0-9]{1,9}\s+)?[0-9]{1,4}/[1-9][0-9]{0,3}|[0-9]{0,12}[.,][0-9]{1,20}|[0-9]{1,12}"
 _TERM = rf"({_AMOUNT})\s*([^\s0-9.,/-]*)\.?"
@@ -115,6 +116,15 @@ def roughly(millimetres: float, imperial: bool = False) -> str:
     """A total, to the nearest metre or foot unless it is short."""
     unit = FOOT if imperial else 1000
     return describe(round(millimetres / unit, 0 if millimetres > 20 * unit else 1) * unit, imperial)
+
+
+def describe_area(square_metres: float, imperial: bool = False) -> str:
+    """An area of ground, in hectares or acres if it is large."""
+    small, large, per_large = ("sq ft", "acres", 43_560) if imperial else ("sq m", "ha", 10_000)
+    amount = square_metres / (FOOT / 1000) ** 2 if imperial else square_metres
+    if amount >= per_large / 2:
+        return f"{amount / per_large:,.2f} {large}"
+    return f"{amount:,.{0 if amount >= 10 else 1}f} {small}"
 
 
 class Paper(NamedTuple):

@@ -12,12 +12,13 @@ from scipy import ndimage
 
 import labyrinth
 from tests.benchmarks.timing import command, median_seconds
-from tests.sites.earth import Local
+from tests.sites.earth import Local, noisy_circle
 
 
 def measure():
     with tempfile.TemporaryDirectory() as folder:
         yield from _field(Path(folder, "site.geojson"))
+        yield from _noisy_boundary(Path(folder, "walk.geojson"))
         yield from _tone(Path(folder, "photo.png"))
 
 
@@ -36,6 +37,16 @@ def _field(path):
         2,
     )
     yield "A 10 ha boundary (MB)", peak, 500, 1
+
+
+def _noisy_boundary(path):
+    def run(count):
+        walk = Local().write(shapely.LineString(noisy_circle(count)), path)
+        return command(f"maze --preset corn --boundary {walk}", 3)
+
+    few, (many, peak, _) = run(1_000)[0], run(100_000)
+    yield "A boundary of 100,000 noisy points (s), against 1,000", many, few, 10
+    yield "A boundary of 100,000 noisy points (MB)", peak, 600, 1
 
 
 def _tone(path):

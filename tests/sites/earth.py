@@ -4,7 +4,9 @@ import json
 import zipfile
 from pathlib import Path
 
+import ezdxf
 import numpy as np
+import pyogrio.raw
 import shapefile
 import shapely
 from pyproj import CRS, Transformer
@@ -111,3 +113,96 @@ def in_every_format(polygon):
         for path in Path().glob("f.*"):
             archive.write(path, f"export/{path.name.upper()}")
     return "a.geojson", "b.KML", "c.gpx", "d.kmz", "e.shp", "f.shp", "g.zip"
+
+
+def kml(*shapes, **folders):
+    """Each shape is a geometry in degrees, or its name and that."""
+
+    def points(line):
+        return f"<coordinates>{' '.join(f'{x},{y}' for x, y in line.coords)}</coordinates>"
+
+    def placemark(shape):
+        name, shape = shape if isinstance(shape, tuple) else ("", shape)
+        if shape.geom_type != "Polygon":
+            inner = points(shape)
+        else:
+            rings = [("outer", shape.exterior), *(("inner", it) for it in shape.interiors)]
+            inner = "".join(
+                f"<{side}BoundaryIs><LinearRing>{points(ring)}</LinearRing></{side}BoundaryIs>"
+                for side, ring in rings
+            )
+        tag = shape.geom_type
+        return f"<Placemark><name>{name}</name><{tag}>{inner}</{tag}></Placemark>"
+
+    body = "".join(map(placemark, shapes)) + "".join(
+        f"<Folder><name>{name}</name>{''.join(map(placemark, held))}</Folder>"
+        for name, held in folders.items()
+    )
+    return f'<kml xmlns="http://www.opengis.net/kml/2.2"><Document>{body}</Document></kml>'
+
+
+FORMS = ("polygon", "line", "track", "edges")
+FORMATS = ("geojson", "kml", "kmz", "gpx", "shp", "gpkg", "json", "dxf", "csv")
+
+
+def drawn_as(form, ring, random):
+    """A ring in metres, in one of the ways that people record it."""
+    corners = np.array(ring.coords)
+    if form == "edges":
+        edges = [corners[n : n + 2][:: random.choice([1, -1])] for n in range(len(corners) - 1)]
+        return [shapely.LineString(edges[n]) for n in random.permutation(len(edges))]
+    if form == "track":  # It goes on past its start.
+        steps = np.array(ring.segmentize(2).coords)[:-1]
+        return [shapely.LineString(np.vstack([steps, steps[: len(steps) // 8]]))]
+    return [shapely.Polygon(ring) if form == "polygon" else shapely.LineString(corners)]
+
+
+def write_map(shapes, suffix):
+    """Shapes of one type in degrees. Formats that are usually projected are written in UTM."""
+    path, (east, north) = Path(f"map.{suffix}"), shapes[0].centroid.coords[0]
+    utm = CRS((32601 if north > 0 else 32701) + int((east + 180) // 6))
+    project = Transformer.from_crs("EPSG:4326", utm, always_xy=True).transform
+    projected = shapely.transform(shapes, lambda at: np.column_stack(project(*at.T)))
+    if suffix == "geojson":
+        path.write_text(shapely.to_geojson(shapely.GeometryCollection(shapes)))
+    elif suffix == "kml":
+        path.write_text(kml(*shapes))
+    elif suffix == "kmz":
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr("doc.kml", kml(*shapes))
+    elif suffix == "gpx":
+        tracks = (
+            "".join(f'<trkpt lat="{y}" lon="{x}"/>' for x, y in shapely.get_coordinates(it))
+            for it in shapes
+        )
+        body = "".join(f"<trk><trkseg>{it}</trkseg></trk>" for it in tracks)
+        path.write_text(
+            f'<gpx version="1.1" xmlns="http://www.topografix.com/GPX/1/1">{body}</gpx>'
+        )
+    elif suffix == "csv":
+        path.write_text("id;WKT\n" + "".join(f"{n};{it.wkt}\n" for n, it in enumerate(shapes)))
+    elif suffix == "json":
+        kind, key = ("Polygon", "rings") if shapes[0].area else ("Polyline", "paths")
+        features = [
+            {"attributes": {}, "geometry": {key: [shapely.get_coordinates(it).tolist()]}}
+            for it in projected
+        ]
+        about = {"geometryType": f"esriGeometry{kind}", "spatialReference": {"wkid": utm.to_epsg()}}
+        path.write_text(json.dumps(about | {"fields": [], "features": features}))
+    elif suffix == "dxf":
+        drawing = ezdxf.new()
+        for shape in projected:
+            drawing.modelspace().add_lwpolyline(shapely.get_coordinates(shape).tolist())
+        drawing.saveas(path)
+        path.with_suffix(".prj").write_text(utm.to_wkt("WKT1_ESRI"))
+    else:
+        about = {"geometry_type": shapes[0].geom_type, "crs": utm.to_string()}
+        pyogrio.raw.write(str(path), shapely.to_wkb(projected), [], [], **about)
+    return path.name
+
+
+def noisy_circle(count, radius=60):
+    """As a logger records it: each point is out by about 0.3 m."""
+    angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
+    exact = radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    return exact + np.random.default_rng(count).normal(0, 0.3, exact.shape)

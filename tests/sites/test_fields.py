@@ -29,15 +29,18 @@ def farm(cli):
     return f"--boundary {HERE.write(FARM)} --seed 1"
 
 
-@pytest.mark.parametrize("seed", range(50))
-def test_nothing_is_cut_outside_a_random_field(cli, seed):
+@pytest.mark.parametrize("seed", range(len(earth.FORMS) * len(earth.FORMATS)))
+def test_nothing_is_cut_outside_a_random_field_in_any_format_or_form(cli, seed):
     random = np.random.default_rng(seed)
     here = Local(random.uniform(-65, 65), random.uniform(-179, 179))
     field, clearance = random_field(random, 4_000), random.choice([0.5, 1.5, 3])
     command = ("generate", "maze", "generate --style line --path-width 1m --wall-width 1m")[
         seed % 3
     ]
-    cli(f"{command} --boundary {here.write(field)} --clearance {clearance}m --seed 1 -o x.geojson")
+    form, suffix = earth.FORMS[seed % 4], earth.FORMATS[seed // 4]
+    shapes = [it for ring in shapely.get_rings(field) for it in earth.drawn_as(form, ring, random)]
+    name = earth.write_map(here.degrees(shapes[:: random.choice([1, -1])]), suffix)
+    cli(f"{command} --boundary {name} --clearance {clearance}m --seed 1 -o x.geojson")
     cut, entrances = here.whole("x.geojson", "corridor"), here.whole("x.geojson", "entrance")
     assert cut.difference(field).area < 0.1
     assert here.whole("x.geojson", "boundary").symmetric_difference(field).area < 0.1
@@ -258,8 +261,8 @@ ENTITY = '<!DOCTYPE kml [<!ENTITY x SYSTEM "site.kml">]><kml>&x;</kml>'
     ("boundary", "cause"),
     [
         (lambda: geojson(shapely.Polygon([(0, 0), (90, 90), (90, 0), (0, 90)])), "crosses itself"),
-        (lambda: geojson(*shapely.points(FARM.exterior.coords)), "only points"),
-        (lambda: geojson(FARM, shapely.box(200, 0, 260, 60)), "2 separate fields"),
+        (lambda: geojson(*shapely.points([(0, 0), (50, 5)])), "encloses nothing"),
+        (lambda: geojson(FARM, shapely.box(200, 0, 260, 60)), "2 fields"),
         (lambda: geojson(shapely.LineString([(0, 0), (50, 5), (99, 0)])), "does not return"),
         (lambda: geojson(shapely.box(0, 0, 4, 3)), "too short"),
         (without_its_projection, ".prj"),

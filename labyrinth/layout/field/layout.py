@@ -37,7 +37,8 @@ class Field(Layout):
         self.field, self.imperial = self.site.field, self.site.imperial
         self.is_shaped = self.site.is_shaped
         self.has_fixed_grid = any(self.site.asked)
-        self.recorded = {"boundary": self.field.boundary} if self.field.boundary else {}
+        self.recorded = {"units": "imperial" if self.imperial else "metric"}
+        self.recorded |= {"boundary": self.site.boundary} if self.site.boundary else {}
 
     def grid(self, grain: Grain, aspect: float | None) -> Size:
         return self.site.grid(grain, aspect)
@@ -66,6 +67,8 @@ class Field(Layout):
             reasons["bearing"] = "in this file without --origin"
         if np.array_equal(curved.segments, straight.segments):
             reasons["style"] = "where the paths have only one form"
+        if not self.field.boundary:
+            reasons["parcel"] = "without --boundary"
         return reasons
 
     def settled(self, design: Design) -> dict[str, str]:

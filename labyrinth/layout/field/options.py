@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
@@ -12,6 +13,7 @@ from labyrinth.base.options import (
     number,
     option,
     several,
+    text,
     whole_number,
 )
 from labyrinth.base.units import Length, length, length_or_zero
@@ -51,12 +53,17 @@ def _gate(value: object) -> tuple[float, float]:
     return position(value)
 
 
-def _boundary(value: object) -> str:
-    if isinstance(value, str) and value.startswith("POLYGON"):  # as a design records it
-        return value
-    from labyrinth.layout.field.boundary_files import read_boundary
+def _boundary(value: object) -> str | Path:
+    """A map file, or the WKT polygon that a design keeps in its place."""
+    is_stored = isinstance(value, str) and re.match(r"POLYGON ?\(", value)
+    return str(value) if is_stored else file_path(value)
 
-    return read_boundary(file_path(value))
+
+def _parcels(value: object) -> tuple[str, ...]:
+    names = value if isinstance(value, list | tuple) else [value]
+    if len(names) > limits.MAX_PARCELS:
+        raise LabyrinthError(f"it is given {len(names):,} times. Keep to {limits.MAX_PARCELS}.")
+    return tuple(map(text, names))
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,7 @@ class FieldOptions:
         None,
         choice("metric", "imperial"),
         "metric|imperial",
-        "Default: those that the field is measured in.",
+        "Default: those of the lengths that you give.",
     )
     crossings: str = option(
         "straight-on",
@@ -85,11 +92,17 @@ class FieldOptions:
     bearing: float | None = option(
         None, number(-360, 360), "DEGREES", "Of the plan's up direction, from true north."
     )
-    boundary: str | None = option(
+    boundary: str | Path | None = option(
         None,
         _boundary,
         "FILE",
-        "The field's outline and obstacles: GeoJSON, KML, GPX or shapefile.",
+        "The field's outline and obstacles: GeoJSON, KML, GPX, shapefile, GeoPackage, DXF or CSV.",
+    )
+    parcel: tuple[str, ...] = option(
+        (),
+        _parcels,
+        "NAME" + REPEATED,
+        "Which of the boundary file's fields to use. Those without a name are numbered from 1.",
     )
     gate: tuple[tuple[float, float], ...] = option(
         (),

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property, partial
+from pathlib import Path
 
 import shapely
 
@@ -14,6 +15,7 @@ from labyrinth.layout.common import ground
 from labyrinth.layout.common.extent import ClearanceOptions
 from labyrinth.layout.common.ground import Placement
 from labyrinth.layout.common.options import ExtentOptions
+from labyrinth.layout.field.boundary import read_boundary
 from labyrinth.layout.field.land import Land, surveyed
 from labyrinth.layout.field.options import FieldOptions
 from labyrinth.model.kind import Grain, Plot
@@ -27,16 +29,31 @@ class Site:
             choices.of(ExtentOptions),
             choices.of(FieldOptions),
         )
-        measure = extent.width or extent.height or field.path_width
+        clearance = choices.of(ClearanceOptions).clearance
+        lengths = {
+            "width": extent.width,
+            "height": extent.height,
+            "path_width": field.path_width,
+            "wall_width": field.wall_width,
+            "exit_within": field.exit_within,
+            "clearance": clearance,
+            "pitch": extent.pitch,
+        }
+        typed = [length for name, length in lengths.items() if name in choices.flags]
+        measure = next(filter(None, (*typed, *lengths.values())))
         self.imperial = field.units == "imperial" if field.units else measure.imperial
         self.tape_step = INCH if self.imperial else 10.0
         self.say = partial(describe, imperial=self.imperial)
         self._mask = choices.values.get("ground")
         # From the centre of a path to the boundary or an obstacle.
-        clearance = choices.of(ClearanceOptions).clearance
         self.clear = field.path_width / 2 + (field.wall_width if clearance is None else clearance)
         for name in sorted(choices.flags & {"width", "height", "origin"}) if field.boundary else ():
             raise LabyrinthError(f"{flag_name(name)} follows from --boundary. Leave it out.")
+        self.boundary = (  # as WKT in degrees, which is what the design keeps
+            read_boundary(field.boundary, field.parcel, self.imperial)
+            if isinstance(field.boundary, Path)
+            else field.boundary
+        )
 
     @property
     def is_shaped(self) -> bool:
@@ -44,7 +61,7 @@ class Site:
 
     @cached_property
     def _surveyed(self) -> Land | None:
-        return surveyed(self.field.boundary, self.field.bearing) if self.field.boundary else None
+        return surveyed(self.boundary, self.field.bearing) if self.boundary else None
 
     @property
     def asked(self) -> tuple[float | None, float | None]:
@@ -53,6 +70,8 @@ class Site:
     def grid(self, grain: Grain, aspect: float | None) -> Size:
         pitch = self.extent.pitch or self._least_pitch(grain.spacing)
         cols, rows = (side and self._tiles_in(side, pitch, grain.overhang) for side in self.asked)
+        if cols and rows and cols * rows > limits.MAX_TILES:
+            raise self._too_many(int(cols * rows))
         aspect = aspect or _USUAL_GRID[0] / _USUAL_GRID[1]
         if cols:
             return int(cols), int(rows or max(1, round(cols / aspect)))
@@ -69,10 +88,7 @@ class Site:
     def place(self, grain: Grain, size: Size) -> tuple[Land, Placement]:
         (cols, rows), say, border = size, self.say, 2 * self.clear
         if cols * rows > limits.MAX_OUTLINED_TILES:
-            raise LabyrinthError(
-                f"A field of {cols * rows:,} tiles is past the limit of "
-                f"{limits.MAX_OUTLINED_TILES:,}. Use a smaller field or wider paths."
-            )
+            raise self._too_many(cols * rows)
         least = self._least_pitch(grain.spacing)
         pitch = self.extent.pitch or least
         if grain.spacing * pitch < self.field.path_width + self.field.wall_width - 1e-6:
@@ -103,6 +119,13 @@ class Site:
         holes = ground.recorded(self._mask).interiors if self._mask else ()
         anchor = self.field.origin and Anchor(*self.field.origin, self.field.bearing or 0.0)
         return Land(shapely.Polygon(shapely.box(0, 0, width, height).exterior, holes), anchor)
+
+    def _too_many(self, tiles: int) -> LabyrinthError:
+        size = " by ".join(f"{side / 1e6:.3g} km" for side in self.asked if side)
+        return LabyrinthError(
+            f"A field of {size and f'{size} and '}{tiles:,} tiles is past the limit of "
+            f"{limits.MAX_OUTLINED_TILES:,} tiles. Use a smaller field or wider paths."
+        )
 
     def _least_pitch(self, spacing: float) -> float:
         """Rounded up to what a tape shows."""
