@@ -1,12 +1,9 @@
 import gc
-import sys
 
 
 def main() -> None:
     # No command leaves much cyclic garbage, and collecting slows imports by a fifth.
     gc.set_threshold(200_000, 50, 100)
-    # Other libraries import HarfBuzz if they can. `text.faces` brings it back when it is needed.
-    sys.modules.setdefault("uharfbuzz", None)  # type: ignore[arg-type]
     try:
         from labyrinth.cli import main as command
 

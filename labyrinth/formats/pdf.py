@@ -1,25 +1,29 @@
-"""PDF, through reportlab."""
+"""PDF. reportlab holds the objects and embeds the fonts, and the pages' content is written here.
+
+Through reportlab's canvas, a mural's path data would be held as text three times over and
+compressed at a level that takes longer than all else, and a label would take five times as long.
+"""
 
 import io
+import zlib
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import chain
 from typing import Any, BinaryIO
 
 import numpy as np
-from reportlab.lib.utils import ImageReader
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfgen.canvas import Canvas
+from reportlab.pdfbase import pdfdoc
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream, PDFString
 
 from labyrinth.base import progress
 from labyrinth.base.arrays import Array
+from labyrinth.base.inks import Ink, is_grey, process
 from labyrinth.base.units import POINT
-from labyrinth.formats import reportlab_private
 from labyrinth.formats.numerals import assemble, batches, decimal, word
-from labyrinth.formats.pdf_fonts import ShapedFonts
-from labyrinth.formats.pdf_press import Colours, declare_pdfx
+from labyrinth.formats.pdf_fonts import EmbeddedFonts
 from labyrinth.geometry.curves import arc_centres
 from labyrinth.model.document import (
+    BLACK,
+    PRINTING_CONDITION,
     Disc,
     Document,
     Fill,
@@ -30,72 +34,205 @@ from labyrinth.model.document import (
     Sheet,
     Strokes,
     Text,
-    leaves,
 )
-from labyrinth.text import fonts
 
 _BEZIER_HANDLE = 0.5523  # of the radius, for a quarter circle
 _UNIT_CIRCLE = "1 0 m 1 h h 1 0 1 c -h 1 -1 h -1 0 c -1 -h -h -1 0 -1 c h -1 1 -h 1 0 c".replace(
     "h", str(_BEZIER_HANDLE)
 )
 _BATCH = 4_000
-_PLACEHOLDER = "%strokes"
+_DATE = "D:20000101000000+00'00'"  # PDF/X must have one, and the same job gives the same bytes.
+_PDFX_METADATA = {
+    "CreationDate": _DATE,
+    "ModDate": _DATE,
+    "GTS_PDFXVersion": "PDF/X-1:2001",
+    "GTS_PDFXConformance": "PDF/X-1a:2001",
+}
+# It names a registered printing condition, so it needs no profile.
+_OUTPUT_INTENT = {
+    "OutputConditionIdentifier": PRINTING_CONDITION,
+    "OutputCondition": "SWOP, coated paper",
+    "Info": "U.S. Web Coated (SWOP)",
+    "RegistryName": "http://www.color.org",
+}
 
 
 def write(document: Document, file: BinaryIO) -> None:
-    # Left to itself, reportlab names an unembedded Helvetica on every page.
-    default = _registered(fonts.regular()).fontName
-    canvas = Canvas(file, invariant=1, pageCompression=1, initialFontName=default)
-    canvas.setTitle(document.title or "")
-    canvas.setAuthor("")
-    canvas.setSubject("")
-    canvas.setCreator("labyrinth")
-    if document.finish.pdfx:
-        declare_pdfx(canvas, document.title or "Labyrinth")
-    elif document.title is None:
-        reportlab_private.drop_metadata(canvas)
-    else:
-        canvas.setViewerPreference("PrintScaling", "None")
-    painter = _Painter(canvas, document.finish)
+    pdf = pdfdoc.PDFDocument(compression=1, invariant=1, pdfVersion=(1, 3))
+    pages = _PageWriter(pdf, document.finish)
     for sheet in progress.track(document.sheets, len(document.sheets), "Writing pages"):
-        _page(painter, sheet)
-    painter.shaped.embed(canvas)
-    canvas.save()
+        pages.add(sheet)
+    pages.embed_resources()
+    _describe(pdf, document)
+    file.write(pdf.format())
 
 
-def _page(painter: "_Painter", sheet: Sheet) -> None:
-    canvas, scale = painter.canvas, 1 / (POINT * sheet.reduction)
-    width, height, bleed = sheet.width * scale, sheet.height * scale, sheet.bleed * scale
-    canvas.setPageSize((width, height))
-    boxed = bleed or painter.finish.pdfx
-    canvas.setBleedBox((0, 0, width, height) if boxed else None)
-    canvas.setTrimBox((bleed, bleed, width - bleed, height - bleed) if boxed else None)
-    canvas.addLiteral("1 J 1 j")
-    painter.scale, painter.height = scale, height
-    painter.paint(sheet.items)
-    canvas.showPage()
-    painter.colours.declare(canvas)
-    strokes = [item for item in leaves(sheet.items) if isinstance(item, Strokes)]
-    reportlab_private.rewrite_last_page(canvas, lambda stream: _content(stream, strokes))
+def _describe(pdf: Any, document: Document) -> None:
+    """Give the file its catalogue and its metadata."""
+    pdf.Catalog = PDFDictionary({"Type": PDFName("Catalog"), "Pages": pdf.Reference(pdf.Pages)})
+    about = {"Title": document.title or "", "Creator": "labyrinth", "Producer": "ReportLab"}
+    pdf.updateSignature(about["Title"])
+    if document.finish.pdfx:
+        about |= _PDFX_METADATA | {"Title": document.title or "Labyrinth"}
+        pdf.info = _strings(about, Trapped="False")
+        intent = _strings(_OUTPUT_INTENT, Type="OutputIntent", S="GTS_PDFX")
+        pdf.Catalog["OutputIntents"] = PDFArray([intent])
+    elif document.title is None:
+        pdf.info = _NoMetadata()
+    else:
+        pdf.info = _strings(about)
+        pdf.Catalog["ViewerPreferences"] = PDFDictionary({"PrintScaling": PDFName("None")})
 
 
-def _content(stream: str, strokes: list[Strokes]) -> Iterator[bytes]:
+def _strings(texts: dict[str, str], **names: str) -> Any:
+    entries = {key: PDFString(text) for key, text in texts.items()}
+    return PDFDictionary(entries | {key: PDFName(name) for key, name in names.items()})
+
+
+class _NoMetadata(pdfdoc.PDFObject):  # type: ignore[misc]
+    def format(self, _: object) -> bytes:
+        return b"<< >>"  # `FORMATS` knows our files by this spelling.
+
+
+class _PageWriter:
+    """Draws items in points from the bottom left, so that readers see true type sizes."""
+
+    def __init__(self, pdf: Any, finish: Finish) -> None:
+        self._pdf, self._finish, self._fonts = pdf, finish, EmbeddedFonts(pdf)
+        self._spots: dict[str, tuple[str, Ink]] = {}
+        self._photos: dict[str, Any] = {}
+        self._resources = PDFDictionary()  # which all pages share
+        self._scale, self._height = 1.0, 0.0  # of the page in hand
+
+    def add(self, sheet: Sheet) -> None:
+        self._scale = 1 / (POINT * sheet.reduction)
+        width, height, bleed = (self._scale * it for it in (sheet.width, sheet.height, sheet.bleed))
+        self._height, compressor = height, zlib.compressobj(level=1)
+        packed = b"".join(map(compressor.compress, _content(self._operators(sheet.items))))
+        flate = PDFDictionary({"Filter": PDFName("FlateDecode")})
+        page = {
+            "Type": PDFName("Page"),
+            "Parent": self._pdf.Reference(self._pdf.Pages),
+            "Resources": self._pdf.Reference(self._resources),
+            "Contents": PDFStream(flate, packed + compressor.flush()),
+            "MediaBox": PDFArray([0, 0, width, height]),
+        }
+        if bleed or self._finish.pdfx:
+            page["BleedBox"] = page["MediaBox"]
+            page["TrimBox"] = PDFArray([bleed, bleed, width - bleed, height - bleed])
+        self._pdf.addPage(PDFDictionary(page))
+
+    def embed_resources(self) -> None:
+        self._resources["Font"] = self._fonts.embed()
+        if spaces := {name: _separation(ink) for name, ink in self._spots.values()}:
+            self._resources["ColorSpace"] = PDFDictionary(spaces)
+        if self._photos:
+            self._resources["XObject"] = PDFDictionary(self._photos)
+
+    def _operators(self, items: Iterable[Item]) -> Iterator[str | Strokes]:
+        """Lines of content. Strokes stand for their paths, which `_content` spells in bulk."""
+        scale = self._scale
+        for item in items:
+            match item:
+                case Strokes():
+                    colour = self._colour(item.colour, stroke=not item.filled)
+                    width = "" if item.filled else f"{item.width:.4f} w "
+                    yield f"q {scale:.9f} 0 0 {-scale:.9f} 0 {self._height:.4f} cm {width}{colour}"
+                    yield from (item, "Q")
+                case Disc():
+                    (x, y), radius = self._point(item.x, item.y), f"{item.radius * scale:.3f}"
+                    place = f"{radius} 0 0 {radius} {x:.3f} {y:.3f} cm"
+                    yield f"q {self._colour(item.colour)} {place} {_UNIT_CIRCLE} f Q"
+                case Fill():
+                    yield f"{self._colour(item.colour)} {self._rectangle(*item.box)} f"
+                case Photo():
+                    yield self._photo(item)
+                case Text(text=""):
+                    pass
+                case Text():
+                    yield self._outlines(item) if self._finish.outline_text else self._text(item)
+                case Group():
+                    yield f"q {self._rectangle(*item.clip)} W n" if item.clip else "q"
+                    yield from self._operators(item.items)
+                    yield "Q"
+
+    def _colour(self, colour: str, stroke: bool = False) -> str:
+        """Greys stay out of RGB, which printers would mix from four inks."""
+        finish = self._finish
+        if colour == BLACK and type(colour) is str and not finish.pdfx:  # Most words are.
+            return "0 G" if stroke else "0 g"
+        colour = str(colour) if finish.screen else colour
+        if isinstance(colour, Ink) and colour.spot:
+            name, _ = self._spots.setdefault(colour.spot, (f"INK{len(self._spots)}", colour))
+            operator = f"/{name} cs {colour.tint:g} scn"
+        elif isinstance(colour, Ink) or finish.pdfx or (finish.cmyk and not is_grey(colour)):
+            operator = " ".join(f"{share:.4g}" for share in process(colour)) + " k"
+        else:
+            levels = [f"{level / 255:.3g}" for level in bytes.fromhex(colour[1:])]
+            operator = f"{levels[0]} g" if is_grey(colour) else f"{' '.join(levels)} rg"
+        return operator.upper() if stroke else operator
+
+    def _photo(self, photo: Photo) -> str:
+        name, box = f"Photo{len(self._photos)}", photo.box
+        image = pdfdoc.PDFImageXObject(name)
+        image.loadImageFromJPEG(io.BytesIO(photo.jpeg))
+        self._photos[name] = self._pdf.Reference(image)
+        size = f"{box.width * self._scale:.3f} 0 0 {box.height * self._scale:.3f}"
+        x, y = self._point(box.x, box.bottom)
+        return f"q {size} {x:.3f} {y:.3f} cm /{name} Do Q"
+
+    def _text(self, text: Text) -> str:
+        back = text.anchor * text.width
+        sin, cos = int(text.turned), int(not text.turned)
+        x, y = self._point(text.x - cos * back, text.y + sin * back)
+        place, size = f"{cos} {sin} {-sin} {cos} {x:.4f} {y:.4f} Tm", text.size * self._scale
+        runs = self._fonts.runs(text.font, text.text)
+        shown = " ".join(f"{name} {size:.4f} Tf <{codes.hex()}> Tj" for name, codes in runs)
+        return f"{self._colour(text.colour)} BT {place} {shown} ET"
+
+    def _outlines(self, text: Text) -> str:
+        steps = [
+            " ".join("{:.3f} {:.3f}".format(*self._point(*point)) for point in step)
+            + (" m" if not index else " l" if len(step) == 1 else " c")
+            for contour in text.contours()
+            for index, step in enumerate(contour)
+        ]
+        return "\n".join([self._colour(text.colour), *steps, "f"]) if steps else ""
+
+    def _point(self, x: float, y: float) -> tuple[float, float]:
+        return x * self._scale, self._height - y * self._scale
+
+    def _rectangle(self, x: float, y: float, width: float, height: float) -> str:
+        left, bottom = self._point(x, y + height)
+        return f"{left:.3f} {bottom:.3f} {width * self._scale:.3f} {height * self._scale:.3f} re"
+
+
+def _separation(ink: Ink) -> Any:
+    name = "".join(chr(b) if bytes([b]).isalnum() else f"#{b:02X}" for b in ink.spot.encode())
+    ramp = {"Domain": [0, 1], "C0": [0, 0, 0, 0], "C1": list(ink.cmyk)}
+    tint = {"FunctionType": 2, "N": 1} | {key: PDFArray(it) for key, it in ramp.items()}
+    return PDFArray([PDFName("Separation"), f"/{name}", PDFName("DeviceCMYK"), PDFDictionary(tint)])
+
+
+def _content(parts: Iterable[str | Strokes]) -> Iterator[bytes]:
     """Short paths are spelled many at a time, since a page of answers has hundreds."""
-    first, *rest = stream.encode("latin-1").split(_PLACEHOLDER.encode())
-    waiting, between, count = list[tuple[Array, Array, Array]](), [first], 0
-    for item, following in zip(strokes, rest, strict=True):
-        total = len(item.segments) // _BATCH + 1
-        for batch in progress.track(batches(item, _BATCH), total, "Drawing"):
+    waiting, count = list[tuple[Array, Array, Array]](), 0
+    between = [bytearray(b"1 J 1 j\n")]  # what comes before, between and after the waiting paths
+    for part in parts:
+        if isinstance(part, str):
+            between[-1] += part.encode() + b"\n"
+            continue
+        total = len(part.segments) // _BATCH + 1
+        for batch in progress.track(batches(part, _BATCH), total, "Drawing"):
             waiting.append(batch)
-            between.append(b"f\n" if item.filled else b"S\n")
+            between.append(bytearray(b"f\n" if part.filled else b"S\n"))
             if (count := count + len(batch[0])) >= _BATCH:
                 yield _spelled(waiting, between)
-                waiting, between, count = [], [b""], 0
-        between[-1] += following
-    yield _spelled(waiting, between) if waiting else between[0]
+                waiting, between, count = [], [bytearray()], 0
+    yield _spelled(waiting, between) if waiting else bytes(between[0])
 
 
-def _spelled(paths: list[tuple[Array, Array, Array]], between: list[bytes]) -> bytes:
+def _spelled(paths: list[tuple[Array, Array, Array]], between: list[bytearray]) -> bytes:
     ends, bend, starts = map(np.concatenate, zip(*paths, strict=True))
     words = decimal(ends[:, 0], " ", starts) + decimal(ends[:, 1], " m ", starts)
     curved = bend != 0
@@ -109,80 +246,3 @@ def _spelled(paths: list[tuple[Array, Array, Array]], between: list[bytes]) -> b
     operators[np.cumsum([len(path[0]) for path in paths]) - 1] |= word("\0\0|")
     data = assemble([*words, *decimal(ends[:, 2]), *decimal(ends[:, 3]), operators])
     return b"".join(chain(*zip(between, data.split(b"|"), strict=True)))
-
-
-class _Painter:
-    """Draws items in points from the bottom left, so that readers see true type sizes."""
-
-    def __init__(self, canvas: Any, finish: Finish) -> None:
-        self.canvas, self.finish = canvas, finish
-        self.colours, self.shaped = Colours(finish), ShapedFonts()
-        self.scale, self.height = 1.0, 0.0  # of the page in hand
-
-    def paint(self, items: Iterable[Item]) -> None:
-        canvas, scale, ink = self.canvas, self.scale, self.colours.operator
-        for item in items:
-            match item:
-                case Strokes():
-                    colour = ink(item.colour, stroke=not item.filled)
-                    width = "" if item.filled else f"{item.width:.4f} w "
-                    canvas.addLiteral(
-                        f"q {scale:.9f} 0 0 {-scale:.9f} 0 {self.height:.4f} cm "
-                        f"{width}{colour}\n{_PLACEHOLDER}\nQ"
-                    )
-                case Disc():
-                    (x, y), radius = self._point(item.x, item.y), f"{item.radius * scale:.3f}"
-                    place = f"{radius} 0 0 {radius} {x:.3f} {y:.3f} cm"
-                    canvas.addLiteral(f"q {ink(item.colour)} {place} {_UNIT_CIRCLE} f Q")
-                case Fill():
-                    canvas.addLiteral(f"{ink(item.colour)} {self._rectangle(*item.box)} f")
-                case Photo(box):
-                    size = box.width * scale, box.height * scale
-                    picture = ImageReader(io.BytesIO(item.jpeg))
-                    canvas.drawImage(picture, *self._point(box.x, box.bottom), *size)
-                case Text(text=""):
-                    pass
-                case Text() if self.finish.outline_text:
-                    self._outlines(item)
-                case Text():
-                    self._text(item)
-                case Group():
-                    canvas.addLiteral(f"q {self._rectangle(*item.clip)} W n" if item.clip else "q")
-                    self.paint(item.items)
-                    canvas.addLiteral("Q")
-
-    def _text(self, text: Text) -> None:
-        back = text.anchor * text.width
-        sin, cos = int(text.turned), int(not text.turned)
-        x, y = self._point(text.x - cos * back, text.y + sin * back)
-        place = f"{cos} {sin} {-sin} {cos} {x:.4f} {y:.4f} Tm"
-        if text.font.is_plain(text.text):
-            runs = reportlab_private.font_runs(self.canvas, _registered(text.font), text.text)
-        else:
-            runs = self.shaped.runs(text.font.shaped(text.text))
-        size = f"{text.size * self.scale:.4f}"
-        shown = " ".join(f"{name} {size} Tf <{codes.hex()}> Tj" for name, codes in runs)
-        self.canvas.addLiteral(f"{self.colours.operator(text.colour)} BT {place} {shown} ET")
-
-    def _outlines(self, text: Text) -> None:
-        steps = [
-            " ".join("{:.3f} {:.3f}".format(*self._point(*point)) for point in step)
-            + (" m" if not index else " l" if len(step) == 1 else " c")
-            for contour in text.contours()
-            for index, step in enumerate(contour)
-        ]
-        if steps:
-            self.canvas.addLiteral("\n".join([self.colours.operator(text.colour), *steps, "f"]))
-
-    def _point(self, x: float, y: float) -> tuple[float, float]:
-        return x * self.scale, self.height - y * self.scale
-
-    def _rectangle(self, x: float, y: float, width: float, height: float) -> str:
-        left, bottom = self._point(x, y + height)
-        return f"{left:.3f} {bottom:.3f} {width * self.scale:.3f} {height * self.scale:.3f} re"
-
-
-@cache
-def _registered(font: fonts.Font) -> Any:
-    pdfmetrics.registerFont(font.parsed)
-    return pdfmetrics.getFont(font.parsed.fontName)

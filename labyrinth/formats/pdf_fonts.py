@@ -1,7 +1,8 @@
-"""Fonts for shaped text, made afresh for each PDF with one glyph for each cluster.
+"""The fonts that a PDF embeds. Plain text uses reportlab's subsets of the built-in font.
 
-So TrueType, OpenType and variable fonts are all embedded alike, and each code stands for exactly
-the characters that it shows, which keeps the text searchable.
+For shaped text a font is made afresh, with one glyph for each cluster. So TrueType, OpenType and
+variable fonts are all embedded alike, and each code stands for exactly the characters that it
+shows, which keeps the text searchable.
 """
 
 import hashlib
@@ -10,10 +11,17 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName
+from reportlab.pdfbase.pdfdoc import (
+    BasicFonts,
+    PDFArray,
+    PDFDictionary,
+    PDFName,
+    PDFStream,
+    PDFZCompress,
+)
 
-from labyrinth.formats import reportlab_private
 from labyrinth.text.faces import Face
+from labyrinth.text.fonts import Font
 from labyrinth.text.words import has_right_to_left
 
 if TYPE_CHECKING:
@@ -24,23 +32,32 @@ _EM = 2000
 _SYMBOLIC = 4
 
 
-class ShapedFonts:
-    def __init__(self) -> None:
+class EmbeddedFonts:
+    def __init__(self, pdf: Any) -> None:
+        self._pdf = pdf  # reportlab's PDFDocument
         self._known: dict[Cluster, tuple[str, int]] = {}
         self._open: dict[Face, str] = {}
         self._fonts: dict[str, list[Cluster]] = {}
 
-    def runs(self, line: tuple["Cluster", ...]) -> list[tuple[str, bytes]]:
-        """The fonts and codes that spell a line."""
-        coded = [self._code(piece) for cluster in line for piece in _pieces(cluster)]
+    def runs(self, font: Font, text: str) -> list[tuple[str, bytes]]:
+        """The names of embedded fonts, and the codes in them, that spell a line."""
+        if font.is_plain(text):
+            runs = font.parsed.splitString(text, self._pdf)
+            return [(font.parsed.getSubsetInternalName(n, self._pdf), codes) for n, codes in runs]
+        coded = [self._code(piece) for cluster in font.shaped(text) for piece in _pieces(cluster)]
         return [
             (f"/{name}", bytes(code for _, code in run))
             for name, run in groupby(coded, lambda pair: pair[0])
         ]
 
-    def embed(self, canvas: Any) -> None:
+    def embed(self) -> Any:
+        """Add the fonts that were used to the file. Returns a reference to their list."""
+        listed = self._pdf.idToObject[BasicFonts]
+        for font in self._pdf.delayedFonts:
+            font.addObjects(self._pdf)
         for name, clusters in self._fonts.items():
-            reportlab_private.add_font(canvas, name, _font(canvas, clusters))
+            listed[name] = self._pdf.Reference(_font(self._pdf, clusters))
+        return self._pdf.Reference(listed)
 
     def _code(self, cluster: "Cluster") -> tuple[str, int]:
         if cluster not in self._known:
@@ -64,7 +81,7 @@ def _pieces(cluster: "Cluster") -> Iterator["Cluster"]:
         yield cluster._replace(text=character, glyphs=glyphs, advance=share)
 
 
-def _font(canvas: Any, clusters: list["Cluster"]) -> Any:
+def _font(pdf: Any, clusters: list["Cluster"]) -> Any:
     data, bounds = _true_type(clusters)
     tag = "".join(chr(ord("A") + byte % 26) for byte in hashlib.sha256(data).digest()[:6])
     name = PDFName(f"{tag}+{clusters[0].face.name}")
@@ -73,7 +90,7 @@ def _font(canvas: Any, clusters: list["Cluster"]) -> Any:
         "FontName": name,
         "Flags": _SYMBOLIC,
         "FontBBox": PDFArray([round(1000 * edge / _EM) for edge in bounds]),
-        "FontFile2": reportlab_private.stream(canvas, data, Length1=len(data)),
+        "FontFile2": PDFStream(PDFDictionary({"Length1": len(data)}), data, [PDFZCompress]),
     } | {"Ascent": 900, "Descent": -250, "CapHeight": 720, "ItalicAngle": 0, "StemV": 90}
     return PDFDictionary(
         {
@@ -83,8 +100,8 @@ def _font(canvas: Any, clusters: list["Cluster"]) -> Any:
             "FirstChar": _FIRST_CODE,
             "LastChar": _FIRST_CODE + len(clusters) - 1,
             "Widths": PDFArray([round(1000 * cluster.advance) for cluster in clusters]),
-            "FontDescriptor": reportlab_private.reference(canvas, PDFDictionary(descriptor)),
-            "ToUnicode": reportlab_private.stream(canvas, _to_unicode(clusters)),
+            "FontDescriptor": pdf.Reference(PDFDictionary(descriptor)),
+            "ToUnicode": PDFStream(None, _to_unicode(clusters), [PDFZCompress]),
         }
     )
 

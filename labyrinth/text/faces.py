@@ -1,12 +1,10 @@
 """Font files: the user's, the built-in ones behind it, and which has each character."""
 
 import io
-import sys
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from labyrinth.base.errors import LabyrinthError
@@ -64,13 +62,6 @@ def font_file(data: bytes, name: str) -> FontFile:
     return FontFile(name, data)
 
 
-def harfbuzz() -> Any:
-    """`__main__` hides it, since reportlab and fontTools would load it for every sheet."""
-    if sys.modules.get("uharfbuzz") is None:
-        sys.modules.pop("uharfbuzz", None)
-    return import_module("uharfbuzz")
-
-
 @cache
 def built_in_data(code: str) -> bytes:
     import pymupdf_fonts
@@ -93,8 +84,10 @@ def lacking(text: str, own: FontFile | None, bold: bool) -> str:
 
 @cache
 def _face(data: bytes, bold: bool) -> Face:
-    face = harfbuzz().Face(data)
-    shaper = harfbuzz().Font(face)
+    import uharfbuzz
+
+    face = uharfbuzz.Face(data)
+    shaper = uharfbuzz.Font(face)
     name = "".join(filter(str.isalnum, face.get_name(_POSTSCRIPT_NAME) or "")) or "Font"
     if any(axis.tag == "wght" for axis in face.axis_infos):
         # The default weight of a variable font may be a hairline.

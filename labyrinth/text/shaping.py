@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import accumulate, groupby, islice, pairwise
 from typing import NamedTuple
 
+import uharfbuzz
 from fontTools.unicodedata import script
 
 from labyrinth.base.errors import LabyrinthError
@@ -18,6 +19,10 @@ Contour = list[tuple[Point, ...]]  # a start, then the end of a line or three po
 
 _ANY_SCRIPT = ("Zyyy", "Zinh", "Zzzz")
 _UNSHAPED = dict.fromkeys(("kern", "liga", "clig", "calt", "locl", "ccmp"), False)
+# Unicode's tag characters mirror ASCII, and the bidirectional algorithm passes over them.
+_TO_TAGS = {code: 0xE0000 + code for code in range(0x20, 0x80)}
+_FROM_TAGS = {tag: code for code, tag in _TO_TAGS.items()}
+_DIRECTION_MARKS = words.LEFT_TO_RIGHT_MARK, "\u200f"
 
 
 class Cluster(NamedTuple):
@@ -32,7 +37,7 @@ class Cluster(NamedTuple):
 class _Run(NamedTuple):
     start: int
     length: int
-    level: int  # Odd levels run from right to left.
+    is_rtl: bool
     face: Face
 
 
@@ -43,12 +48,16 @@ def clusters(
     """From left to right. `plain` text lies as it does when it is set without shaping."""
     if missing := faces.lacking(text, own, bold):
         raise _no_glyph(missing, own, language)
-    kinds = zip(_levels(text, language), _faces(text, own, bold), _scripts(text), strict=True)
-    runs, start = [], 0
-    for (level, face, _), alike in groupby(kinds):
-        runs.append(_Run(start, len(list(alike)), level, face))
-        start += runs[-1].length
-    return tuple(c for run in _ordered(runs) for c in _shaped(text, run, language, plain))
+    looks = list(zip(_faces(text, own, bold), _scripts(text), strict=True))
+    runs: list[_Run] = []
+    for index, is_rtl in _display_order(text, language):
+        last = runs[-1] if runs else None
+        following = last and (last.start - 1 if is_rtl else last.start + last.length)
+        if last and (following, last.is_rtl, looks[last.start]) == (index, is_rtl, looks[index]):
+            runs[-1] = last._replace(start=min(last.start, index), length=last.length + 1)
+        else:
+            runs.append(_Run(index, 1, is_rtl, looks[index][0]))
+    return tuple(cluster for run in runs for cluster in _shaped(text, run, language, plain))
 
 
 def contours(line: tuple[Cluster, ...]) -> list[Contour]:
@@ -94,16 +103,26 @@ def _outline(face: Face, glyph: int) -> list[Contour]:
     return found
 
 
-def _levels(text: str, language: str) -> list[int]:
-    if not words.has_right_to_left(text):
-        return [0] * len(text)
-    from bidi import get_display
+def _display_order(text: str, language: str) -> list[tuple[int, bool]]:
+    """From left to right, each character's index, and whether it is read from the right.
 
-    # Only its debugging output has the levels, one to a byte of UTF-8.
-    base = "R" if language in words.RIGHT_TO_LEFT else None
-    levels = re.findall(r"\n +Level\(\s*(\d+)", str(get_display(text, base_dir=base, debug=True)))
-    starts = accumulate((len(character.encode()) for character in text[:-1]), initial=0)
-    return [int(levels[start]) for start in starts]
+    python-bidi only reorders a string, so each character is followed by its index in tag
+    characters. These move with it, and come back reversed if it is read from the right.
+    """
+    if not words.has_right_to_left(text):
+        return [(index, False) for index in range(len(text))]
+    from bidi import get_base_level, get_display
+
+    base = 1 if language in words.RIGHT_TO_LEFT else get_base_level(text)
+    untagged = text.translate(dict.fromkeys(_FROM_TAGS, "\u200b"))
+    tagged = "".join(c + f"a{index}z".translate(_TO_TAGS) for index, c in enumerate(untagged))
+    # Without a mark after them, the last tags would count as trailing space.
+    display = str(get_display(tagged + _DIRECTION_MARKS[base], base_dir="LR"[base]))
+    tags = "".join(chr(_FROM_TAGS[ord(c)]) for c in display if ord(c) in _FROM_TAGS)
+    return [
+        (int(forwards or backwards[::-1]), bool(backwards))
+        for forwards, backwards in re.findall("a([0-9]+)z|z([0-9]+)a", tags)
+    ]
 
 
 def _faces(text: str, own: FontFile | None, bold: bool) -> Iterator[Face]:
@@ -125,18 +144,10 @@ def _scripts(text: str) -> list[str]:
     return list(accumulate(map(script, text), lambda last, it: last if it in _ANY_SCRIPT else it))
 
 
-def _ordered(runs: list[_Run]) -> list[_Run]:
-    for level in range(max((run.level for run in runs), default=0), 0, -1):
-        stretches = [(up, list(part)) for up, part in groupby(runs, lambda r: r.level >= level)]  # noqa: B023
-        runs = [run for up, part in stretches for run in (part[::-1] if up else part)]
-    return runs
-
-
 def _shaped(text: str, run: _Run, language: str, plain: bool) -> Iterator[Cluster]:
-    uharfbuzz = faces.harfbuzz()
     buffer = uharfbuzz.Buffer()
     buffer.add_codepoints(list(map(ord, text)), run.start, run.length)
-    buffer.direction, buffer.language = "rtl" if run.level % 2 else "ltr", language
+    buffer.direction, buffer.language = "rtl" if run.is_rtl else "ltr", language
     buffer.flags = uharfbuzz.BufferFlags.REMOVE_DEFAULT_IGNORABLES
     buffer.guess_segment_properties()
     uharfbuzz.shape(run.face.shaper, buffer, _UNSHAPED if plain else None)

@@ -78,10 +78,10 @@ for line in sys.argv[1:]:
         main()
     except SystemExit as stop:
         assert not stop.code
-    print("loaded:", *filter(sys.modules.get, ("uharfbuzz", "bidi", "babel")))
+    print("loaded:", *filter(sys.modules.get, ("bidi", "babel")))
 """
     lines = ["-o x.pdf", "-o x.svg", "-o x.html", "--language ar -o x.pdf"]
     arguments = [sys.executable, "-c", script, *lines]
     output = subprocess.check_output(arguments, cwd=tmp_path, env=environment(), text=True)
     loaded = [line for line in output.splitlines() if line.startswith("loaded:")]
-    assert loaded == [*["loaded:"] * 3, "loaded: uharfbuzz bidi babel"]
+    assert loaded == [*["loaded:"] * 3, "loaded: bidi babel"]

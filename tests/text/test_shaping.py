@@ -10,6 +10,9 @@ from pathlib import Path
 import numpy as np
 import pymupdf_fonts
 import pytest
+from bidi import get_display
+from hypothesis import given
+from hypothesis import strategies as st
 from lxml import etree
 from PIL import Image
 from scipy import ndimage
@@ -19,7 +22,7 @@ from labyrinth.layout.common import machine
 from labyrinth.layout.common.options import InkOptions
 from labyrinth.model.document import Document, Finish, Group, Sheet, Text
 from labyrinth.model.silhouette import read_figure
-from labyrinth.text import fonts
+from labyrinth.text import fonts, shaping
 from tests import oracles
 
 SIZE, SCALE = 10, 10  # millimetres, and pixels to each
@@ -89,6 +92,13 @@ def drawn(document, writer, folder, program):
 def test_text_looks_as_chromium_draws_it(chromium, program, tmp_path, text, writer, outlined):
     ours = drawn(document(text, outline_text=outlined), writer, tmp_path, program)
     assert strays(ours, chromium(text)) < 0.002
+
+
+@given(st.text("abc אבגمتا123٣٤.,:-+%$!?\u200e"), st.text("xyz12 ."), st.sampled_from(["en", "ar"]))
+def test_characters_are_ordered_as_the_untagged_text_is(start, end, language):
+    text = f"{start}ש{end}"
+    ordered = "".join(text[index] for index, _ in shaping._display_order(text, language))
+    assert ordered == get_display(text, base_dir="R" if language == "ar" else None)
 
 
 def test_the_comparison_notices_swapped_digits_and_unjoined_letters(chromium):
