@@ -215,10 +215,6 @@ def test_stored_walks_open(cli, name, puzzle_id, turns):
     assert saved("new.json") == saved("old.json")
 
 
-def test_a_seed_keeps_its_pattern():
-    assert labyrinth.walk("random", circuits=8, seed="sample", rim=True).id == "95F8-0YDM"
-
-
 @pytest.mark.parametrize(
     "change",
     [

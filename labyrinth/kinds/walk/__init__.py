@@ -22,7 +22,7 @@ WALK = Kind(
     options=WalkOptions,
     draft=_ours("generate.draft"),
     size_for=None,
-    read=_ours("stored.from_fields"),
+    read=_ours("generate.from_fields"),
     genres=(
         Genre(
             "walk",

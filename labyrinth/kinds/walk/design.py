@@ -13,9 +13,8 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices
 from labyrinth.geometry import curves
-from labyrinth.kinds.walk import classical, medieval
-from labyrinth.kinds.walk.shape import Shape, backwards, outline, together
-from labyrinth.kinds.walk.turns import Plan
+from labyrinth.kinds.walk.shape import Shape, backwards, classical, medieval, outline, together
+from labyrinth.kinds.walk.turns import Turns
 from labyrinth.model.design import Design, Solution
 from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Ropework, Wording
 from labyrinth.text.words import phrase, say
@@ -39,7 +38,7 @@ class Walk(Design):
 
     pattern: str
     circuits: int
-    turns: Plan = ()  # none in the classical pattern
+    turns: Turns = ()  # none in the classical pattern
     rosette: bool = False
     rim: bool = False
     title: str | None = None
@@ -69,8 +68,8 @@ class Walk(Design):
     @cached_property
     def shape(self) -> Shape:
         if self.turns:
-            return medieval.shape(self.turns, self.rosette, self.rim)
-        return classical.shape(self.circuits)
+            return medieval(self.turns, self.rosette, self.rim)
+        return classical(self.circuits)
 
     @cached_property
     def _bounds(self) -> tuple[Array, Array]:

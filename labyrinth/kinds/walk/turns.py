@@ -11,9 +11,9 @@ import random
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-Plan = tuple[tuple[int, ...], ...]
+Turns = tuple[tuple[int, ...], ...]
 
-CHARTRES: Plan = (
+CHARTRES: Turns = (
     (6, 6),
     (1, 2, 1, 2, 1, 2, 1, 1),
     (2, 1, 2, 1, 2, 1, 2),
@@ -28,7 +28,7 @@ _ON_AN_AXIS = {0: {1: 1, 2: 1}, 1: {1: 1, 2: 2}, 2: {1: 3, 2: 1}}  # by the size
 _SETBACKS = 0.002  # the share of changes for the worse that are kept, so that no search sticks
 
 
-def circuits_of(plan: Plan) -> int:
+def circuits_of(plan: Turns) -> int:
     return sum(plan[1])
 
 
@@ -38,7 +38,7 @@ def reach(circuits: int, row: int) -> range:
     return range(row != way_in, circuits + 1 + (row == 4))
 
 
-def blocks(plan: Plan, row: int) -> Iterator[tuple[int, int]]:
+def blocks(plan: Turns, row: int) -> Iterator[tuple[int, int]]:
     """The first and last circuit of each."""
     starts = accumulate(plan[row], initial=reach(circuits_of(plan), row).start)
     return ((first, after - 1) for first, after in pairwise(starts))
@@ -48,7 +48,7 @@ def enclosed(first: int, last: int) -> list[tuple[int, int]]:
     return [(outer, outer + 1) for outer in range(first + 1, last, 2)]
 
 
-def is_one_path(plan: Plan, circuits: int) -> bool:
+def is_one_path(plan: Turns, circuits: int) -> bool:
     fits = len(plan) == 5 and all(
         sum(sizes) == len(reach(circuits, row))
         and all(size > 0 and (size % 2 == 0 if row in SIDES else size < 3) for size in sizes)
@@ -57,13 +57,13 @@ def is_one_path(plan: Plan, circuits: int) -> bool:
     return fits and not _loops(plan)
 
 
-def plainest(circuits: int) -> Plan:
+def plainest(circuits: int) -> Turns:
     """Each circuit whole, from the outside in."""
     sizes = (2 if row in SIDES else 1 for row in range(5))
     return tuple((size,) * (len(reach(circuits, row)) // size) for row, size in enumerate(sizes))
 
 
-def invented(circuits: int, seed: str) -> Plan:
+def invented(circuits: int, seed: str) -> Turns:
     """Divide the rows at random, and then parts of them afresh until no fault is left."""
     chance = random.Random(f"walk {seed}")
     plan = tuple(_divided(len(reach(circuits, row)), row, (), chance) for row in range(5))
@@ -90,13 +90,13 @@ def _divided(
     return sizes
 
 
-def _faults(plan: Plan) -> int:
+def _faults(plan: Turns) -> int:
     """Loops, and stretches of an axis that lack a turn."""
     bare = sum(sizes[n : n + 4] == (1, 1, 1, 1) for sizes in plan for n in range(len(sizes)))
     return _loops(plan) + bare
 
 
-def _loops(plan: Plan) -> int:
+def _loops(plan: Turns) -> int:
     """How many closed rounds lie apart from the path."""
     far_end: dict[tuple[int, int], tuple[int, int]] = {}  # of each run of quarters joined so far
     loops = 0
@@ -107,7 +107,7 @@ def _loops(plan: Plan) -> int:
     return loops
 
 
-def _links(plan: Plan) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+def _links(plan: Turns) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
     """Each pair of quarters that the path joins, as circuit and quarter."""
     for row in range(5):
         quarters = [quarter for quarter in (row - 1, row) if 0 <= quarter < 4]
