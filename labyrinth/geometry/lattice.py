@@ -12,11 +12,11 @@ import numpy as np
 from labyrinth.base.arrays import Array
 from labyrinth.base.jit import kernel
 from labyrinth.geometry.curves import QUARTER
-from labyrinth.geometry.tilings import RISE, TILINGS, Plan
+from labyrinth.geometry.tilings import RISE, TILINGS, LatticePlan
 
 
 class Lattice:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: LatticePlan) -> None:
         make, self.listed_moves = TILINGS[plan.cells]
         tiling = make(plan)
         self.plan, self.middle = plan, complex(*plan.room) / 2
@@ -104,6 +104,25 @@ class Lattice:
         _flood(self.first, self.beyond, self.kept, piece, np.empty_like(piece))
         return piece
 
+    def bridged(self, spare: Array, least: int = 1) -> "Lattice":
+        """With the fewest spare cells that join each piece of `least` cells to the largest."""
+        kept = self.kept.copy()
+        firsts, sizes = np.unique(self.pieces()[kept], return_counts=True)
+        if np.count_nonzero(sizes >= least) < 2:
+            return self
+        from scipy.sparse import csgraph, csr_array
+
+        beyond = self.keeping(spare).beyond
+        one, other = self.cell[beyond >= 0], beyond[beyond >= 0]
+        tolls = csr_array((np.where(kept[other], 1e-6, 1), (one, other)), shape=(len(kept),) * 2)
+        _, before = csgraph.dijkstra(
+            tolls, indices=firsts[sizes.argmax()], return_predecessors=True
+        )
+        cells = firsts[sizes >= least]
+        while len(cells := cells[cells >= 0]):
+            kept[cells], cells = True, np.unique(before[cells])
+        return self.keeping(kept)
+
     def walls(self) -> tuple[Array, Array]:
         """One side of each wall between kept cells, and its place among its cell's listed moves."""
         places = np.full(256, -1, np.int8)
@@ -155,6 +174,18 @@ class Lattice:
             level = abs(abs(one) - abs(other)) < 1e-6
             lines[level, 4] = np.angle(other * one.conj())[level] / QUARTER
         return lines
+
+
+def in_holes(centres: Array, inside: Array) -> list[int]:
+    """The cell nearest the heart of each hole in `inside`, which may be too small to hold one."""
+    from scipy import ndimage
+
+    from labyrinth.geometry import rasters
+
+    numbers, sizes = rasters.pieces(rasters.holes(inside))
+    depth = ndimage.distance_transform_edt(numbers)
+    hearts = ndimage.maximum_position(depth, numbers, range(1, len(sizes)))
+    return [int(np.hypot(*(centres - (col + 0.5, row + 0.5)).T).argmin()) for row, col in hearts]
 
 
 def unit(vectors: Array) -> Array:

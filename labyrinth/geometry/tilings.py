@@ -16,7 +16,7 @@ RISE = math.sqrt(3) / 2
 _FIRST_RING = 8  # cells
 
 
-class Plan(NamedTuple):
+class LatticePlan(NamedTuple):
     """Which cells a lattice lists, and where they lie: in the middle of the room."""
 
     cells: str
@@ -26,6 +26,9 @@ class Plan(NamedTuple):
     pitch: float  # between hexagons, along a triangle's side, or across a ring
     room: tuple[int, int]
     first: int = _FIRST_RING  # cells, among polar ones
+
+
+Plan = LatticePlan  # as kinds/spaghetti imports it
 
 
 class Tiling(NamedTuple):
@@ -45,7 +48,7 @@ def ring_cells(ring: int, first: int = _FIRST_RING) -> int:
 
 def planned(
     cells: str, pitch: float, cols: int = 0, rows: int = 0, rings: int = 0, first: int = _FIRST_RING
-) -> Plan:
+) -> LatticePlan:
     """So many columns and rows, or so many rings, in the least room that holds them."""
     if cells == "polar":
         cols, rows = ring_cells(rings, first), rings + 1
@@ -57,10 +60,10 @@ def planned(
         cols, rows = (4 * rings - 1, 2 * rings) if rings else (cols, rows)
         width, height = (cols + 1) / 2, rows * RISE
     room = math.ceil(width * pitch - 1e-9), math.ceil(height * pitch - 1e-9)
-    return Plan(cells, cols, rows, rings, pitch, room, first)
+    return LatticePlan(cells, cols, rows, rings, pitch, room, first)
 
 
-def filling(cells: str, pitch: float, room: tuple[int, int], cover: bool = False) -> Plan:
+def filling(cells: str, pitch: float, room: tuple[int, int], cover: bool = False) -> LatticePlan:
     """The most cells that a room holds. With `cover`, rings go on into its corners."""
     width, height = (side / pitch + 1e-9 for side in room)
     if cells == "polar":
@@ -75,7 +78,7 @@ def filling(cells: str, pitch: float, room: tuple[int, int], cover: bool = False
     return plan._replace(room=(max(room[0], plan.room[0]), max(room[1], plan.room[1])))
 
 
-def _hexagons(plan: Plan) -> Tiling:
+def _hexagons(plan: LatticePlan) -> Tiling:
     """Points upwards. Odd rows lie half a cell to the right."""
     row, col, stride = *_rows_and_cols(plan), 2 * plan.cols + 6
     line, across = np.ogrid[-1 : plan.rows + 2, -2 : stride - 2]
@@ -90,7 +93,7 @@ def _hexagons(plan: Plan) -> Tiling:
     return Tiling(points.ravel() - middle, centres - middle, row, col, sides, corners, moves)
 
 
-def _triangles(plan: Plan) -> Tiling:
+def _triangles(plan: LatticePlan) -> Tiling:
     """Cell 0,0 points up, but for a hexagon of an even number of rings."""
     row, col, stride = *_rows_and_cols(plan), plan.cols + 4
     line, across = np.ogrid[-1 : plan.rows + 2, -1 : stride - 1]
@@ -104,7 +107,7 @@ def _triangles(plan: Plan) -> Tiling:
     return Tiling(points, points[corners].mean(axis=1), row, col, sides, corners, moves)
 
 
-def _rings(plan: Plan) -> Tiling:
+def _rings(plan: LatticePlan) -> Tiling:
     """Each ring's cells run clockwise from the top. The margin does not split."""
     counts = [ring_cells(min(ring, plan.rings), plan.first) for ring in range(plan.rings + 3)]
     starts = np.cumsum([0, 0, *counts[1:]])  # of the points on each ring's inner edge
@@ -135,13 +138,13 @@ def _round(turns: Array) -> Array:
     return points
 
 
-def _rows_and_cols(plan: Plan) -> tuple[Array, Array]:
+def _rows_and_cols(plan: LatticePlan) -> tuple[Array, Array]:
     row, col = np.indices((plan.rows + 2, plan.cols + 2), np.int32).reshape(2, -1) - 1
     return row, col
 
 
 # Each tiling, at a pitch of 1 about the origin, and the sides by which a cell lists its walls.
-TILINGS: dict[str, tuple[Callable[[Plan], Tiling], bytes]] = {
+TILINGS: dict[str, tuple[Callable[[LatticePlan], Tiling], bytes]] = {
     "hex": (_hexagons, b"234"),
     "triangle": (_triangles, b"ES"),
     "polar": (_rings, b"IC"),

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
 from labyrinth.kinds.maze.generate import generate_maze
-from labyrinth.kinds.maze.network import Nodes
+from labyrinth.kinds.maze.network import Network
 from labyrinth.kinds.maze.options import MazeOptions
 from labyrinth.kinds.maze.solvers import find_route
 from tests.mazes.reference import sparse_graph
@@ -42,7 +42,7 @@ def measure() -> list[tuple[str, float, float, float]]:
             ours = _best(partial(_generate, algorithm))
             rows.append((f"{algorithm} against {peer} (s)", ours, _peer(python, *timing), ratio))
         # scipy cannot stop at a goal, so both searches visit every cell.
-        ours = _best(lambda grid=grid: Nodes(grid).by_distance(0))
+        ours = _best(lambda grid=grid: Network.of_grid(grid).by_distance(0))
         theirs = _best(partial(breadth_first_order, sparse_graph(grid), 0))
         rows.append((f"bfs on a {algorithm} maze against scipy (s)", ours, theirs, 0.7))
         peak = _peak(lambda algorithm=algorithm: find_route(_generate(algorithm).grid))

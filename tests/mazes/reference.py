@@ -4,15 +4,21 @@ import networkx as nx
 import numpy as np
 from scipy.sparse import csr_array
 
+from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.generate import generate_maze
 from labyrinth.kinds.maze.grid import CROSSING, EAST, SOLID, SOUTH, Grid
 from labyrinth.kinds.maze.options import MazeOptions
+from labyrinth.kinds.maze.squares import SquareFloor
 
 
 def make(shape, seed="test", difficulty=None, **options):
     """A maze on a mask, or on a (rows, cols) rectangle."""
     inside = np.ones(shape, bool) if isinstance(shape, tuple) else shape
     return generate_maze(inside, MazeOptions(**options), seed, difficulty)
+
+
+def maze_of(grid, title=None):
+    return Maze(SquareFloor(grid), title)
 
 
 def ring(side=16):

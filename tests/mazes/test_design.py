@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry.curves import length
-from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.grid import CROSSING, NORTH_SOUTH_OVER, STEPS, Grid
 from labyrinth.kinds.maze.solvers import find_route
-from tests.mazes.reference import make, passages, ring, scattered, squares
+from labyrinth.kinds.maze.stored import from_fields
+from tests.mazes.reference import make, maze_of, passages, ring, scattered, squares
 
 SMALL = {"cells": ["6a8", "3a8"], "start": [0, 0], "goals": [[1, 2]]}
 JSON = st.recursive(
@@ -31,7 +31,7 @@ def drawn(maze, style):
 
 
 def test_a_small_maze_is_read_solved_and_written():
-    maze = Maze.from_fields({"format": "labyrinth", "version": 1, "kind": "maze", **SMALL})
+    maze = from_fields({"format": "labyrinth", "version": 1, "kind": "maze", **SMALL})
     solution = maze.solve()
     assert solution.answer == "SEE"
     assert solution.sha256 == hashlib.sha256(b"SEE").hexdigest()
@@ -63,13 +63,13 @@ def test_there_is_an_answer_exactly_when_one_route_exists():
             moves = [STEPS[1 << "NESW".index(letter)] for letter in answer]
             assert np.cumsum(moves, axis=0).tolist() == [list(node[:2]) for node in routes[0][1:]]
     assert 0 < answered < len(mazes)
-    assert Maze(squares("E S  E")).solve().answer is None
+    assert maze_of(squares("E S  E")).solve().answer is None
 
 
 def test_fields_survive_json():
-    read = Maze(scattered(5), "Tïtle")
+    read = maze_of(scattered(5), "Tïtle")
     for maze in (make((3, 7)), make((7, 3), difficulty=1), make(ring(), weave=1), read):
-        again = Maze.from_fields(json.loads(json.dumps(maze.fields())))
+        again = from_fields(json.loads(json.dumps(maze.fields())))
         assert (again, again.id, again.fields()) == (maze, maze.id, maze.fields())
 
 
@@ -92,16 +92,16 @@ def test_fields_survive_json():
 )
 def test_damage_is_refused(damage):
     with pytest.raises(LabyrinthError):
-        Maze.from_fields(SMALL | damage)
+        from_fields(SMALL | damage)
 
 
 @given(st.sampled_from([*SMALL, "unit", "title", "seed", "settings"]), JSON)
 def test_any_field_gives_a_maze_or_a_refusal(name, value):
     try:
-        maze = Maze.from_fields(SMALL | {name: value})
+        maze = from_fields(SMALL | {name: value})
     except LabyrinthError:
         return
-    again = Maze.from_fields(json.loads(json.dumps(maze.fields())))
+    again = from_fields(json.loads(json.dumps(maze.fields())))
     assert (again, again.title, again.settings) == (maze, maze.title, maze.settings)
     assert again.solve().figures == maze.solve().figures
 
@@ -133,7 +133,7 @@ def test_a_weave_has_no_text():
 @pytest.mark.parametrize("shape", [(3, 7), (7, 3), ring(10)], ids=["wide", "tall", "ring"])
 def test_a_wall_is_drawn_wherever_there_is_no_passage_or_gate(style, shape):
     maze = make(shape, braid=0.3)
-    walls, openings = geometry(drawn(maze, style)), maze.with_gates(maze.grid.openings)
+    walls, openings = geometry(drawn(maze, style)), maze.floor.with_gates(maze.grid.openings)
     for row, col in np.argwhere(maze.grid.inside):
         for side, (down, across) in STEPS.items():
             reach = [(col + 0.5, row + 0.5), (col + 0.5 + 0.6 * across, row + 0.5 + 0.6 * down)]
@@ -185,7 +185,7 @@ def test_the_key_adds_a_thicker_route_that_touches_no_wall():
 
 @pytest.mark.parametrize("style", ["line", "ribbon", "chords"])
 def test_any_grid_can_be_drawn_inside_its_frame(style):
-    for maze in [make((1, 1)), *(Maze(scattered(seed)) for seed in range(30))]:
+    for maze in [make((1, 1)), *(maze_of(scattered(seed)) for seed in range(30))]:
         frame, solution = maze.frame(style), maze.solve()
         assert maze.wording().instructions and solution.notes()
         for lines in solution.draw(style, frame.line).lines + solution.sketch(3).lines:

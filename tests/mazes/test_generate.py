@@ -65,7 +65,6 @@ def test_long_and_large_mazes_need_no_recursion(algorithm):
 @every_algorithm
 def test_a_kernel_can_pause_after_any_passage(algorithm, monkeypatch):
     monkeypatch.setattr(carving, "BATCH", 1)
-    monkeypatch.setattr("labyrinth.kinds.maze.forest.BATCH", 1)
     assert nx.is_tree(passages(make(ring(), algorithm=algorithm, weave=0.5).grid))
 
 

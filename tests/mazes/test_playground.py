@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.kinds.maze.animation import playground
 from labyrinth.kinds.maze.automaton import Automaton
-from labyrinth.kinds.maze.playground import playground
 from labyrinth.kinds.maze.solvers import find_route
 from tests.browsing import NO_STORAGE, PHONE, drag, press, reload, swipe, tabs, touch
 from tests.mazes.reference import make, passages, scattered, squares

@@ -6,15 +6,14 @@ import pytest
 from scipy.sparse.csgraph import dijkstra
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.kinds.maze.design import Maze
-from labyrinth.kinds.maze.graph import adjacency
+from labyrinth.kinds.maze.automaton import integer_form
 from labyrinth.kinds.maze.grid import CROSSING, EAST, NORTH, WEST, Grid
-from labyrinth.kinds.maze.integer_form import integer_form
 from labyrinth.kinds.maze.options import METHODS
 from labyrinth.kinds.maze.solvers import find_route
 from tests.mazes.reference import (
     assert_valid,
     make,
+    maze_of,
     passages,
     ring,
     scattered,
@@ -121,14 +120,14 @@ def test_the_integer_form_numbers_cells_and_survives_a_search():
 
 def test_the_graph_is_the_maze():
     grid = make(ring(), braid=0.3).grid
-    assert nx.utils.graphs_equal(nx.Graph(adjacency(grid)), passages(grid))
-    edges = re.findall(r'"(\d+),(\d+)" -- "(\d+),(\d+)"', Maze(grid).dot())
+    assert nx.utils.graphs_equal(nx.Graph(maze_of(grid).graph()), passages(grid))
+    edges = re.findall(r'"(\d+),(\d+)" -- "(\d+),(\d+)"', maze_of(grid).dot())
     pairs = [((int(a), int(b)), (int(c), int(d))) for a, b, c, d in edges]
     assert sorted(pairs) == sorted(tuple(sorted(edge)) for edge in passages(grid).edges)
 
 
 def test_a_crossing_is_no_node_of_the_graph():
     grid = make((12, 12), weave=1).grid
-    graph = nx.Graph(adjacency(grid))
+    graph = nx.Graph(maze_of(grid).graph())
     assert nx.is_tree(graph)
     assert len(graph) == 144 - np.count_nonzero(grid.openings & CROSSING)

@@ -1,4 +1,4 @@
-"""The kernels that carve perfect mazes, apart from Kruskal's, which is in forest.py.
+"""The kernels that carve perfect mazes of square cells, apart from Kruskal's in carving.py.
 
 All work on flat `cells` with a solid ring, where 0 is a cell not yet reached. A call carves
 about `wanted` passages and returns how many, so that Ctrl-C is heard between calls. `memo`

@@ -1,14 +1,17 @@
-"""Pictures of the automaton at work."""
+"""The automaton at work: as a GIF, as a still picture, and on a page where the maze is edited."""
 
+import hashlib
 import io
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from labyrinth.base import progress
+from labyrinth.base import limits, progress
 from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.kinds.maze.automaton import GREEN, RED, Automaton
 from labyrinth.kinds.maze.grid import Grid
+from labyrinth.web import inline
 
 GIF_SIDE, STILL_SIDE = 900, 3000
 FLOOD_FRAMES, RETURN_FRAMES = 80, 30
@@ -17,11 +20,12 @@ _FRAME_MS, _SHORTEST_RUN_MS, _LAST_FRAME_MS = 60, 3000, 2500
 _FILLS = np.array([(255, 255, 255), (35, 38, 47), (240, 90, 85), (255, 221, 87), (62, 184, 110)])
 _SHADES = 8  # From each fill towards black, for the smooth edges of digits.
 _PALETTE = (_FILLS[:, None] * np.linspace(1, 0, _SHADES)[:, None]).astype(np.uint8).tobytes()
+_SCRIPTS = ("automaton.js", "maze.js", "painter.js", "page.js")
 
 
 def gif(grid: Grid) -> bytes:
     """The whole run. Long runs show several ticks a frame."""
-    painter, automaton = _Painter(grid, GIF_SIDE), Automaton(grid)
+    painter, automaton = _TickPainter(grid, GIF_SIDE), Automaton(grid)
     flooded, ended = int(painter.final.numbers.max()), painter.final.ticks
     flood = np.linspace(0, flooded, FLOOD_FRAMES)
     ticks = np.unique(np.append(flood, np.linspace(flooded, ended, RETURN_FRAMES)).round())
@@ -38,11 +42,45 @@ def gif(grid: Grid) -> bytes:
 
 def still(grid: Grid) -> bytes:
     """A PNG of the last tick."""
-    painter = _Painter(grid, STILL_SIDE)
+    painter = _TickPainter(grid, STILL_SIDE)
     return _saved(painter.paint(painter.final), "PNG")
 
 
-class _Painter:
+def playground(grid: Grid | None = None) -> str:
+    """One self-contained web page, showing this maze or else a random one."""
+    maze, unit = (_squares(grid), grid.unit) if grid else (None, "cell")
+    limit = limits.MAX_PLAYGROUND_SIDE
+    # Each maze's page keeps its own drawing.
+    name = hashlib.sha256(repr((maze, unit)).encode()).hexdigest()[:16]
+    return inline.page(
+        "labyrinth.kinds.maze",
+        "playground_files",
+        _SCRIPTS,
+        {"id": name, "limit": limit, "unit": unit, "maze": maze},
+        unit=unit,
+        cells=str(limit // 2),
+        squares=str(limit),
+    )
+
+
+def _squares(grid: Grid) -> dict[str, object]:
+    walls, start, goals = grid.blocks()
+    rows, cols = walls.shape
+    if max(rows, cols) > limits.MAX_PLAYGROUND_SIDE:
+        raise LabyrinthError(
+            f"This maze is {cols}x{rows} squares, and the playground holds at most "
+            f"{limits.MAX_PLAYGROUND_SIDE} a side. Use a smaller maze, or write a .gif."
+        )
+    return {
+        "rows": rows,
+        "cols": cols,
+        "walls": inline.bits(walls),
+        "entrance": start[0] * cols + start[1],
+        "exits": [row * cols + col for row, col in goals],
+    }
+
+
+class _TickPainter:
     """Paints any tick at most `side` pixels across, sampling the squares if there are more."""
 
     def __init__(self, grid: Grid, side: int) -> None:

@@ -1,18 +1,23 @@
-"""A cellular automaton that solves a maze: a yellow flood out, then a green route back."""
+"""The two solvers that work on a maze as blocks: a cellular automaton, and a matrix of integers."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.jit import kernel
-from labyrinth.kinds.maze.grid import Grid, places_within_ring
+from labyrinth.base.options import Cell
+from labyrinth.kinds.maze.grid import Grid
 
 WHITE, BLACK, RED, YELLOW, GREEN = range(5)
 UNNUMBERED = -1
+OPEN, WALL, _GOAL = -1, -2, 0  # in the integer form
 _SQUARES_A_CALL = 4_000_000
 
 
 class Automaton:
-    """The automaton on a maze's squares. Each tick visits only the squares that can change."""
+    """A yellow flood out, then a green route back. A tick visits only squares that can change."""
 
     def __init__(self, grid: Grid) -> None:
         walls, start, goals = grid.blocks()
@@ -48,7 +53,7 @@ class Automaton:
         """The squares from the entrance to the exit, once the flood has reached it."""
         if self._route is None:
             return None
-        return places_within_ring(self._route, self._width)
+        return _places_within_ring(self._route, self._width)
 
     def step(self, ticks: int = 1) -> bool:
         """Advance by up to `ticks` ticks. False when nothing was left to change."""
@@ -80,6 +85,51 @@ class Automaton:
         if reached:
             self._route = np.full(self.ticks + 1, reached, np.int32)
             _descend(numbers, self._width, self._route)
+
+
+@dataclass(frozen=True, eq=False)
+class IntegerForm:
+    """One integer a square: -2 is a wall, -1 an opening, and cells count from 1 by rows."""
+
+    matrix: Array
+    start: Cell
+    goals: tuple[Cell, ...]
+
+    @property
+    def coordinates(self) -> dict[int, Cell]:
+        """The row and column in the matrix of each cell's number."""
+        places = np.argwhere(self.matrix > 0).tolist()
+        return {number: (row, col) for number, (row, col) in enumerate(places, start=1)}
+
+    def search(self) -> Array | None:
+        """The squares of the first route that a depth-first search finds."""
+        ringed = np.pad(self.matrix, 1, constant_values=WALL)
+        for row, col in (self.start, *self.goals):
+            if not (0 <= row < len(self.matrix) and 0 <= col < self.matrix.shape[1]):
+                raise LabyrinthError(f"The end {row},{col} is outside the matrix. Move it in.")
+        ringed[tuple(np.transpose(self.goals) + 1)] = _GOAL
+        width = ringed.shape[1]
+        trail = np.empty(ringed.size, np.int32)
+        trail[0] = (self.start[0] + 1) * width + self.start[1] + 1
+        length = _search(ringed.ravel(), width, trail)
+        return _places_within_ring(trail[:length], width) if length else None
+
+
+def integer_form(grid: Grid) -> IntegerForm:
+    """Where walls and cells do not alternate, as in a map with rooms, every square is a cell."""
+    walls, start, goals = grid.blocks()
+    cells = ~walls
+    if min(walls.shape) > 1 and walls[::2, ::2].all():
+        cells[::2] = cells[:, ::2] = False
+    matrix = np.where(walls, np.int32(WALL), np.int32(OPEN))
+    matrix[cells] = np.arange(1, np.count_nonzero(cells) + 1, dtype=np.int32)
+    return IntegerForm(matrix, start, goals)
+
+
+def _places_within_ring(indices: Array, width: int) -> Array:
+    """Rows and columns, from flat indices into an array that was padded by one all round."""
+    places: Array = np.column_stack(np.divmod(indices, width)) - 1
+    return places
 
 
 def _without_ring(ringed: Array) -> Array:
@@ -125,3 +175,21 @@ def _descend(numbers: Array, width: int, route: Array) -> None:
             if numbers[route[number + 1] + offset] == number:
                 route[number] = route[number + 1] + offset
                 break
+
+
+@kernel
+def _search(squares: Array, width: int, trail: Array) -> int:
+    length = 1
+    while length:
+        square = trail[length - 1]
+        if squares[square] == _GOAL:
+            break
+        squares[square] = WALL  # Closed behind the search, so that no loop can trap it.
+        for offset in (width, 1, -1, -width):
+            if squares[square + offset] != WALL:
+                trail[length] = square + offset
+                length += 1
+                break
+        else:
+            length -= 1
+    return length

@@ -4,13 +4,13 @@ The lines of the cells beyond the rim cut the ground between the rim and the out
 Each scrap is opened to one neighbour, so none is sealed off and none lets anyone round a wall.
 """
 
-import heapq
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import shapely
+from scipy.sparse import csgraph, csr_array
 from shapely.ops import substring
 
 from labyrinth.base import limits
@@ -19,7 +19,6 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry import curves, regions
 from labyrinth.geometry.lattice import xy
 from labyrinth.geometry.regions import Region
-from labyrinth.kinds.maze.fields import damaged
 from labyrinth.model.drawing import End, Frame
 
 _CORE = 0.22  # Cells that stick out of the figure are kept, but for this much.
@@ -29,9 +28,7 @@ _WIDEST_GAP = 0.9
 _NECK = 0.15
 _FRINGE = 0.6
 _TRUE_TO = 0.004  # grid units
-_OUTSIDE, _FLOOR = -1, -2
-
-_Links = dict[int, list[tuple[int, int]]]  # for each scrap, its edges and what lies beyond each
+_FLOOR, _OUTSIDE = 0, 1  # Faces are these two, and then the scraps.
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +81,7 @@ class Contour:
 
 
 def recorded(outline: Region) -> str:
+    """An outline as the WKT that a design holds."""
     return str(shapely.to_wkt(shapely.set_precision(outline.simplify(_TRUE_TO), 0.001), 3))
 
 
@@ -94,16 +92,9 @@ def check_size(cells: int) -> None:
         )
 
 
-def read(text: str, size: tuple[int, int]) -> Region:
-    shape = shapely.from_wkt(text, on_invalid="ignore")
-    is_area = shape is not None and shape.geom_type in ("Polygon", "MultiPolygon")
-    if not (is_area and shape.is_valid and shapely.box(0, 0, *size).covers(shape)):
-        raise damaged("outline", "a polygon within the grid, as WKT")
-    check_size(size[0] * size[1])
-    return shape
-
-
-def fitted(figure: Region, rim: Array, beyond: Array, ends: Sequence[End]) -> Contour:
+def fitted(wkt: str, rim: Array, beyond: Array, ends: Sequence[End]) -> Contour:
+    """An outline fitted round a floor, given as `Floor.surroundings`, with a gap for each end."""
+    figure = shapely.from_wkt(wkt)
     floor = shapely.build_area(shapely.multilinestrings(_each(rim)))
     core = floor.buffer(-_CORE - _ROUNDING).buffer(_ROUNDING)
     bridges = floor.difference(figure.buffer(_BRIDGE)).buffer(2 * _BRIDGE)
@@ -117,10 +108,6 @@ def fitted(figure: Region, rim: Array, beyond: Array, ends: Sequence[End]) -> Co
     necks = necks[(shapely.length(necks) > 1e-4) & (shapely.length(necks) < _NECK)]
     edges = shapely.get_parts(shapely.union_all([*sides, *necks, region.boundary], grid_size=1e-6))
     faces, widths = _faces_beside(edges, region, floor), shapely.length(edges)
-    links: _Links = defaultdict(list)
-    for edge, (one, other) in enumerate(faces.tolist()):
-        links[one].append((edge, other))
-        links[other].append((edge, one))
     middles = shapely.line_interpolate_point(edges, 0.5, normalized=True)
     shells = shapely.multilinestrings(shapely.get_exterior_ring(shapely.get_parts(region)))
     may_open = (faces != _OUTSIDE).all(axis=1) | shapely.dwithin(shells, middles, 1e-4)
@@ -138,14 +125,14 @@ def fitted(figure: Region, rim: Array, beyond: Array, ends: Sequence[End]) -> Co
             end = _squared(end, region, radius)
         else:
             first = int(np.nanargmin(shapely.distance(edges, door)))
-            way = _way_out(links, first, int(max(faces[first])), widths * may_open, reached)
+            way = _way_out(faces, first, widths * may_open, reached)
             drawn[way] = False
             lead += shapely.get_coordinates(middles[way[1:]]).tolist()
             end, posts = _gap(end, edges[way[-1]], region, lead)
             jambs += posts
         placed.append(end)
         leads.append(np.array(lead))
-    drawn[_doors_to_scraps(links, widths, reached)] = False
+    drawn[_doors_to_scraps(faces, widths, reached)] = False
     is_outer, drawn = (faces == _OUTSIDE).any(axis=1), drawn & ~shapely.is_empty(edges)
     outer = shapely.multilinestrings(shapely.get_parts([*edges[drawn & is_outer], *jambs]))
     outline = regions.segments_of(shapely.get_parts(shapely.line_merge(outer)))
@@ -195,7 +182,7 @@ def _faces_beside(edges: Array, region: Region, floor: Region) -> Array:
     """For each edge, what lies on either side: the outside, the cells, or a scrap's number."""
     faces = shapely.get_parts(shapely.polygonize(edges))
     within = shapely.point_on_surface(faces)
-    numbers = np.where(shapely.contains(floor, within), _FLOOR, np.arange(len(faces)))
+    numbers = np.where(shapely.contains(floor, within), _FLOOR, 2 + np.arange(len(faces)))
     numbers[~shapely.contains(region, within)] = _OUTSIDE
     edge, face = shapely.STRtree(faces).query(edges, "covered_by")
     beside = np.full((len(edges), 2), _OUTSIDE)
@@ -203,21 +190,28 @@ def _faces_beside(edges: Array, region: Region, floor: Region) -> Array:
     return beside
 
 
-def _way_out(links: _Links, door: int, scrap: int, widths: Array, reached: set[int]) -> list[int]:
+def _joins(faces: Array, widths: Array, closed: set[int]) -> tuple[csr_array, dict[Any, int]]:
+    """The faces as a graph in which narrow edges cost most, and the widest edge of each pair."""
+    usable = (widths > 0) & (faces[:, 0] != faces[:, 1]) & ~np.isin(faces, [*closed]).any(axis=1)
+    by_width = np.flatnonzero(usable)[np.argsort(widths[usable], kind="stable")]
+    widest = {frozenset(faces[edge].tolist()): edge for edge in by_width.tolist()}
+    edges, count = list(widest.values()), max(faces.max(), _OUTSIDE) + 1
+    pairs = tuple(faces[edges].T.astype(np.int32))
+    return csr_array((widths[edges] ** -3, pairs), shape=(count, count)), widest
+
+
+def _way_out(faces: Array, door: int, widths: Array, reached: set[int]) -> list[int]:
     """The edges from a door to the outside, by the widest way through scraps not yet reached."""
-    heap, seen = [(0.0, [door], [scrap])], set(reached)
-    while heap:
-        cost, way, passed = heapq.heappop(heap)
-        if passed[-1] == _OUTSIDE:
-            reached.update(passed)
-            return way
-        if passed[-1] not in seen:
-            seen.add(passed[-1])
-            for edge, beyond in links[passed[-1]]:
-                if widths[edge] > 0:
-                    toll = min(widths[edge], _WIDEST_GAP) ** -3
-                    heapq.heappush(heap, (cost + toll, [*way, edge], [*passed, beyond]))
-    raise LabyrinthError("The contour leaves no way out at an end. Move --start or --goal.")
+    graph, widest = _joins(faces, np.minimum(widths, _WIDEST_GAP), reached - {_OUTSIDE})
+    _, onward = csgraph.dijkstra(graph, directed=False, indices=_OUTSIDE, return_predecessors=True)
+    way, face = [door], int(faces[door].max())
+    while face != _OUTSIDE:
+        if onward[face] < 0:
+            raise LabyrinthError("The contour leaves no way out at an end. Move --start or --goal.")
+        reached.add(face)
+        way.append(widest[frozenset((face, onward[face]))])
+        face = int(onward[face])
+    return way
 
 
 def _gap(
@@ -244,16 +238,9 @@ def _squared(end: End, region: Region, radius: float) -> End:
     return replace(end, dx=float(heading.real), dy=float(heading.imag))
 
 
-def _doors_to_scraps(links: _Links, widths: Array, reached: set[int]) -> list[int]:
-    """The widest edge between what is reached and what is not, again and again."""
-    heap = [(-widths[e], e, beyond) for face in reached - {_OUTSIDE} for e, beyond in links[face]]
-    heapq.heapify(heap)
-    doors = []
-    while heap:
-        _, edge, scrap = heapq.heappop(heap)
-        if scrap not in reached:
-            reached.add(scrap)
-            doors.append(edge)
-            for onward, beyond in links[scrap]:
-                heapq.heappush(heap, (-widths[onward], onward, beyond))
-    return doors
+def _doors_to_scraps(faces: Array, widths: Array, reached: set[int]) -> list[int]:
+    """The widest edges that give each scrap exactly one way to what is already reached."""
+    merged = np.where(np.isin(faces, [*reached - {_OUTSIDE}]), _FLOOR, faces)
+    graph, widest = _joins(merged, widths, {_OUTSIDE})
+    tree = csgraph.minimum_spanning_tree(graph)
+    return [widest[frozenset(pair)] for pair in np.transpose(tree.nonzero()).tolist()]

@@ -1,195 +1,446 @@
-"""A maze of square cells as a puzzle: saved, drawn and solved."""
+"""A maze and its solution, whatever the shape of its cells.
 
+All that depends on the shape is in the maze's Floor: squares.py, lattices.py and aerial.py have
+one each. A floor gives a Network, on which the maze is searched and measured, and its lines.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from labyrinth.base import limits
 from labyrinth.base.arrays import Array
-from labyrinth.base.options import Cell, Choices
-from labyrinth.geometry.curves import polyline, segments
-from labyrinth.kinds.maze import course, graph, lines
-from labyrinth.kinds.maze.automaton import Automaton
-from labyrinth.kinds.maze.common import AnyMaze, AnySolution, end_at
-from labyrinth.kinds.maze.ends import gates
-from labyrinth.kinds.maze.fields import grid_fields, read_common, read_grid
-from labyrinth.kinds.maze.figures import Measures, measure
-from labyrinth.kinds.maze.grid import CROSSING, EAST_WEST_OVER, SIDES, STEPS, Grid
-from labyrinth.kinds.maze.integer_form import IntegerForm, integer_form
-from labyrinth.kinds.maze.solvers import find_route
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import Cell, Choices, Size, choice
+from labyrinth.geometry.curves import polyline, sampled
+from labyrinth.geometry.lattice import xy
+from labyrinth.kinds.maze import solvers
+from labyrinth.kinds.maze.automaton import Automaton, IntegerForm, integer_form
+from labyrinth.kinds.maze.ends import Border
+from labyrinth.kinds.maze.grid import Grid
+from labyrinth.kinds.maze.network import Measures, Network
+from labyrinth.kinds.maze.options import METHODS, MazeOptions
 from labyrinth.kinds.maze.text import block_text
 from labyrinth.model.course import Course
-from labyrinth.model.design import Crossing
-from labyrinth.model.drawing import Corridors, End, Frame
-from labyrinth.text.words import say
+from labyrinth.model.design import Crossing, Design, Solution
+from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Wording
+from labyrinth.text.words import initial, say, sentences
 
-# The best and the greatest line width.
-_WIDTHS = {"line": (0.1, 0.4), "ribbon": (0.07, 0.2), "chords": (0.16, 0.25), "blocks": (0.4, 1.0)}
+if TYPE_CHECKING:
+    from labyrinth.kinds.maze.contour import Contour
+
+ROUTE_COLOUR = "#e8453c"  # Mid grey in monochrome, so it stands out from both ink and paper.
+_LEAST_ROUTE_WIDTH, _WIDEST_ROUTE = 0.3, 0.55
+_ROUND_A_LETTER = 0.42
+
+
+class Gate(NamedTuple):
+    """Where an end is shown. One that lies within the maze has only a place."""
+
+    place: complex  # the gap in the outer wall, or else the middle of the cell
+    heading: complex = 0j  # outwards
+    way_in: str = ""  # the name of the move in through the gap
+    way_out: str = ""
+
+
+class Floor(ABC):
+    """The cells, passages and ends of a maze of one shape."""
+
+    narrowest_door: ClassVar[float] = 1
+
+    @property
+    @abstractmethod
+    def cells(self) -> str:
+        """The name of the shape."""
+
+    @property
+    @abstractmethod
+    def size(self) -> Size:
+        """Columns and rows, in grid units."""
+
+    @property
+    @abstractmethod
+    def network(self) -> Network: ...
+
+    @property
+    @abstractmethod
+    def ends(self) -> tuple[int, ...]:
+        """The node of the start, and then of each goal."""
+
+    @property
+    @abstractmethod
+    def gates(self) -> list[Gate]:
+        """One for each end."""
+
+    @abstractmethod
+    def with_ends(self, ends: tuple[int, ...]) -> Self: ...
+
+    @abstractmethod
+    def nodes(self) -> Array:
+        """Those of the network that belong to the maze, in order."""
+
+    @abstractmethod
+    def cells_of(self, nodes: Array) -> Array:
+        """The row and column by which users know each node."""
+
+    @abstractmethod
+    def nodes_at(self, cells: Array) -> Array:
+        """The node at each row and column."""
+
+    @abstractmethod
+    def end_at(self, cell: Cell, name: str) -> int:
+        """The node for a user's start or goal, which is refused if no end can stand there."""
+
+    @abstractmethod
+    def moves(self, left: Array, reached: Array) -> Array:
+        """The name of each move, as bytes. None begins with another from the same node."""
+
+    @abstractmethod
+    def fields(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def identity(self, outline: str) -> bytes: ...
+
+    @abstractmethod
+    def frame(self, style: str, ends: tuple[End, ...]) -> Frame: ...
+
+    @abstractmethod
+    def lines(self, style: str, with_rim: bool = True) -> Array:
+        """The puzzle's segments. Without the rim, only the walls between cells."""
+
+    @abstractmethod
+    def stroke(self, route: Array, enters: bool, leaves: bool) -> Array:
+        """A route's segments in order. It may enter by the start's gate, and leave by a goal's."""
+
+    def route_lines(self, route: Array, enters: bool, leaves: bool) -> Array:
+        """The stroke as a key draws it, in any order."""
+        return self.stroke(route, enters, leaves)
+
+    def corridors(self) -> Corridors:
+        return Corridors(self.lines("chords"), np.zeros((0, 2)))
+
+    def crossed(self) -> Array:
+        """The nodes at which one passage goes over or under another."""
+        return np.zeros(0, int)
+
+    def crossings(self, route: Array) -> list[Crossing]:
+        return []
+
+    def bends(self, left: Array, reached: Array) -> Array:
+        """The quarter turns that each move makes clockwise."""
+        return np.zeros(len(left))
+
+    def course(self) -> Course:
+        nodes = self.nodes()
+        left, reached = self.network.steps(nodes)
+        # Each passage once, and those of one direction together, which packs smaller.
+        once = np.flatnonzero(left < reached)
+        once = once[np.argsort(reached[once] - left[once], kind="stable")]
+        one, other = left[once], reached[once]
+        return Course(
+            places=xy(self.network.places(nodes)),
+            passages=np.searchsorted(nodes, np.column_stack([one, other])),
+            bends=self.bends(one, other),
+            ends=tuple(np.searchsorted(nodes, self.ends).tolist()),
+            moves=np.column_stack([self.moves(one, other), self.moves(other, one)]),
+        )
+
+    def as_grid(self, purpose: str) -> Grid:
+        """The square cells, for a purpose that no others serve."""
+        raise LabyrinthError(
+            f"{purpose} needs a plain maze of square cells. "
+            "Write .pdf, .svg or .png, and solve by bfs."
+        )
+
+
+class WalledFloor(Floor):
+    """A floor of cells with walls between them. Mazes are carved in these."""
+
+    @abstractmethod
+    def carved(self, options: MazeOptions, state: Array) -> Self:
+        """The same cells and ends, with the passages that the options' algorithm makes."""
+
+    @abstractmethod
+    def border(self) -> Border: ...
+
+    @abstractmethod
+    def surroundings(self) -> tuple[Array, Array]:
+        """Segments, one for each side of a cell: along the rim, and between the cells beyond it."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Maze(AnyMaze):
-    grid: Grid
+class Maze(Design):
+    kind: ClassVar[str] = "maze"
+
+    floor: Floor
     title: str | None = None
     seed: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
-    outline: str | None = None
+    outline: str | None = None  # of the figure, as WKT, if it is drawn as the outer wall
 
     def __repr__(self) -> str:
-        return f"<Maze {self.id}: {self.grid.cols}x{self.grid.rows}>"
-
-    @classmethod
-    def from_fields(cls, fields: dict[str, Any]) -> "Maze":
-        common = read_common(fields, {"unit", "cells", "outline"})
-        return cls(read_grid(fields), **common)
-
-    def fields(self) -> dict[str, Any]:
-        return self._common_fields() | grid_fields(self.grid)
+        shape = "" if self.cells == "square" else f"{self.cells}, "
+        return f"<Maze {self.id}: {shape}{self.size[0]}x{self.size[1]}>"
 
     @property
-    def size(self) -> tuple[int, int]:
-        return self.grid.cols, self.grid.rows
+    def cells(self) -> str:
+        return self.floor.cells
+
+    @property
+    def size(self) -> Size:
+        return self.floor.size
+
+    @property
+    def version(self) -> int:
+        return 1 if self.cells == "square" and not self.outline else 2
+
+    @property
+    def grid(self) -> Grid:
+        return self.floor.as_grid("A grid")
 
     def identity(self) -> bytes:
-        grid = self.grid
-        heading = f"maze {grid.unit} {grid.cols}x{grid.rows} {grid.start} {sorted(grid.goals)}\n"
-        return heading.encode() + grid.openings.tobytes() + (self.outline or "").encode()
+        return self.floor.identity(self.outline or "")
 
-    def solve(self, method: str = "bfs") -> "MazeSolution":
-        route = self.measures.route if method == "bfs" else find_route(self.grid, method)
-        return MazeSolution(self, route, self.measures)
+    def fields(self) -> dict[str, Any]:
+        known = {"title": self.title, "seed": self.seed, "settings": dict(self.settings)}
+        known["outline"] = self.outline
+        given = {name: value for name, value in known.items() if value is not None}
+        return given | self.floor.fields()
 
     def idle(self, choices: Choices) -> dict[str, str]:
-        if self.settings.get("weave") and not self.grid.woven:
+        if self.settings.get("weave") and not len(self.floor.crossed()):
             return {"weave": "in a maze with no room for a crossing"}
-        fixed = [name for name in ("unicursal", "reveal") if self.settings.get(name)]
+        fixed = [name for name in ("unicursal", "reveal", "aerial") if self.settings.get(name)]
         if fixed and "size" in choices.flags:
             return {"difficulty": f"with --{fixed[0]} and --size"}
         return {}
 
-    def graph(self) -> dict[Cell, list[Cell]]:
-        return graph.adjacency(self.grid)
-
     def end_cells(self) -> tuple[Cell, ...]:
-        return self.grid.start, *self.grid.goals
+        """The start, and then each goal."""
+        return tuple(map(tuple, self.floor.cells_of(np.array(self.floor.ends)).tolist()))
 
     def centres_of(self, cells: Array) -> Array:
-        return cells[:, ::-1] + 0.5
+        """x and y for each row and column."""
+        return xy(self.floor.network.places(self.floor.nodes_at(cells)))
 
     def with_ends(self, start: Cell | None, goal: Cell | None) -> Self:
-        goals = (goal,) if goal else self.grid.goals
-        return replace(self, grid=replace(self.grid, start=start or self.grid.start, goals=goals))
-
-    def integer_form(self) -> IntegerForm:
-        return integer_form(self.grid)
-
-    def automaton(self) -> Automaton:
-        return Automaton(self.grid)
+        """The same passages with another start, another goal, or both."""
+        floor = self.floor
+        first = floor.end_at(start, "start") if start else floor.ends[0]
+        goals = (floor.end_at(goal, "goal"),) if goal else floor.ends[1:]
+        return replace(self, floor=floor.with_ends((first, *goals)))
 
     @cached_property
     def measures(self) -> Measures:
-        return measure(self.grid)
+        return self.floor.network.measure(self.floor.ends[0], self.floor.ends[1:])
 
-    def to_text(self, route: Array | None = None) -> str:
-        return block_text(self.grid, route)
-
-    def _remark(self) -> str:
-        if self.settings.get("reveal"):
-            return say("Colour it in, and a picture appears.")
-        return say("Paths cross over and under each other.") if self.grid.woven else ""
-
-    def bare_frame(self, style: str) -> Frame:
-        ends = (_end(not n, cell, side) for n, (cell, side) in enumerate(self.gates))
-        inside = self.grid.inside | (self.grid.unit == "square")
-        line, widest = _WIDTHS[self._look(style)]
-        return Frame(inside, tuple(ends), segments([]), line, widest, spacing=1.0)
-
-    def _lines(self, style: str) -> Array:
-        match self._look(style):
-            case "chords":
-                return lines.centre_lines(self.grid.openings, stub=0.15)
-            case "blocks":
-                return lines.block_walls(~self.grid.inside)
-            case "ribbon":
-                return lines.inset_walls(self.with_gates(self.grid.openings))
-        return lines.walls(self.with_gates(self.grid.openings), with_rim=not self.outline)
-
-    def surroundings(self) -> tuple[Array, Array]:
-        return lines.sides_round(self.grid.inside, 1), lines.sides_round(self.grid.inside, 0)
-
-    def corridors(self, style: str) -> Corridors:
-        crossings = np.argwhere(self.grid.openings & CROSSING)[:, ::-1] + 0.5
-        return Corridors(lines.centre_lines(self.with_gates(self.grid.openings & SIDES)), crossings)
-
-    def course(self, style: str) -> Course:
-        return course.of_grid(self.grid)
+    def solve(self, method: str = "bfs") -> "MazeSolution":
+        floor, method = self.floor, choice(*METHODS)(method)
+        if method == "bfs":
+            return MazeSolution(self, self.measures.route)
+        if method in solvers.ON_BLOCKS and self.cells == "square":
+            cells = solvers.find_route(self.grid, method)
+            return MazeSolution(self, None if cells is None else floor.nodes_at(cells))
+        return MazeSolution(
+            self, solvers.search(floor.network, floor.ends[0], floor.ends[1:], method)
+        )
 
     def gate_moves(self) -> tuple[str, str]:
-        return course.gate_moves(self.grid)
+        return self.floor.gates[0].way_in, self.floor.gates[1].way_out
 
     def is_route(self, moves: str) -> bool:
-        return course.leads_to_goal(self.grid, moves)
+        (node, *goals), done, spelled = self.floor.ends, 0, moves.encode()
+        while done < len(spelled):
+            left, reached = self.floor.network.steps(np.array([node]))
+            for name, beyond in zip(self.floor.moves(left, reached), reached, strict=True):
+                if spelled.startswith(name, done):
+                    node, done = beyond, done + len(name)
+                    break
+            else:
+                return False
+        return node in goals
+
+    def graph(self) -> dict[Cell, list[Cell]]:
+        """The cells that each cell has a passage to, as networkx.Graph takes them.
+
+        A crossing is left out, since nobody can turn there: its passages join the cells beyond it.
+        """
+        floor, nodes = self.floor, self.floor.nodes()
+        if len(nodes) - len(floor.crossed()) > limits.MAX_GRAPH_CELLS:
+            raise LabyrinthError(
+                f"A graph holds at most {limits.MAX_GRAPH_CELLS:,} cells. Use a smaller maze."
+            )
+        cell = dict(zip(nodes.tolist(), map(tuple, floor.cells_of(nodes).tolist()), strict=True))
+        joined: dict[int, list[int]] = {node: [] for node in cell}
+        for left, reached in zip(*(it.tolist() for it in floor.network.steps(nodes)), strict=True):
+            joined[left].append(reached)
+        for crossing in floor.crossed().tolist():
+            one, other = joined.pop(crossing)
+            joined[one][joined[one].index(crossing)] = other
+            joined[other][joined[other].index(crossing)] = one
+        return {cell[node]: [cell[it] for it in others] for node, others in joined.items()}
+
+    def dot(self) -> str:
+        """Graphviz text. Nodes are named "row,col" and pinned where they lie in the maze."""
+        graph, ends, nodes, edges = self.graph(), self.end_cells(), [], []
+        fills = dict.fromkeys(ends, "palegreen") | {ends[0]: "salmon"}
+        places = ((self.centres_of(np.array(list(graph))) - 0.5) * [1, -1]).round(3) + 0.0
+        for ((row, col), others), (x, y) in zip(graph.items(), places.tolist(), strict=True):
+            fill = f", style=filled, fillcolor={fills[row, col]}" if (row, col) in fills else ""
+            nodes.append(f'  "{row},{col}" [pos="{x:g},{y:g}!"{fill}];\n')
+            edges += [f'  "{row},{col}" -- "{r},{c}";\n' for r, c in others if (r, c) > (row, col)]
+        return "".join(
+            ["graph maze {\n  layout=neato;\n  node [shape=circle];\n", *nodes, *edges, "}\n"]
+        )
+
+    def to_text(self, route: Array | None = None) -> str:
+        return block_text(self.floor.as_grid("Text"), route)
+
+    def integer_form(self) -> IntegerForm:
+        return integer_form(self.floor.as_grid("The integer form"))
+
+    def automaton(self) -> Automaton:
+        return Automaton(self.floor.as_grid("The automaton"))
+
+    def wording(self) -> Wording:
+        start, finish = (end.label for end in self._ends()[:2])
+        if self.cells == "polar" and self.end_cells()[1] == (0, 0):
+            task = say("Find the way from {start} to the centre.", start=start)
+        else:
+            task = say("Find the way from {start} to {finish}.", start=start, finish=finish)
+        task = task if start and finish else ""  # A user may have removed them.
+        remark = ""
+        if self.settings.get("reveal"):
+            remark = say("Colour it in, and a picture appears.")
+        elif len(self.floor.crossed()):
+            remark = say("Paths cross over and under each other.")
+        return Wording(self.title or say("Maze"), sentences(task, remark), advice=remark)
 
     @cached_property
-    def gates(self) -> list[tuple[Cell, int]]:
-        return gates(self.grid)
+    def contour(self) -> "Contour | None":
+        if not (self.outline and isinstance(self.floor, WalledFloor)):
+            return None
+        from labyrinth.kinds.maze.contour import fitted
 
-    def with_gates(self, openings: Array) -> Array:
-        opened = openings.copy()
-        for cell, side in self.gates:
-            opened[cell] |= side
-        return opened
+        return fitted(self.outline, *self.floor.surroundings(), self._ends())
 
-    def _look(self, style: str) -> str:
-        if style == "line" and self.grid.woven:
-            return "ribbon"
-        return "blocks" if style == "line" and self.grid.unit == "square" else style
+    def frame(self, style: str) -> Frame:
+        frame = self.floor.frame(style, self._ends())
+        return self.contour.framed(frame, style) if self.contour else frame
+
+    def draw(self, style: str, line: float) -> Drawing:
+        drawn = self.floor.lines(style, with_rim=not self.contour)
+        if self.contour:
+            drawn = self.contour.round(drawn)
+        lettered = [end for end in self.frame(style).ends if not (end.dx or end.dy)]
+        if style == "chords" and lettered:
+            from labyrinth.kinds.maze.contour import clear_of
+
+            drawn = clear_of(drawn, lettered, _ROUND_A_LETTER)
+        return Drawing((Lines(drawn, line),))
+
+    def corridors(self, style: str) -> Corridors:
+        return self.floor.corridors()
+
+    def course(self, style: str) -> Course:
+        return self.floor.course()
+
+    def _ends(self) -> tuple[End, ...]:
+        """An end in the outer wall has a word, and one within has a letter and a mark."""
+        ends = []
+        for number, (place, heading, *_) in enumerate(self.floor.gates):
+            label, mark = (say("Finish"), "ring") if number else (say("Start"), "dot")
+            label, mark = (label, "none") if heading else (initial(label), mark)
+            ends.append(End(label, place.real, place.imag, heading.real, heading.imag, mark))
+        return tuple(ends)
 
 
 @dataclass(frozen=True, eq=False)
-class MazeSolution(AnySolution):
+class MazeSolution(Solution):
+    """A route to a goal: from the start or, in a hint, from where the solver stands."""
+
     maze: Maze
+    nodes: Array | None = field(repr=False)  # None if there is no route
+
+    @cached_property
+    def route(self) -> Array | None:
+        """The row and column of each place on it."""
+        return None if self.nodes is None else self.maze.floor.cells_of(self.nodes)
+
+    @cached_property
+    def answer(self) -> str | None:
+        route = self.maze.measures.route
+        if route is None or not self.maze.measures.unique:
+            return None
+        return self.maze.floor.moves(route[:-1], route[1:]).tobytes().replace(b"\0", b"").decode()
+
+    def accepted(self) -> dict[str, str]:
+        return {"route": self.answer} if self.answer else {}
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        measures = self.maze.measures
+        return {
+            "moves": None if self.nodes is None else len(self.nodes) - 1,
+            "decisions": measures.decisions,
+            "dead_ends": measures.dead_ends,
+            "effort": measures.effort,
+            "straying": round(measures.straying, 3),
+            "challenge": measures.challenge,
+        }
+
+    def notes(self) -> tuple[str, ...]:
+        if self.nodes is None:
+            return (say("This maze has no route."),)
+        counts = say(
+            "Moves: {moves:,}. Decisions: {decisions:,}. Dead ends: {dead_ends:,}.", **self.figures
+        )
+        others = () if self.maze.measures.unique else (say("This is one of several routes."),)
+        return (counts, *others)
 
     def crossings(self) -> list[Crossing]:
-        openings, route = self.maze.grid.openings, [] if self.route is None else self.route.tolist()
-        passed = {(*cell, cell[0] == ahead[0]): 0 for cell, ahead in pairwise(route)}
-        found = []
-        for row, col in np.argwhere(openings & CROSSING).tolist():
-            level = bool(openings[row, col] & EAST_WEST_OVER)
-            over, under = (passed.get((row, col, way)) for way in (level, not level))
-            found.append(Crossing(col + 0.5, row + 0.5, 0 if level else 90, over, under))
-        return found
+        return self.maze.floor.crossings(np.zeros(0, int) if self.nodes is None else self.nodes)
 
-    def _spelled(self, route: Array) -> str:
-        return _by_move(route, b"NESW").tobytes().decode()
+    def line(self, label: int = 0) -> Array:
+        if self.nodes is None or label not in (0, 1):
+            raise LabyrinthError("A maze's line is its route, if it has one: from label 0 or 1.")
+        points = sampled(self._led_out(self.maze.floor.stroke(self.nodes, self._is_whole, True)))
+        return points[::-1] if label else points
 
-    def _stroke(self) -> Array:
-        assert self.route is not None
-        sides = dict(self.maze.gates[::-1])
-        way_in, way_out = sides.get(tuple(self.route[0].tolist()), 0), self.maze.gates[-1][1]
-        ends = self.route[[0, -1]] + np.array([STEPS.get(s, (0, 0)) for s in (way_in, way_out)]) / 2
-        return polyline(np.vstack([ends[0], self.route, ends[1]])[:, ::-1] + 0.5)
+    def draw(self, style: str, line: float) -> Drawing:
+        walls = self.maze.draw(style, line).lines
+        if self._is_picture:
+            return Drawing(self._drawn(1) + walls)
+        widest = min(_WIDEST_ROUTE, self.maze.floor.narrowest_door - line - 0.05)
+        return Drawing(walls + self._drawn(min(max(_LEAST_ROUTE_WIDTH, 2 * line), widest)))
 
-    def _route_segments(self) -> Array:
-        assert self.route is not None
-        used = self.maze.grid.openings & CROSSING
-        for walk in (self.route, self.route[::-1]):
-            np.bitwise_or.at(used, tuple(walk[:-1].T), _by_move(walk, bytes(STEPS)))
-        is_broad = self.maze.settings.get("reveal")  # It would bulge over the labels.
-        return lines.centre_lines(used if is_broad else self.maze.with_gates(used))
+    def sketch(self, detail: float) -> Drawing:
+        width = max(1 if self._is_picture else _LEAST_ROUTE_WIDTH, detail)
+        if self._is_picture or self.nodes is None or detail < 2 or len(self.nodes) < 2:
+            return Drawing(self._drawn(width))
+        stroke = self.maze.floor.stroke(self.nodes, self._is_whole, True)[1:]
+        kept = np.concatenate([stroke[:: int(detail), :2], stroke[-1:, 2:4]])
+        return Drawing((Lines(polyline(kept), width, ROUTE_COLOUR),))
 
+    @property
+    def _is_whole(self) -> bool:
+        return self.nodes is not None and self.nodes[0] == self.maze.floor.ends[0]
 
-def _by_move(route: Array, values: bytes) -> Array:
-    """For each move, the first value if it goes north, the second if east, and so on."""
-    table = np.zeros((3, 3), np.uint8)
-    table[tuple(np.transpose(list(STEPS.values())))] = list(values)
-    chosen: Array = table[tuple(np.diff(route, axis=0).T)]
-    return chosen
+    @property
+    def _is_picture(self) -> bool:
+        """Such a route is drawn a cell wide, under the walls."""
+        return bool(self.maze.settings.get("reveal"))
 
+    def _drawn(self, width: float) -> tuple[Lines, ...]:
+        if self.nodes is None:
+            return ()
+        to_gates = not self._is_picture  # It would bulge over the labels.
+        lines = self.maze.floor.route_lines(self.nodes, to_gates and self._is_whole, to_gates)
+        return (Lines(self._led_out(lines), width, ROUTE_COLOUR),)
 
-def _end(is_start: bool, cell: Cell, side: int) -> End:
-    heading = complex(*STEPS.get(side, (0, 0))[::-1])
-    return end_at(is_start, complex(cell[1] + 0.5, cell[0] + 0.5) + heading / 2, heading)
+    def _led_out(self, lines: Array) -> Array:
+        return self.maze.contour.led_out(lines) if self.maze.contour else lines

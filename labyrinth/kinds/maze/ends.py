@@ -1,90 +1,127 @@
-"""Where a maze starts and finishes, and where its outer wall opens."""
+"""Where a maze starts and finishes, and where the outer wall of square cells opens."""
+
+from typing import NamedTuple
 
 import numpy as np
 
+from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Cell
-from labyrinth.kinds.maze.grid import CROSSING, EAST, NORTH, SOLID, SOUTH, STEPS, WEST, Grid
-from labyrinth.kinds.maze.network import Nodes
+from labyrinth.geometry.lattice import xy
+from labyrinth.kinds.maze.grid import EAST, NORTH, SOUTH, STEPS, WEST, Grid
+from labyrinth.kinds.maze.network import Network
 from labyrinth.model.kind import Plot
 
 # The sides on which the outer wall opens, in order of preference.
 _WAYS_IN, _WAYS_OUT = [NORTH, WEST, SOUTH, EAST], [SOUTH, EAST, NORTH, WEST]
 NO_PLACE = "The site leaves no place for Start and Finish. Raise --reach, or free an edge."
+_LAST_RESORT = 1e6
 
 
-def place_ends(
-    openings: Array,
-    ends: str,
-    start: Cell | None,
-    goal: Cell | None,
-    apart: float = 0,
-    on_site: Array | None = None,
-) -> Grid:
-    """The maze, with whichever ends were not given placed by the rule `ends`."""
-    if start and goal:
-        return Grid(openings, start, (goal,))
-    inside, given = openings != SOLID, start or goal
-    first = divmod(int(inside.argmax()), inside.shape[1])
-    last = divmod(inside.size - 1 - int(inside.ravel()[::-1].argmax()), inside.shape[1])
-    if ends == "corners":
-        start = start or (last if goal == first else first)
-        return Grid(openings, start, (goal or (first if start == last else last),))
-    network = Nodes(Grid(openings, first, (last,)))
-    allowed = (open_to_view(inside) != 0 if ends == "border" else openings & CROSSING == 0).ravel()
-    allowed &= True if on_site is None else on_site.ravel()
+class Border(NamedTuple):
+    """The nodes at which the outer wall can open."""
 
-    def farthest_from(cell: Cell, least: float = 0) -> Cell:
-        order = network.by_distance(network.node(cell)) % network.size
-        order = order[allowed[order]]
-        if least and (clear := np.hypot(*(network.cells(order) - cell).T) >= least).any():
-            order = order[clear]
-        return divmod(int(order[-1]), network.cols)
-
-    # In a tree, the cell farthest from any other is one end of a longest route.
-    one = given or farthest_from(first)
-    other = farthest_from(one, apart * (ends == "border"))
-    start, goal = (one, other) if start or (not goal and one < other) else (other, one)
-    return Grid(openings, start, (goal,))
+    nodes: Array
+    ways_in: Array  # for each, where the gap would be for a start, as x + yj
+    ways_out: Array  # and for a goal
+    is_cramped: Array | bool = False  # for each, whether a wall would leave its label no room
 
 
-def allowed_cells(plot: Plot) -> Array | None:
-    """Those in which the site lets an end stand, even in its top wall."""
-    if not plot.may_end:
-        return None
-    allowed = plot.inside.copy()
-    allowed[plot.inside] = plot.may_end(np.argwhere(plot.inside)[:, ::-1] + [0.5, 0])
-    if np.count_nonzero(allowed) < min(2, allowed.size):
-        raise LabyrinthError(NO_PLACE)
-    return allowed
+def on_border(
+    network: Network,
+    border: Border,
+    plot: Plot,
+    start: int | None,
+    goal: int | None,
+    is_round: bool = False,
+    centre: int | None = None,
+) -> tuple[int, int]:
+    """Place the ends that are not given: at the site's gates, or else far apart.
 
+    The start is at the top left, or the top if the maze is round. The goal may go in a `centre`.
+    """
 
-def ends_on_site(plot: Plot, start: Cell | None, goal: Cell | None) -> tuple[Cell, Cell]:
-    """Cells whose outer walls open where the site allows: at its gates, or else far apart."""
-    view = open_to_view(plot.inside)
-    cells = np.argwhere(view)
-
-    def best(sides: list[int], near: object, away_from: Cell | None) -> Cell:
-        side = np.select([view[view > 0] & side > 0 for side in sides], range(4))
-        doors = (cells + 0.5 + np.array([STEPS[it] for it in sides])[side] / 2)[:, ::-1]
-        usable = plot.may_end(doors) if plot.may_end else np.ones(len(doors), bool)
-        usable &= np.any(cells != (away_from or (-1, -1)), axis=1) | (len(cells) == 1)
+    def best(doors: Array, gate: int, cost: Array, taken: int | None) -> int:
+        usable = plot.may_end(xy(doors)) if plot.may_end else np.ones(len(doors), bool)
+        usable &= (border.nodes != taken) | (len(doors) == 1)
         if not usable.any():
             raise LabyrinthError(NO_PLACE)
-        if near is None:
-            cost = -np.hypot(*(cells - (away_from or plot.inside.shape)).T)
+        cost = cost.round(4) + _LAST_RESORT * (border.is_cramped & bool(plot.may_end))
+        if gate < len(plot.gates):
+            cost = abs(doors - complex(*plot.gates[gate]))
+        return int(border.nodes[usable][cost[usable].argmin()])
+
+    def nearness(node: int) -> Array:
+        return -abs(network.places(border.nodes) - network.places(np.array([node])))
+
+    if start is None:
+        x, y = border.ways_in.real, border.ways_in.imag
+        cost = y - 1e-3 * x if is_round else y + 0.9 * x if goal is None else nearness(goal)
+        start = best(border.ways_in, 0, cost, goal)
+    if goal is None and centre not in (None, start) and len(plot.gates) < 2:
+        if on_site(network, np.array([centre]), plot).item():
+            goal = centre
         else:
-            cost = np.hypot(*(doors - np.array(near)).T)
-        row, col = cells[np.where(usable, cost, np.inf).argmin()].tolist()
-        return row, col
-
-    first, second = (*plot.gates, None, None)[:2]
-    start = start or best(_WAYS_IN, first, goal)
-    return start, goal or best(_WAYS_OUT, second, start)
+            notes.note("No end may stand at the centre of this site, so the goal is on the rim.")
+    return start, best(border.ways_out, 1, nearness(start), start) if goal is None else goal
 
 
-def open_to_view(inside: Array) -> Array:
+def on_site(network: Network, nodes: Array, plot: Plot) -> Array:
+    """For each of these nodes, whether the site lets an end stand there, even in its top wall."""
+    if not plot.may_end:
+        return np.ones(len(nodes), bool)
+    top = 0.5j if network.layer else 1j  # Other cells' doors may lie a unit above their centres.
+    return plot.may_end(xy(network.places(nodes) - top))
+
+
+def in_corners(inside: Array, start: int | None, goal: int | None) -> tuple[int, int]:
+    """Place the ends that are not given in the first square cell and the last."""
+    first, last = int(inside.argmax()), inside.size - 1 - int(inside[::-1, ::-1].argmax())
+    if start is None:
+        start = last if goal == first else first
+    if goal is None:
+        goal = first if start == last else last
+    return start, goal
+
+
+def farthest(network: Network, origin: int, allowed: Array, apart: float = 0) -> int:
+    """The allowed node with the longest route from `origin`; if possible, one this far from it."""
+    order = network.by_distance(origin)
+    order = order[allowed[order] & (order != origin)]
+    if apart:
+        is_clear = abs(network.places(order) - network.places(np.array([origin]))) >= apart
+        order = order[is_clear] if is_clear.any() else order
+    return int(order[-1]) if len(order) else origin
+
+
+def border_of(inside: Array) -> Border:
+    """The square cells that no other hides from the edge of the grid."""
+    view = _open_to_view(inside)
+    cells = np.argwhere(view)
+
+    def doors(sides: list[int]) -> Array:
+        side = np.select([view[view > 0] & side > 0 for side in sides], range(4))
+        places: Array = (cells + 0.5 + np.array([STEPS[it] for it in sides])[side] / 2) @ [1j, 1]
+        return places
+
+    return Border(np.flatnonzero(view), doors(_WAYS_IN), doors(_WAYS_OUT))
+
+
+def gates(grid: Grid) -> list[tuple[Cell, int]]:
+    """The start and each goal, with the side on which the outer wall opens there, or 0."""
+    view = _open_to_view(grid.inside if grid.unit == "cell" else np.ones_like(grid.inside))
+
+    def first_of(cell: Cell, sides: list[int]) -> int:
+        return next((side for side in sides if view[cell] & side), 0)
+
+    way_out = first_of(grid.goals[0], _WAYS_OUT) if len(grid.goals) == 1 else 0
+    # Another side than the exit's, if possible, keeps the two labels apart.
+    way_in = first_of(grid.start, sorted(_WAYS_IN, key=way_out.__eq__))
+    return [(grid.start, way_in), *((goal, way_out) for goal in grid.goals)]
+
+
+def _open_to_view(inside: Array) -> Array:
     """For each cell, the sides from which no other cell hides the edge of the grid."""
     sides = np.zeros(inside.shape, np.uint8)
     for side, seen, marks in (
@@ -95,16 +132,3 @@ def open_to_view(inside: Array) -> Array:
     ):
         marks[seen.argmax(axis=0), np.arange(seen.shape[1])] |= side
     return sides * inside
-
-
-def gates(grid: Grid) -> list[tuple[Cell, int]]:
-    """The start and each goal, with the side on which the outer wall opens there, or 0."""
-    view = open_to_view(grid.inside if grid.unit == "cell" else np.ones_like(grid.inside))
-
-    def first_of(cell: Cell, sides: list[int]) -> int:
-        return next((side for side in sides if view[cell] & side), 0)
-
-    way_out = first_of(grid.goals[0], _WAYS_OUT) if len(grid.goals) == 1 else 0
-    # Another side than the exit's, if possible, keeps the two labels apart.
-    way_in = first_of(grid.start, sorted(_WAYS_IN, key=way_out.__eq__))
-    return [(grid.start, way_in), *((goal, way_out) for goal in grid.goals)]

@@ -1,8 +1,12 @@
-"""From options and a plot to a maze: of squares here, and otherwise by those who know how."""
+"""From options and a plot to a maze of any shape.
 
-import dataclasses
+First comes a blank: the floor with every passage open, and its ends. A seed then carves it.
+"""
+
 import math
+from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -10,79 +14,57 @@ from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size, check_size
+from labyrinth.base.rng import new_state
 from labyrinth.geometry.tilings import planned
-from labyrinth.kinds.maze import carving, steering
-from labyrinth.kinds.maze.design import Maze
-from labyrinth.kinds.maze.ends import allowed_cells, ends_on_site, place_ends
-from labyrinth.kinds.maze.grid import SOLID, Grid, all_open, checked_end
-from labyrinth.kinds.maze.lattice.generate import draft as on_lattice
-from labyrinth.kinds.maze.lattice.ground import PITCHES
-from labyrinth.kinds.maze.options import MazeOptions
+from labyrinth.kinds.maze import carving, ends, ground, steering
+from labyrinth.kinds.maze.design import Maze, WalledFloor
+from labyrinth.kinds.maze.grid import Grid, all_open
+from labyrinth.kinds.maze.lattices import LatticeFloor
+from labyrinth.kinds.maze.options import MazeOptions, check_job
+from labyrinth.kinds.maze.squares import SquareFloor
 from labyrinth.kinds.maze.steering import HARDEST
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.options import GridOptions
 
+if TYPE_CHECKING:
+    from labyrinth.model.picture import Picture
+
 _CELLS_WHEN_EASIEST, _CELLS_WHEN_HARDEST = 6 * 8, 50 * 64
 # A lattice needs this much more room each way, for a maze of as many cells as on squares.
 _ROOM_FOR_CELLS = {"hex": 1.2, "triangle": 1.25, "polar": 1.35}
+_LEAST_THICKNESS = {"reveal": 3.0, "aerial": 2.0}  # cells
+_WINDING = ("backtracker", "hunt-and-kill")  # Their corridors are as long as the route's.
+_NO_ROOM = "The mask leaves no room for a maze. Use a larger --size."
 
 
 def draft(choices: Choices, plot: Plot) -> Draft:
-    if not choices.of(MazeOptions).contour:
-        return _draft(choices, plot)
-    if plot.walked:
-        raise LabyrinthError("A field has no walls to draw. For a figure's outline, use --aerial.")
-    if choices.of(GridOptions).mask is None:
-        raise LabyrinthError("--contour draws the outline of a figure. Add --mask.")
+    options, grid = choices.of(MazeOptions), choices.of(GridOptions)
+    check_job(choices, plot)
+    if not options.contour:
+        return _draft(options, plot, grid.difficulty, "size" in choices.flags)
     from labyrinth.kinds.maze import contour
 
     contour.check_size(plot.inside.size)
-    (blank, finish), outline = _draft(choices, plot), contour.recorded(plot.outline)
+    blank, finish = _draft(options, plot, grid.difficulty, "size" in choices.flags)
+    outline = contour.recorded(plot.outline)
     return Draft(blank.changed(outline=outline), lambda seed: finish(seed).changed(outline=outline))
 
 
-def _draft(choices: Choices, plot: Plot) -> Draft:
-    options, difficulty = choices.of(MazeOptions), choices.of(GridOptions).difficulty
-    _check_site(options, plot)
-    if options.cells != "square":
-        return on_lattice(choices, plot)
-    start, goal = options.start, options.goal
-    if plot.may_end or plot.gates or (options.contour and not options.ends):
-        start, goal = ends_on_site(plot, start, goal)
-        if not (options.unicursal or options.ends == "farthest"):
-            options = dataclasses.replace(options, start=start, goal=goal, ends=None)
-    blank = Maze(place_ends(all_open(plot.inside), "corners", start, goal))
-    if options.has_picture:
-        from labyrinth.kinds.maze import pictures
-
-        return pictures.draft(options, plot, blank)
-    finish = partial(generate_maze, plot.inside, options, difficulty=difficulty)
-    return Draft(blank, partial(finish, allowed=allowed_cells(plot)))
-
-
 def generate_maze(
-    inside: Array,
-    options: MazeOptions,
-    seed: str,
-    difficulty: float | None = None,
-    allowed: Array | None = None,
+    inside: Array, options: MazeOptions, seed: str, difficulty: float | None = None
 ) -> Maze:
-    """A maze on the cells that are true in `inside`. Difficulty runs from 0 to 4.
-
-    Ends that follow from the passages lie among the `allowed` cells.
-    """
-    inside = _cells_to_carve(np.asarray(inside, dtype=bool), options)
-    return steering.made(partial(_carve, inside, allowed), options, seed, difficulty, inside.size)
+    """A maze on the cells that are true in `inside`. Difficulty runs from 0 to 4."""
+    plot = Plot(np.asarray(inside, dtype=bool))
+    return cast(Maze, _draft(options, plot, difficulty, is_counted=True).finish(seed))
 
 
 def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
+    """A grid that no flag gave, grown to hold the picture, the rings or the larger cells."""
     options = choices.of(MazeOptions)
     if options.has_picture:
-        from labyrinth.kinds.maze import pictures
-
-        return pictures.picture_of(options).size(size, keeps_shape)
+        return _picture(options).size(size, keeps_shape)
     if options.rings:
-        room = planned(options.cells, PITCHES[options.cells], rings=options.rings).room
+        room = planned(options.cells, ground.PITCHES[options.cells], rings=options.rings).room
         growth = max(room[0] / size[0], room[1] / size[1])
     elif options.cells != "square" and choices.values.keys() & {"difficulty", "mask"}:
         growth = _ROOM_FOR_CELLS[options.cells]
@@ -98,56 +80,150 @@ def size_for(difficulty: float, aspect: float = 0.78) -> Size:
     return 2 * max(1, round(rows * aspect / 2)), 2 * max(1, round(rows / 2))
 
 
-def _cells_to_carve(inside: Array, options: MazeOptions) -> Array:
-    rows, cols = inside.shape
+def _draft(options: MazeOptions, plot: Plot, difficulty: float | None, is_counted: bool) -> Draft:
+    """With `is_counted`, the plot's size is in cells and not in grid units."""
+    floor = _squares(plot) if options.cells == "square" else _lattice(options, plot, is_counted)
+    floor, options = _with_ends(floor, options, plot)
+    if options.has_picture:
+        return _with_picture(floor, options, plot)
+
+    def finish(seed: str) -> Maze:
+        carve, cells = partial(_carved, floor, plot), _count(floor, options)
+        return steering.made(carve, options, seed, difficulty, cells)
+
+    return Draft(Maze(floor), finish)
+
+
+def _squares(plot: Plot) -> WalledFloor:
+    rows, cols = plot.inside.shape
     check_size(cols, rows)
-    for name, end in (("start", options.start), ("goal", options.goal)):
-        if end:
-            checked_end(~inside * np.uint8(SOLID), end, name)
-    if options.unicursal:
-        if rows % 2 or cols % 2:
-            raise LabyrinthError(
-                "--unicursal splits every passage in two, so it needs an even size. "
-                f"Use --size {cols + cols % 2}x{rows + rows % 2}."
-            )
-        inside = inside[::2, ::2] & inside[::2, 1::2] & inside[1::2, ::2] & inside[1::2, 1::2]
-    if not inside.any():
-        raise LabyrinthError("The mask leaves no room for a maze. Use a larger --size.")
-    blob = inside if inside.all() else _largest_piece(inside)
-    if not options.unicursal and not np.array_equal(blob, inside):
+    if not plot.inside.any():
+        raise LabyrinthError(_NO_ROOM)
+    start, goal = (divmod(node, cols) for node in ends.in_corners(plot.inside, None, None))
+    return SquareFloor(Grid(all_open(plot.inside), start, (goal,)))
+
+
+def _lattice(options: MazeOptions, plot: Plot, is_counted: bool) -> WalledFloor:
+    if is_counted and options.cells == "polar" and not plot.holds and len({*plot.inside.shape}) > 1:
+        notes.note("A polar maze is round, so it fills the shorter side of --size.")
+    plan = ground.plan_for(options.cells, options.rings, plot, is_counted)
+    lattice = ground.lattice_on(plot, plan)
+    carving.check_walk(options.algorithm, max(plan.room))
+    return LatticeFloor(lattice, lattice.beyond >= 0, start=0, goal=0)
+
+
+def _with_ends(
+    floor: WalledFloor, options: MazeOptions, plot: Plot
+) -> tuple[WalledFloor, MazeOptions]:
+    """The floor with its ends, and options that name those of them which carving must not move."""
+    start = floor.end_at(options.start, "start") if options.start else None
+    goal = floor.end_at(options.goal, "goal") if options.goal else None
+    is_on_site = bool(plot.may_end or plot.gates or (options.contour and not options.ends))
+    is_round, centre = floor.cells == "polar", None
+    if is_round and not options.ends:
+        nodes = floor.nodes()
+        centre = int(nodes[abs(floor.network.places(nodes) - complex(*floor.size) / 2).argmin()])
+    if floor.cells == "square" and not is_on_site:
+        placed = ends.in_corners(plot.inside, start, goal)
+    else:
+        placed = ends.on_border(floor.network, floor.border(), plot, start, goal, is_round, centre)
+    floor = floor if placed == floor.ends else floor.with_ends(placed)
+    first, last = Maze(floor).end_cells()
+    if is_on_site and not (options.unicursal or options.ends == "farthest"):
+        return floor, replace(options, start=first, goal=last, ends=None)
+    return floor, options if centre is None else replace(options, goal=last)
+
+
+def _count(floor: WalledFloor, options: MazeOptions) -> int:
+    """How many cells there are to carve. Square ones are refused unless they are in one piece."""
+    if not isinstance(floor, SquareFloor):
+        return len(floor.nodes())
+    inside = floor.grid.inside
+    if not options.unicursal and not np.array_equal(_largest_piece(inside), inside):
         raise LabyrinthError("The mask falls into separate pieces. Join them, or keep only one.")
-    return blob
+    return inside.size
 
 
 def _largest_piece(inside: Array) -> Array:
+    if inside.all():
+        return inside
     from labyrinth.geometry import rasters
 
     return rasters.largest_piece(inside)
 
 
-def _check_site(options: MazeOptions, plot: Plot) -> None:
-    if plot.gates and (options.unicursal or options.start or options.goal or options.ends):
-        raise LabyrinthError(
-            "--gate places the ends, and so do --start, --goal, --ends and --unicursal. Give one."
-        )
-    if len(plot.gates) > 2:
-        notes.warn("a maze has one Start and one Finish, so only the first two gates count.")
-    if plot.may_end and options.ends == "border":
-        notes.warn("--ends border does nothing here, where the site decides on the ends.")
-
-
-def _carve(
-    inside: Array, allowed: Array | None, options: MazeOptions, state: Array, apart: float
+def _carved(
+    blank: WalledFloor, plot: Plot, options: MazeOptions, state: Array, apart: float
 ) -> Maze:
-    openings = carving.perfect(inside, str(options.algorithm), state)
+    """Ends that are placed on the border lie at least `apart` from each other, if they can."""
     if options.unicursal:
-        path, start, goal = carving.split(openings, allowed)
-        return Maze(Grid(path, start, (goal,)))
-    if options.weave:
-        ends = [end for end in (options.start, options.goal) if end]
-        openings = carving.woven(openings, options.weave, ends, state)
-    if options.braid:
-        openings = carving.braided(openings, options.braid, state)
-    return Maze(
-        place_ends(openings, str(options.ends), options.start, options.goal, apart, allowed)
-    )
+        return Maze(_unicursal(blank, plot, str(options.algorithm), state))
+    floor = blank.carved(options, state)
+    if options.ends not in ("border", "farthest"):
+        return Maze(floor)
+    network, (start, goal) = floor.network, floor.ends
+    nodes = floor.border().nodes if options.ends == "border" else floor.nodes()
+    allowed, one = _allowed(floor, nodes, plot), goal if options.goal else start
+    if not (options.start or options.goal):
+        one = ends.farthest(network, start, allowed)  # In a tree, this ends a longest route.
+    other = ends.farthest(network, one, allowed, apart * (options.ends == "border"))
+    is_start = options.start or (not options.goal and one < other)
+    return Maze(floor.with_ends((one, other) if is_start else (other, one)))
+
+
+def _allowed(floor: WalledFloor, nodes: Array, plot: Plot) -> Array:
+    """For each node, whether it is one of these and can be an end."""
+    allowed = np.zeros(len(floor.network.exits), bool)
+    allowed[nodes] = ends.on_site(floor.network, nodes, plot)
+    allowed[floor.crossed()] = False
+    if np.count_nonzero(allowed) < min(2, len(nodes)):
+        raise LabyrinthError(ends.NO_PLACE)
+    return allowed
+
+
+def _unicursal(blank: WalledFloor, plot: Plot, algorithm: str, state: Array) -> WalledFloor:
+    inside, (cols, rows) = plot.inside, blank.size
+    if rows % 2 or cols % 2:
+        raise LabyrinthError(
+            "--unicursal splits every passage in two, so it needs an even size. "
+            f"Use --size {cols + cols % 2}x{rows + rows % 2}."
+        )
+    blocks = inside[::2, ::2] & inside[::2, 1::2] & inside[1::2, ::2] & inside[1::2, 1::2]
+    if not blocks.any():
+        raise LabyrinthError(_NO_ROOM)
+    allowed = _allowed(blank, blank.nodes(), plot).reshape(inside.shape) if plot.may_end else None
+    tree = carving.perfect(_largest_piece(blocks), algorithm, state)
+    path, start, goal = carving.split(tree, allowed)
+    return SquareFloor(Grid(path, start, (goal,)))
+
+
+def _picture(options: MazeOptions) -> "Picture":
+    from labyrinth.model.picture import Picture
+
+    name = "aerial" if options.reveal is None else "reveal"
+    return Picture(name, getattr(options, name), _LEAST_THICKNESS[name])
+
+
+def _with_picture(floor: WalledFloor, options: MazeOptions, plot: Plot) -> Draft:
+    """A maze whose route fills a figure, or whose paths show one from the air."""
+    picture, algorithm = _picture(options), options.algorithm or _WINDING[0]
+    blank = Maze(floor, settings={"algorithm": algorithm, picture.option: True})
+    if picture.option == "aerial":
+        from labyrinth.kinds.maze import aerial_paths
+
+        return aerial_paths.draft(picture, plot, blank)
+    from labyrinth.kinds.maze import reveal
+
+    grid, cover = blank.grid, picture.cover(plot.inside)
+    if algorithm not in _WINDING:
+        notes.warn(
+            f"{algorithm} makes more dead ends than the picture has room for, so it may show "
+            "before it is solved. Leave out --algorithm."
+        )
+
+    def finish(seed: str) -> Maze:
+        placed, state = (grid.start, grid.goals[0]), new_state(seed, "maze")
+        openings = reveal.carve(grid.inside, picture, cover, placed, algorithm, state)
+        return blank.changed(floor=SquareFloor(replace(grid, openings=openings)), seed=seed)
+
+    return Draft(blank, finish)

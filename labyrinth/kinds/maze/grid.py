@@ -1,4 +1,4 @@
-"""The walls and ends of a maze, whether it was made here or read from a file."""
+"""The walls and ends of a maze of square cells, whether it was made here or read from a file."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -67,6 +67,17 @@ class Grid:
     def woven(self) -> bool:
         return bool((self.openings & CROSSING).any())
 
+    @property
+    def end_numbers(self) -> tuple[int, ...]:
+        """The start and each goal, with the cells numbered row by row."""
+        return tuple(row * self.cols + col for row, col in (self.start, *self.goals))
+
+    def cells_of(self, nodes: Array) -> Array:
+        """The row and column of each node of this grid's Network."""
+        cells = np.empty((len(nodes), 2), np.int32)
+        np.divmod(nodes % self.openings.size, self.cols, out=(cells[:, 0], cells[:, 1]))
+        return cells
+
     def blocks(self) -> tuple[Array, Cell, tuple[Cell, ...]]:
         """Walls, start and goals as squares. Cell r, c becomes square 2r + 1, 2c + 1."""
         if self.unit == "square":
@@ -98,12 +109,6 @@ def all_open(inside: Array) -> Array:
     openings[:-1] |= down * SOUTH
     openings[1:] |= down * NORTH
     return openings
-
-
-def places_within_ring(indices: Array, width: int) -> Array:
-    """Rows and columns, from flat indices into an array that was padded by one all round."""
-    places: Array = np.column_stack(np.divmod(indices, width)) - 1
-    return places
 
 
 def checked_end(openings: Array, end: Cell, name: str) -> Cell:

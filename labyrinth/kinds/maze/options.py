@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from labyrinth.base import notes
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import (
     Cell,
+    Choices,
     cell,
     choice,
     flag_name,
@@ -13,7 +15,8 @@ from labyrinth.base.options import (
     switch,
     whole_number,
 )
-from labyrinth.model.options import figure
+from labyrinth.model.kind import Plot
+from labyrinth.model.options import GridOptions, figure
 
 METHODS = ("bfs", "astar", "dead-end", "wall", "tremaux", "dfs", "automaton")
 ALGORITHMS = (
@@ -124,6 +127,27 @@ class MazeOptions:
             raise LabyrinthError(
                 f"{self.algorithm} needs rows of square cells. On {self.cells} cells use {others}."
             )
+
+
+def check_job(choices: Choices, plot: Plot) -> None:
+    """Refuse the options of a maze that clash with those of its grid or its site."""
+    options = choices.of(MazeOptions)
+    if options.contour and plot.walked:
+        raise LabyrinthError("A field has no walls to draw. For a figure's outline, use --aerial.")
+    if options.contour and choices.of(GridOptions).mask is None:
+        raise LabyrinthError("--contour draws the outline of a figure. Add --mask.")
+    if options.aerial is not None and not plot.walked:
+        raise LabyrinthError("--aerial cuts a figure into a field. Add --preset field.")
+    for name in sorted(choices.flags & {"size", "mask"}) if options.rings else ():
+        raise LabyrinthError(f"--rings and --{name} both set the maze's extent. Give one.")
+    if plot.gates and (options.unicursal or options.start or options.goal or options.ends):
+        raise LabyrinthError(
+            "--gate places the ends, and so do --start, --goal, --ends and --unicursal. Give one."
+        )
+    if len(plot.gates) > 2:
+        notes.warn("a maze has one Start and one Finish, so only the first two gates count.")
+    if plot.may_end and options.ends == "border":
+        notes.warn("--ends border does nothing here, where the site decides on the ends.")
 
 
 def _method(value: object) -> str:

@@ -15,7 +15,7 @@ from labyrinth.base.options import Cell
 from labyrinth.geometry import rasters
 from labyrinth.geometry.ways import cheapest
 from labyrinth.kinds.maze import carving
-from labyrinth.kinds.maze.forest import Forest, ringed
+from labyrinth.kinds.maze.carving import Forest, ringed
 from labyrinth.kinds.maze.grid import EAST, NORTH, SOUTH, WEST, all_open
 from labyrinth.model.picture import Picture
 

@@ -1,6 +1,6 @@
 """Finding a route by each method. A kernel returns the goal that it reached, or -1."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -8,11 +8,12 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.jit import inline, kernel
 from labyrinth.base.options import choice
-from labyrinth.kinds.maze.automaton import Automaton
+from labyrinth.kinds.maze.automaton import Automaton, integer_form
 from labyrinth.kinds.maze.grid import NORTH, SIDES, Grid
-from labyrinth.kinds.maze.integer_form import integer_form
-from labyrinth.kinds.maze.network import GOAL, ORIGIN, Nodes, neighbour, opposite
+from labyrinth.kinds.maze.network import ORIGIN, ROUNDING, SIDE_NUMBERS, Network, place, step
 from labyrinth.kinds.maze.options import METHODS
+
+ON_BLOCKS = ("dfs", "automaton")  # On square cells, these methods go from block to block.
 
 
 def find_route(grid: Grid, method: str = "bfs") -> Array | None:
@@ -21,36 +22,48 @@ def find_route(grid: Grid, method: str = "bfs") -> Array | None:
     bfs, astar, dead-end and automaton give a shortest route to the nearest goal.
     """
     method = choice(*METHODS)(method)
-    if method in ("dfs", "automaton"):
+    if method in ON_BLOCKS:
         squares = integer_form(grid).search() if method == "dfs" else Automaton(grid).run()
         return None if squares is None else grid.from_blocks(squares)
-    network = Nodes(grid)
-    nodes = _SEARCHES[method](network)
-    return None if nodes is None else network.cells(nodes)
+    start, *goals = grid.end_numbers
+    nodes = search(Network.of_grid(grid), start, goals, method)
+    return None if nodes is None else grid.cells_of(nodes)
 
 
-def _traced(network: Nodes, search: Callable[..., int], *more: object) -> Array | None:
-    back = network.new_back(network.start)
-    goal = search(network.exits, network.offsets, back, network.start, *more)
-    return None if goal < 0 else network.trace(back, goal)
+def search(network: Network, start: int, goals: Sequence[int], method: str) -> Array | None:
+    """The nodes from the start to a goal, or None if there is no route."""
+    if method not in _SEARCHES:
+        raise LabyrinthError(f"--method {method} needs square cells. Use {', '.join(_SEARCHES)}.")
+    return _SEARCHES[method](network, start, goals)
 
 
-def _astar(network: Nodes) -> Array | None:
-    goals = network.cells(np.flatnonzero(network.exits & GOAL))
-    box = tuple(map(int, (*goals.min(axis=0), *goals.max(axis=0))))
-    # No passage is stacked twice, and there are under two for each node.
-    stacks = np.empty((3, 2 * len(network.exits)), np.int32)
-    return _traced(network, _search_towards, network.size, box, stacks, np.zeros(3, np.int64))
+def _traced(
+    walk: Callable[..., int], network: Network, start: int, goals: Sequence[int], *more: object
+) -> Array | None:
+    back = network.new_back(start)
+    return network.trace(back, walk(network, network.flags(goals), back, start, *more))
 
 
-def _dead_end_filling(network: Nodes) -> Array | None:
-    _fill_dead_ends(network.exits, network.offsets, network.start)
-    return network.shortest_route()  # Loops survive filling, so a choice may remain.
+def _astar(network: Network, start: int, goals: Sequence[int]) -> Array | None:
+    at, longest = network.places(np.array(goals)), 1.0
+    if not network.layer:
+        moves = np.subtract(*network.centres[list(network.steps(np.flatnonzero(network.exits)))])
+        longest = np.max(abs(moves.real) + abs(moves.imag), initial=0) + ROUNDING
+    box = at.real.min(), at.imag.min(), at.real.max(), at.imag.max(), longest
+    # No passage is stacked twice.
+    stacks = np.empty((3, 1 + int(np.bitwise_count(network.exits).sum()) // 2), np.int32)
+    return _traced(_search_towards, network, start, goals, box, stacks, np.zeros(3, np.int64))
 
 
-def _wall_following(network: Nodes) -> Array | None:
-    nodes = _traced(network, _follow_wall)
-    if nodes is None and network.shortest_route() is not None:
+def _dead_end_filling(network: Network, start: int, goals: Sequence[int]) -> Array | None:
+    filled = network._replace(exits=network.exits.copy())
+    _fill_dead_ends(filled, network.flags([start, *goals]))
+    return filled.shortest_route(start, goals)  # Loops survive filling, so a choice may remain.
+
+
+def _wall_following(network: Network, start: int, goals: Sequence[int]) -> Array | None:
+    nodes = _traced(_follow_wall, network, start, goals)
+    if nodes is None and network.shortest_route(start, goals) is not None:
         raise LabyrinthError(
             "Wall following cannot reach the goal: the wall at the start leads round a loop "
             "that misses it. A route exists: use --method bfs or --method tremaux."
@@ -58,50 +71,49 @@ def _wall_following(network: Nodes) -> Array | None:
     return nodes
 
 
-def _tremaux(network: Nodes) -> Array | None:
-    return _traced(network, _mark_passages, network.exits & SIDES)
+def _tremaux(network: Network, start: int, goals: Sequence[int]) -> Array | None:
+    return _traced(_mark_passages, network, start, goals, network.exits.copy())
 
 
-_SEARCHES: dict[str, Callable[[Nodes], Array | None]] = {
-    "bfs": Nodes.shortest_route,
+_SEARCHES: dict[str, Callable[[Network, int, Sequence[int]], Array | None]] = {
+    "bfs": Network.shortest_route,
     "astar": _astar,
     "dead-end": _dead_end_filling,
     "wall": _wall_following,
     "tremaux": _tremaux,
+    "dfs": _tremaux,
 }
 
 
 @inline
-def _distance_to(box: tuple[int, int, int, int], cell: int, cols: int) -> int:
-    top, left, bottom, right = box
-    row, col = divmod(cell, cols)
-    return max(top - row, 0, row - bottom) + max(left - col, 0, col - right)
+def _least_moves(box: tuple[float, ...], at: complex) -> int:
+    """To the box round the goals, which is given with the length of the longest move."""
+    left, top, right, bottom, longest = box
+    across, down = max(left - at.real, 0, at.real - right), max(top - at.imag, 0, at.imag - bottom)
+    return int((across + down) / longest)
 
 
 @kernel
 def _search_towards(
-    exits: Array,
-    offsets: Array,
+    network: Network,
+    is_goal: Array,
     back: Array,
     node: int,
-    size: int,
-    box: tuple[int, int, int, int],
+    box: tuple[float, ...],
     stacks: Array,
     heights: Array,
 ) -> int:
-    """A*, estimating the distance to the box round the goals.
-
-    A move raises the estimated total by 0, 1 or 2, so three stacks stand in for a heap.
-    """
-    cols, total = -offsets[NORTH], 0
-    while not exits[node] & GOAL:
-        estimate = _distance_to(box, node % size, cols)
-        for turn in range(4):
-            side = exits[node] & 1 << turn
-            beyond = neighbour(exits, offsets, node, side) if side else node
+    """A*. A move raises the estimated total by 0, 1 or 2, so three stacks stand in for a heap."""
+    total = 0
+    while not is_goal[node]:
+        estimate = _least_moves(box, place(network, node))
+        ways = np.int64(network.exits[node])
+        while ways:
+            beyond, way_back = step(network, node, ways & -ways)  # type: ignore[arg-type]
+            ways &= ways - 1
             if not back[beyond]:
-                stack = (total + 1 + _distance_to(box, beyond % size, cols) - estimate) % 3
-                stacks[stack, heights[stack]] = beyond << 2 | turn
+                stack = (total + 1 + _least_moves(box, place(network, beyond)) - estimate) % 3
+                stacks[stack, heights[stack]] = beyond << 3 | SIDE_NUMBERS[way_back]
                 heights[stack] += 1
         while back[node]:
             if not heights[0] + heights[1] + heights[2]:
@@ -110,64 +122,70 @@ def _search_towards(
                 total += 1
             heights[total % 3] -= 1
             entry = stacks[total % 3, heights[total % 3]]
-            node = entry >> 2
-        back[node] = opposite(1 << (entry & 3))
+            node = entry >> 3
+        back[node] = 1 << (entry & 7)
     return node
 
 
 @kernel
-def _fill_dead_ends(exits: Array, offsets: Array, start: int) -> None:
+def _fill_dead_ends(network: Network, is_end: Array) -> None:
+    exits = network.exits
     for first in range(len(exits)):
-        node, side = first, np.int64(exits[first])
-        while node != start and 0 < side < GOAL and not side & side - 1:
+        node = first
+        while exits[node] and not exits[node] & exits[node] - 1 and not is_end[node]:
+            beyond, way_back = step(network, node, exits[node])
             exits[node] = 0
-            node = neighbour(exits, offsets, node, side)  # type: ignore[arg-type]
-            exits[node] ^= opposite(side)  # type: ignore[arg-type]
-            side = np.int64(exits[node])
+            exits[beyond] ^= way_back
+            node = beyond
 
 
 @inline
-def _enter(exits: Array, offsets: Array, back: Array, node: int, side: int) -> int:
-    node = neighbour(exits, offsets, node, side)
+def _enter(network: Network, back: Array, node: int, side: int) -> tuple[int, int]:
+    node, way_back = step(network, node, side)
     if not back[node]:
-        back[node] = opposite(side)
-    return node
+        back[node] = way_back
+    return node, way_back
+
+
+@inline
+def _next_clockwise(network: Network, node: int, side: int) -> int:
+    sides = 4 if network.layer else network.first[node + 1] - network.first[node]
+    return side << 1 if side << 1 < 1 << sides else 1
 
 
 @kernel
-def _follow_wall(exits: Array, offsets: Array, back: Array, node: int) -> int:
+def _follow_wall(network: Network, is_goal: Array, back: Array, node: int) -> int:
     """Keep the left hand on the wall. The route leaves out every detour."""
-    while exits[node] & SIDES == SIDES and not exits[node] & GOAL:  # No wall to touch yet.
-        node = _enter(exits, offsets, back, node, NORTH)
-    side = NORTH
-    while exits[node] & side & SIDES:
+    exits, side = network.exits, 1
+    while network.layer and exits[node] == SIDES and not is_goal[node]:  # No wall to touch yet.
+        node = _enter(network, back, node, NORTH)[0]
+    while exits[node] & side and _next_clockwise(network, node, side) > 1:
         side <<= 1
     first_node, first_side = node, side
-    while not exits[node] & GOAL:
+    while not is_goal[node]:
         if exits[node] & side:
-            node = _enter(exits, offsets, back, node, side)
-            side = (side >> 1 | side << 3) & SIDES
-        else:
-            side = (side << 1 | side >> 3) & SIDES
+            node, side = _enter(network, back, node, side)
+        side = _next_clockwise(network, node, side)
         if node == first_node and side == first_side:
             return -1
     return node
 
 
 @kernel
-def _mark_passages(exits: Array, offsets: Array, back: Array, node: int, unmarked: Array) -> int:
+def _mark_passages(
+    network: Network, is_goal: Array, back: Array, node: int, unmarked: Array
+) -> int:
     """Trémaux's rule. Passages marked once are those in `back`; all other marks are double."""
-    while not exits[node] & GOAL:
+    while not is_goal[node]:
         side = unmarked[node] & -np.int64(unmarked[node])
         if side:
-            beyond = neighbour(exits, offsets, node, side)
+            beyond, way_back = step(network, node, side)
             unmarked[node] ^= side
-            unmarked[beyond] ^= opposite(side)
+            unmarked[beyond] ^= way_back
             if not back[beyond]:  # At a place seen before, the walker turns straight round.
-                back[beyond] = opposite(side)
-                node = beyond
+                back[beyond], node = way_back, beyond
         elif back[node] == ORIGIN:
             return -1
         else:
-            node = neighbour(exits, offsets, node, back[node])
+            node = step(network, node, back[node])[0]
     return node

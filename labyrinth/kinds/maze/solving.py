@@ -1,18 +1,21 @@
 """Solving a maze of ours or of anyone's, and the files that show its route."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import Content
 from labyrinth.base.options import Choices, flag_name
-from labyrinth.hunt.bookmark import BookmarkOptions
-from labyrinth.kinds.maze import hints, playground
-from labyrinth.kinds.maze.common import AnyMaze, AnySolution, needs_squares
-from labyrinth.kinds.maze.design import Maze
+from labyrinth.hunt.bookmark import BookmarkOptions, read_bookmark, read_place
+from labyrinth.kinds.maze.design import Floor, Maze, MazeSolution
+from labyrinth.kinds.maze.grid import CROSSING, Grid
 from labyrinth.kinds.maze.options import MethodOptions
 from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.squares import SquareFloor
 from labyrinth.model.design import Design, figure_line
 from labyrinth.model.kind import Solved
 
@@ -24,7 +27,7 @@ _OF_THE_MAZE = (".gif", ".html", ".dot", ".json")  # These are worth having with
 _LONGEST_ROUTE_SHOWN = 2_000
 
 
-def open_maze(source: Any, choices: Choices) -> AnyMaze:
+def open_maze(source: Any, choices: Choices) -> Maze:
     return _opened(source, choices.of(ReadOptions))[0]
 
 
@@ -32,9 +35,9 @@ def solve(source: Any, choices: Choices) -> Solved:
     method = choices.of(MethodOptions).method
     maze, reading = _opened(source, choices.of(ReadOptions))
     solution = maze.solve(method)
-    unit = solution.maze.grid.unit if isinstance(solution.maze, Maze) else "cell"
+    unit = maze.grid.unit if maze.cells == "square" else "cell"
     if (bookmark := choices.of(BookmarkOptions).bookmark) is not None:
-        return hints.hint(solution, bookmark)
+        return _hint(solution, bookmark)
     solved, figures = solution.route is not None, dict(solution.figures)
     report: dict[str, object] = {
         "solved": solved,
@@ -65,35 +68,75 @@ def solve(source: Any, choices: Choices) -> Solved:
     )
 
 
-def _opened(source: Any, options: ReadOptions) -> "tuple[AnyMaze, Reading | None]":
+def _hint(solution: MazeSolution, bookmark: str) -> Solved:
+    """The way on from a solver's bookmark."""
+    maze, floor = solution.maze, solution.maze.floor
+    if maze.cells == "square":
+        node, heading = _bookmarked_square(maze.grid, bookmark)
+    else:
+        node, heading = _nearest_node(floor, bookmark), None
+    rest = floor.network.shortest_route(node, floor.ends[1:])
+    moves, move = None if rest is None else len(rest) - 1, None
+    sentence = "No route leads from there to Finish." if rest is None else "That is Finish."
+    if rest is not None and moves:
+        move = floor.moves(rest[:1], rest[1:2])[0].decode()
+        advice = f"Go {move}, not {heading}" if heading else f"Go {move}"
+        advice = f"Carry on {move}" if move == heading else advice
+        sentence = f"{advice}. Finish is {moves:,} move{'s' * (moves != 1)} away."
+    report = {"moves_to_go": moves, "next_move": move}
+    return Solved(maze, solution, [sentence], report, replace(solution, nodes=rest))
+
+
+def _bookmarked_square(grid: Grid, bookmark: str) -> tuple[int, str | None]:
+    """The node and the heading, which at a crossing tells which passage the solver is in."""
+    row, col, heading = read_bookmark(bookmark)
+    if row >= grid.rows or col >= grid.cols:
+        raise LabyrinthError(
+            f"--bookmark: there is no {grid.unit} at {row},{col}. Rows run from 0 to "
+            f"{grid.rows - 1} and columns from 0 to {grid.cols - 1}."
+        )
+    is_across = bool(grid.openings[row, col] & CROSSING) and heading in "EW"
+    return row * grid.cols + col + is_across * grid.openings.size, heading
+
+
+def _nearest_node(floor: Floor, bookmark: str) -> int:
+    (down, across), (cols, rows), nodes = read_place(bookmark), floor.size, floor.nodes()
+    if down >= rows or across >= cols:
+        raise LabyrinthError(
+            f"--bookmark: {down:g},{across:g} is off the maze. It is {rows} down and {cols} across."
+        )
+    apart = abs(floor.network.places(nodes) - complex(across + 0.5, down + 0.5))
+    return int(nodes[np.argmin(apart)])
+
+
+def _opened(source: Any, options: ReadOptions) -> "tuple[Maze, Reading | None]":
     if not isinstance(source, Design):
         from labyrinth.kinds.maze.reading.read import read_array, read_maze
 
         read: Any = read_maze if isinstance(source, str | os.PathLike) else read_array
         reading = read(source, options)
-        return Maze(reading.grid), reading
+        return Maze(SquareFloor(reading.grid)), reading
     for name, value in vars(options).items():
         if name not in ("start", "goal") and value != getattr(ReadOptions, name):
             raise LabyrinthError(
                 f"{flag_name(name)} applies to text and pictures, not to a design. Leave it out."
             )
-    maze = cast(AnyMaze, source)  # or one with icons, which passes for it
+    maze = cast(Maze, source)  # or one with icons, which passes for it
     is_moved = options.start or options.goal
     return maze.with_ends(options.start, options.goal) if is_moved else maze, None
 
 
 def _content(
-    solution: AnySolution, reading: "Reading | None", method: str, suffix: str
+    solution: MazeSolution, reading: "Reading | None", method: str, suffix: str
 ) -> Content | None:
     maze = solution.maze
     if suffix in (".gif", ".html") or (suffix, method) == (".png", "automaton"):
-        if not isinstance(maze, Maze):
-            raise needs_squares(f"The automaton's {suffix}")
-        if suffix == ".html":
-            return playground.playground(maze.grid).encode()
         from labyrinth.kinds.maze import animation
 
-        return (animation.gif if suffix == ".gif" else animation.still)(maze.grid)
+        grid = maze.floor.as_grid(f"The automaton's {suffix}")
+        if suffix == ".html":
+            return animation.playground(grid).encode()
+        return (animation.gif if suffix == ".gif" else animation.still)(grid)
     if suffix == ".dot":
         return maze.dot().encode()
     if suffix in (".pdf", ".svg", ".json"):

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,13 +10,12 @@ from labyrinth.base import progress
 from labyrinth.base.arrays import Array
 from labyrinth.base.options import number
 from labyrinth.base.rng import new_state
-from labyrinth.kinds.maze.common import AnyMaze
+from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.options import MazeOptions
 from labyrinth.model.options import LEVELS
 
-Made = TypeVar("Made", bound=AnyMaze)
 # From options, a random state, and how far apart it must keep ends that it places on the border.
-Carver = Callable[[MazeOptions, Array, float], Made]
+Carver = Callable[[MazeOptions, Array, float], Maze]
 
 HARDEST = len(LEVELS) - 1
 # Algorithms and ends, from those that tend to give easy mazes to those that give hard ones.
@@ -38,8 +36,8 @@ _LEEWAY = 0.15  # how far a candidate's rank by challenge may lie below its leve
 
 
 def made(
-    carve: Carver[Made], options: MazeOptions, seed: str, difficulty: float | None, cells: int
-) -> Made:
+    carve: Carver, options: MazeOptions, seed: str, difficulty: float | None, cells: int
+) -> Maze:
     """Difficulty runs from 0 to 4."""
     if difficulty is not None:
         difficulty = number(0, HARDEST)(difficulty)
@@ -70,7 +68,7 @@ def _completed(options: MazeOptions, algorithm: str, ends: str) -> MazeOptions:
     )
 
 
-def _choose(mazes: list[Made], difficulty: float) -> int:
+def _choose(mazes: list[Maze], difficulty: float) -> int:
     """By effort, passing over those that would feel too easy for the level.
 
     The candidates do not depend on the difficulty.
@@ -90,6 +88,6 @@ def _choose(mazes: list[Made], difficulty: float) -> int:
     return order[int(upwards[0] if len(upwards) else ranks[-1])]
 
 
-def _has_ends_apart(maze: AnyMaze) -> bool:
+def _has_ends_apart(maze: Maze) -> bool:
     start, goal = maze.centres_of(np.array(maze.end_cells()))
     return math.dist(start, goal) >= _APART * math.hypot(*maze.size)

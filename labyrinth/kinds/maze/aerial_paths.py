@@ -1,6 +1,6 @@
 """Laying a figure's outlines in a field, and filling the rest with a maze that joins them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -18,14 +18,17 @@ from labyrinth.base.arrays import Array
 from labyrinth.geometry import regions
 from labyrinth.geometry.regions import Region
 from labyrinth.kinds.maze import carving
-from labyrinth.kinds.maze.aerial import outlines
-from labyrinth.kinds.maze.aerial.design import AerialMaze
-from labyrinth.kinds.maze.aerial.outlines import APART, STEP
+from labyrinth.kinds.maze.aerial import AerialFloor
 from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.grid import EAST, NORTH, SOLID, SOUTH, STEPS, WEST, all_open
+from labyrinth.kinds.maze.squares import SquareFloor
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.picture import Picture
 
+STEP = 0.1  # between the points of a curve
+APART = 1.03  # which leaves a unit once the curves are simplified
+_ONE_BEND = 1.8  # Points this near along a curve are round one corner, with no wall between.
+_SHORTEST = 2.5
 _MARGIN = 3  # cells of maze round a figure that brings no margin of its own
 _SMALLEST = 0.7
 _LONGEST_LINK = 2.6
@@ -49,13 +52,13 @@ class _Link(NamedTuple):
 def draft(picture: Picture, plot: Plot, blank: Maze) -> Draft:
     figure = _placed(picture, plot.inside)
 
-    def finish(seed: str) -> AerialMaze:
+    def finish(seed: str) -> Maze:
         state = rng.new_state(seed, "maze")
         for _ in range(_ATTEMPTS):
-            curves = outlines.cuttable(figure, partial(_allowed, plot, blank), state)
-            maze = _filled(blank, figure, curves, state) if curves else None
-            if maze and maze.measures.route is not None:
-                shown = sum(shapely.LineString(it).length for it in maze.curves) / figure.length
+            curves = _cuttable(figure, partial(_allowed, plot, blank), state)
+            floor = _filled(blank, figure, curves, state) if curves else None
+            if floor and floor.network.shortest_route(floor.ends[0], floor.ends[1:]) is not None:
+                shown = sum(shapely.LineString(it).length for it in floor.curves) / figure.length
                 if shown < _LEGIBLE:
                     break
                 if shown < _WHOLE:
@@ -63,7 +66,7 @@ def draft(picture: Picture, plot: Plot, blank: Maze) -> Draft:
                         f"{1 - shown:.0%} of the figure's outline is left out, to keep the walls "
                         "whole. A larger field, or narrower paths and walls, would show more."
                     )
-                return maze.changed(seed=seed)
+                return blank.changed(floor=floor, seed=seed)
         raise picture.too_fine(blank.size, 1.5)
 
     return Draft(blank, finish)
@@ -89,7 +92,7 @@ def _placed(picture: Picture, inside: Array) -> Region:
 
 
 def _allowed(plot: Plot, blank: Maze, points: Array) -> Array:
-    """Among four cells of the maze, on the site, and clear of the ends."""
+    """For each point, whether it is among four cells, on the site, and clear of the ends."""
     inside, (col, row) = np.pad(plot.inside, 1), np.floor(points + 0.5).astype(int).T
     among = (
         inside[row, col] & inside[row, col + 1] & inside[row + 1, col] & inside[row + 1, col + 1]
@@ -99,7 +102,7 @@ def _allowed(plot: Plot, blank: Maze, points: Array) -> Array:
     return allowed & plot.holds(points, 2 * _TRUE_TO) if plot.holds else allowed
 
 
-def _filled(blank: Maze, figure: Region, curves: list[Array], state: Array) -> AerialMaze:
+def _filled(blank: Maze, figure: Region, curves: list[Array], state: Array) -> AerialFloor:
     """Kruskal's algorithm: links here and there, an ordinary maze, and then whatever is left."""
     inside, cols = blank.grid.inside, blank.grid.cols
     lines = shapely.multilinestrings([shapely.LineString(curve) for curve in curves])
@@ -144,7 +147,7 @@ def _filled(blank: Maze, figure: Region, curves: list[Array], state: Array) -> A
             (*divmod(it.cell, cols), number, at) for it, at in zip(own, junctions, strict=True)
         ]
     grid = replace(blank.grid, openings=openings.reshape(inside.shape))
-    return AerialMaze(Maze(grid), tuple(drawn), tuple(sorted(stored)), settings=blank.settings)
+    return AerialFloor(SquareFloor(grid), tuple(drawn), tuple(sorted(stored)))
 
 
 def _links(inside: Array, free: Array, curves: list[Array]) -> Iterator[_Link]:
@@ -194,3 +197,28 @@ def _simplified(curve: Array, links: list[_Link]) -> tuple[Array, list[int]]:
         for first, last in pairwise(cuts)
     ]
     return np.concatenate([curve[:1], *parts]), np.cumsum(list(map(len, parts)))[:-1].tolist()
+
+
+def _cuttable(figure: Region, allowed: Callable[[Array], Array], state: Array) -> list[Array]:
+    """The figure's outlines as curves that lie on allowed ground, a unit from each other.
+
+    They are open, so that they make no loop. Of two that come too near, the shorter gives way.
+    """
+    rings = sorted(shapely.get_rings(shapely.get_parts(figure)), key=lambda ring: -ring.length)
+    curves = []
+    for ring, share in zip(rings, rng.uniforms(state, len(rings)), strict=True):
+        along = (np.arange(0, ring.length, STEP) + share * ring.length) % ring.length
+        curves.append(shapely.get_coordinates(shapely.line_interpolate_point(ring, along)))
+    points, owner = np.concatenate(curves), np.repeat(range(len(curves)), list(map(len, curves)))
+    pairs = KDTree(points).query_pairs(APART, output_type="ndarray")
+    pairs, kept = pairs[np.argsort(pairs[:, 0], kind="stable")], allowed(points)
+    while True:
+        run = np.cumsum(np.diff(owner, prepend=-1) | np.diff(kept, prepend=False) != 0)
+        kept &= np.bincount(run)[run] * STEP >= _SHORTEST
+        one, other = pairs.T
+        is_wall = (run[one] != run[other]) | ((other - one) * STEP > _ONE_BEND)
+        clashes = pairs[kept[one] & kept[other] & is_wall]
+        if not len(clashes):
+            return [points[run == number] for number in np.unique(run[kept])]
+        for first, second in clashes.tolist():
+            kept[second] &= not kept[first]

@@ -12,8 +12,8 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.jit import inline, kernel
 from labyrinth.base.rng import below, permutation, uniforms
 from labyrinth.geometry.lattice import Lattice
-from labyrinth.kinds.maze.forest import unite
-from labyrinth.kinds.maze.passages import Passages
+from labyrinth.kinds.maze.carving import unite
+from labyrinth.kinds.maze.network import Network
 
 _UNREACHED, _ROOT, _FRONTIER = -1, -2, -3
 _WALK_A_CALL = 4_000_000  # Ctrl-C is heard only between calls.
@@ -43,7 +43,7 @@ def perfect(lattice: Lattice, algorithm: str, state: Array) -> Array:
         while memo[0] < len(cells) - (walk is _aldous_broder):
             walk(tree, cells, scratch, memo)
     elif algorithm == "hunt-and-kill":
-        _hunt_and_kill(tree, Passages(lattice, lattice.beyond >= 0).spread(root)[0])
+        _hunt_and_kill(tree, Network.of_lattice(lattice, lattice.beyond >= 0).by_distance(root))
     elif algorithm == "prim":
         _prim(tree, root, scratch)
     else:
@@ -52,9 +52,21 @@ def perfect(lattice: Lattice, algorithm: str, state: Array) -> Array:
     return _both_sides(lattice, opened)
 
 
+def round_a_court(lattice: Lattice, start: int, algorithm: str, state: Array) -> Array:
+    """A perfect maze of rings whose centre has one door: as a goal, it would block any other."""
+    rings = lattice.keeping(lattice.kept & (lattice.row > 0))
+    if rings.pieces().max() != rings.kept.argmax():  # They meet only through the centre.
+        return perfect(lattice, algorithm, state)
+    opened = perfect(rings, algorithm, state)
+    order = Network.of_lattice(lattice, opened).by_distance(start)
+    farthest, doors = order[lattice.row[order] == 1][-1], slice(lattice.first[1])
+    opened[doors] = lattice.beyond[doors] == farthest
+    return _both_sides(lattice, opened)
+
+
 def braided(lattice: Lattice, opened: Array, share: float, state: Array) -> Array:
     """Open a wall at a share of the dead ends, into another dead end if there is one."""
-    opened, exits = opened.copy(), Passages(lattice, opened).exits
+    opened, exits = opened.copy(), np.bitwise_count(Network.of_lattice(lattice, opened).exits)
     ends = np.flatnonzero(exits == 1)
     tree = _Tree(lattice.first, lattice.beyond, lattice.twin, exits.astype(np.int32), state)
     _cure(tree, opened, ends[permutation(state, len(ends))], math.ceil(share * len(ends)))

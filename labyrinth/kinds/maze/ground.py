@@ -1,4 +1,4 @@
-"""Which cells of a lattice a plot has room for."""
+"""Which cells of a lattice a plot has room for, and where their outer wall may open."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,10 +10,8 @@ from labyrinth.base import limits, notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Size
-from labyrinth.geometry.lattice import Lattice, xy
-from labyrinth.geometry.tilings import RISE, Plan, filling, planned
-from labyrinth.kinds.maze.lattice.doors import outside
-from labyrinth.kinds.maze.passages import Passages
+from labyrinth.geometry.lattice import Lattice, in_holes, xy
+from labyrinth.geometry.tilings import RISE, LatticePlan, filling, planned
 from labyrinth.model.kind import Plot
 
 # At these, corridors are a unit apart, as on squares.
@@ -21,11 +19,12 @@ PITCHES = {"hex": 1 / RISE, "triangle": 2 * RISE, "polar": 1.0}
 LONG_CELLS = 4  # in the first ring, where people walk: the spokes are then a unit apart too
 _SPECK = 2  # cells
 _OFF_THE_CONTOUR = 0.4
-_BUILT = WeakValueDictionary[Plan, Lattice]()
+_IN_VIEW = np.array([0.8, 1.5, 2.2, 3])  # A label needs free ground this far ahead of its door.
+_BUILT = WeakValueDictionary[LatticePlan, Lattice]()
 
 
-def plan_for(cells: str, rings: int | None, plot: Plot, is_counted: bool) -> Plan:
-    """With `is_counted`, the plot's size is in cells and not in grid units."""
+def plan_for(cells: str, rings: int | None, plot: Plot, is_counted: bool) -> LatticePlan:
+    """The lattice that fills a plot. With `is_counted`, its size is in cells, not grid units."""
     room, pitch = (plot.inside.shape[1], plot.inside.shape[0]), PITCHES[cells]
     if rings:
         plan = planned(cells, pitch, rings=rings)
@@ -46,7 +45,7 @@ def plan_for(cells: str, rings: int | None, plot: Plot, is_counted: bool) -> Pla
     return plan
 
 
-def check_count(plan: Plan) -> None:
+def check_count(plan: LatticePlan) -> None:
     if plan.cols * plan.rows > limits.MAX_GRAPH_CELLS:
         raise LabyrinthError(
             f"A maze of {plan.cells} cells is limited to {limits.MAX_GRAPH_CELLS:,} columns "
@@ -54,24 +53,25 @@ def check_count(plan: Plan) -> None:
         )
 
 
-def built(plan: Plan) -> Lattice:
-    """Shared while any maze holds it: a design is read back before it is saved."""
+def built(plan: LatticePlan) -> Lattice:
+    """A plan's whole lattice. It is shared, since a design is read back before it is saved."""
     lattice = _BUILT.get(plan) or Lattice(plan)
     _BUILT[plan] = lattice
     return lattice
 
 
-def lattice_on(plot: Plot, plan: Plan) -> Lattice:
-    """One piece."""
+def lattice_on(plot: Plot, plan: LatticePlan) -> Lattice:
+    """The cells of this plan that lie on the plot, in one piece."""
     lattice = built(plan)
     if plot.holds:
-        possible = lattice.kept & in_room(lattice) & ~_in_holes(lattice, plot.inside)
+        possible = lattice.kept & in_room(lattice)
+        possible[in_holes(xy(lattice.centres), plot.inside)] = False
         if plot.strict:
             possible &= _held(lattice, replace(plot.site or plot, outline=None))
         lattice = _without_spikes(lattice.keeping(possible & _held(lattice, plot)))
         lattice = _joined(lattice, possible)
         if not plot.strict:  # Cells that meet at a corner can seal off a notch: fill it.
-            lattice = lattice.keeping(~outside(lattice, ~possible))
+            lattice = lattice.keeping(~_outside(lattice, ~possible))
     elif lattice.pieces().max() != lattice.kept.argmax():
         raise LabyrinthError("One column of triangles falls apart. Use a --size of two or more.")
     if np.count_nonzero(lattice.kept) < 2:
@@ -81,7 +81,37 @@ def lattice_on(plot: Plot, plan: Plan) -> Lattice:
     return lattice
 
 
-def _check_fit(plan: Plan, room: Size) -> None:
+def outer_doors(lattice: Lattice) -> Array:
+    """For each cell that faces open ground outside, the side that does so most squarely."""
+    sides, (cols, rows) = lattice.rim, lattice.plan.room
+    sides = sides[_outside(lattice)[lattice.cell[lattice.twin[sides]]]]
+    places, normals = lattice.doors(sides), lattice.normals(sides)
+    ahead = places[:, None] + normals[:, None] * _IN_VIEW
+    row, col = np.floor(ahead.imag).clip(-1, rows) + 1, np.floor(ahead.real).clip(-1, cols) + 1
+    hidden = np.pad(lattice.inside, 1)[row.astype(int), col.astype(int)].any(axis=1)
+    outwards = places - lattice.middle
+    if not lattice.is_round:  # Towards the nearer edge, and at a corner up or down.
+        is_level = cols / 2 - abs(outwards.real) < rows / 2 - abs(outwards.imag) - 1
+        outwards = np.where(is_level, outwards.real + 0.01j, 1j * outwards.imag + 0.001 * outwards)
+    merit = (normals * outwards.conj()).real.round(6)
+    ranked = np.argsort(-merit, kind="stable")
+    sides = sides[ranked if hidden.all() else ranked[~hidden[ranked]]]
+    best: Array = sides[np.unique(lattice.cell[sides], return_index=True)[1]]
+    return best
+
+
+def _outside(lattice: Lattice, also: Array | bool = False) -> Array:
+    """The cells that can be reached from the margin, or from those of `also`, without a wall."""
+    if np.array_equal(lattice.kept, lattice.listed):
+        return ~lattice.kept
+    gaps = lattice.keeping(~lattice.kept)
+    piece, is_open = gaps.pieces(), gaps.kept & also
+    is_open[gaps.cell[gaps.rim[~lattice.listed[lattice.cell[lattice.twin[gaps.rim]]]]]] = True
+    reached: Array = np.isin(piece, piece[is_open]) | ~lattice.listed
+    return reached
+
+
+def _check_fit(plan: LatticePlan, room: Size) -> None:
     fitting = plan
     while fitting.rings > 1 and (fitting.room[0] > room[0] or fitting.room[1] > room[1]):
         fitting = planned(plan.cells, plan.pitch, rings=fitting.rings - 1)
@@ -90,6 +120,7 @@ def _check_fit(plan: Plan, room: Size) -> None:
 
 
 def in_room(lattice: Lattice) -> Array:
+    """For each cell, whether all its corners lie within the plan's room."""
     points = xy(lattice.points)
     within: Any = ((points > -1e-6) & (points < np.add(lattice.plan.room, 1e-6))).all(axis=1)
     cells: Array = np.logical_and.reduceat(within[lattice.corner], lattice.first[:-1])
@@ -112,40 +143,16 @@ def _held(lattice: Lattice, plot: Plot) -> Array:
     return held
 
 
-def _in_holes(lattice: Lattice, inside: Array) -> Array:
-    """The cell nearest the heart of each hole, since a small hole may hold no cell's centre."""
-    from scipy import ndimage
-
-    from labyrinth.geometry import rasters
-
-    numbers, sizes = rasters.pieces(rasters.holes(inside))
-    depth, lost = ndimage.distance_transform_edt(numbers), np.zeros(len(lattice.kept), bool)
-    for row, col in ndimage.maximum_position(depth, numbers, range(1, len(sizes))):
-        lost[abs(lattice.centres - complex(col + 0.5, row + 0.5)).argmin()] = True
-    return lost
-
-
 def _without_spikes(lattice: Lattice) -> Lattice:
     neighbours = np.bincount(lattice.cell[lattice.beyond >= 0], minlength=len(lattice.kept))
     return lattice.keeping(neighbours > 1)
 
 
 def _joined(lattice: Lattice, possible: Array) -> Lattice:
-    """The largest piece and the shortest bridge to each other one that has any."""
+    """The largest piece, with every other that a bridge of possible cells can reach."""
+    lattice = lattice.bridged(possible, least=_SPECK + 1)
     piece = lattice.pieces()
-    sizes = np.bincount(piece[lattice.kept], minlength=len(piece))
-    kept, left = piece == sizes.argmax(), lattice.kept & (sizes[piece] > _SPECK)
-    whole = lattice.keeping(possible)
-    anywhere = Passages(whole, whole.beyond >= 0)
-    while (left := left & ~kept).any():
-        order, back = anywhere.spread(np.flatnonzero(kept))
-        if not left[order].any():
-            break
-        cell = order[left[order].argmax()]
-        kept |= piece == piece[cell]
-        while back[cell] >= 0:
-            cell = whole.cell[back[cell]]
-            kept[cell] = True
-    if (left & ~kept).any():
+    sizes = np.bincount(piece[lattice.kept], minlength=1)
+    if np.count_nonzero(sizes > _SPECK) > 1:
         notes.warn("part of the shape is cut off by a narrow neck, and is left out.")
-    return lattice.keeping(kept)
+    return lattice.keeping(piece == sizes.argmax())

@@ -1,1 +1,0 @@
-"""A field maze that shows a figure from the air."""

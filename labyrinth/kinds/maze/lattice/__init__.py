@@ -1,1 +1,0 @@
-"""Mazes on hexagons, triangles and rings."""
