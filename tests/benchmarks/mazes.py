@@ -51,7 +51,8 @@ def measure() -> list[tuple[str, float, float, float]]:
 
 
 def _generate(algorithm):
-    return generate_maze(np.ones((SIDE, SIDE), bool), MazeOptions(algorithm), "benchmark")
+    options = MazeOptions(algorithm=algorithm)
+    return generate_maze(np.ones((SIDE, SIDE), bool), options, "benchmark")
 
 
 def _best(work):
