@@ -182,9 +182,8 @@ class _PageWriter:
         return f"q {size} {x:.3f} {y:.3f} cm /{name} Do Q"
 
     def _text(self, text: Text) -> str:
-        back = text.anchor * text.width
         sin, cos = int(text.turned), int(not text.turned)
-        x, y = self._point(text.x - cos * back, text.y + sin * back)
+        x, y = self._point(*text.on_sheet(0, 0))
         place, size = f"{cos} {sin} {-sin} {cos} {x:.4f} {y:.4f} Tm", text.size * self._scale
         runs = self._fonts.runs(text.font, text.text)
         shown = " ".join(f"{name} {size:.4f} Tf <{codes.hex()}> Tj" for name, codes in runs)

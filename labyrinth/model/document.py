@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -92,21 +92,20 @@ class Text:
     def width(self) -> float:
         return self.font.width(self.text, self.size)
 
+    def on_sheet(self, along: Any, down: Any) -> tuple[Any, Any]:
+        """Where a point lies, or arrays of them, given in mm from the start of the baseline."""
+        along = along - self.anchor * self.width
+        if self.turned:
+            return self.x + self.turned * down, self.y - self.turned * along
+        return self.x + along, self.y + down
+
     def contours(self) -> list[list[tuple[tuple[float, float], ...]]]:
         """The glyphs' outlines on the sheet, in the form of `shaping.contours`."""
         from labyrinth.text import shaping
 
-        back, size = self.anchor * self.width, self.size
-
-        def on_sheet(x: float, y: float) -> tuple[float, float]:
-            along, down = x * size - back, y * size
-            if self.turned:
-                return self.x + self.turned * down, self.y - self.turned * along
-            return self.x + along, self.y + down
-
         return [
-            [tuple(on_sheet(*point) for point in step) for step in contour]
-            for contour in shaping.contours(self.font.shaped(self.text))
+            [tuple(self.on_sheet(x * self.size, y * self.size) for x, y in step) for step in steps]
+            for steps in shaping.contours(self.font.shaped(self.text))
         ]
 
 

@@ -367,12 +367,10 @@ def test_a_cmyk_photo_reaches_the_plates_as_given(cli, program, flags):
     assert inks == pytest.approx((153, 102, 102, 255), abs=2)
 
 
-@pytest.mark.parametrize(
-    "flags", [SMALL, "--difficulty child --message HI", f"{SMALL} --size 2x2"]
-)
+@pytest.mark.parametrize("flags", [SMALL, "--difficulty child --message HI", f"{SMALL} --size 2x2"])
 def test_the_cover_solves_none_of_the_books_puzzles(cli, monkeypatch, flags):
-    solved, begun = [], cover.cards._begun
-    monkeypatch.setattr(cover.cards, "_begun", lambda *its: solved.append(its[0]) or begun(*its))
+    solved, begun = [], cover._begun
+    monkeypatch.setattr(cover, "_begun", lambda *its: solved.append(its[0]) or begun(*its))
     cli(f"book --count 1 {flags} --answers separate --cover -o b.pdf")
     (shown,) = solved
     assert shown.id not in {row["id"] for row in index(Path("b.pdf"))}

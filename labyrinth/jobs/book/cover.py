@@ -19,13 +19,16 @@ from labyrinth.base.files import read_bytes
 from labyrinth.base.inks import Ink, for_press, is_rgb, lightness, mixed, process, spelled
 from labyrinth.base.pictures import open_picture
 from labyrinth.base.units import INCH, LEAST_TYPE
-from labyrinth.jobs.book import blocks, cards, matter, puzzles
+from labyrinth.geometry.curves import polyline
+from labyrinth.jobs.book import blocks, plan, puzzles
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import BookOptions, genres
-from labyrinth.jobs.book.plan import stock
+from labyrinth.jobs.book.pages import rules, subtitle
 from labyrinth.layout.common import typeset
+from labyrinth.layout.common.figure import Sizing, fit
 from labyrinth.model.design import Design
 from labyrinth.model.document import WHITE, Box, Disc, Fill, Item, Photo, Sheet, Strokes, Text
+from labyrinth.model.drawing import Drawing, Lines
 from labyrinth.text import fonts
 from labyrinth.text.fonts import CAP_HEIGHT
 from labyrinth.text.words import joined, right_to_left, say_count
@@ -43,6 +46,9 @@ _YELLOW = "#ffd23f"
 _LOOKS = {"size", "paths", "cells", "rings", "mask", "invert_mask", "contour", "icons", "weave"}
 _LOOKS |= {"unicursal", "pattern", "circuits", "rosette"}
 _TRIES = 20  # for a puzzle that is not in the book
+_BRIGHT = ("#f0641e", "#1c9c55", "#d62f7d", "#7a4bd0", "#1287d8")
+_CRAYON = "#ffc21a"
+_BEGUN = 0.55  # of the route
 
 
 class Cover:
@@ -86,7 +92,7 @@ class Cover:
         return chosen
 
     def sheet(self, designs: Sequence[Design], pages: int) -> Sheet:
-        (width, height), paper = self.size, stock(self.contents)
+        (width, height), paper = self.size, plan.stock(self.contents)
         thickness = pages * paper.thickness
         spine = Box(_BLEED + width, _BLEED, thickness, height)
         back, front = Box(_BLEED, _BLEED, width, height), Box(spine.right, _BLEED, width, height)
@@ -129,12 +135,12 @@ class Cover:
             size = typeset.shrunk_to_fit(author, fonts.bold(), 4.6 * unit, 0.9 * rest.width)
             width, rest = fonts.bold().width(author, size) + 2 * size, rest.inset(bottom=2 * size)
             plate = Box(page.x + (page.width - width) / 2, rest.bottom, width, 2 * size)
-            heading += cards.plate(plate, self.plate, size)
+            heading += _plate(plate, self.plate, size)
             heading.append(_centred(author, plate, size, WHITE))
         if not self.jpeg:
             room = rest.inset(2 * unit, 4.5 * unit, 2 * unit, 4.5 * unit)
             design = self._own_puzzle(model, designs)
-            card, box = cards.card(design, room, -3, self.plate, is_begun=design not in designs)
+            card, box = _card(design, room, -3, self.plate, is_begun=design not in designs)
             yield from (*card, *self._mascots(designs, box, rest))
             yield from self._badge(design, len(designs), box, rest)
         yield from heading
@@ -160,23 +166,19 @@ class Cover:
             or len(typeset.wrap(title, font, size, inner.width)) * size > 0.215 * page.height
         ):
             size *= 0.96
-        lines = matter.even_lines(title, size, inner.width)
+        lines = typeset.even_lines(title, size, inner.width)
         leading = (1.08 if title.isascii() else 1.3) * size
         texts: list[Item] = [
             _centred(line, inner._replace(y=inner.y + n * leading, height=leading), size, colour)
             for n, (line, colour) in enumerate(zip(lines, cycle((WHITE, _YELLOW))))
         ]
         below = inner.inset(top=len(lines) * leading + 1.5 * unit)
-        subtitle = matter.subtitle(self.contents, designs)
-        more, below = typeset.paragraph(
-            subtitle, below, max(4 * unit, LEAST_TYPE), font, 0.5, WHITE
-        )
+        words, small = subtitle(self.contents, designs), max(4 * unit, LEAST_TYPE)
+        more, below = typeset.paragraph(words, below, small, font, 0.5, WHITE)
         plate = room._replace(height=below.y + 3 * unit - room.y)
         if plate.height > 0.5 * page.height:
             raise LabyrinthError("The title and subtitle do not fit on the cover. Shorten them.")
-        return [*cards.plate(plate, self.plate, 4 * unit), *texts, *more], room.inset(
-            top=plate.height
-        )
+        return [*_plate(plate, self.plate, 4 * unit), *texts, *more], room.inset(top=plate.height)
 
     def _mascots(self, designs: Sequence[Design], card: Box, room: Box) -> Iterator[Item]:
         """The book's heroes, down both sides of the card."""
@@ -222,7 +224,7 @@ class Cover:
         for design, (across, down, tilt) in zip(shown, spots, strict=False):
             across = 1 - across if right_to_left() else across
             x, y = room.x + across * (room.width - side), room.y + down * (room.height - side)
-            card, box = cards.card(design, Box(x, y, side, side), tilt, self.plate)
+            card, box = _card(design, Box(x, y, side, side), tilt, self.plate)
             box = box.shrunk(-2 * unit)
             if box.bottom < barcode.y or box.right < barcode.x or box.x > barcode.right:
                 yield from card
@@ -230,8 +232,8 @@ class Cover:
 
     def _blurb(self, designs: Sequence[Design], page: Box) -> tuple[list[Item], Box]:
         contents, unit, room = self.contents, self.unit, page.shrunk(_SAFE + 2.5 * self.unit)
-        firsts = matter.rule_pages(contents, designs)[0][:2]
-        lines = contents.options.blurb or [matter.rules(contents, n, designs[n]) for n in firsts]
+        firsts = plan.rule_pages(contents, designs)[0][:2]
+        lines = contents.options.blurb or [rules(contents, n, designs[n]) for n in firsts]
         for size in (3.4 * unit, 2.8 * unit, 2.3 * unit, 1.9 * unit):
             size, rest, texts = max(size, LEAST_TYPE), room.shrunk(4.5 * unit), list[Item]()
             for n, line in enumerate([contents.title, *lines]):
@@ -240,9 +242,7 @@ class Cover:
                 texts += more
             plate = room._replace(height=rest.y + 4.5 * unit - room.y)
             if plate.height <= (0.34 if size > 2.5 * unit else 0.5) * page.height:
-                return [*cards.plate(plate, self.plate, 4 * unit), *texts], room.inset(
-                    top=plate.height
-                )
+                return [*_plate(plate, self.plate, 4 * unit), *texts], room.inset(top=plate.height)
         raise LabyrinthError("The --blurb does not fit on the back cover. Shorten it.")
 
     def _spine(self, spine: Box) -> Iterator[Item]:
@@ -305,3 +305,56 @@ def _separated(picture: Image.Image) -> Image.Image:
     light = levels.max(axis=2, keepdims=True)
     plates = np.dstack([(light - levels) * 255 // np.maximum(light, 1), 255 - light])
     return Image.frombytes("CMYK", picture.size, plates.astype(np.uint8).tobytes())
+
+
+def _plate(box: Box, colour: str, radius: float) -> list[Strokes]:
+    """A box with round corners: a smaller one, filled, and outlined with a wide line."""
+    outline = box.shrunk(min(radius, 0.49 * box.height)).outline()
+    width = 2 * min(radius, 0.49 * box.height)
+    return [Strokes(outline, 0, colour, filled=True), Strokes(outline, width, colour)]
+
+
+def _card(
+    design: Design, room: Box, tilt: float, ink: str, is_begun: bool = False
+) -> tuple[list[Item], Box]:
+    """A puzzle on a tilted white card, and its box when upright. `is_begun` shows its route."""
+    frame, edge = design.frame("line"), 0.055 * min(room.width, room.height)
+    ends = tuple(replace(end, lettered=False) for end in frame.ends)
+    frame = replace(frame, ends=ends, line=min(1.3 * frame.line, frame.widest_line))
+    figure = fit(replace(frame, widest_line=math.inf), room.shrunk(edge), Sizing(fonts.bold()))
+    box, colours = figure.box.shrunk(-edge), cycle(_BRIGHT)
+    box = box.inset(*[min(0, (box.width - min(room.width, 0.8 * box.height)) / 2), 0] * 2)
+    drawing = _begun(design, figure.line) if is_begun else design.draw("line", figure.line)
+    shadow = box._replace(x=box.x + 0.25 * edge, y=box.y + 0.3 * edge)
+    marks = figure.marks(ink)
+    icons = len(figure.icons())
+    items = [
+        *_plate(shadow, ink, edge),
+        *_plate(box, WHITE, edge),
+        *figure.lines(drawing, ink),
+        *marks[: len(marks) - icons],
+        *(replace(icon, colour=next(colours)) for icon in figure.icons()),
+    ]
+    return [_tilted(item, box, tilt) for item in items], box
+
+
+def _begun(design: Design, line: float) -> Drawing:
+    solution = design.solve()
+    if solution.answer is None or (solution.legend() and (design.paths or 0) > 1):
+        return Drawing(solution.draw("line", line).lines)
+    route = solution.line([*getattr(design, "starts", ()), 0][0])
+    crayon = Lines(polyline(route[: max(2, int(_BEGUN * len(route)))]), 0.42, _CRAYON)
+    return Drawing((crayon, *design.draw("line", line).lines))
+
+
+def _tilted(item: Item, about: Box, degrees: float) -> Item:
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    centre = np.array([about.x + about.width / 2, about.y + about.height / 2])
+    turn = np.array([[cos, sin], [-sin, cos]])
+    assert isinstance(item, Strokes | Disc)
+    x, y = (((item.x, item.y) - centre) @ turn + centre).tolist()
+    if isinstance(item, Disc):
+        return replace(item, x=x, y=y)
+    lines = item.segments
+    turned = np.hstack([lines[:, 0:2] @ turn, lines[:, 2:4] @ turn, lines[:, 4:]])
+    return replace(item, segments=turned, x=x, y=y)

@@ -1,24 +1,30 @@
-"""Setting the pages of a plan."""
+"""Setting the pages of a plan: puzzles, answers, and the title pages and others round them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+
+import numpy as np
 
 from labyrinth.base import progress
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.jobs.book import answers, blocks, matter
-from labyrinth.jobs.book.colours import in_tints
+from labyrinth.base.units import LEAST_LINE
+from labyrinth.geometry.curves import segments, straight
+from labyrinth.jobs.book import blocks, puzzles
 from labyrinth.jobs.book.contents import Contents
+from labyrinth.jobs.book.options import genres
 from labyrinth.jobs.book.plan import Leaf, Plan, body, is_on_right
 from labyrinth.jobs.book.printers import FOOTER
 from labyrinth.layout.common import typeset
-from labyrinth.layout.common.figure import Figure, TooSmall
+from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.model.design import Design
-from labyrinth.model.document import Box, Item, Sheet, Text
+from labyrinth.model.document import Box, Item, Sheet, Strokes, Text
+from labyrinth.model.icons import Icon
 from labyrinth.text import fonts
-from labyrinth.text.words import say
+from labyrinth.text.words import say, say_count
 
 _NUMBERED = ("rules", "puzzles", "answers", "notes")
 _MARGIN = 3.0  # round a puzzle in a file of its own
+_LEAST_ORNAMENT = 45.0
+_ICONS_A_ROW = 4
 
 
 class Compositor:
@@ -43,13 +49,12 @@ class Compositor:
         look, design = self.contents.slots[index].look, self.designs[index]
         figure = self.figures[index].at_corner(_MARGIN)
         whole = figure.box.shrunk(-_MARGIN)
-        draw = (
-            partial(answers.overlay, self.contents)
-            if solved
-            else partial(blocks.puzzle, ground=whole)
-        )
         with look.sheet.voice():
-            return Sheet(whole.width, whole.height, tuple(draw(look, design, figure)))
+            if solved:
+                items = blocks.overlay(self.contents, look, design, figure)
+            else:
+                items = blocks.puzzle(look, design, figure, whole)
+        return Sheet(whole.width, whole.height, tuple(items))
 
     def _sheet(self, leaf: Leaf) -> Sheet:
         contents = self.contents
@@ -63,9 +68,9 @@ class Compositor:
         elif leaf.holds == "answers":
             items = list(self._answers(places))
         elif leaf.holds == "rules":
-            items = matter.how_to_play(contents, leaf.puzzles, self.designs, box)
+            items = _how_to_play(contents, leaf.puzzles, self.designs, box)
         else:
-            items = in_tints(self._matter(leaf, box), ink)
+            items = blocks.in_tints(self._matter(leaf, box), ink)
         if leaf.holds in _NUMBERED and not contents.look.sheet.bare:
             items += self._foot(leaf, box, ink)
         return Sheet(self._whole.width, self._whole.height, tuple(items), contents.bleed)
@@ -73,15 +78,15 @@ class Compositor:
     def _matter(self, leaf: Leaf, box: Box) -> list[Item]:
         match leaf.holds:
             case "title":
-                return matter.title_page(self.contents, self.designs, box)
+                return _title_page(self.contents, self.designs, box)
             case "copyright":
-                return matter.copyright_page(self.contents, box)
+                return _copyright_page(self.contents, box)
             case "owner":
-                return matter.owner_page(self.contents, self.designs, box)
+                return _owner_page(self.contents, self.designs, box)
             case "opener":
-                return matter.opener(self.contents, leaf.puzzles, self.designs, box)
+                return _opener(self.contents, leaf.puzzles, self.designs, box)
             case "notes":
-                return matter.notes_page(box)
+                return _notes_page(box)
         return []
 
     def _puzzles(self, places: Iterable[tuple[int, Box]]) -> Iterator[Item]:
@@ -98,7 +103,7 @@ class Compositor:
     def _answers(self, places: Iterable[tuple[int, Box]]) -> Iterator[Item]:
         for index, box in places:
             design, page = self.designs[index], self.puzzle_pages[index]
-            yield from answers.answer(self.contents, index, design, page, box)
+            yield from blocks.answer(self.contents, index, design, page, box)
 
     def _foot(self, leaf: Leaf, box: Box, ink: str) -> list[Text]:
         """The page's number at the outer corner, and a running foot at the inner."""
@@ -112,3 +117,158 @@ class Compositor:
             for text, right in ((str(leaf.number), on_right), (running, not on_right))
             if text
         ]
+
+
+def subtitle(contents: Contents, designs: Sequence[Design]) -> str:
+    if contents.options.subtitle is not None:
+        return contents.options.subtitle
+    count = len(designs)
+    if contents.options.answers == "back" and any(design.has_secret for design in designs):
+        return say_count("{count:,} puzzle with answers", "{count:,} puzzles with answers", count)
+    return say_count("{count:,} puzzle", "{count:,} puzzles", count)
+
+
+def _title_page(contents: Contents, designs: Sequence[Design], box: Box) -> list[Item]:
+    scale = _scale(contents, box)
+    items, rest = _display(contents.title, [subtitle(contents, designs)], box, 44, scale)
+    author, size = contents.options.author or "", typeset.points(17, scale)
+    height = typeset.paragraph(author, box._replace(y=0), size, fonts.bold())[1].y
+    rest = rest.inset(bottom=height + 0.06 * box.height)
+    items += typeset.paragraph(author, box._replace(y=rest.bottom), size, fonts.bold(), 0.5)[0]
+    if rest.height < _LEAST_ORNAMENT:
+        raise LabyrinthError("The title and author do not fit on the title page. Shorten them.")
+    return [*items, *_ornament(contents, 0, designs, rest)]
+
+
+def _copyright_page(contents: Contents, box: Box) -> list[Item]:
+    lines, size = contents.options.copyright, typeset.points(9)
+    height = typeset.paragraphs(lines, box._replace(y=0), size)[1].y
+    if height > box.height:
+        raise LabyrinthError("The --copyright text does not fit on its page. Shorten it.")
+    return typeset.paragraphs(lines, box._replace(y=box.bottom - height), size)[0]
+
+
+def _owner_page(contents: Contents, designs: Sequence[Design], box: Box) -> list[Item]:
+    items, rest = _display(say("This book belongs to"), [], box, 32, _scale(contents, box))
+    y, inset = rest.y + 0.16 * box.height, 0.08 * box.width
+    items.append(Strokes(segments([(box.x + inset, y, box.right - inset, y, 0)]), 0.6))
+    below = box.inset(top=y - box.y + 0.06 * box.height, bottom=0.1 * box.height)
+    return [*items, *_ornament(contents, 0, designs[::-1], below)]
+
+
+def _opener(
+    contents: Contents, indices: Sequence[int], designs: Sequence[Design], box: Box
+) -> list[Item]:
+    """The page before a section's puzzles or, with none, before the blocks."""
+    title, intro = say("Answers"), tuple[str, ...]()
+    if indices:
+        at = contents.slots[indices[0]].section
+        number = sum(bool(it.slots) for it in contents.sections[: at + 1])
+        title = contents.sections[at].title or say("Part {number}", number=number)
+        intro, designs = contents.sections[at].intro, [designs[index] for index in indices]
+    items, rest = _display(title, intro, box, 36, _scale(contents, box))
+    if rest.height < 0:
+        raise LabyrinthError(f"The intro to '{title}' does not fit on its page. Shorten it.")
+    rest = rest.inset(bottom=0.1 * box.height)
+    has_room = rest.height >= _LEAST_ORNAMENT
+    return [*items, *(_ornament(contents, [*indices, 0][0], designs, rest) if has_room else ())]
+
+
+def rules(contents: Contents, index: int, design: Design) -> str:
+    if len(blocks.icons_of(design)) > 2:
+        return say(
+            "Follow each line from its picture. Only one line reaches the star. "
+            "At a crossing, go straight on."
+        )
+    if blocks.icons_of(design) and design.paths:
+        return say("Follow the line from one picture to the other. At a crossing, go straight on.")
+    if blocks.icons_of(design):
+        return say("Go in at the arrow and find the other picture, without crossing a wall.")
+    slot = contents.slots[index]
+    return design.wording().instructions if "message" in slot.making else say(slot.genre.rules)
+
+
+def _how_to_play(
+    contents: Contents, indices: Sequence[int], designs: Sequence[Design], box: Box
+) -> list[Item]:
+    scale = (box.width / 186) ** 0.6 * blocks.enlargement(contents)
+    ink = contents.look.ink_on_paper
+    items, box = typeset.heading(say("How to play"), "", "", box, fonts.bold(), scale, ink)
+    for done, index in enumerate(indices):
+        slot, design = contents.slots[index], designs[index]
+        part = box._replace(height=min(box.height / (len(indices) - done), 0.62 * box.width + 30))
+        is_advised = len(indices) == 1 and slot.look.sheet.shows("rulers")
+        is_advised &= not (blocks.icons_of(design) or "message" in slot.making)
+        advice = [say(slot.genre.advice)] * is_advised
+        lines = [rules(contents, index, design), *advice]
+        text, rest = typeset.paragraphs(lines, part, typeset.points(11.5, scale))
+        flags = dict(slot.genre.example)
+        if "icons" in slot.making:
+            flags = {"icons": slot.making["icons"]}
+        if "message" in slot.making:
+            flags["message"] = "AB"
+        example = puzzles.example(slot.kind, 0, **flags)
+        items += blocks.in_tints(text, ink)
+        items += blocks.worked_example(contents, slot.look, example, rest.inset(top=3, bottom=3))
+        box = box.inset(top=part.height)
+    return items
+
+
+def _notes_page(box: Box) -> list[Item]:
+    items, box = typeset.heading(say("Notes"), "", "", box, fonts.bold(), 0.8)
+    y = np.arange(box.y + 8, box.bottom, 9)
+    lines = straight(np.full(len(y), box.x + 0.2), y, np.full(len(y), box.right - 0.2), y)
+    return [*items, Strokes(lines, LEAST_LINE, "#b0b0b0")]
+
+
+def _scale(contents: Contents, box: Box) -> float:
+    return float((box.width / 186) ** 0.7 * (1.25 if contents.options.large_print else 1))
+
+
+def _display(
+    title: str, lines: Sequence[str], box: Box, points: float, scale: float
+) -> tuple[list[Item], Box]:
+    """A large title and some lines under it, centred, and the box that is left."""
+    font, least = fonts.bold(), typeset.points(18, scale)
+    widest = typeset.widest_line(title, font)
+    size = typeset.shrunk_to_fit(
+        widest, font, typeset.points(points, scale), 1.8 * box.width, least
+    )
+    size = min(size, max(least, 0.999 * box.width / (typeset.widest_word(title, font) or 1)))
+    items, rest = list[Item](), box.inset(top=0.12 * box.height)
+    for line in typeset.even_lines(title, size, box.width):
+        more, rest = typeset.paragraph(line, rest, size, font, 0.5)
+        items += more
+    for line in lines:
+        more, rest = typeset.paragraph(
+            line, rest.inset(top=3), typeset.points(15, scale), anchor=0.5
+        )
+        items += more
+    return items, rest
+
+
+def _ornament(contents: Contents, index: int, designs: Sequence[Design], box: Box) -> list[Item]:
+    """A parade of the puzzles' icons or, if they have few, a small labyrinth of their kind."""
+    icons = [*dict.fromkeys(icon for design in designs for icon in blocks.icons_of(design))]
+    if len(icons) >= _ICONS_A_ROW:
+        return _parade(icons, box)
+    kind = genres()[contents.slots[index].kind][0]
+    ornament = puzzles.example(kind.genres[-1].name, 1, index)
+    side = min(0.7 * box.width, 0.8 * box.height)
+    square = Box(box.x + (box.width - side) / 2, box.y + (box.height - side) / 2, side, side)
+    figure = fit(ornament.frame("ribbon"), square, Sizing(fonts.bold()))
+    return [*figure.lines(ornament.draw("ribbon", figure.line))]
+
+
+def _parade(icons: Sequence[Icon], box: Box) -> list[Item]:
+    step = min(0.85 * box.width / _ICONS_A_ROW, box.height)
+    rows = min(len(icons) // _ICONS_A_ROW, max(1, int(0.9 * box.height / step)), 3)
+    left = box.x + (box.width - (_ICONS_A_ROW - 1) * step) / 2
+    top = box.y + (box.height - (rows - 1) * step) / 2
+    return [
+        Strokes(
+            icon.outline, 0, scale=0.66 * step, x=left + col * step, y=top + row * step, filled=True
+        )
+        for index, icon in enumerate(icons[: rows * _ICONS_A_ROW])
+        for row, col in [divmod(index, _ICONS_A_ROW)]
+    ]

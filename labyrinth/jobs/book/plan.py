@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.inks import is_coloured
-from labyrinth.jobs.book import answers, blocks, inserts, matter
+from labyrinth.jobs.book import blocks, inserts
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.printers import FOOTER, Stock
-from labyrinth.jobs.book.sections import Slot, level_name
+from labyrinth.jobs.book.sections import level_name
 from labyrinth.layout.common.figure import TooSmall
 from labyrinth.model.design import Design
 from labyrinth.model.document import Box
 from labyrinth.text.words import right_to_left
 
 OwnPages = Mapping[Path, list[inserts.Page]]
+
+_RULES_HEIGHT = 78.0  # of paper, for one sort of puzzle and its example
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,17 @@ def plan(contents: Contents, designs: Sequence[Design], own: OwnPages) -> Plan:
         gutter = printer.gutter(len(book))
 
 
+def rule_pages(contents: Contents, designs: Sequence[Design]) -> list[tuple[int, ...]]:
+    """The first puzzle of each sort that has rules of its own, so many to a page."""
+    sorts = dict[object, int]()
+    for index, (slot, design) in enumerate(zip(contents.slots, designs, strict=True)):
+        icons = min(len(blocks.icons_of(design)), 3)
+        sorts.setdefault((slot.kind, icons, "message" in slot.making), index)
+    each = _RULES_HEIGHT * blocks.enlargement(contents)
+    firsts, most = tuple(sorts.values()), max(1, int(contents.paper.height // each))
+    return [firsts[start : start + most] for start in range(0, len(firsts), most)]
+
+
 def _through_the_puzzles(
     contents: Contents, designs: Sequence[Design], own: OwnPages
 ) -> list[Leaf]:
@@ -95,7 +109,7 @@ def _through_the_puzzles(
         book += _opening(book, Leaf("owner")) if options.belongs_to else []
     book += _own(own, options.front_pages)
     if not contents.is_loose and contents.look.sheet.shows("instructions"):
-        book += [Leaf("rules", some) for some in matter.rule_pages(contents, designs)]
+        book += [Leaf("rules", some) for some in rule_pages(contents, designs)]
     for section in contents.sections:
         indices, first = tuple(range(first, first + len(section.slots))), first + len(section.slots)
         book += _own(own, section.pages)
@@ -125,33 +139,31 @@ def _answer_leaves(most: Mapping[int, int]) -> list[Leaf]:
     """Put as many answers on each page as the densest of them allows."""
     leaves, left = list[Leaf](), tuple(most)
     while left:
-        places = next(n for n in answers.PLACES if min(most[index] for index in left[:n]) >= n)
+        places = next(n for n in blocks.ANSWERS_A_PAGE if min(most[it] for it in left[:n]) >= n)
         leaves.append(Leaf("answers", left[:places], places))
         left = left[places:]
     return leaves
 
 
-def _shape(slot: Slot, design: Design) -> object:
-    """What decides how a puzzle fits, so that equal ones are measured once."""
-    if slot.saved:
-        return design.id
-    return slot.recipe(), id(slot.look), design.size, design.paths
+def _models(contents: Contents, designs: Sequence[Design]) -> list[int]:
+    """For each puzzle, the first that fits a page as it does, so that only those are measured."""
+    shapes = [
+        design.id if slot.saved else (slot.recipe(), id(slot.look), design.size, design.paths)
+        for slot, design in zip(contents.slots, designs, strict=True)
+    ]
+    firsts = dict[object, int]()
+    return [firsts.setdefault(shape, index) for index, shape in enumerate(shapes)]
 
 
 def _answer_places(contents: Contents, designs: Sequence[Design], box: Box) -> dict[int, int]:
     """For each puzzle that has an answer, how many like it a page holds."""
-    known, places = dict[object, int](), {}
-    for index, (slot, design) in enumerate(zip(contents.slots, designs, strict=True)):
-        if design.has_secret:
-            if (shape := _shape(slot, design)) not in known:
-                known[shape] = answers.most_a_page(contents, index, design, box)
-            places[index] = known[shape]
-    return places
+    most = cache(lambda index: blocks.most_answers(contents, index, designs[index], box))
+    models = enumerate(_models(contents, designs))
+    return {index: most(model) for index, model in models if designs[index].has_secret}
 
 
 def _check_density(contents: Contents, designs: Sequence[Design], box: Box) -> None:
-    pairs = enumerate(zip(contents.slots, designs, strict=True))
-    for index in {_shape(slot, design): index for index, (slot, design) in pairs}.values():
+    for index in dict.fromkeys(_models(contents, designs)):
         place = blocks.divide(box, contents.slots[index].per_page)[0]
         try:
             blocks.arrange(contents, index, designs[index], 888, place)

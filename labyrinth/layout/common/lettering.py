@@ -25,7 +25,7 @@ def single_strokes(text: Text) -> list[Array]:
         lines += [np.array(stroke, float) - origin for stroke in glyph.strokes if len(stroke) > 1]
         advance += glyph.char_width
     scale = [text.width / max(advance, 1), CAP_HEIGHT * text.size / _HERSHEY_CAP_HEIGHT]
-    return [_placed(line * scale, text) for line in lines]
+    return [np.column_stack(text.on_sheet(*(line * scale).T)) for line in lines]
 
 
 def outlines(text: Text) -> list[Array]:
@@ -44,12 +44,6 @@ def _flattened(*controls: tuple[float, float]) -> list[tuple[float, float]]:
     a, b, c, d, t = *np.array(controls), _CURVE_STEPS
     points = (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
     return [(x, y) for x, y in points.tolist()]
-
-
-def _placed(points: Array, text: Text) -> Array:
-    along, down = points[:, 0] - text.anchor * text.width, points[:, 1]
-    x, y = (down, -along) if text.turned else (along, down)
-    return np.column_stack([text.x + x, text.y + y])
 
 
 @cache

@@ -64,6 +64,17 @@ def _wrapped(text: str, font: Font, size: float, width: float) -> list[str]:
     return [*lines, line] if line else lines
 
 
+def even_lines(title: str, size: float, width: float) -> list[str]:
+    """A title in as few lines as fit, and as nearly equal as its words allow."""
+    lines = wrap(title, fonts.bold(), size, width)
+    for share in range(97, 40, -3) if len(lines) > 1 else ():
+        evener = wrap(title, fonts.bold(), size, share / 100 * width)
+        if len(evener) > len(lines) or (" " in title and " ".join(evener) != " ".join(lines)):
+            break
+        lines = evener
+    return lines
+
+
 def widest_word(text: str, font: Font) -> float:
     """At size 1, the widest piece that `wrap` can break only by cutting a word."""
     return max(font.width(word.strip(), 1) for word in _BREAK.split(words.one_line(text)))
@@ -161,7 +172,7 @@ def blanks(
     rest = box.inset(bottom=len(rows) * row_height + scale)
     widest = max(row[-1][0] for row in rows) + blank
     items: list[Drawn] = []
-    rules = []
+    rules, font = [], fonts.regular()
     for index, row in enumerate(rows):
         y = (
             box.bottom
@@ -172,29 +183,11 @@ def blanks(
             x = box.x + (box.width - widest) / 2 + offset
             rules.append((x, y, x + blank, y, 0))
             if caption:
-                items.append(
-                    Text(
-                        words.relabelled(caption),
-                        x + blank / 2,
-                        y + 0.7 + CAP_HEIGHT * LEAST_TYPE,
-                        LEAST_TYPE,
-                        fonts.regular(),
-                        0.5,
-                        ink,
-                    )
-                )
+                under = x + blank / 2, y + 0.7 + CAP_HEIGHT * LEAST_TYPE
+                items.append(Text(words.relabelled(caption), *under, LEAST_TYPE, font, 0.5, ink))
             if continues and wording.joiner:
-                items.append(
-                    Text(
-                        wording.joiner,
-                        x + blank + between / 2,
-                        y - scale,
-                        points(9, scale),
-                        fonts.regular(),
-                        0.5,
-                        ink,
-                    )
-                )
+                after = x + blank + between / 2, y - scale
+                items.append(Text(wording.joiner, *after, points(9, scale), font, 0.5, ink))
     items.insert(0, Strokes(segments(rules), LEAST_LINE, ink))
     return mirrored(items, box) if leftwards else list(items), rest
 
