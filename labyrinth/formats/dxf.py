@@ -1,12 +1,14 @@
 """DXF in real units, through ezdxf. Its y axis runs up from the bottom left corner."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import ezdxf
 import numpy as np
+from ezdxf.document import Drawing
 from pyproj import CRS, Transformer
 
 from labyrinth.base.arrays import Array
@@ -15,6 +17,9 @@ from labyrinth.geometry.earth import Anchor
 from labyrinth.model.document import Box, Document, Group, Strokes
 from labyrinth.model.survey import Survey
 
+# AutoCAD's colour numbers: red, blue, green, magenta, cyan, orange, then all round the wheel.
+_COLOURS = (1, 5, 3, 6, 4, 30, *range(12, 250, 20), *range(24, 250, 20), *range(21, 250, 20))
+_JULIAN_2000 = 2451545.0
 _SYSTEM = (
     '<Dictionary version="1.0" xmlns="http://www.osgeo.org/mapguide/coordinatesystem">'
     '<Alias id="{code}" type="CoordinateSystem"><ObjectId>{name}</ObjectId>'
@@ -90,46 +95,69 @@ def _state(space: Any, system: CRS, corner: Array, size: float) -> None:
     space.doc.header.custom_vars.append("CRS", f"EPSG:{code}")
     geodata = space.new_geodata()
     geodata.dxf.coordinate_type = geodata.PROJECTED_GRID
+    geodata.dxf.horizontal_units = geodata.dxf.vertical_units = ezdxf.units.M
     geodata.coordinate_system_definition = _SYSTEM.format(code=code, name=system.name)
 
 
 def _text(space: Any, layer: str, text: str, at: Array, height: float) -> None:
-    if layer not in space.doc.layers:
-        space.doc.layers.add(layer)
-    space.add_text(text, height=height, dxfattribs={"layer": layer}).set_placement(at.tolist())
+    # CAD programs read %%d, ^J and \U+00B0 as codes. They show %%% as %, and "^ " as ^.
+    text = re.sub("%{2,}", lambda signs: 3 * signs[0], text).replace("^", "^ ")
+    text = re.sub(r"\\(?=[UuMm]\+)", lambda _: r"\U+005C", text)
+    space.add_text(text, height=height, dxfattribs=_on_layer(space, layer)).set_placement(
+        at.tolist()
+    )
 
 
 def _polyline(space: Any, layer: str, points: Array) -> None:
-    if layer not in space.doc.layers:
-        space.doc.layers.add(layer)
     closed = len(points) > 2 and bool(np.all(points[0, :2] == points[-1, :2]))
     vertices = np.zeros((len(points) - closed, 5))
     vertices[:, [0, 1, 4][: points.shape[1]]] = points[: len(vertices)].round(6)
     # Adding the points through the constructor appends them one by one, in quadratic time.
-    space.add_lwpolyline([], close=closed, dxfattribs={"layer": layer}).lwpoints.set(vertices)
+    space.add_lwpolyline([], close=closed, dxfattribs=_on_layer(space, layer)).lwpoints.set(
+        vertices
+    )
+
+
+def _on_layer(space: Any, name: str) -> dict[str, str]:
+    """The attributes that put an entity on a layer. Cutters tell layers apart by their colour."""
+    layers = space.doc.layers
+    if name not in layers:
+        taken = {layer.color for layer in layers}
+        layers.add(name, color=next((it for it in _COLOURS if it not in taken), _COLOURS[0]))
+    return {"layer": name}
+
+
+class _ReproducibleDrawing(Drawing):  # type: ignore[misc]
+    """Leaves out the times and random identifiers that ezdxf adds just before it writes."""
+
+    def update_all(self) -> None:
+        super().update_all()
+        for name in ("$TDCREATE", "$TDUCREATE", "$TDUPDATE", "$TDUUPDATE"):
+            self.header[name] = _JULIAN_2000
+        for name in ("$VERSIONGUID", "$FINGERPRINTGUID"):
+            self.header[name] = "{00000000-0000-0000-0000-000000000000}"
+        for name in ("CREATED_BY_EZDXF", "WRITTEN_BY_EZDXF"):
+            self.ezdxf_metadata()[name] = "ezdxf"
 
 
 @contextmanager
 def _drawing(file: BinaryIO, units: int, edge: Array) -> Iterator[Any]:
-    # This is ezdxf's only way to leave out the time and random identifiers.
-    was_fixed = ezdxf.options.write_fixed_meta_data_for_testing
-    ezdxf.options.write_fixed_meta_data_for_testing = True
-    try:
-        drawing = ezdxf.new("R2010", units=units)
-        space = drawing.modelspace()
-        low, high = tuple(edge.min(axis=0).tolist()), tuple(edge.max(axis=0).tolist())
-        space.reset_extents((*low, 0), (*high, 0))
-        space.reset_limits(low, high)
-        # ezdxf takes a corner at the origin for "unset", and would leave the header without these.
-        drawing.header["$EXTMIN"], drawing.header["$EXTMAX"] = (*low, 0), (*high, 0)
-        middle = tuple(np.add(low, high) / 2)
-        drawing.set_modelspace_vport(1.1 * float(np.ptp(edge, axis=0).max()), middle)
-        _polyline(space, "edge", edge)
-        yield space
-        for name in sorted(drawing.entitydb.dxf_types_in_use()):  # Else added in a set's order.
-            drawing.classes.add_class(name)
-        text = io.TextIOWrapper(file, encoding="utf-8", newline="\n")
-        drawing.write(text)
-        text.detach()
-    finally:
-        ezdxf.options.write_fixed_meta_data_for_testing = was_fixed
+    """Gives the model space of a new drawing that has this edge, and then writes the drawing."""
+    drawing = _ReproducibleDrawing.new("R2010")
+    drawing.units = units
+    drawing.header["$MEASUREMENT"] = int(units != ezdxf.units.FT)
+    space = drawing.modelspace()
+    low, high = tuple(edge.min(axis=0).tolist()), tuple(edge.max(axis=0).tolist())
+    space.reset_extents((*low, 0), (*high, 0))
+    space.reset_limits(low, high)
+    # ezdxf takes a corner at the origin for "unset", and would leave the header without these.
+    drawing.header["$EXTMIN"], drawing.header["$EXTMAX"] = (*low, 0), (*high, 0)
+    middle = tuple(np.add(low, high) / 2)
+    drawing.set_modelspace_vport(1.1 * float(np.ptp(edge, axis=0).max()), middle)
+    _polyline(space, "edge", edge)
+    yield space
+    for name in sorted(drawing.entitydb.dxf_types_in_use()):  # Else added in a set's order.
+        drawing.classes.add_class(name)
+    text = io.TextIOWrapper(file, encoding="utf-8", newline="\n")
+    drawing.write(text)
+    text.detach()

@@ -16,6 +16,21 @@ from labyrinth.geometry import curves
 from labyrinth.geometry.earth import DECIMALS
 from labyrinth.model.survey import Survey
 
+_MOST_TRACK_POINTS = 10_000  # on a Garmin handheld
+# Colours that stand out on aerial photographs, as RRGGBB.
+_COLOURS = {
+    "boundary": "ffff00",
+    "corridor": "d2a05a",
+    "centre line": "00e5ff",
+    "escape": "ff2020",
+    "edging": "ff00ff",
+    "entrance": "00ff40",
+    "exit": "ff6060",
+    "crossing": "c080ff",
+    "checkpoint": "ff9900",
+}
+_OTHER_COLOUR = "4080ff"
+
 
 def write_geojson(survey: Survey, file: BinaryIO) -> None:
     found = [
@@ -33,13 +48,19 @@ def write_geojson(survey: Survey, file: BinaryIO) -> None:
 def write_kml(survey: Survey, file: BinaryIO) -> None:
     root = Element("kml", xmlns="http://www.opengis.net/kml/2.2")
     document = _named(root, "Document", survey.title)
+    # Some tractors take a file's first coordinates for the field.
+    found = sorted(features(survey), key=lambda feature: feature[0] != "boundary")
+    for kind in dict.fromkeys(kind for kind, _, _ in found):
+        _add_style(document, kind)
     folders: dict[str, Element] = {}
-    for kind, name, shape in features(survey):
+    for kind, name, shape in found:
         if kind not in folders:
             folders[kind] = _named(
                 document, "Folder", kind if kind in ("boundary", "edging") else f"{kind}s"
             )
-        geometry = SubElement(_named(folders[kind], "Placemark", name), shape.geom_type)
+        placemark = _named(folders[kind], "Placemark", name)
+        SubElement(placemark, "styleUrl").text = "#" + kind.replace(" ", "-")
+        geometry = SubElement(placemark, shape.geom_type)
         if shape.geom_type == "Polygon":
             for index, ring in enumerate((shape.exterior, *shape.interiors)):
                 side = SubElement(geometry, "innerBoundaryIs" if index else "outerBoundaryIs")
@@ -47,6 +68,17 @@ def write_kml(survey: Survey, file: BinaryIO) -> None:
         else:
             _coordinates(geometry, shape)
     _write_xml(root, file)
+
+
+def _add_style(document: Element, kind: str) -> None:
+    """Only the corridors are filled, and the ground shows through them."""
+    blue_green_red = bytes.fromhex(_COLOURS.get(kind, _OTHER_COLOUR))[::-1].hex()
+    style = SubElement(document, "Style", id=kind.replace(" ", "-"))
+    icon, line, area = (SubElement(style, f"{part}Style") for part in ("Icon", "Line", "Poly"))
+    for part, opacity in ((icon, "ff"), (line, "ff"), (area, "99")):
+        SubElement(part, "color").text = opacity + blue_green_red
+    SubElement(line, "width").text = "1" if kind == "corridor" else "3"
+    SubElement(area, "fill").text = "1" if kind == "corridor" else "0"
 
 
 def write_gpx(survey: Survey, file: BinaryIO) -> None:
@@ -60,18 +92,39 @@ def write_gpx(survey: Survey, file: BinaryIO) -> None:
         waypoint = _named(root, "wpt", name)
         waypoint.attrib.update(_position(*positions(np.array([[x, y]]))[0]))
         SubElement(waypoint, "type").text = kind
-    unit, metres = survey.unit
-    tracks: list[tuple[str, tuple[Array, ...]]] = [
-        (name, (line,)) for _, name, line in _lines(survey)
-    ]
-    tracks.append((f"Mowing route, {survey.mowing_length / metres:.0f} {unit}", survey.mowing))
-    for name, lines in tracks:
+    for name, lines in _tracks(survey):
         track = _named(root, "trk", name)
         for line in lines:
             segment = SubElement(track, "trkseg")
             for longitude, latitude in positions(line).tolist():
                 SubElement(segment, "trkpt", _position(longitude, latitude))
     _write_xml(root, file)
+
+
+def _tracks(survey: Survey) -> Iterator[tuple[str, list[Array]]]:
+    """A handheld holds few tracks, so each kind of line shares one. The mowing covers the paths."""
+    unit, metres = survey.unit
+    edge, *obstacles = map(shapely.get_coordinates, shapely.get_rings(survey.land))
+    for name, lines in (
+        (f"Mowing route, {survey.mowing_length / metres:.0f} {unit}", survey.mowing),
+        ("Boundary", [edge]),
+        ("Obstacles", obstacles),
+        ("Escapes", survey.escapes),
+        ("Edging", _edging(survey)),
+    ):
+        tracks, room = list[list[Array]](), 0
+        for line in lines:
+            # A line that is too long goes on in the next track, from the point where it stopped.
+            for first in range(0, len(line) - 1, _MOST_TRACK_POINTS - 1):
+                piece = line[first : first + _MOST_TRACK_POINTS]
+                if len(piece) > room:
+                    tracks.append([])
+                    room = _MOST_TRACK_POINTS
+                tracks[-1].append(piece)
+                room -= len(piece)
+        for number, track in enumerate(tracks, 1):
+            # The number comes first, because a handheld cuts a long name short.
+            yield (f"{number}/{len(tracks)} {name}" if len(tracks) > 1 else name), track
 
 
 def features(survey: Survey) -> Iterator[tuple[str, str, Any]]:
@@ -87,12 +140,15 @@ def features(survey: Survey) -> Iterator[tuple[str, str, Any]]:
 
 
 def _lines(survey: Survey) -> list[tuple[str, str, Array]]:
-    edging = curves.polylines(curves.flattened(survey.edging, 16))
     return [
         *(("centre line", f"Line {n}", line) for n, line in enumerate(survey.centre_lines, 1)),
         *(("escape", f"Escape {n}", line) for n, line in enumerate(survey.escapes, 1)),
-        *(("edging", f"Edging {n}", line) for n, line in enumerate(edging, 1)),
+        *(("edging", f"Edging {n}", line) for n, line in enumerate(_edging(survey), 1)),
     ]
+
+
+def _edging(survey: Survey) -> list[Array]:
+    return curves.polylines(curves.flattened(survey.edging, 16))
 
 
 def _cut_at_antimeridian(shape: Any) -> Iterator[Any]:

@@ -9,7 +9,7 @@ import pypdf
 import pytest
 import shapely
 from lxml import etree
-from pyproj import Transformer
+from pyproj import Geod, Transformer
 
 from labyrinth.formats.tables import as_text
 from tests import oracles
@@ -198,12 +198,51 @@ def test_kml_gpx_and_csv_keep_text_as_text(cli):
     kml, gpx = etree.parse("x.kml"), etree.parse("x.gpx")
     assert kml.findtext("{*}Document/{*}name") == gpx.findtext("{*}metadata/{*}name") == title
     assert len(gpx.findall("{*}wpt")) == len(kml.findall(".//{*}Point")) == 16
-    assert (
-        len(gpx.findall("{*}trk")) == len(kml.findall(".//{*}Polygon")) == 8 + 1
-    )  # mowing, boundary
+    assert len(kml.findall(".//{*}Polygon")) == 8 + 1  # and the boundary
     assert as_text("=1+1") == "'=1+1"
     assert {"x.kml", "x.gpx", "x.geojson", "x.stakes.csv"} <= set(made["secret_files"])
     assert any("reveal the answer" in note for note in made["notes"])
+
+
+def test_gpx_fits_a_handheld_with_the_mowing_route_first(cli, monkeypatch):
+    monkeypatch.setattr("labyrinth.formats.geo._MOST_TRACK_POINTS", 300)
+    made = cli(f"maze {FIELD} --origin 50,10 --exit-within 80m -o x.gpx")
+    tracks = etree.parse("x.gpx").findall("{*}trk")
+    names = [track.findtext("{*}name") for track in tracks]
+    lines = [
+        [(float(it.get("lon")), float(it.get("lat"))) for it in track.iter("{*}trkpt")]
+        for track in tracks
+    ]
+    assert max(map(len, lines)) == 300
+    assert names[-2:] == ["Boundary", "Escapes"]
+    assert all("Mowing route" in name for name in names[:-2])
+    assert all(one[-1] == other[0] for one, other in itertools.pairwise(lines[:-2]))
+    mown = Geod(ellps="WGS84").geometry_length(shapely.MultiLineString(lines[:-2]))
+    assert mown == pytest.approx(made["mowing_route_m"], rel=1e-4)
+
+
+def test_kml_starts_with_the_boundary_and_gives_each_kind_a_colour(cli):
+    cli(f"maze {FIELD} --origin 50,10 --exit-within 80m --checkpoints 2 -o x.kml")
+    kml = etree.parse("x.kml")
+    first = [at.split(",") for at in kml.findtext(".//{*}coordinates").split()]
+    area, _ = Geod(ellps="WGS84").polygon_area_perimeter(*np.array(first, float).T)
+    assert area == pytest.approx(120 * 80, rel=1e-4)
+    colours = {f"#{it.get('id')}": it.findtext(".//{*}color") for it in kml.iter("{*}Style")}
+    used = {colours[it.findtext("{*}styleUrl")] for it in kml.iter("{*}Placemark")}
+    assert len(used - {"ffffffff"}) == len(kml.findall(".//{*}Folder")) == 7
+
+
+def test_dxf_has_coloured_layers_metres_and_plain_text_and_is_always_the_same(cli):
+    words = "--words 'Start=9%%d^J' --exit-within 80m"
+    for name in ("x", "y"):
+        cli(f"maze {FIELD} --origin 50,10 {words} -o {name}.dxf")
+    assert Path("x.dxf").read_bytes() == Path("y.dxf").read_bytes()
+    drawing = ezdxf.readfile("x.dxf")
+    layers = {entity.dxf.layer for entity in drawing.modelspace()}
+    assert len({drawing.layers.get(name).color for name in layers} - {7}) == len(layers) == 7
+    geodata = drawing.modelspace().get_geodata().dxf
+    assert geodata.horizontal_units == geodata.vertical_units == ezdxf.units.M
+    assert "9%%d^J" in [text.plain_text() for text in drawing.query("TEXT")]
 
 
 def test_a_design_remembers_its_field_and_old_maps_do_not_outlive_their_plan(cli):

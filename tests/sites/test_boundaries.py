@@ -149,7 +149,9 @@ def test_a_garmin_route_keeps_its_shaping_points():
 def test_a_walk_may_overshoot_or_stop_short(walk):
     steps = LineString(walk).segmentize(5).coords
     parts = (f"<trkseg>{tags('trkpt', part)}</trkseg>" for part in (steps[:20], steps[20:]))
-    gives(gpx(f"<trk>{''.join(parts)}</trk>"), FIELD, within=40)
+    land, _ = read(gpx(f"<trk>{''.join(parts)}</trk>"))
+    assert FIELD.buffer(0.51, join_style="mitre").contains(land)
+    assert land.contains(FIELD.buffer(-0.51))
 
 
 def test_edges_that_nearly_meet_are_joined():

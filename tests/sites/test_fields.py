@@ -149,7 +149,7 @@ def test_checkpoints_are_spread_along_the_paths_and_on_the_public_map(cli, farm)
 @pytest.mark.parametrize("command", ["generate", "maze"])
 def test_one_mowing_route_covers_every_path_and_no_crop(cli, farm, command):
     made = cli(f"{command} {farm} --exit-within 70m -o x.pdf")
-    track = etree.parse("x.gpx").findall("{*}trk")[-1]
+    track = etree.parse("x.gpx").findall("{*}trk")[0]
     (segment,) = track.findall("{*}trkseg")
     route = HERE.metres(
         shapely.LineString([(float(p.get("lon")), float(p.get("lat"))) for p in segment])
