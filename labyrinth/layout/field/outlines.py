@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
+from labyrinth.base import limits
 from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry.regions import Region
 from labyrinth.layout.field.map_files import Shape
 
@@ -58,6 +60,10 @@ def find(shapes: list[Shape]) -> tuple[list[Outline], int]:
                     found.append(outline)
                 else:
                     loose.append(line)
+    if len(loose) > limits.MAX_BOUNDARY_EDGES:
+        raise LabyrinthError(
+            f"it is past the limit of {limits.MAX_BOUNDARY_EDGES:,} open lines. Join them up."
+        )
     joined, loose = _joined(loose)
     found += joined
     for _, group in itertools.groupby(loose, lambda line: id(line.shape)):
