@@ -19,8 +19,6 @@ from labyrinth.text import words
 from labyrinth.text.words import say
 
 _USUAL_TILES, _LEAST_TILES = 28 * 36, 24
-_UPRIGHT = 0.6, 0.8  # the proportions of paper that the usual grid suits
-_UPRIGHT_BARE = 0.7, 0.8
 _LEAST_PITCH, _RULERS = 5.2, 3.0
 _WORDS_HEIGHT = 38.0  # of a heading and blanks on A4
 
@@ -59,10 +57,6 @@ class Page(Layout):
 
     def grid(self, grain: Grain, aspect: float | None) -> Size | None:
         """As many tiles as usual, or as stay clear, in the proportions of the room for them."""
-        paper = self.options.sheet
-        least, most = _UPRIGHT_BARE if self.options.bare else _UPRIGHT
-        if least <= paper.width / paper.height <= most:
-            return None
         room = self._room()
         least_pitch = _LEAST_PITCH * (1.2 if self.style == "ribbon" else 1)
         return self._filling(grain, min(_USUAL_TILES, room.width * room.height / least_pitch**2))
@@ -88,9 +82,13 @@ class Page(Layout):
         height = room.height - (2 * reach + 2.6 * label if reach else 2 * label)
         shape = min(8, max(1 / 8, width / max(height, 1)))
         long = max(shape, 1 / shape)
-        short = max(2, int(math.sqrt(tiles / long)))
-        short = min(short, short + 1, key=lambda side: abs(round(side * long) / side - long))
-        return (round(short * long), short) if shape > 1 else (short, round(short * long))
+        short = max(2, round(math.sqrt(tiles / long)))
+        sides = short, round(tiles / short)
+        if self.options.bare:  # It must fill its frame, so the proportions count most.
+            short = max(2, int(math.sqrt(tiles / long)))
+            short = min(short, short + 1, key=lambda side: abs(round(side * long) / side - long))
+            sides = short, round(short * long)
+        return (sides[1], sides[0]) if shape > 1 else sides
 
     def filled(self, design: Design) -> float:
         """The lesser share of the two sides that the puzzle spans."""

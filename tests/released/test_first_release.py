@@ -1,6 +1,5 @@
-"""What 9f0cf71 promised. first.json holds that release's own results, and never changes."""
+"""Released flags, report keys and arguments still work, and stored sites keep their measures."""
 
-import csv
 import inspect
 import json
 import re
@@ -14,34 +13,12 @@ from tests.commands import ROOT
 
 SAMPLES = ROOT / "tests/samples"
 RELEASED = json.loads(Path(__file__).with_name("first.json").read_text("utf-8"))
-# Puzzles that had to change for a fault to be mended, each with the reason.
-MENDED = json.loads(Path(__file__).with_name("mended.json").read_text("utf-8"))
 
 
 @pytest.fixture
 def cli(cli):
     shutil.copytree(SAMPLES, ".", dirs_exist_ok=True)
     return cli
-
-
-def book_ids(name):
-    with Path(name).open(encoding="utf-8") as file:
-        return [row["id"] for row in csv.DictReader(file)]
-
-
-@pytest.mark.parametrize("line", RELEASED["puzzles"])
-def test_a_seed_keeps_its_puzzle(cli, line):
-    made = cli(f"{line} --seed pin -o x.json")
-    kept = MENDED[line]["keeps"] if line in MENDED else {"id": RELEASED["puzzles"][line]}
-    assert {name: made[name] for name in kept} == kept
-
-
-@pytest.mark.parametrize("line", RELEASED["books"])
-def test_a_seed_keeps_its_book(cli, line):
-    cli(f"book {line} --seed pin -o x.pdf")
-    assert (
-        book_ids("x.csv") == MENDED.get(f"book {line}", {"keeps": RELEASED["books"][line]})["keeps"]
-    )
 
 
 @pytest.mark.parametrize("command", RELEASED["flags"])

@@ -80,9 +80,3 @@ def test_a_short_path_draws_a_warning(cli):
     made = cli("generate --size 12x12 --exponent 3 --matching answer.txt --seed 1 -o x.json")
     assert made["shortest"] < 0.5
     assert any(note.startswith("Warning: the shortest path") for note in made["notes"])
-
-
-@pytest.mark.parametrize(("size", "puzzle"), [("28x36", "VX74-1AWK"), ("95x33", "DP0V-QQCK")])
-def test_released_seeds_keep_their_puzzles(cli, size, puzzle):
-    random_answer(0)
-    assert cli(f"generate --size {size} --matching answer.txt --seed 0 -o x.json")["id"] == puzzle

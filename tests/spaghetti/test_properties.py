@@ -61,7 +61,7 @@ def test_the_key_equals_an_independent_trace(size, data, share, seed, loops):
 
 @given(shapes(), st.data(), SHARES)
 def test_any_shape_is_drawn_as_lines_that_join_the_right_ends(inside, data, share):
-    edge = boundary.spread(inside, data.draw(st.integers(1, boundary.capacity(inside))))
+    edge = boundary.spread(inside, data.draw(st.integers(1, len(boundary.contours(inside)[0]) // 2)))
     design = generate_spaghetti(edge, SpaghettiOptions(overpass=share, effort=0.1), "seed")
     assert_sound(design)
     outside = ndimage.label(np.pad(~inside, 1, constant_values=True))[0] == 1

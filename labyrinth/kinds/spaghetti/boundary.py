@@ -22,7 +22,6 @@ DX = np.array([0, -1, 1, 0])
 DY = np.array([-1, 0, 0, 1])
 CLOCKWISE = np.array([EAST, NORTH, SOUTH, WEST])
 
-_CREVICE = -4  # The openness of a port with tiles close on both sides, or ahead.
 _LABEL_ROOM = 3  # Empty cells that an endpoint would like in front of it.
 
 
@@ -146,28 +145,10 @@ def close_slots(inside: Array) -> Array:
     return inside
 
 
-def capacity(inside: Array) -> int:
-    """The most paths that the outer edge holds."""
-    return sum(inside.shape) if inside.all() else len(contours(inside)[0]) // 2
-
-
-def roomy_capacity(inside: Array) -> int:
-    """The most paths that leave a U-turn between all endpoints, and none in a crevice."""
-    return int(np.sum(openness_of(inside, contours(inside)[0]) > _CREVICE)) // 6
-
-
 def spread(inside: Array, paths: int) -> Boundary:
     """Space the endpoints evenly round the outer edge and join all other ports in pairs."""
     outer, *holes = contours(inside)
-    if paths > len(outer) // 2:
-        raise LabyrinthError(
-            f"The boundary holds at most {len(outer) // 2} paths, not {paths}. "
-            "Lower --paths or enlarge --size."
-        )
-    labels, places = np.arange(2 * paths), even_places(len(outer), paths)
-    if not inside.all():
-        openness = openness_of(inside, outer)
-        places = _move_into_the_open(_avoid_crevices(labels, openness), openness)
+    places = even_places(len(outer), paths)
     turning = np.concatenate([np.delete(outer, places), *holes])
     return Boundary(inside, outer[places], turning.reshape(-1, 2))
 
@@ -197,26 +178,3 @@ def openness_of(inside: Array, ports: Array) -> Array:
         ),
         np.zeros(len(ports)),
     )
-
-
-def _avoid_crevices(labels: Array, openness: Array) -> Array:
-    """Even places, where a port in a crevice counts for next to nothing."""
-    along = np.cumsum(np.where(openness > _CREVICE, 1, 0.01))
-    ideal = np.searchsorted(along, labels * along[-1] / len(labels), side="right")
-    turns_before = np.clip((ideal - labels) // 2, 0, (len(openness) - len(labels)) // 2)
-    places: Array = labels + 2 * np.maximum.accumulate(turns_before * (labels > 0))
-    return places
-
-
-def _move_into_the_open(places: Array, openness: Array) -> Array:
-    """Shift endpoints to roomier ports nearby, by whole U-turns and never past a neighbour."""
-    bounds = [*places.tolist(), len(openness)]
-    for label in range(1, len(places)):
-        before, here, after = bounds[label - 1 : label + 2]
-        reach = max(2, (after - before) // 8 * 2)
-        nearby = [p for p in range(here - reach, here + reach + 1, 2) if before < p < after]
-        crowded = (before + 1, after - 1)
-        bounds[label] = max(
-            nearby, key=lambda p: openness[p] - abs(p - here) / 4 - 3 * (p in crowded)
-        )
-    return np.array(bounds[:-1])

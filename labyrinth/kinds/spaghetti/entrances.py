@@ -12,6 +12,8 @@ from labyrinth.kinds.spaghetti.boundary import DX, DY, Boundary
 from labyrinth.model.kind import Plot
 
 _GATE_WEIGHT = 50.0
+_CREVICE = -4  # The openness of a port with tiles close on both sides, or ahead.
+_MOST_PLACED = 500  # paths; the search for the best places takes memory for each label and port
 _TILES_SAMPLED = 20_000
 _LEAST_SHARE, _MOST_SHARE = 0.1, 1.2
 
@@ -31,12 +33,13 @@ class Entrances:
         self.plot = plot
 
     @property
-    def is_plain(self) -> bool:
-        return self.plot.may_end is None
-
-    @property
     def inside(self) -> Array:
         return self.plot.inside
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether no mask or site has shaped the grid."""
+        return bool(self.inside.all())
 
     @property
     def bare(self) -> Boundary:
@@ -56,35 +59,33 @@ class Entrances:
 
     def capacity(self) -> int:
         """The most paths that the outer edge holds."""
-        if self.is_plain:
-            return boundary.capacity(self.inside)
         # The ports between two endpoints pair up, so endpoints alternate between odd and even.
         parity = np.flatnonzero(self.edge.allowed) % 2
         return (int(np.count_nonzero(np.diff(parity))) + 1) // 2
 
     def roomy_capacity(self) -> int:
         """The most paths that leave a U-turn between all endpoints, and none in a crevice."""
-        if self.is_plain:
-            return boundary.roomy_capacity(self.inside)
-        return int(np.count_nonzero(self.edge.allowed)) // 6
+        return int(np.count_nonzero(self.edge.allowed & (self.edge.openness > _CREVICE))) // 6
 
     def spread(self, paths: int) -> Boundary:
         """Endpoints at the gates, and the rest evenly along the edge that is open to them."""
         gates = self.plot.gates
-        if self.is_plain and not gates:
-            return boundary.spread(self.inside, paths)
         if paths > (most := self.capacity()) or not paths:
+            if self.plot.may_end:
+                raise LabyrinthError(
+                    f"The part of the edge where paths may end holds {most} of them, "
+                    f"not {paths or 1}. Lower --paths, or leave more of the edge free."
+                )
             raise LabyrinthError(
-                f"The part of the edge where paths may end holds {most} of them, not {paths or 1}. "
-                "Lower --paths, or "
-                + ("leave more of the edge free." if self.plot.may_end else "enlarge the grid.")
+                f"The boundary holds at most {most} paths, not {paths}. "
+                "Lower --paths or enlarge the grid."
             )
         if len(gates) > 2 * paths:
             raise LabyrinthError(
                 f"{paths} paths have too few ends for all the gates. Raise --paths."
             )
         edge, (outer, *holes) = self.edge, self.edge.rings
-        if gates or self.plot.holds or not edge.allowed.all():
+        if gates or not edge.allowed.all() or (not self.is_whole and paths <= _MOST_PLACED):
             places = _cheapest(_costs(edge, self._shares(paths), gates, paths))
         else:
             places = boundary.even_places(len(outer), paths)

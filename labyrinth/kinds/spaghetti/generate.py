@@ -12,7 +12,7 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, plural
 from labyrinth.base.options import Choices, Size
 from labyrinth.hunt import strength
-from labyrinth.kinds.spaghetti import fair, fit, levels, matching, small_matching
+from labyrinth.kinds.spaghetti import fair, fit, levels, matching
 from labyrinth.kinds.spaghetti.anneal import Task, anneal
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import Boundary
@@ -107,7 +107,7 @@ def generate_spaghetti(
     if hider:
         tiles, starred = hider.hide(task, wanted, state)[:2]
     else:
-        tiles = anneal(task, state) if wanted is None else _built(task, wanted, options.fair, state)
+        tiles = anneal(task, state) if wanted is None else _built(task, wanted, state)
     if options.loops != "merge":
         tiles = cut_loops(tiles, edge, starred)
     message = None
@@ -149,11 +149,8 @@ def _entrances(choices: Choices, plot: Plot) -> Entrances:
     return Entrances(replace(plot, inside=with_room(plot.inside, plot.strict)))
 
 
-def _built(task: Task, wanted: Array, is_drawn: bool, state: Array) -> Array:
-    built = None if is_drawn else small_matching.build(task, wanted, state)
-    if built is None or built.shortest < matching.SOUND:
-        both = filter(None, (built, matching.build(task, wanted, state)))
-        built = max(both, key=lambda one: one.shortest, default=None)
+def _built(task: Task, wanted: Array, state: Array) -> Array:
+    built = matching.build(task, wanted, state)
     if built is None:
         raise LabyrinthError(
             "This answer is too crowded for the grid: no routes were found for all its pairs. "

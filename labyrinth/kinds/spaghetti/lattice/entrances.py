@@ -22,8 +22,8 @@ class LatticeEntrances(Entrances):
         self.plot, self.mesh = plot, mesh
 
     @property
-    def is_plain(self) -> bool:
-        return False
+    def is_whole(self) -> bool:
+        return self.mesh.is_whole
 
     @property
     def inside(self) -> Array:
