@@ -3,11 +3,14 @@
 page_files/answers.js is the browser's twin of this file; tests hold the two together.
 """
 
+import csv
 import hashlib
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
@@ -36,6 +39,9 @@ _BULLET = _pattern(r"^(?:[-*•–>]|\d+[.)]) (?=\D*\d+\D+\d)")
 _JOINER = _pattern(r"[-‐-―−:=<>/~_←-⇿⟵-⟿➔-➾]|to")
 _GAP = _pattern(rf"(?:{_JOINER.pattern}|and|[ ,;|&\"'‘’“”()\[\]{{}}])*")
 _STARTS_WITH_PAIR = _pattern(r"\W*\d+(?:\W+(?:to\W*)?|to)\d")
+_LABEL = _pattern(r"\d+(?:\.0\b)?")
+_NUMERIC = _pattern(r"(?:[\W\d]|to)*")
+_MOST_COLUMNS = 8  # of a table, in which pairs are looked for
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = _pattern(rf"\W*(?:\d+(?:-|\. ){_MONTH}|{_MONTH}-\d+|\d+([-/.])\d+\1\d+)(?:[-,; ]|$)")
 _MOVE = _pattern(r"north|east|south|west|[nesw]")
@@ -48,8 +54,9 @@ _ARROWS = str.maketrans(
 
 
 def canonical(kind: str, text: str, paths: int | None = None) -> str:
+    """The canonical form of an answer, as the solver's page reads it."""
     if kind == "pairs":
-        return format_pairs(parse_pairs(text, paths))
+        return format_pairs(_typed_pairs(text, paths))
     return parse_route(text) if kind == "route" else parse_word(text)
 
 
@@ -62,7 +69,9 @@ def readings(kinds: Iterable[str], text: str, paths: int | None) -> Iterator[tup
     faults, readable = [], False
     for kind in kinds:
         try:
-            answer = canonical(kind, text, paths)
+            answer = (
+                format_pairs(parse_pairs(text, paths)) if kind == "pairs" else canonical(kind, text)
+            )
         except LabyrinthError as fault:
             faults.append(fault)
             continue
@@ -94,7 +103,47 @@ def key_text(answer: str | None, puzzle_id: str, message: str | None = None) -> 
 
 
 def parse_pairs(text: str, paths: int | None = None) -> Pairs:
-    """Pairs in canonical order. Without `paths`, the text decides how many there are."""
+    """Pairs in canonical order. Without `paths`, the text decides how many there are.
+
+    Unlike the solver's page, which takes no files, this also reads tables with other columns.
+    """
+    try:
+        return _typed_pairs(text, paths)
+    except LabyrinthError:
+        if (pairs := _pairs_in_table(text, paths)) is None:
+            raise
+        return pairs
+
+
+def _pairs_in_table(text: str, paths: int | None) -> Pairs | None:
+    """The answer in a table that has other columns too, such as an index or notes.
+
+    It lies in one column of pairs, or in two of labels. None unless there is just one answer.
+    """
+    found = set()
+    for separator in ",;\t|":
+        try:
+            rows = list(
+                csv.reader(_LINE_END.split(text), delimiter=separator, skipinitialspace=True)
+            )
+        except csv.Error:
+            continue
+        numbers = [
+            sum(len(_LABEL.findall(it)) for it in row if _NUMERIC.fullmatch(it)) for row in rows
+        ]
+        if max(numbers) > 3:  # More than a pair and an index: a second pair might be lost.
+            continue
+        columns = range(min(max(map(len, rows)), _MOST_COLUMNS))
+        for chosen in (*combinations(columns, 1), *combinations(columns, 2)):
+            kept = ("\t".join(row[n] for n in chosen if n < len(row)) for row in rows)
+            with suppress(LabyrinthError):
+                pairs = _typed_pairs("\n".join(kept), paths)
+                if 1 < len(pairs) == sum(count > 1 for count in numbers):
+                    found.add(pairs)
+    return found.pop() if len(found) == 1 else None
+
+
+def _typed_pairs(text: str, paths: int | None) -> Pairs:
     lines, hashes = _answer_lines(text)
     rows = [(number, line) for number, line in lines if not _is_heading(line)]
     headings = [(number, line) for number, line in lines if _is_heading(line)]

@@ -21,6 +21,17 @@ _ALPHABETS = {
     "CYRILLIC": "ООООЕЕЕАААИИИНННТТТССРРВВЛЛККММДПУЯЫЬГЗБЧЙХЖШЮЦЩЭФ",
     "DIGIT": "0123456789",
 }
+# A language's own alphabet takes the place of its script's.
+_OWN_ALPHABETS = {
+    "es": "EEEEEEEAAAAAAAOOOOOSSSSRRRRNNNNIIIIDDDLLLCCCTTTUUMMPPBGVYQHFZJXKWÑÁÉÍÓÚ",
+    "fr": "EEEEEEEESSSSAAAAIIIITTTTNNNNRRRRUUULLLOOODDCCPPMMÉÉVQFBGHJXYZKWÀÂÇÈÊÎÔÛ",
+    "de": "EEEEEEEEENNNNNIIIISSSSRRRRAAAATTTTDDHHHUULLCCGGMMOOBWFKZPVJYXQÄÖÜ",
+    "pt": "AAAAAAAAEEEEEEOOOOOOSSSSRRRRIIINNNDDDMMMUUTTTCCLLPPVGHQBFZJXKWYÁÂÃÇÉÊÍÓÔÕÚ",
+    "it": "EEEEEEAAAAAAIIIIIIOOOOONNNNLLLRRRRTTTSSSCCCDDPPUUMMVGGHFBQZZJKWXYÀÈÉÌÒÙ",
+    "ru": _ALPHABETS["CYRILLIC"] + "ЁЪ",
+}
+# Accented letters that a language has, but too seldom for a decoy unless the message has one.
+_SELDOM = {"es": "Ü", "fr": "ËÏÙÜŸÆŒ", "pt": "ÀÜ", "it": "ÍÎÓÚ"}
 # National character sets tell the letters in daily use, which fonts have, from the rest.
 _CODE_PAGES = ("1252", "1250", "1257", "1254", "1251", "1253", "arabic", "1256", "hebrew", "thai")
 _EVERYDAY_CODES = {
@@ -46,12 +57,18 @@ _SYLLABLE_PARTS = ("Consonant", "Vowel_Dependent", "Virama", "Nukta", "Bindu", "
 _RARE = re.compile(r"(SHORT|CANDRA) [EO]$|VOCALIC (L|RR)|DIGRAPH|ANA LETTER (SMALL K|V|W[IE])")
 _SAMPLED_CLUSTERS = 300
 _DIGIT_WEIGHT, _ACCENTED_WEIGHT = 0.3, 0.4  # against 1 for an alphabet
+_PATHS_A_LETTER, _MOST_HIDING_PATHS = 4.8, 54
 
 
-def decoys(wanted: Sequence[str], count: int, chance: Random) -> list[str]:
+def paths_to_hide(wanted: Sequence[str]) -> int:
+    """With so many paths, the deck nearly always has each letter as often as a word needs it."""
+    return min(math.ceil(_PATHS_A_LETTER * len(wanted)), _MOST_HIDING_PATHS)
+
+
+def decoys(wanted: Sequence[str], count: int, chance: Random, language: str = "en") -> list[str]:
     """`count` letters, shuffled, that make a whole deck together with the wanted ones."""
     size, needed = len(wanted) + count, Counter(wanted)
-    shares, basic = _alphabet(sorted(needed), chance)
+    shares, basic = _alphabet(sorted(needed), chance, language)
     fits = len(basic) <= size
     # Where the alphabet outruns the deck, letters must turn up as often as messages use them.
     spread = 0.1 if len(shares) <= size else 1
@@ -73,17 +90,22 @@ def decoys(wanted: Sequence[str], count: int, chance: Random) -> list[str]:
     return sorted(spare[:count], key=lambda _: chance.random())
 
 
-def _alphabet(letters: list[str], chance: Random) -> tuple[dict[str, float], set[str]]:
+def _alphabet(
+    letters: list[str], chance: Random, language: str
+) -> tuple[dict[str, float], set[str]]:
     """Each possible letter's share of a text, and the letters that every deck should hold."""
     families: dict[tuple[str, ...], float] = {}
     whole: set[str] = set()
+    own, seldom = _OWN_ALPHABETS.get(language, ""), tuple(_SELDOM.get(language, ""))
     for first in (letter[0] for letter in letters):
-        listed = tuple(_ALPHABETS.get(_script(first), ""))
+        is_own = bool(own) and _script(first) == _script(own[0])
+        listed = tuple(own if is_own else _ALPHABETS.get(_script(first), ""))
         family = listed or _kin(first, letters)
         families[family] = _DIGIT_WEIGHT if _script(first) == "DIGIT" else 1
         whole.update(family)
         if first not in family:
-            accented = tuple(kin for kin in _kin(first, letters) if kin not in family)
+            others = seldom if first in seldom else _kin(first, letters)
+            accented = tuple(kin for kin in others if kin not in family)
             families[accented] = _ACCENTED_WEIGHT
     shapes = {tuple(map(_stand_ins, letter)) for letter in letters if len(letter) > 1}
     for shape in sorted(shapes):

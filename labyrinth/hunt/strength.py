@@ -12,6 +12,7 @@ from labyrinth.hunt.letters import plain_word
 from labyrinth.hunt.rank import bits, count_answers
 from labyrinth.model.design import Design
 
+NOT_FAIR = "The answer is annealed freely, not drawn uniformly: "
 SAFE_BITS = 64  # No number of machines gets through more guesses than this.
 _FRESH_SEED_BITS = 128
 _SECONDS_A_GUESS = 0.22  # at a lock, on one core
@@ -19,6 +20,7 @@ _SECONDS_A_GUESS = 0.22  # at a lock, on one core
 _BITS_A_LETTER, _BITS_A_WORD, _LETTERS_A_WORD = 2, 11, 12
 _YEAR = 365.25 * 86_400
 _UNITS = {"year": _YEAR, "day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
+_RANDOM_RUN = re.compile("[0-9a-hjkmnp-tv-z]{20,}")  # hex, or base 32 as in a design's ID
 _DERIVED_SEED = re.compile(r"[0-9a-f]{32}-([0-9]{1,3})bit")
 
 
@@ -49,9 +51,10 @@ def seed_bits(seed: str) -> float:
     """How hard a seed is to guess."""
     if derived := _DERIVED_SEED.fullmatch(seed):
         return min(int(derived[1]), _FRESH_SEED_BITS)
-    # Random digits seldom repeat a pair, and typed ones such as 1212... do.
-    if any(len(set(pairwise(digits))) >= 20 for digits in re.findall("[0-9a-f]{32,}", seed)):
-        return _FRESH_SEED_BITS
+    # Random characters seldom repeat a pair, and typed ones such as 1212... do.
+    for run in _RANDOM_RUN.findall(seed):
+        if len(set(pairwise(run))) >= 0.6 * min(len(run), 32):
+            return min(4 * len(run), _FRESH_SEED_BITS)
     return min(_text_bits(seed), _FRESH_SEED_BITS)
 
 

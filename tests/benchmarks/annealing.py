@@ -37,14 +37,14 @@ def measure():
 
 
 def _anneal(side, seeds):
-    """The median seconds for `generate` with its defaults. Each result must meet the targets."""
-    labyrinth.generate("200x200", seed="warm up")
+    """The median seconds to anneal a free answer. Each result must meet the targets."""
+    labyrinth.generate("200x200", seed="warm up", fair=False)
     times, designs = [], []
     for seed in seeds:
         times.append(
             seconds(
                 lambda seed=seed: designs.append(
-                    labyrinth.generate((side, side), paths=PATHS, seed=seed)
+                    labyrinth.generate((side, side), paths=PATHS, seed=seed, fair=False)
                 )
             )
         )

@@ -8,7 +8,7 @@ import labyrinth
 from tests.benchmarks.timing import command
 
 # The size, the paths, the least `shortest`, and the greatest ratio of times.
-FAIR = [("28x36", 29, 0.85, 3), ("95x33", 50, 0.7, 5), ("200x100", 50, 0.85, 5)]
+FAIR = [("28x36", 29, 0.9, 3), ("95x33", 50, 0.7, 5), ("200x100", 50, 0.85, 5)]
 FAIR += [("1000x1000", 50, 0.85, 20)]
 
 
@@ -17,7 +17,10 @@ def measure():
         labyrinth.generate("60x12", paths=20, fair=fair, seed="warm up")
     for size, paths, shortest, ratio in FAIR:
         runs = [
-            (_run(size, seed, shortest, paths=paths, fair=True), _run(size, seed, 0, paths=paths))
+            (
+                _run(size, seed, shortest, paths=paths, fair=True),
+                _run(size, seed, 0, paths=paths, fair=False),
+            )
             for seed in range(10)
         ]
         ours, free = zip(*runs, strict=True)
@@ -29,7 +32,7 @@ def measure():
     yield (
         "`--matching` of 300 pairs on 400x400 (s), against a free answer",
         _run("400x400", 0, 0.7, matching=list(zip(labels[::2], labels[1::2], strict=True))),
-        _run("400x400", 0, 0, paths=300),
+        _run("400x400", 0, 0, paths=300, fair=False),
         2,
     )
 

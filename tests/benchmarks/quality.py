@@ -14,10 +14,16 @@ SETTINGS = {
     "1000x1000, 50 paths": {"size": "1000x1000", "paths": 50},
     "`--cells hex`, 16 paths": {"cells": "hex", "paths": 16},
     "`--cells polar`, 16 paths": {"cells": "polar", "paths": 16},
-    "`hunt`": {"preset": "hunt"},
-    "95x33, 50 paths, `--fair`": {"size": "95x33", "paths": 50, "fair": True},
-    "200x100, 50 paths, `--fair`": {"size": "200x100", "paths": 50, "fair": True},
-    "1000x1000, 50 paths, `--fair`": {"size": "1000x1000", "paths": 50, "fair": True},
+    "95x33, 50 paths": {"size": "95x33", "paths": 50},
+    "28x36, 29 paths, `--no-fair`": {"fair": False},
+    "200x100, 50 paths, `--no-fair`": {"size": "200x100", "paths": 50, "fair": False},
+    "1000x1000, 50 paths, `--no-fair`": {"size": "1000x1000", "paths": 50, "fair": False},
+}
+GUESSED = {
+    "The default": {},
+    "`--cells polar`": {"cells": "polar"},
+    "`--message LIGHTHOUSE`": {"message": "LIGHTHOUSE"},
+    "`--no-fair`": {"fair": False},
 }
 WORST = {
     "score": min,
@@ -42,13 +48,13 @@ def table():
         )
         yield f"| {name} | {' | '.join(cells)} |"
     yield ""
-    yield "| Preset, 200 seeds | Partner distance ÷ chance | Guesser right | Chance |"
+    yield "| Settings, 200 seeds | Partner distance ÷ chance | Guesser right | Chance |"
     yield "|---" * 4 + "|"
-    for preset in ("hunt", "page"):
-        designs = (labyrinth.generate(preset=preset, seed=seed) for seed in range(200))
+    for name, options in GUESSED.items():
+        designs = (labyrinth.generate(seed=seed, **options) for seed in range(200))
         partners = np.array([design.solve().partner for design in designs])
         distance, (right, chance, spread) = partner_distance(partners), guesser(partners)
-        yield f"| `{preset}` | {distance:.3f} | {right:.2%} | {chance:.2%} ± {spread:.2%} |"
+        yield f"| {name} | {distance:.3f} | {right:.2%} | {chance:.2%} ± {spread:.2%} |"
 
 
 def partner_distance(partners):

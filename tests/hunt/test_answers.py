@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,7 +9,15 @@ from hypothesis import strategies as st
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.hunt.answers import KINDS, canonical, format_pairs, key_text, parse_pairs, sha256
+from labyrinth.hunt.answers import (
+    KINDS,
+    canonical,
+    format_pairs,
+    key_text,
+    parse_pairs,
+    readings,
+    sha256,
+)
 from tests.hunt import typed_forms as forms
 
 
@@ -43,6 +52,43 @@ def test_fault_is_named(kind, text, cause):
 def test_fault_is_named_without_the_path_count(text, cause):
     with pytest.raises(LabyrinthError, match=cause):
         parse_pairs(text)
+
+
+TABLES = [
+    "1,0,4\n2,1,3\n3,2,5",
+    ",a,b\r\n0,0,4\r\n1,1,3\r\n2,2,5\r\n",
+    "#;Pair;Notes\n1;0-4;\n2;1-3;took 20 minutes\n3;2-5;easy",
+    'My answers\n\nfrom,to,notes\n0,4,"long, with 3 loops"\n1,3\n2,5,done\n',
+    "Ann\t4\t0\nBo\t1\t3\n\t2\t5",
+    "| No. | a | b |\n|---|---|---|\n| 1 | 0 | 4 |\n| 2 | 1 | 3 |\n| 3 | 2 | 5 |",
+]
+
+
+@pytest.mark.parametrize("text", TABLES)
+def test_a_table_may_have_an_index_and_notes(text):
+    assert format_pairs(parse_pairs(text)) == forms.PAIRS
+    assert list(readings(["pairs"], text, forms.PATHS)) == [("pairs", forms.PAIRS)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,1,4,6\n2,3,5,6",  # Two pairs a row, with a slip in the second.
+        "0-1,4-6\n2-3,5-6",
+        "0,2,3\n1,3,2",  # Two answers.
+        "1,0,1\n2,2,3\n3,4,?",
+    ],
+)
+def test_no_column_is_passed_over_that_might_hold_the_answer(text):
+    with pytest.raises(LabyrinthError):
+        parse_pairs(text)
+
+
+def test_every_command_reads_such_a_table(cli):
+    Path("a.csv").write_text(TABLES[2])
+    assert cli("key a.csv")["answer"] == forms.PAIRS
+    assert cli("generate --size 6x6 --matching a.csv -o x.json")["answer"] == forms.PAIRS
+    assert cli("check x.json a.csv")["correct"]
 
 
 def test_key_text_has_answer_hash_and_message_on_lines_of_their_own():

@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 from pydoc_data.topics import topics
 from random import Random
+from string import ascii_uppercase
 
 import numpy as np
 import pytest
@@ -13,8 +14,10 @@ import pytest
 import labyrinth
 from labyrinth.hunt.letters import graphemes
 from labyrinth.hunt.lock import read_lock, seal, unseal
+from labyrinth.hunt.message import spell, with_shared_decoys
 from labyrinth.hunt.prize import Prize
-from labyrinth.kinds.spaghetti.message import spell
+from labyrinth.hunt.strength import of_lock
+from tests.benchmarks.quality import partner_distance
 from tests.commands import ROOT
 
 SAMPLES = ROOT / "tests/samples"
@@ -29,9 +32,24 @@ LETTERS = {
 }
 
 
-def rim(word, seed, paths=29):
-    draws = np.random.default_rng(seed).random(6 * paths)
-    return Counter(filter(None, spell(word, np.arange(2 * paths) ^ 1, draws).letters))
+def rim(word, seed, paths=29, language="en"):
+    partner = [label ^ 1 for label in range(2 * paths)]
+    return Counter(filter(None, spell(word, partner, str(seed), language).letters))
+
+
+def letters_on(design):
+    return Counter(filter(None, design.message.letters))
+
+
+def common_words(length):
+    words = sorted(set(re.findall(rf"\b[A-Z]{{{length}}}\b", " ".join(topics.values()).upper())))
+    return Random(0).sample(words, min(len(words), 250))
+
+
+def share_beaten(scores):
+    """How many of the other words score below the true one, a row for each. Chance beats half."""
+    own = scores.diagonal()[:, None]
+    return ((scores < own) + (scores == own) / 2).mean()
 
 
 def by_counts(word, shown):
@@ -42,17 +60,82 @@ def by_ways_to_pick(word, shown):
     return math.prod(math.perm(shown[letter], count) for letter, count in Counter(word).items())
 
 
-# A rim of 29 paths is too short to hide every repeated letter of a long word.
-@pytest.mark.parametrize(("length", "paths"), [(4, 29), (6, 29), (10, 50)])
-def test_ranking_words_by_letter_counts_does_no_better_than_chance(length, paths):
-    words = sorted(set(re.findall(rf"\b[A-Z]{{{length}}}\b", " ".join(topics.values()).upper())))
-    words = Random(0).sample(words, 250)
+@pytest.mark.parametrize("length", range(4, 13))
+def test_ranking_words_by_letter_counts_does_no_better_than_chance(length):
+    words = common_words(length)
+    paths = labyrinth.generate(message=words[0], effort=0.1).paths
     rims = [rim(word, seed, paths) for seed, word in enumerate(words)]
     for score in (by_counts, by_ways_to_pick):
         scores = np.array([[score(word, shown) for word in words] for shown in rims])
-        own = scores.diagonal()[:, None]
-        beaten = ((scores < own) + (scores == own) / 2).mean()  # Chance beats half.
-        assert beaten == pytest.approx(0.5, abs=0.03)
+        assert share_beaten(scores) == pytest.approx(0.5, abs=0.025)
+
+
+@pytest.mark.parametrize("length", [4, 10])
+def test_ranking_words_by_how_near_their_letters_lie_does_no_better_than_chance(length):
+    words, scores, partners = common_words(length)[:200], [], []
+    for seed, word in enumerate(words):
+        design = labyrinth.generate(message=word, seed=seed, effort=0.1)
+        letters, starts = np.array(design.message.letters), np.array(design.message.starts)
+        apart = abs(np.arange(len(letters)) - starts[:, None])
+        apart = np.minimum(apart, len(letters) - apart)
+        nearest = {it: apart[:, letters == it].min(1, initial=99) for it in ascii_uppercase}
+        scores.append([-sum(nearest[it][n] for n, it in enumerate(other)) for other in words])
+        partners.append(design.solve().partner)
+    assert share_beaten(np.array(scores)) == pytest.approx(0.5, abs=0.05)
+    assert partner_distance(np.array(partners)) == pytest.approx(1, abs=0.03)
+
+
+def test_a_class_set_s_sheets_together_tell_no_more_than_one(cli):
+    rims = []
+    for name in "ab":
+        cli(f"book --class-set --count 6 --message LIBRARY --seed {name} -o {name}.pdf")
+        sheets = [labyrinth.load(path) for path in Path(f"{name}.designs").iterdir()]
+        assert all(letters_on(sheet) == letters_on(sheets[0]) for sheet in sheets)
+        assert len({sheet.message.letters for sheet in sheets}) == 6
+        # Each seed is as weak as the book's, and shows no other.
+        assert all(of_lock(sheet).seed_is_weakest for sheet in sheets)
+        assert len({sheet.seed[:6] for sheet in sheets}) == 6
+        rims.append(letters_on(sheets[0]))
+    assert rims[0] != rims[1]
+
+
+def test_later_copies_of_any_size_take_their_letters_from_an_earlier_one():
+    first, *later = (
+        labyrinth.generate("14x14", paths=paths, message="LIBRARY", seed=seed)
+        for seed, paths in enumerate([11, 11, 14, 9, 9])
+    )
+    others = [labyrinth.maze("4x4"), labyrinth.generate("9x9", message="CAT")]
+    *copies, maze, cat = with_shared_decoys([*later, *others], [first])
+    same, larger, smaller, as_small = map(letters_on, copies)
+    assert larger > same == letters_on(first) > smaller == as_small
+    assert [maze, cat] == others
+    for copy in copies:
+        assert "".join(copy.message.spelled(copy.solve().partner)) == "LIBRARY"
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "accented"),
+    [
+        ("es", "ARAÑA", "ÑÁÉÍÓÚ"),
+        ("es", "PINGÜINO", "ÑÁÉÍÓÚÜ"),
+        ("de", "TÜR", "ÄÖÜ"),
+        ("fr", "NOËL", "ÀÂÇÈÉÊËÎÏÔÙÛÜŸÆŒ"),
+        ("pt", "AÇÃO", "ÁÂÃÇÉÊÍÓÔÕÚ"),
+        ("it", "CITTÀ", "ÀÈÉÌÒÙ"),
+        ("ru", "ЁЛКА", "АБВГДЕЁЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯ"),
+    ],
+)
+def test_decoys_come_from_the_language_s_own_alphabet(language, word, accented):
+    for paths in (12, 40):
+        assert set(rim(word, 0, paths, language)) <= set(ascii_uppercase + accented)
+
+
+def test_the_language_reaches_sheets_and_books(cli):
+    cli("generate --language es --message ARAÑA -o x.pdf")
+    cli("book --class-set --count 2 --language es --message ARAÑA -o c.pdf")
+    for path in ("x.json", *Path("c.designs").iterdir()):
+        assert set(letters_on(labyrinth.load(path))) <= set(ascii_uppercase + "ÑÁÉÍÓÚ")
+    assert rim("ARAÑA", 0, language="es") == rim("PERRO", 0, language="es")
 
 
 @pytest.mark.parametrize("words", ["GOLD JAZZ QUIZ", "КЛАД ШИФР", "ΦΩΣ ΨΑΡ", "זהב סוד", "12 77"])

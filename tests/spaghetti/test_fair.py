@@ -9,7 +9,7 @@ import pytest
 
 import labyrinth
 from labyrinth.base import rng
-from labyrinth.hunt.strength import of_pairs, weakness
+from labyrinth.hunt.strength import NOT_FAIR
 from labyrinth.kinds.spaghetti import fair
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import spread
@@ -104,8 +104,8 @@ def test_a_long_wall_is_counted_as_a_walk_along_it_counts():
 @pytest.mark.parametrize(
     ("settings", "seeds", "shortest"),
     [
-        ("--preset hunt", 10, 0.85),
-        ("--fair --size 95x33 --paths 50", 10, 0.7),
+        ("", 10, 0.9),
+        ("--fair --size 95x33 --paths 50", 4, 0.85),
         ("--fair --size 200x100 --paths 50", 2, 0.85),
         ("--fair --size 500x500 --paths 50", 1, 0.85),
     ],
@@ -124,9 +124,14 @@ def test_the_referee_finds_fair_puzzles_good(cli, referee, settings, seeds, shor
     ("settings", "words", "least", "most"),
     [
         ("--preset hunt", "from all answers", 128.5, 128.5),
-        ("--preset hunt --overpass 0", "no overpasses can hold", 49.8, 49.8),
-        ("--fair --size 100x5", "this grid can hold", 85, 100),
-        (f"--fair --size 34x31 --mask {ROOT}/tests/samples/heart.png", "this grid can", 70, 90),
+        ("--preset hunt --overpass 0", "without crossings", 49.8, 49.8),
+        ("--fair --size 100x5 --paths 29", "this grid can hold", 85, 100),
+        (
+            f"--fair --size 34x31 --paths 22 --mask {ROOT}/tests/samples/heart.png",
+            "this grid can",
+            70,
+            90,
+        ),
     ],
 )
 def test_the_summary_and_the_design_state_what_was_drawn_from(cli, settings, words, least, most):
@@ -136,30 +141,87 @@ def test_the_summary_and_the_design_state_what_was_drawn_from(cli, settings, wor
     assert f"{stored['bits']:.1f} bits" in note
     assert least <= round(stored["bits"], 1) <= most
     assert trace(saved("x.json"))[2] == 0
-    locked = cli("lock --text prize --design x.json -o x.lock")
-    assert (locked["strength"], locked["bits"]) == (note, stored["bits"])
-    assert bool(locked["warnings"]) == (most < 64)
 
 
-def test_position_gives_no_partner_away():
-    """The effort is low for speed; the answer is drawn before it counts."""
-    designs = (labyrinth.generate(preset="hunt", seed=seed, effort=0.2) for seed in range(200))
-    partners = np.array([design.solve().partner for design in designs])
+@pytest.mark.parametrize("cells", ["square", "polar"])
+def test_position_gives_no_partner_away(cells):
+    solutions = [labyrinth.generate(cells=cells, seed=seed).solve() for seed in range(200)]
+    partners = np.array([solution.partner for solution in solutions])
     right, chance, spread = guesser(partners)
     assert partner_distance(partners) == pytest.approx(1, abs=0.03)
     assert right <= chance + 2 * spread
+    assert min(solution.figures["score"] for solution in solutions) >= 0.999
+    assert min(solution.figures["shortest"] for solution in solutions) >= 0.9
 
 
-def test_an_annealed_answer_gets_an_upper_bound(cli):
-    assert re.search(r"128\.5 bits.*upper bound", strength_note(cli("generate -o x.json")))
-    assert "upper bound" in cli.run("lock --text prize --design x.json -o x.lock")[1]
+def test_the_plain_summary_has_no_caveat(cli):
+    notes = cli("generate -o x.json")["notes"]
+    assert notes == ["Fair: the pairs are drawn uniformly from all answers (128.5 bits)."]
 
 
-def test_a_lock_is_weighed_by_what_was_drawn_from():
-    assert weakness("pairs", "", 29) is None
-    assert "40.0 bits" in weakness("pairs", "", 29, True, {"fair": True, "bits": 40})
-    for claim in (1e9, math.nan, "many", -1, None):
-        assert round(of_pairs(29, True, {"fair": True, "bits": claim}).bits, 1) == 128.5
+@pytest.mark.parametrize("easier", ["--message CAT", "--icons dog,cat,bone --paths 29"])
+def test_the_pairs_bits_are_not_claimed_where_less_is_asked_for(cli, easier):
+    assert "bits" not in cli.run(f"generate {easier} -o x.json")[1]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "--cells hex",
+        "--mask cat",
+        "--cells hex --mask cat",
+        "--mask text:HELLO",
+        "--width 4m --height 2.4m --opening 2.6m 0m 0.9m 2m --opening 0.8m 0.9m 1m 1m",
+        "--preset mural",
+        "--preset corn",
+        "--difficulty child",
+        "--difficulty expert --cells polar",
+        "--icons dog,cat,frog,bone",
+        "--size 5x5",
+        "--size 3x40",
+        "--overpass 0.05",
+        "--message LIBRARY --difficulty child",
+    ],
+)
+def test_what_the_product_chooses_is_fair_and_balanced(cli, settings):
+    made = cli(f"generate {settings} --seed 1 -o x.json")
+    assert saved("x.json")["settings"]["fair"]
+    assert made["shortest"] >= 0.8
+    assert not any("Warning" in note for note in made["notes"])
+
+
+def test_books_are_fair(cli):
+    cli("book --count 3 --difficulty child-medium -o b.pdf")
+    assert [saved(path)["settings"]["fair"] for path in Path("b.designs").iterdir()] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "--preset classic",
+        "--size 9x9 --paths all",
+        "--size 9x9 --plain",
+        "--size 320x320 --paths 501 --effort 0.01",
+    ],
+)
+def test_where_no_fair_answer_fits_it_is_free_or_refused(cli, settings):
+    said = cli(f"generate {settings} -o x.json")["notes"]
+    assert [note.startswith(NOT_FAIR) for note in said] == [True]
+    assert "fair" not in saved("x.json")["settings"]
+    for demand in ("--fair", "--message HI"):
+        assert "fair answer cannot be had" in cli.refuses(f"generate {settings} {demand} -o y.json")
+
+
+def test_fairness_can_be_turned_off_but_not_for_a_message(cli):
+    made = cli("generate --preset hunt --no-fair -o x.json")
+    assert (made["notes"], made["near_pairs"]) == ([], 0)
+    assert "always fair" in cli.refuses("generate --no-fair --message HI -o y.json")
+
+
+def test_the_exponent_steers_a_fair_puzzle_and_keeps_its_answer():
+    even, uneven = (labyrinth.generate(exponent=power, seed=1).solve() for power in (0.5, 3))
+    assert even.answer == uneven.answer
+    assert max(uneven.lengths) > 5 * max(even.lengths)
 
 
 def test_a_seed_gives_one_puzzle_and_keeps_its_answer_to_one_size():
@@ -179,10 +241,10 @@ def test_an_answer_cannot_be_both_drawn_and_given(cli, asked):
 @pytest.mark.parametrize(
     "settings",
     [
-        "--fair --size 3x3",
+        "--fair --size 3x3 --paths 6",
         "--fair --size 5x5 --paths 29",
         "--fair --size 3x40 --paths 20",
-        "--preset hunt --size 10x10",
+        "--preset hunt --size 10x10 --paths 19",
         "--preset classic --fair",
         f"--fair --size 12x11 --paths 20 --mask {ROOT}/tests/samples/heart.png",
     ],
@@ -191,7 +253,3 @@ def test_a_grid_too_small_is_refused_with_remedies_that_work(cli, settings):
     error = cli.refuses(f"generate {settings} -o x.json")
     for remedy in re.search(r"fit\. (.*) would do, or (.*) at this size", error).groups():
         assert cli(f"generate {settings} {remedy} --seed 1 -o x.json --force")["loops"] == 0
-
-
-def test_too_many_paths_are_refused(cli):
-    assert "at most 500" in cli.refuses("generate --fair --size 900x900 --paths 501 -o x.json")

@@ -53,7 +53,7 @@ def test_the_printed_lines_give_the_key(cli, settings):
 @CELLS
 def test_a_thousand_tiles_are_balanced(cells):
     for seed in range(10):
-        design = labyrinth.generate(cells=cells, paths=16, seed=seed)
+        design = labyrinth.generate(cells=cells, paths=16, seed=seed, fair=False)
         figures = design.solve().figures
         assert 900 < np.count_nonzero(design.tiles) < 1100
         assert figures["shortest"] >= 0.85
@@ -202,7 +202,7 @@ def test_damaged_designs_are_refused(damage):
         ("--cells polar --rings 4 --mask heart", "Leave out one"),
         ("--cells polar --rings 0", "from 1"),
         ("--cells hex --size 3000x3000", "limit"),
-        ("--cells polar --rings 2 --paths 40", "holds 16"),
+        ("--cells polar --rings 2 --paths 40", "holds at most 16"),
     ],
 )
 def test_bad_input_is_refused(cli, settings, words):

@@ -56,7 +56,7 @@ def test_crossings_without_overpasses_are_refused(cli):
 
 
 @pytest.mark.parametrize(
-    ("size", "cause"), [("3x40", "must pass between rows"), ("5x5", "boundary holds 10")]
+    ("size", "cause"), [("3x40", "pairs must leave labels"), ("5x5", "boundary holds 10")]
 )
 def test_the_size_that_a_refusal_names_does_work(cli, size, cause):
     answer = random_answer(2)
@@ -76,7 +76,7 @@ def test_large_puzzles_are_built_to_their_answers(cli, size, paths):
 
 
 def test_a_short_path_draws_a_warning(cli):
-    Path("answer.txt").write_text("0-1 2-15 3-14 4-13 5-12 6-11 7-10 8-9")
-    made = cli("generate --size 12x12 --exponent 3 --matching answer.txt --seed 1 -o x.json")
+    Path("answer.txt").write_text(" ".join(f"{n}-{n + 1}" for n in range(0, 66, 2)))
+    made = cli("generate --size 16x17 --matching answer.txt --overpass 0 --seed 1 -o x.json")
     assert made["shortest"] < 0.5
     assert any(note.startswith("Warning: the shortest path") for note in made["notes"])

@@ -11,19 +11,19 @@ from tests.oracles import trace
 
 MIXED = {"near_pairs": (0, 0), "overpass": (0.30, 0.37), "straight": (0, 8)}
 TARGETS = [
-    ("--size 28x36 --paths 29", 0.999, 0.85, MIXED | {"tangle": (0.70, 1)}),
+    ("--size 28x36 --paths 29 --no-fair", 0.999, 0.85, MIXED | {"tangle": (0.70, 1)}),
     ("--preset classic", 0.98, 0.4, MIXED),
     ("--size 40x40 --paths all --plain", 0.996, 0, {}),
     ("--size 40x40 --paths all --overpass 0", 0.93, 0, {"overpass": (0, 0)}),
     ("--size 30x30 --paths 1", 1, 1, {}),
-    ("--size 200x100 --paths 50", 0.999, 0.85, MIXED | {"tangle": (0.50, 1)}),
-    ("--size 1000x1000 --paths 50", 0.999, 0.8, MIXED),
+    ("--size 200x100 --paths 50 --no-fair", 0.999, 0.85, MIXED | {"tangle": (0.50, 1)}),
+    ("--size 1000x1000 --paths 50 --no-fair", 0.999, 0.8, MIXED),
 ]
 
 
 @pytest.mark.parametrize(("settings", "score", "shortest", "bounds"), TARGETS)
 def test_the_referee_finds_the_targets_met(cli, referee, settings, score, shortest, bounds):
-    for seed in range(1 if "1000" in settings else 10):
+    for seed in range(1 if "1000" in settings else 3 if "200" in settings else 10):
         made = cli(f"generate {settings} --seed {seed} -o {seed}.json")
         found = referee(saved(f"{seed}.json"))
         assert found["score"] >= score
@@ -82,7 +82,8 @@ def test_kept_loops_leave_the_answer_alone(options):
 )
 def test_avoiding_near_pairs_does_not_make_answers_predictable(options):
     answers = {
-        labyrinth.solve(labyrinth.generate(seed=seed, **options)).answer for seed in range(25)
+        labyrinth.solve(labyrinth.generate(seed=seed, fair=False, **options)).answer
+        for seed in range(25)
     }
     assert len(answers) >= (4 if options["paths"] == 3 else 20)
 

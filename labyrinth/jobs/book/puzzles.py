@@ -1,6 +1,5 @@
 """Making a book's puzzles: all different, in rising order, the same for any number of workers."""
 
-import hashlib
 import os
 import statistics
 from collections import defaultdict
@@ -13,6 +12,8 @@ from itertools import chain
 from labyrinth.base import notes, progress
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices
+from labyrinth.hunt.message import with_shared_decoys
+from labyrinth.hunt.strength import NOT_FAIR, derived_seed
 from labyrinth.jobs import applies, make
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import genres
@@ -26,7 +27,6 @@ _CANDIDATES_A_PUPIL, _MOST_CANDIDATES_A_PUPIL = 3, 12
 _ALIKE = 0.07  # Routes this near to one length are all within 15% of their median.
 _LEVELS_LOST_TO_A_MASK = 0.4  # A shape fills about half of its grid.
 _MOST_RETRIES = 100
-_LONGEST_SEED = 150
 
 
 def draft(slot: Slot, aspect: float) -> Draft:
@@ -43,6 +43,11 @@ def example(kind: str, difficulty: float, number: int = 0, /, **flags: object) -
         return _draft(kind, difficulty, 1, **flags).finish(f"example{number or ''}")
 
 
+def seed_of(book_seed: str, index: int, candidate: int = 0, retry: int = 0) -> str:
+    """The seed of one try at a book's puzzle. It shows neither the book's seed nor any other."""
+    return derived_seed(book_seed, f"puzzle {index + 1}.{candidate}.{retry}")
+
+
 def make_all(contents: Contents, drafts: list[Draft], seed: str) -> list[Design]:
     """A design for each slot. Those of one recipe are put in rising order."""
     slots, is_class = contents.slots, contents.options.class_set
@@ -50,10 +55,8 @@ def make_all(contents: Contents, drafts: list[Draft], seed: str) -> list[Design]
 
     def work(job: tuple[int, int], retry: int = 0) -> tuple[Design, list[str]]:
         stem = contents.sections[slots[job[0]].section].seed or seed
-        # A design's own seed must stay within the limit on text.
-        stem = stem if len(stem) <= _LONGEST_SEED else hashlib.sha256(stem.encode()).hexdigest()
         with notes.collected() as said:
-            design = drafts[job[0]].finish(f"{stem}/{job[0] + 1}.{job[1]}.{retry}")
+            design = drafts[job[0]].finish(seed_of(stem, *job, retry))
         difficulty(design)
         return design, said
 
@@ -94,6 +97,11 @@ def make_all(contents: Contents, drafts: list[Draft], seed: str) -> list[Design]
             chosen[n] = design
         own = Choices(slots[indices[0]].making)
         applies.idle(own, chosen[indices[-1]].idle(own))
+    earlier = [slot.saved for slot in slots if slot.saved]
+    for n, design in zip(
+        fresh, with_shared_decoys([chosen[n] for n in fresh], earlier), strict=True
+    ):
+        chosen[n] = design
     return chosen
 
 
@@ -130,7 +138,7 @@ def _most_alike(designs: list[Design], count: int, by: Callable[[Design], float]
     return rising[first : first + count]
 
 
-_warnings = partial(filter, lambda line: line.startswith(notes.WARNING))
+_warnings = partial(filter, lambda line: line.startswith((notes.WARNING, NOT_FAIR)))
 
 
 @contextmanager

@@ -94,6 +94,11 @@ class Task:
         lengths = np.delete(ends(network)[1], list(self.apart))
         return float(lengths.min() / lengths.mean())
 
+    def attempts(self, most: int, tiles_in_all: int) -> int:
+        """How often to start afresh for the sake of even paths."""
+        is_worth_it = self.exponent < 1 and self.effort >= 1
+        return max(1, min(most, tiles_in_all // self.tiles)) if is_worth_it else 1
+
     def rounds(self, network: Network) -> int:
         usual = min(max(_NODE_VISITS // len(network.cells), _LEAST_ROUNDS), _MOST_ROUNDS)
         return math.ceil(usual * self.effort)

@@ -11,11 +11,11 @@ import numpy as np
 from labyrinth.base import notes
 from labyrinth.base.arrays import Array, frozen
 from labyrinth.base.options import Choices
+from labyrinth.hunt.message import Message
 from labyrinth.kinds.spaghetti import draw
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, SIDES, Boundary
 from labyrinth.kinds.spaghetti.lattice.outline import Outline
 from labyrinth.kinds.spaghetti.lattice.stored import fields_of
-from labyrinth.kinds.spaghetti.message import Message
 from labyrinth.kinds.spaghetti.solution import Pairing
 from labyrinth.model.course import Course
 from labyrinth.model.design import Design

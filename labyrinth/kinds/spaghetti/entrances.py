@@ -15,7 +15,7 @@ _GATE_WEIGHT = 50.0
 _CREVICE = -4  # The openness of a port with tiles close on both sides, or ahead.
 _MOST_PLACED = 500  # paths; the search for the best places takes memory for each label and port
 _TILES_SAMPLED = 20_000
-_LEAST_SHARE, _MOST_SHARE = 0.1, 1.2
+_LEAST_SHARE, _MOST_SHARE = 0.02, 1.2
 
 
 class Edge(NamedTuple):
@@ -102,7 +102,8 @@ class Entrances:
         served = np.bincount(nearest, minlength=allowed.sum()) / len(centres) * allowed.sum()
         served = ndimage.gaussian_filter1d(served, len(served) / paths / 2, mode="wrap")
         shares = np.zeros(len(allowed))
-        shares[allowed] = served.clip(_LEAST_SHARE, _MOST_SHARE)
+        # Squared, since a limb loses much of its ground to the lines that only pass through.
+        shares[allowed] = served.clip(_LEAST_SHARE, _MOST_SHARE) ** 2
         return shares / float(shares[allowed].mean())
 
 

@@ -1,44 +1,78 @@
 """Drawing an answer uniformly from those that a shape can hold, and counting them."""
 
 import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from labyrinth.base import rng
 from labyrinth.base.arrays import Array
-from labyrinth.base.errors import LabyrinthError, plural
 from labyrinth.base.jit import inline, kernel
 from labyrinth.hunt.rank import bits, count_answers
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import Boundary
 from labyrinth.kinds.spaghetti.cuts import Cuts, narrow_cuts
+from labyrinth.kinds.spaghetti.options import SpaghettiOptions
 
 MAX_FAIR_PATHS = 500
 
 # Half of the pairs cross the middle of a square, and may fill four fifths of it.
 _PATHS_A_SIDE = 1.6
+_USUAL_OVERPASS = 1 / 3
 _LEAST_CROWD, _MOST_CROWD = 16, 256
 _PATHS_IN_FULL = 50  # With more, each answer takes longer to shuffle, and the crowd shrinks.
 _STEPS_A_LABEL = 4
 _LAST_SHUFFLES = 50
 
 
-def check_size(grid: Boundary, paths: int, most_paths: int, all_ports: bool) -> None:
-    """Refuse a grid that even as a square could not hold a typical answer.
+class Obstacle(NamedTuple):
+    """Why no fair answer can be had."""
 
-    `most_paths` is how many a larger grid would get.
-    """
+    cause: str
+    remedy: str
+
+
+def crossing_side(tiles: int, overpass: float) -> float:
+    """The side of a square grid that has as much room for lines to cross."""
+    return math.sqrt(tiles * min(1, overpass / _USUAL_OVERPASS or 1))
+
+
+def obstacle(grid: Boundary, paths: int, options: SpaghettiOptions) -> Obstacle | None:
+    """What rules out a fair answer before any is drawn, if anything does."""
+    if paths == 1:
+        return None
+    if options.plain:
+        return Obstacle("--plain anneals the bare objective", "Leave out --plain.")
+    if options.reveal is not None and not options.overpass:
+        return Obstacle("without overpasses, it would cut the picture up", "Raise --overpass.")
     if paths > MAX_FAIR_PATHS:
-        raise LabyrinthError(
-            f"--fair takes at most {MAX_FAIR_PATHS} paths, not {paths:,}. Lower --paths."
-        )
-    side = math.sqrt(np.count_nonzero(grid.inside))
-    if paths > _PATHS_A_SIDE * side:
-        larger = grid.enlarged(most_paths / side) + f" --paths {paths}" * all_ports
-        raise LabyrinthError(
-            f"This grid is too small for a fair answer with {plural(paths, 'path')}: most would "
-            f"not fit. {larger} would do, or --paths {int(side)} at this size."
-        )
+        return Obstacle(f"a fair answer takes at most {MAX_FAIR_PATHS} paths", "Lower --paths.")
+    side = crossing_side(int(np.count_nonzero(grid.inside)), options.overpass)
+    if paths <= _PATHS_A_SIDE * side:
+        return None
+    larger = grid.enlarged(paths / side) + f" --paths {paths}" * (options.paths == "all")
+    return Obstacle(
+        f"on this grid, most answers with {paths} paths would not fit",
+        f"{larger} would do, or --paths {max(1, int(side))} at this size.",
+    )
+
+
+def statement(paths: int, settings: Mapping[str, Any], with_bits: bool) -> str:
+    """What a fair design's answer was drawn from, for the summary."""
+    crossings = settings["overpass"] > 0
+    among = "all answers" if crossings else "all answers without crossings"
+    if settings["bits"] < round(bits(count_answers(paths, crossings)), 2):
+        among = "the answers that this grid can hold"
+    size = f" ({settings['bits']:.1f} bits)" if with_bits else ""
+    return f"Fair: the pairs are drawn uniformly from {among}{size}."
+
+
+def partners(pairs: Array) -> Array:
+    """Each label's partner, from rows of two labels."""
+    partner = np.empty(pairs.size, np.int64)
+    partner[pairs] = pairs[:, ::-1]
+    return partner
 
 
 def draw(boundary: Boundary, crossings: bool, state: Array) -> tuple[Array, float]:
@@ -78,9 +112,7 @@ def _any_answer(paths: int, crossings: bool, state: Array) -> Array:
         depth = np.cumsum(steps)
         labels = np.roll(np.arange(2 * paths), -1 - int(depth.argmin()))
         pairs = labels[np.argsort((depth + (steps < 0))[labels], kind="stable")].reshape(-1, 2)
-    partner = np.empty(2 * paths, np.int64)
-    partner[pairs] = pairs[:, ::-1]
-    return partner
+    return partners(pairs)
 
 
 @inline

@@ -10,9 +10,10 @@ import numpy as np
 from labyrinth.base import notes, rng
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, plural
-from labyrinth.base.options import Choices, Size
-from labyrinth.hunt import strength
-from labyrinth.kinds.spaghetti import fair, fit, levels, matching
+from labyrinth.base.options import Choices
+from labyrinth.hunt.message import spell
+from labyrinth.hunt.strength import NOT_FAIR
+from labyrinth.kinds.spaghetti import cuts, fair, matching, sizing
 from labyrinth.kinds.spaghetti.anneal import Task, anneal
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import Boundary
@@ -21,117 +22,102 @@ from labyrinth.kinds.spaghetti.entrances import Entrances
 from labyrinth.kinds.spaghetti.lattice import ground
 from labyrinth.kinds.spaghetti.lattice.mesh import Mesh
 from labyrinth.kinds.spaghetti.loops import cut_loops
-from labyrinth.kinds.spaghetti.message import letters_of, spell
-from labyrinth.kinds.spaghetti.options import SpaghettiOptions
+from labyrinth.kinds.spaghetti.matching import Built
+from labyrinth.kinds.spaghetti.options import PrintOptions, SpaghettiOptions
 from labyrinth.kinds.spaghetti.trace import trace
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.options import GridOptions
+from labyrinth.text import words
 
 if TYPE_CHECKING:
     from labyrinth.kinds.spaghetti.reveal.hide import Hider
-    from labyrinth.model.picture import Picture
 
-_USUAL_PATHS = 29
-_CROWDED = 0.8  # of the ports; with more endpoints, lines run straight across
-_GIVE_A_GRID = {"size", "pitch", "viewing_distance"}
-_PATHS_PER_SIDE = 0.9
-_LEAST_THICKNESS = {"square": 3, "hex": 3.5, "polar": 4.5}  # of a hidden figure, in grid units
-_MARGIN = 2.5  # round it
-_SIDE_FOR_A_PICTURE = 1.8  # for each path of a chosen answer, many of which must cross it
-_LEAST_DECOY_PATHS = 4
-_UNGUESSABLE_SEED = 20  # characters
-
-
-def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
-    options = choices.of(SpaghettiOptions)
-    if options.cells != "square":
-        size = ground.sized(choices, size, keeps_shape)
-    if options.reveal is not None:
-        size = _picture(choices).size(size, keeps_shape or options.cells == "polar")
-        if options.fair or options.matching:
-            paths = len(options.matching or ()) or _unlimited_paths(choices)
-            growth = max(1, _SIDE_FOR_A_PICTURE * paths / math.sqrt(math.prod(size)))
-            size = round(growth * size[0]), round(growth * size[1])
-    return size
+_RECORDED = ("overpass", "exponent", "plain", "loops", "effort")
+_MOST_DRAWS, _TILES_IN_ALL_DRAWS = 5, 40_000
+_WELL_HELD = 0.8  # the shortest path, as a share of the even length
 
 
 def draft(choices: Choices, plot: Plot) -> Draft:
-    options, entrances, wanted = choices.of(SpaghettiOptions), _entrances(choices, plot), None
-    if options.matching and options.fair:
-        source = choices.sources.get("fair")
-        raise LabyrinthError(
-            "--fair draws the answer and --matching gives it. Leave out one"
-            + (f"; --fair comes from {source}." if source else ".")
-        )
+    """Place the endpoints, and refuse whatever cannot be made."""
+    options, entrances = choices.of(SpaghettiOptions), _entrances(choices, plot)
+    _check_fair_options(choices)
+    paths = sizing.count_paths(choices, entrances)
+    obstacle = None if options.matching else fair.obstacle(entrances.bare, paths, options)
+    if obstacle and options.must_be_fair:
+        raise LabyrinthError(f"A fair answer cannot be had: {obstacle.cause}. {obstacle.remedy}")
+    if obstacle and options.fair is None:
+        notes.note(f"{NOT_FAIR}{obstacle.cause}.")
+        options = replace(options, fair=False)
     if options.matching:
-        pairs = np.array(options.matching)
-        wanted = np.empty(pairs.size, np.int64)
-        wanted[pairs] = pairs[:, ::-1]
-    paths = _paths(choices, entrances, wanted)
-    if options.fair:
-        # Unless their number is given, a larger grid gets more paths.
-        most = paths if "paths" in choices.flags else max(paths, _unlimited_paths(choices))
-        fair.check_size(entrances.bare, paths, most, options.paths == "all")
+        cuts.check_capacity(entrances.bare, paths, entrances.capacity())
     edge = entrances.spread(paths)
-    if wanted is not None:
-        fit.check_fit(edge, wanted, options.overpass > 0)
-    labels, message = np.arange(2 * edge.paths), None
+    if options.matching:
+        cuts.check_fit(edge, fair.partners(np.array(options.matching)), options.overpass > 0)
+    blank = Spaghetti(edge.inside * np.uint8(3 if options.overpass else 1), edge)
+    language = choices.of(PrintOptions).language or words.language()
     if options.message is not None:
-        message = spell(options.message, labels ^ 1, np.linspace(0, 0.999, 3 * len(labels)))
-    blank = Spaghetti(edge.inside * np.uint8(3 if options.overpass else 1), edge, message=message)
+        any_answer = (np.arange(2 * paths) ^ 1).tolist()
+        blank = replace(blank, message=spell(options.message, any_answer, "blank", language))
     hider = None
     if options.reveal is not None:
         from labyrinth.kinds.spaghetti.reveal.hide import Hider
 
-        hider, blank = Hider(_picture(choices), edge), replace(blank, reveal=(0,))
-    return Draft(blank, partial(generate_spaghetti, edge, options, wanted=wanted, hider=hider))
+        hider, blank = Hider(sizing.picture_of(choices), edge), replace(blank, reveal=(0,))
+    # The pairs' bits would flatter a puzzle that a word or a winner's number also answers.
+    asks_pairs = options.message is None and not choices.of(GridOptions).icons
+    finish = partial(generate_spaghetti, edge, options, hider=hider, language=language)
+    return Draft(blank, lambda seed: _announced(finish(seed), asks_pairs))
 
 
 def generate_spaghetti(
     edge: Boundary,
     options: SpaghettiOptions,
     seed: str,
-    wanted: Array | None = None,
     hider: "Hider | None" = None,
+    language: str = "en",
 ) -> Spaghetti:
-    """Anneal a labyrinth; with `wanted`, one in which that is each label's partner."""
+    """Build to the given answer or to a drawn one; with `fair` off, anneal freely."""
     task = Task(edge, options.overpass, options.exponent, options.plain, options.effort)
     state = rng.new_state(seed, "spaghetti")
-    drawn: dict[str, object] = {}
-    if options.fair:
-        # The shape is in the stream's name, so that a seed used twice does not repeat its answer.
-        lot = rng.new_state(seed, f"fair {edge.inside.shape}")
-        wanted, bits = fair.draw(edge, options.overpass > 0, lot)
-        drawn = {"fair": True, "bits": round(bits, 2)}
-    starred: tuple[int, ...] = ()
-    if hider:
-        tiles, starred = hider.hide(task, wanted, state)[:2]
-    else:
-        tiles = anneal(task, state) if wanted is None else _built(task, wanted, state)
+    settings = {name: getattr(options, name) for name in _RECORDED}
+    try:
+        if options.matching:
+            built = _built(task, fair.partners(np.array(options.matching)), hider, state)
+        elif options.fair is False or edge.paths == 1:
+            built = _built(task, None, hider, state)
+        else:
+            built, bits = _built_fairly(task, hider, seed, state)
+            settings |= {"fair": True, "bits": round(bits, 2)}
+    except matching.Unbuildable as error:
+        if options.matching or options.must_be_fair:
+            raise
+        notes.note(f"{NOT_FAIR}{error.cause}.")
+        return generate_spaghetti(edge, replace(options, fair=False), seed, hider)
+    _tell_of_balance(built, options)
+    tiles, starred = built.tiles, built.starred
     if options.loops != "merge":
         tiles = cut_loops(tiles, edge, starred)
     message = None
     if options.message is not None:
-        partner = trace(lay_out(tiles, edge)).partner
-        message = spell(options.message, partner, rng.uniforms(state, 3 * len(partner)))
-    settings = {
-        name: getattr(options, name)
-        for name in ("overpass", "exponent", "plain", "loops", "effort")
-    }
-    design = Spaghetti(tiles, edge, None, seed, settings | drawn, message, starred)
-    if edge.paths > 1:
-        notes.note(strength.of_pairs(edge.paths, design.has_overpasses, drawn).statement)
-    if options.fair and len(seed) < _UNGUESSABLE_SEED:
-        notes.note("Whoever guesses the seed has the answer. For a real hunt, leave out --seed.")
-    return design
+        message = spell(
+            options.message, trace(lay_out(tiles, edge)).partner.tolist(), seed, language
+        )
+    return Spaghetti(tiles, edge, None, seed, settings, message, starred)
 
 
-def _picture(choices: Choices) -> "Picture":
-    from labyrinth.model.picture import Picture
-
-    # Where a figure touches the rim, the lines that end there fray it.
-    options, margin = choices.of(SpaghettiOptions), 0 if "size" in choices.flags else _MARGIN
-    return Picture("reveal", options.reveal, _LEAST_THICKNESS[options.cells], margin)
+def _check_fair_options(choices: Choices) -> None:
+    options = choices.of(SpaghettiOptions)
+    if options.matching and options.fair:
+        source = choices.sources.get("fair")
+        raise LabyrinthError(
+            "--fair draws the answer and --matching gives it. Leave out one"
+            + (f"; --fair comes from {source}, and --no-fair turns it off." if source else ".")
+        )
+    if options.message is not None and options.fair is False and not options.matching:
+        raise LabyrinthError(
+            "A --message is always fair, or its letters would lie near their starts. "
+            "Leave out --no-fair."
+        )
 
 
 def _entrances(choices: Choices, plot: Plot) -> Entrances:
@@ -149,69 +135,43 @@ def _entrances(choices: Choices, plot: Plot) -> Entrances:
     return Entrances(replace(plot, inside=with_room(plot.inside, plot.strict)))
 
 
-def _built(task: Task, wanted: Array, state: Array) -> Array:
-    built = matching.build(task, wanted, state)
-    if built is None:
-        raise LabyrinthError(
-            "This answer is too crowded for the grid: no routes were found for all its pairs. "
-            + fit.remedy(task.boundary, wanted)
-        )
-    if built.shortest < matching.SOUND:
+def _built(task: Task, wanted: Array | None, hider: "Hider | None", state: Array) -> Built:
+    if hider:
+        return hider.hide(task, wanted, state)
+    return Built(anneal(task, state)) if wanted is None else matching.build(task, wanted, state)
+
+
+def _built_fairly(
+    task: Task, hider: "Hider | None", seed: str, state: Array
+) -> tuple[Built, float]:
+    """Tiles with a uniformly drawn answer, and the bits in that draw.
+
+    Behind a narrow neck, some answers leave a path no room to grow. Those are drawn again.
+    """
+    # The shape is in the stream's name, so that a seed used twice does not repeat its answer.
+    lot = rng.new_state(seed, f"fair {task.boundary.inside.shape}")
+    tried: list[Built] = []
+    for _ in range(task.attempts(_MOST_DRAWS, _TILES_IN_ALL_DRAWS)):
+        wanted, bits = fair.draw(task.boundary, task.share > 0, lot)
+        tried.append(_built(task, wanted, hider, state))
+        if hider or tried[-1].shortest >= _WELL_HELD:  # A hider makes its own attempts.
+            break
+    # Keeping one of several draws makes no answer more than that many times as likely.
+    return max(tried, key=lambda built: built.shortest), max(0, bits - math.log2(len(tried)))
+
+
+def _tell_of_balance(built: Built, options: SpaghettiOptions) -> None:
+    if built.starred:
+        notes.note(f"The picture is drawn by the {plural(len(built.starred), 'line')} with a star.")
+    if built.shortest < matching.SOUND and options.exponent < 1:
+        remedy = "give the figure a white margin" if built.starred else "enlarge the grid"
         notes.warn(
             f"the shortest path is only {built.shortest:.0%} of the even length. "
-            + ("Enlarge --size, or raise --effort." if task.exponent < 1 else "Lower --exponent.")
+            f"Lower --paths, or {remedy}."
         )
-    return built.tiles
 
 
-def _unlimited_paths(choices: Choices) -> int:
-    """How many paths a grid with room to spare gets, when no flag says."""
-    options, level = choices.of(SpaghettiOptions), choices.of(GridOptions).difficulty
-    usual = _USUAL_PATHS if level is None else levels.paths_for(level)
-    return options.paths if isinstance(options.paths, int) else usual
-
-
-def _paths(choices: Choices, entrances: Entrances, wanted: Array | None) -> int:
-    options, plot = choices.of(SpaghettiOptions), entrances.plot
-    letters = 0 if options.message is None else len(letters_of(options.message))
-    capacity = entrances.capacity()
-    if options.paths == "all":
-        paths = capacity
-    elif "paths" in choices.flags:
-        paths = int(options.paths or 0)
-    else:
-        paths = _unlimited_paths(choices)
-        # A lattice looks best with a U-turn between all ends, but hunts and levels need more.
-        is_free = not options.fair and choices.of(GridOptions).difficulty is None
-        if plot.walked or not plot.inside.all() or (options.cells != "square" and is_free):
-            paths = min(paths, max(2, entrances.roomy_capacity()))
-        elif options.cells != "square":
-            paths = min(paths, math.ceil(_PATHS_PER_SIDE * math.sqrt(entrances.inside.sum())))
-        elif not choices.values.keys() & _GIVE_A_GRID and paths > _CROWDED * capacity:
-            paths = max(2, round(_PATHS_PER_SIDE * math.sqrt(plot.inside.size)))
-        elif paths == _USUAL_PATHS and (size := choices.of(GridOptions).size):
-            # A small page cuts the usual grid down, and has less room for labels and blanks.
-            share = plot.inside.size / math.prod(size)
-            paths = paths if share > 0.9 else max(2, round(share * paths))
-        paths = min(capacity, max(paths, letters and letters + _LEAST_DECOY_PATHS))
-    if wanted is not None:
-        if "paths" in choices.flags and paths != len(wanted) // 2:
-            raise LabyrinthError(
-                f"--paths gives {paths} paths, but --matching has {len(wanted) // 2} pairs. "
-                "Leave out --paths."
-            )
-        paths = len(wanted) // 2
-        if paths > capacity:
-            larger = "--size {}x{}".format(*fit.roomy_size(1, 1, wanted))
-            if options.cells != "square":
-                larger = fit.larger_lattice(entrances.bare, paths)
-            raise LabyrinthError(
-                f"This answer cannot fit: it has {paths} pairs, "
-                f"and the boundary holds {capacity}. {larger} would do."
-            )
-    if letters > paths:
-        raise LabyrinthError(
-            f"The message has {letters} letters, and each needs a path, "
-            f"but the puzzle has {plural(paths, 'path')}. Raise --paths and --size, or shorten it."
-        )
-    return paths
+def _announced(design: Spaghetti, with_bits: bool) -> Spaghetti:
+    if design.settings.get("fair"):
+        notes.note(fair.statement(design.paths, design.settings, with_bits))
+    return design

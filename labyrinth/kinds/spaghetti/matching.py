@@ -8,7 +8,8 @@ import numpy as np
 
 from labyrinth.base import rng
 from labyrinth.base.arrays import Array
-from labyrinth.kinds.spaghetti import trade
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.kinds.spaghetti import cuts, trade
 from labyrinth.kinds.spaghetti.anneal import FORBIDDEN, Task, cooling, follow
 from labyrinth.kinds.spaghetti.board import Board, grid_of, lay_out
 from labyrinth.kinds.spaghetti.heat_bath import LENGTH, MEND, MIX, OFF_MIX, RUN, WEIGHTS
@@ -16,23 +17,53 @@ from labyrinth.kinds.spaghetti.network import LINK, Network, fold
 from labyrinth.kinds.spaghetti.route import MOST_VISITS, Ground, Terms, pairs_to_join, route, survey
 from labyrinth.kinds.spaghetti.scatter import scatter
 
-SOUND, BALANCED = 0.5, 0.85  # the shortest path, as a share of the even length
+SOUND, BALANCED = 0.5, 0.9  # the shortest path, as a share of the even length
 
 _FEWEST_NODES = 10_000
 _NODES_A_SQUARED_PATH = 4  # The edges across a network grow as the root of its nodes.
 _BRIEF_PASSES, _MOST_PASSES = 60, 3_000
 _BRIEF_VISITS = 12  # to each port of a coarse network
 _REHEATS = 6
+_MOST_ROUTINGS, _TILES_IN_ALL_ROUTINGS = 2, 8_000
 _COSTLY_NODES, _TOLERABLE = 50_000, 0.7  # So large a network is reheated only for less.
 
 
 class Built(NamedTuple):
     tiles: Array  # rows x cols
-    shortest: float
+    shortest: float = 1  # as a share of the even length, if it was built to be balanced
+    starred: tuple[int, ...] = ()  # one end of each line of a hidden picture
 
 
-def build(task: Task, wanted: Array, state: Array) -> Built | None:
-    """Loop-free tiles on which each label's partner is `wanted[label]`, if routes are found."""
+class Unbuildable(LabyrinthError):
+    """No tiles were found for an answer that seemed to fit."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(f"This answer cannot be built: {cause}. {remedy}")
+        self.cause = cause
+
+
+def build(task: Task, wanted: Array, state: Array) -> Built:
+    """Loop-free tiles on which each label's partner is `wanted[label]`."""
+    best = None
+    # Some routes hem a path in for good. A small grid can afford to start again.
+    for _ in range(task.attempts(_MOST_ROUTINGS, _TILES_IN_ALL_ROUTINGS)):
+        if (board := _routed(task, wanted, state)) is None:
+            break
+        built = balance(task, board, wanted, state)
+        if best is None or built.shortest > best.shortest:
+            best = built
+        if best.shortest >= BALANCED:
+            break
+    if best is None:
+        raise Unbuildable(
+            "no routes were found for all the pairs",
+            cuts.remedy(task.boundary, task.boundary.paths),
+        )
+    return best
+
+
+def _routed(task: Task, wanted: Array, state: Array) -> Board | None:
+    """A board with the wanted answer and paths of any length, if routes are found."""
     for nodes, is_last in _attempts(task):
         if nodes < task.tiles:
             board = scatter(task.boundary, task.mix, state)
@@ -49,9 +80,7 @@ def build(task: Task, wanted: Array, state: Array) -> Built | None:
         kinds = route(network, ground, legs, _passes(task, network, is_last), prices, state)
         if kinds is not None:
             board.tiles[network.cells] = kinds
-            return balance(
-                task, scatter(task.boundary, task.mix, state, board.tiles), wanted, state
-            )
+            return scatter(task.boundary, task.mix, state, board.tiles)
     return None
 
 

@@ -10,6 +10,7 @@ from labyrinth.base.files import read_text
 from labyrinth.base.options import choice, file_path, number, option, switch, text, whole_number
 from labyrinth.hunt.answers import Pairs, format_pairs, parse_pairs
 from labyrinth.model.options import figure
+from labyrinth.text.own_words import language_code
 
 CELLS = ("square", "hex", "polar")
 MAX_RINGS = 500
@@ -74,8 +75,11 @@ class SpaghettiOptions:
     effort: float = option(
         1.0, number(0, limits.MAX_EFFORT, above=True), "X", "Anneal X times as long. Default: 1."
     )
-    fair: bool = option(
-        False, switch, "", "Draw the answer uniformly and build to it, so position gives no hint."
+    fair: bool | None = option(
+        None,
+        switch,
+        "",
+        "Demand a uniformly drawn answer, or anneal freely. Default: fair where the grid holds it.",
     )
     matching: Pairs | None = option(
         None, pairs_of, "FILE", "Build the labyrinth to the answer in this file."
@@ -86,6 +90,19 @@ class SpaghettiOptions:
     message: str | None = option(
         None, text, "TEXT", "Numbered starts lead to letters that spell this."
     )
+
+    @property
+    def must_be_fair(self) -> bool:
+        """Whether to refuse where no fair answer can be had, rather than anneal freely."""
+        return bool(self.fair) or self.message is not None
+
+
+@dataclass(frozen=True)
+class PrintOptions:
+    """The options of drawing that also bear on making. The layouts offer them."""
+
+    language: str | None = option(None, language_code, "CODE", "Whose letters the decoys are.")
+    style: str = option("line", lambda name: str(name).strip().lower(), "STYLE", "Of the lines.")
 
 
 @dataclass(frozen=True)

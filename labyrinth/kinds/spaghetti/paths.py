@@ -2,9 +2,9 @@
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.hunt.message import Message
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import Boundary
-from labyrinth.kinds.spaghetti.message import Message
 from labyrinth.kinds.spaghetti.trace import trace, walk
 
 

@@ -116,7 +116,7 @@ class Pairing(Paths, Solution):
         return self.spelling.text if self.spelling else None
 
     def accepted(self) -> dict[str, str]:
-        word = self.spelling.accepted(self.partner) if self.spelling else {}
+        word = self.spelling.accepted(self.partner.tolist()) if self.spelling else {}
         return {"pairs": self.answer} | word
 
     def notes(self) -> tuple[str, ...]:

@@ -8,10 +8,10 @@ from labyrinth.base import limits, options
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.hunt.letters import graphemes
+from labyrinth.hunt.message import Message
 from labyrinth.kinds.spaghetti.boundary import SIDES, Boundary, edge_ports, port_at
 from labyrinth.kinds.spaghetti.design import Spaghetti
 from labyrinth.kinds.spaghetti.lattice.stored import outline_from
-from labyrinth.kinds.spaghetti.message import Message
 
 
 def from_fields(fields: dict[str, Any]) -> Spaghetti:
@@ -44,7 +44,7 @@ def from_fields(fields: dict[str, Any]) -> Spaghetti:
     design = Spaghetti(
         tiles, boundary, title, seed, settings, message, _reveal(fields, len(endpoints))
     )
-    if message and not message.is_spelled(design.solve().partner):
+    if message and not message.is_spelled(design.solve().partner.tolist()):
         raise LabyrinthError("its paths do not spell its message")
     return design
 

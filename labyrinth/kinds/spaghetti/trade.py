@@ -25,7 +25,7 @@ _WALK, _MOST_TURNS = 1.5, 20
 # Length under this share of even is worth far more, at any temperature. Short paths then grow
 # while the rest are still warm enough to pass spare length along to them. The pull steepens, or
 # one short path would take from a shorter.
-_FLOOR, _PULL = 0.88, 250.0
+_FLOOR, _PULL = 0.92, 250.0
 # The columns of a meeting: the path's entry to the node and the other path's, each counted from
 # its smaller label; the strands before them; an earlier meeting; and the node's excess run.
 _OWN, _OTHER, _OWN_FAR, _OTHER_FAR, _EARLIER, _EXCESS = range(6)

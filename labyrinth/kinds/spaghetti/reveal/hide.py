@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from labyrinth.base import notes, rng
+from labyrinth.base import rng
 from labyrinth.base.arrays import Array
-from labyrinth.base.errors import LabyrinthError, plural
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.kinds.spaghetti import matching
 from labyrinth.kinds.spaghetti.anneal import Task, settle
 from labyrinth.kinds.spaghetti.board import lay_out
@@ -35,7 +35,7 @@ class Hidden(NamedTuple):
     labels: tuple[int, ...]  # one end of each of the picture's lines
     clarity: float  # the lesser of their share in the figure, and the figure's share in them
     showing: float  # the most by which a type of tile is commoner in the figure, or rarer
-    shortest: float  # of the other lines, as a share of their mean
+    shortest: float  # of all lines, as a share of the mean of those outside the picture
     straight: int  # by how much the longest run of overpasses is too long
     near: int  # pairs that a solver would guess first
 
@@ -65,7 +65,7 @@ class Hider:
                 "stand out. Use another figure, or give it a white margin."
             )
 
-    def hide(self, task: Task, wanted: Array | None, state: Array) -> Hidden:
+    def hide(self, task: Task, wanted: Array | None, state: Array) -> matching.Built:
         """The first of several attempts that has no flaw, or else the best."""
         best, lines = None, self.canvas.lines_needed(_USUAL_LENGTH)
         enough = min(max(_TILES_IN_ALL_ATTEMPTS // task.tiles, 1), _MOST_ATTEMPTS)
@@ -80,20 +80,11 @@ class Hider:
         if best is None:
             if wanted is None:
                 raise self.picture.too_fine(task.boundary.room, 1.5)
-            raise LabyrinthError(
-                "The pairs of this answer would have to cross the picture, and would spoil it. "
-                f"Try {task.boundary.enlarged(2)}, or fewer paths."
+            raise matching.Unbuildable(
+                "the pairs would have to cross the picture, and would spoil it",
+                f"Try {task.boundary.enlarged(2)}, or fewer paths.",
             )
-        notes.note(
-            f"The picture is drawn by the {plural(len(best.labels), 'line')} with a star. Of the "
-            f"others, the shortest is {best.shortest:.0%} of their mean."
-        )
-        if best.shortest < matching.SOUND:
-            notes.warn(
-                "the picture hems in a path, and leaves it short. Lower --paths, raise --overpass, "
-                "or give the figure a white margin."
-            )
-        return best
+        return matching.Built(best.tiles, best.shortest, best.labels)
 
     def _attempt(
         self, task: Task, wanted: Array | None, lines: int, least: float, state: Array
@@ -133,7 +124,7 @@ class Hider:
             tuple(np.flatnonzero(chosen & (draws > draws[traced.partner])).tolist()),
             clarity,
             float(np.abs(_mix(board.tiles[figure]) - _mix(board.tiles[~figure])).max()),
-            float(others.min() / others.mean()),
+            float(traced.length.min() / others.mean()),
             longest_run(board) - task.mix.longest_run,
             -merit,
         )
