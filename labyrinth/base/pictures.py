@@ -3,7 +3,7 @@
 import io
 import re
 import warnings
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -18,7 +18,23 @@ from labyrinth.base.plain_svg import checked_svg, damaged_svg
 MAX_PDF_SIDE = 14_400  # Points. The format's own limit.
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
+_SUFFIXES = {
+    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"),
+    *(".pbm", ".pgm", ".ppm", ".pnm", ".pdf", ".svg"),
+}
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"II*\0", b"MM\0*", b"%PDF")
 _STAND_IN_FONT, _STAND_IN_FACES = "Bitstream Vera Sans", ("Vera", "VeraBd", "VeraIt", "VeraBI")
+
+
+def is_picture(path: PathLike) -> bool:
+    """Whether the file's name or its first bytes are those of a picture."""
+    if Path(path).suffix.lower() in _SUFFIXES:
+        return True
+    with suppress(OSError):  # Whatever reads it next will report the cause.
+        if Path(path).is_file():  # A pipe can be read only once.
+            with Path(path).open("rb") as file:
+                return file.read(4).startswith(_SIGNATURES)
+    return False
 
 
 def open_picture(path: PathLike, page: int = 1, side: int = 2400) -> Image.Image:

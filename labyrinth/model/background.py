@@ -7,6 +7,7 @@ from scipy import ndimage
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.pictures import on_white
+from labyrinth.geometry.pixels import brush, max_channel
 from labyrinth.geometry.rasters import holes
 
 _SIDE = 1200  # Larger pictures are judged at this size.
@@ -123,7 +124,7 @@ def _standing_out(contrast: Array, least: float) -> Array:
     """Where the contrast is real, and no fringe that blur or JPEG leaves beside a stronger edge."""
     contrast = contrast.clip(0, 255).astype(np.uint8)
     reach = int(np.clip(max(contrast.shape) / 50, 1, 7))
-    strongest = cv2.dilate(contrast, np.ones((2 * reach + 1,) * 2, np.uint8))
+    strongest = cv2.dilate(contrast, brush(2 * reach))
     broad = _grown(_shrunk(contrast > least, 3), 2)
     inside: Array = (contrast > least) & (broad | (contrast > strongest // 2))
     return inside
@@ -156,8 +157,8 @@ def _is_outlined(colours: Array, piece: Array) -> bool:
     """Whether a thin dark line runs round most of the piece. A rectangular frame does not count."""
     if piece.sum() > _CARD * piece.any(axis=0).sum() * piece.any(axis=1).sum():
         return False
-    brush = np.ones((int(_OUTLINE * np.sqrt(piece.sum())) | 1,) * 2, np.uint8)
-    lines = cv2.morphologyEx(colours, cv2.MORPH_BLACKHAT, brush).max(axis=2) > 2 * _FAINTEST
+    widest = brush(_OUTLINE * np.sqrt(piece.sum()))
+    lines = max_channel(cv2.morphologyEx(colours, cv2.MORPH_BLACKHAT, widest)) > 2 * _FAINTEST
     return bool(_grown(lines, 3)[piece & ~_shrunk(piece, 1)].mean() > 0.7)
 
 
@@ -172,8 +173,7 @@ def _has_fills(colours: Array, inked: Array) -> bool:
 
 def _difference(colours: Array, other: Array) -> Array:
     """How far colours lie apart, in the channel where they differ most."""
-    red, green, blue = np.moveaxis(abs(np.subtract(colours, other, dtype=np.float32)), -1, 0)
-    return np.asarray(np.maximum(np.maximum(red, green), blue))
+    return max_channel(abs(np.subtract(colours, other, dtype=np.float32)))
 
 
 def _grown(mask: Array, pixels: float) -> Array:

@@ -1,5 +1,8 @@
 """What this package writes must read back as the same maze."""
 
+from itertools import permutations
+
+import numpy as np
 import pypdf
 import pytest
 
@@ -18,7 +21,14 @@ def test_the_route_passes_the_same_cells(shape, options):
         cells = [tuple(square // 2) for square in squares if (square % 2).all()]
         route = maze.solve().route
         assert len(cells) == len(route)
-        assert {cells[0], cells[-1]} == {tuple(route[0]), tuple(route[-1])}
+        assert (cells[0], cells[-1]) == (tuple(route[0]), tuple(route[-1]))
+
+
+def test_text_keeps_any_two_ends_the_right_way_round():
+    for start, goal in permutations(np.ndindex(3, 4), 2):
+        maze = make((3, 4), start=start, goal=goal)
+        squares = find_route(read_maze_text(maze.to_text(), ReadOptions()).grid)
+        assert np.array_equal(squares[(squares % 2).all(axis=1)] // 2, maze.solve().route)
 
 
 STYLES = ["line", "ribbon", "chords"]
@@ -40,6 +50,30 @@ def assert_reads_back(cli, flags, file="m.png"):
 )
 def test_every_style_reads_back(cli, style, flags, file):
     assert_reads_back(cli, f"--style {style} {flags}", file)
+
+
+@pytest.mark.parametrize(
+    ("flags", "file"),
+    [
+        ("--start 5,7 --goal 0,0", "m.png"),
+        ("--start 5,7 --goal 0,0 --style chords", "m.svg"),
+        ("--start 3,7 --goal 3,0 --language fr", "m.pdf"),
+        ("--start 0,6 --goal 0,1 --language ar", "m.png"),
+        ("--start 5,7 --goal 0,0 --icons dog,bone", "m.png"),
+        ("--start 2,3 --goal 0,0", "m.svg"),
+        ("--start 5,7 --goal 2,3 --style ribbon", "m.png"),
+        ("--start 4,5 --goal 1,2 --language es", "m.png"),
+    ],
+)
+def test_a_picture_keeps_its_ends(cli, flags, file):
+    assert_reads_back(cli, f"--size 8x6 {flags}", file)
+
+
+@pytest.mark.parametrize("size", ["5x4", "10x10"])
+@pytest.mark.parametrize("cells", ["hex", "triangle", "polar"])
+def test_other_cells_are_not_taken_for_squares(cli, cells, size):
+    cli(f"maze --seed a --size {size} --cells {cells} --dpi 100 -o m.png")
+    assert "round or hexagonal" in cli.refuses("solve m.png --start 0,0 --goal 1,1")
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
@@ -145,6 +145,51 @@ def test_the_wall_shade_can_be_named(read):
 def test_other_lattices_are_refused_with_that_cause(read, draw):
     with pytest.raises(LabyrinthError, match="round or hexagonal"):
         read(draw(), start=(0, 0), goal=(2, 2))
+
+
+@pytest.mark.parametrize(("margin", "scale"), [(0, 10), (0, 23), (2, 10)])
+def test_blocks_need_no_outer_wall(read, margin, scale):
+    walls = np.random.default_rng(3).random((10, 12)) < 0.35
+    walls[:, 0] = walls[-1, -1] = False
+    squares = np.where(walls[..., None], 40, 225).repeat(3, axis=2).astype(np.uint8)
+    squares[0, 0], squares[-1, -1] = (70, 210, 70), (205, 55, 55)
+    squares = np.pad(squares, [(margin, margin)] * 2 + [(0, 0)], constant_values=225)
+    grid = read(jpeg(scaled(Image.fromarray(squares), scale, Image.Resampling.NEAREST), 85)).grid
+    assert np.array_equal(~grid.inside, walls)
+    assert (grid.start, grid.goals) == ((0, 0), ((9, 11),))
+
+
+def test_a_lone_spot_is_an_end_only_at_a_gap_or_with_the_other_end_given(read):
+    def ends(row, col, **options):
+        picture = looks.plain(corpus.squares(8, 9))
+        ImageDraw.Draw(picture).circle(looks.at(2 * row + 1, 2 * col + 1), 6, "blue")
+        grid = read(picture, **options).grid
+        return grid.start, *grid.goals
+
+    assert ends(4, 4) == ((0, 0), (7, 8))
+    assert ends(7, 8) == ((7, 8), (0, 0))
+    assert ends(4, 4, goal=(1, 1)) == ((4, 4), (1, 1))
+
+
+@pytest.mark.parametrize(("turn", "fill"), [(0, 0), (0, 40), (30, 40), (90, 0)])
+def test_a_faint_watermark_is_no_wall(read, turn, fill):
+    for seed in range(3):
+        picture = looks.plain(walls := corpus.squares(16, 16, seed))
+        stamp, middle = Image.new("L", picture.size), np.divide(picture.size, 2)
+        font = ImageFont.load_default(90)
+        ImageDraw.Draw(stamp).text(
+            middle, "SAMPLE", fill, font, "mm", stroke_width=2, stroke_fill=80
+        )
+        picture.paste("grey", mask=stamp.rotate(turn, Image.Resampling.BILINEAR))
+        assert np.array_equal(read(jpeg(picture, 80)).grid.openings, corpus.cell_openings(walls))
+
+
+def test_thin_letters_between_thick_walls_are_no_walls(read):
+    picture = drawing(walls := corpus.squares(7, 7), 16, 32, 40)
+    font = ImageFont.load_default(30)
+    for row, col in np.argwhere(~walls[1:-1, 1:-1])[::3] + 1:
+        ImageDraw.Draw(picture).text((48 + 24 * col, 48 + 24 * row), "M", "#444", font, "mm")
+    assert np.array_equal(read(picture).grid.openings, corpus.cell_openings(walls))
 
 
 def not_mazes():

@@ -66,3 +66,15 @@ def test_two_mazes_are_counted_and_each_is_solved(shared, cli):
 def test_the_marked_copy_of_a_transparent_maze_keeps_its_walls(shared, cli):
     original = cli(f"solve {shared / 'cases/mazes/transparent.png'} -o marked.png")
     assert cli("solve marked.png")["answer"] == original["answer"]
+
+
+def test_ordinary_pictures_give_their_moves(shared, cli):
+    folder = shared / "cases/pictures"
+    moves = {
+        "one-blue-dot.png": 48,
+        "blocks-no-border.jpg": 21,
+        "homework-photo.jpg": 13,
+        "watermark.jpg": 82,
+    }
+    assert {name: cli(f"solve {folder / name}")["moves"] for name in moves} == moves
+    assert "hexagonal" in cli.refuses(f"solve {folder / 'hex-10x10.png'}")

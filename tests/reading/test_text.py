@@ -205,11 +205,11 @@ def test_refusals_name_the_cause(text, cause):
         read(text)
 
 
-def test_files_must_be_utf8(tmp_path):
+def test_a_file_is_read_or_its_encoding_is_named(tmp_path):
     path, text = tmp_path / "maze.txt", corpus.blocks(corpus.squares(2, 2))
     path.write_text(text, "utf-8-sig")
     assert isinstance(read_maze(path, ReadOptions()).marked(None), str)
-    path.write_text(text, "utf-16")
+    path.write_text(text, "cp437")
     with pytest.raises(LabyrinthError, match="UTF-8"):
         read_maze(path, ReadOptions())
 

@@ -7,15 +7,14 @@ import cv2
 import numpy as np
 
 from labyrinth.base.arrays import Array
-from labyrinth.kinds.maze.reading.outline import bounds, parts
-from labyrinth.kinds.maze.reading.squares import stroke
+from labyrinth.geometry.pixels import bounds, brush, parts, quantiles, stroke
 
 _SIDE = 1600  # Larger pictures are scaled down to this, if their lines are thick enough.
 _MOST_DRAWINGS = 40
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class Upright:
     """One drawing, upright and dark on light."""
 
     colours: Array
@@ -23,11 +22,12 @@ class View:
     lettering: Array  # The ink round about that is no part of the drawing.
     to_source: Array  # A homography.
     straight: bool  # Whether most lines run in two directions.
+    squareness: float  # 1 if all lines meet at right angles; near 0 for hexagons or rings.
     length: float  # Of the ink's outline.
     winding: float  # The same, in lengths of the box round it: 2 for a frame, more for a maze.
 
 
-def views(colours: Array, faintest: float) -> Iterator[View]:
+def views(colours: Array, faintest: float) -> Iterator[Upright]:
     """The drawings in reading order. Ink has at least `faintest` of the strongest contrast."""
     longer = max(colours.shape)
     scale = min(1, _SIDE / longer)
@@ -41,11 +41,12 @@ def views(colours: Array, faintest: float) -> Iterator[View]:
     darkness = (np.minimum if faintest > 0.5 else np.maximum).reduce(cv2.split(darkness))
     noise, strongest = quantiles(darkness, 0.3, 0.9995)
     ink = darkness > max(faintest * strongest, min(3 * noise, strongest / 2), 16)
-    cores = darkness > cv2.dilate(darkness, square(5)) // 5 * 2  # So that blur widens no line.
+    cores = darkness > cv2.dilate(darkness, brush(5)) // 5 * 2  # So that blur widens no line.
     for strokes, length in _drawings(ink):
         if not (drawing := strokes & cores).any():
             continue
-        level, straight = _levelling(drawing)
+        segments = _segments(drawing)
+        level, straight = _levelling(drawing, segments)
         low, high = np.quantile(_moved(drawing, level), [0, 1], axis=0)
         corridor = min(stroke(~drawing), max(ink.shape) / 8)
         margin = int(0.08 * max(high - low) + 1.3 * corridor) + 4
@@ -58,16 +59,8 @@ def views(colours: Array, faintest: float) -> Iterator[View]:
             for part in (drawing, ink & ~strokes)
         )
         back = np.linalg.inv(level @ np.diag([scale, scale, 1]))
-        yield View(upright, own, other, back, straight, length, length / 2 / sum(high - low + 1))
-
-
-def quantiles(levels: Array, *shares: float) -> Array:
-    counts = cv2.calcHist([levels], [0], None, [256], [0, 256]).cumsum(dtype=float)
-    return np.asarray(np.searchsorted(counts, counts[-1] * np.array(shares)))
-
-
-def square(side: float) -> Array:
-    return np.ones((int(side) | 1,) * 2, np.uint8)
+        squareness, winding = abs(_squareness(segments)), length / 2 / sum(high - low + 1)
+        yield Upright(upright, own, other, back, straight, squareness, length, winding)
 
 
 def _resized(picture: Array, scale: float) -> Array:
@@ -75,13 +68,16 @@ def _resized(picture: Array, scale: float) -> Array:
 
 
 def _darkness(picture: Array, widest: float) -> tuple[Array, Array]:
-    """Lines up to this share of the picture wide, and the paper with its shadows beneath them."""
-    paper = cv2.morphologyEx(picture, cv2.MORPH_CLOSE, square(widest * max(picture.shape)))
+    """How dark each pixel is against the paper, and the paper with its shadows.
+
+    Anything wider than the share `widest` of the picture counts as paper.
+    """
+    paper = cv2.morphologyEx(picture, cv2.MORPH_CLOSE, brush(widest * max(picture.shape)))
     return cv2.divide(cv2.subtract(paper, picture), np.maximum(paper, 90), scale=255), paper
 
 
 def _drawings(ink: Array) -> Iterator[tuple[Array, float]]:
-    """Long strokes that lie within a corridor's width of each other make one drawing."""
+    """Each drawing as a mask, with its length: long strokes within a corridor of each other."""
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
     contours = cv2.findContours(ink.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     if not 0 < len(contours) < 100_000:  # Blank, or noise.
@@ -112,12 +108,12 @@ def _drawings(ink: Array) -> Iterator[tuple[Array, float]]:
         if long[label] and extents[label] < 2 * size:
             cv2.fillConvexPoly(covered, hull, 1)
     strokes, owners = long[labels], np.zeros(count, int)
-    joined = cv2.dilate(covered | strokes, square(1.25 * corridor + 2))
+    joined = cv2.dilate(covered | strokes, brush(1.25 * corridor + 2))
     # Large parts that do not reach into each other are separate mazes, however close they lie.
     areas = np.bincount((spans := parts(covered)).ravel())
     far = ~((areas > areas[1:].max(initial=0) / 3)[spans] & (spans > 0))
     nearest = cv2.distanceTransformWithLabels(far.view(np.uint8), cv2.DIST_L1, 3)[1]
-    joined[cv2.dilate(nearest.astype(np.float32), square(3)) > nearest] = 0
+    joined[cv2.dilate(nearest.astype(np.float32), brush(3)) > nearest] = 0
     _, groups, boxes, _ = cv2.connectedComponentsWithStats(joined)
     owners[labels[strokes]] = groups[strokes]
     totals = np.bincount(owners, lengths * long * (owners > 0))
@@ -127,17 +123,26 @@ def _drawings(ink: Array) -> Iterator[tuple[Array, float]]:
         yield (long & (owners == group))[labels], totals[group]
 
 
-def _levelling(drawing: Array) -> tuple[Array, bool]:
-    """The homography that sends the lines' vanishing points to the axes, and if most agree."""
+def _segments(drawing: Array) -> Array:
+    """Both ends of each straight edge, measured from the middle of the drawing."""
+    own = drawing[bounds(drawing)]
+    detector = cv2.createLineSegmentDetector(scale=min(0.8, _SIDE / max(own.shape)))
+    found = detector.detect(np.pad(own, 4) * np.uint8(255))[0]
+    return np.reshape([] if found is None else found, (-1, 2, 2)) - np.divide(own.T.shape, 2) - 4
+
+
+def _squareness(segments: Array) -> complex:
+    """The mean of the segments' directions, each taken four times so that right angles agree."""
+    steps = (segments[:, 1] - segments[:, 0]) @ [1, 1j]
+    return complex(np.average((steps / abs(steps)) ** 4, weights=abs(steps)) if len(steps) else 1)
+
+
+def _levelling(drawing: Array, segments: Array) -> tuple[Array, bool]:
+    """The homography that undoes tilt and perspective, and whether most lines fit it."""
     left, top, width, height = cv2.boundingRect(drawing.view(np.uint8))
-    detector = cv2.createLineSegmentDetector(scale=min(0.8, _SIDE / max(width, height)))
-    found = detector.detect(np.pad(drawing[bounds(drawing)], 4) * np.uint8(255))[0]
-    if found is None:
-        return np.eye(3), False
-    ends = found.reshape(-1, 2, 2) - (width / 2 + 4, height / 2 + 4)
-    middles, steps = ends.mean(axis=1), ends[:, 1] - ends[:, 0]
+    middles, steps = segments.mean(axis=1), segments[:, 1] - segments[:, 0]
     lengths, angles = np.hypot(*steps.T), np.arctan2(steps[:, 1], steps[:, 0])
-    tilt = np.angle(lengths @ np.exp(4j * angles)) / 4
+    tilt = np.angle(_squareness(segments)) / 4
     axes, agreeing = np.eye(3), 0.0
     for along, across in ((0, 1), (1, 0)):
         near = abs(np.cos(angles - tilt - along * np.pi / 2)) > 0.9

@@ -1,4 +1,4 @@
-"""Reading a picture of a maze with its coloured marks, and drawing a route over it."""
+"""Reading a picture as pixels, blocks or lines, in whichever shade gives a maze."""
 
 from dataclasses import replace
 from itertools import product
@@ -9,26 +9,34 @@ from PIL import Image, ImageDraw
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, excerpt, plural
-from labyrinth.kinds.maze.reading.drawn import read_drawn
-from labyrinth.kinds.maze.reading.options import ReadOptions
-from labyrinth.kinds.maze.reading.outline import gaps_in, has_outer_wall, inside_of, parts
-from labyrinth.kinds.maze.reading.page import View, quantiles, views
-from labyrinth.kinds.maze.reading.plan import End, Plan, cell_at, not_a_maze
-from labyrinth.kinds.maze.reading.squares import (
-    most,
-    read_blocks,
-    read_pixels,
+from labyrinth.geometry.pixels import (
+    bounds,
+    is_paint,
+    max_channel,
+    parts,
+    quantiles,
     ring,
+    runs,
     stroke,
-    wall_shade,
+)
+from labyrinth.kinds.maze.reading.ends import with_marks, with_signs
+from labyrinth.kinds.maze.reading.lines import read_lines
+from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.reading.page import Upright, views
+from labyrinth.kinds.maze.reading.walls import (
+    WallMap,
+    gaps_in,
+    has_outer_wall,
+    inside_of,
+    is_lattice,
+    not_a_maze,
 )
 
-Found = list[Plan | LabyrinthError]  # Each maze on the page, or why it cannot be read.
+Found = list[WallMap | LabyrinthError]  # Each maze on the page, or why it cannot be read.
 _ROUTE_COLOUR = (235, 0, 140, 255)
-_MARK_HUES = {"blue": (140, 190), "green": (55, 125), "red": (-12, 14)}  # Of 255; start first.
 
 
-def plan_of_picture(picture: Image.Image, options: ReadOptions) -> Plan:
+def walls_of_picture(picture: Image.Image, options: ReadOptions) -> WallMap:
     shade = options.wall and options.wall.lower()
     if shade not in (None, "dark", "light"):
         raise LabyrinthError(f"--wall {excerpt(options.wall)} is for text. Give dark or light.")
@@ -36,21 +44,21 @@ def plan_of_picture(picture: Image.Image, options: ReadOptions) -> Plan:
     if not 1 <= (options.maze or len(found) == 1) <= len(found):
         count = plural(len(found), "maze")
         raise LabyrinthError(f"it shows {count}. Choose with --maze N, from 1 along each row.")
-    plan = found[(options.maze or 1) - 1]
-    if isinstance(plan, LabyrinthError):
-        raise plan
-    other = "dark" if "light" in plan.style else "light"
+    maze = found[(options.maze or 1) - 1]
+    if isinstance(maze, LabyrinthError):
+        raise maze
+    other = "dark" if "light" in maze.style else "light"
     advice = "" if shade else f" If the walls are {other}, give --wall {other}."
-    return replace(plan, advice=advice)
+    return replace(maze, advice=advice)
 
 
-def marked_picture(picture: Image.Image, plan: Plan, route: Array | None) -> Image.Image:
+def marked_picture(picture: Image.Image, maze: WallMap, route: Array | None) -> Image.Image:
     marked = _flattened(picture).convert("RGBA")
     if route is None:
         return marked
-    points = [(x, y) for y, x in plan.positions(route).astype(int).tolist()]
-    steps = np.hypot(*np.diff(plan.positions(route), axis=0).T)
-    radius, pen = int(0.14 * min(steps, default=_pitch(plan))), ImageDraw.Draw(marked)
+    points = [(x, y) for y, x in maze.positions(route).astype(int).tolist()]
+    steps = np.hypot(*np.diff(maze.positions(route), axis=0).T)
+    radius, pen = int(0.14 * min(steps, default=maze.pitch)), ImageDraw.Draw(marked)
     pen.line(points + points[-1:], _ROUTE_COLOUR, 2 * radius + 1)
     for x, y in points if radius else ():
         pen.ellipse((x - radius, y - radius, x + radius, y + radius), _ROUTE_COLOUR)
@@ -69,15 +77,22 @@ def _flattened(picture: Image.Image) -> Image.Image:
 
 
 def _mazes(picture: Image.Image, shade: str | None) -> Found:
+    """Every maze in the picture. Each way of reading is tried until one gives a tidy maze."""
     colours, grey = np.asarray(picture), np.asarray(picture.convert("L"))
     darkest, lightest = quantiles(grey, 0.0002, 0.9998).tolist()
     if lightest - darkest < 16:
         raise not_a_maze("the picture is blank")
     dark = grey <= (darkest + lightest) // 2
-    likely = shade or wall_shade(dark)
-    pixels = read_pixels(colours, dark if likely == "dark" else ~dark, likely)
+    likely = shade or _wall_shade(dark)
+    pixels = _read_pixels(colours, dark if likely == "dark" else ~dark, likely)
     if pixels and (has_outer_wall(pixels.walls) or picture.getcolors(64)):
-        return [_with_marks(pixels, colours)]
+        return [with_marks(pixels, colours)]
+    # Blocks with no outer wall fall into pieces, which would not be found as one drawing.
+    blocks = _read_blocks(colours, dark | is_paint(colours), "dark") if shade != "light" else None
+    if blocks and not has_outer_wall(blocks.walls):
+        blocks = with_marks(blocks, colours)
+        if likely == "dark" or (blocks.start and blocks.goal):
+            return [blocks]
     shades = [shade] if shade else [likely, "dark" if likely == "light" else "light"]
     attempts: list[Found] = []
     for faintest, each in product((0.16, 0.55), shades):  # Faint ink counts unless it confuses.
@@ -88,11 +103,11 @@ def _mazes(picture: Image.Image, shade: str | None) -> Found:
         if each == "light" and not shade and stroke(ink) > 2.5 * stroke(~ink):
             continue  # Broad light lines are the floor between dark ones.
         found = _mazes_among(seen, each)
-        plans = [maze for maze in found if isinstance(maze, Plan)]
+        mazes = [maze for maze in found if isinstance(maze, WallMap)]
         if faintest > 0.5:  # This may have lost the paler part of the maze.
-            plans = [plan for plan in plans if ring(~plan.walls).sum() <= 2]
+            mazes = [maze for maze in mazes if ring(~maze.walls).sum() <= 2]
         trusted = each in ("dark", likely)
-        if any(_is_tidy(plan, trusted) for plan in plans if each == "dark" or _is_sizeable(plan)):
+        if any(_is_tidy(maze, trusted) for maze in mazes if each == "dark" or _is_sizeable(maze)):
             return found
         if faintest < 0.5 and trusted:
             attempts.insert(each == "light", found)
@@ -100,11 +115,11 @@ def _mazes(picture: Image.Image, shade: str | None) -> Found:
     return next(read, attempts[0] if attempts else [not_a_maze("the picture has no lines")])
 
 
-def _is_sizeable(maze: Plan | LabyrinthError) -> bool:
-    return isinstance(maze, Plan) and min(maze.walls.shape) > 4
+def _is_sizeable(maze: WallMap | LabyrinthError) -> bool:
+    return isinstance(maze, WallMap) and min(maze.walls.shape) > 4
 
 
-def _mazes_among(seen: list[View], shade: str) -> Found:
+def _mazes_among(seen: list[Upright], shade: str) -> Found:
     """The drawing that is most like a maze, and any others that must be mazes too."""
     main = max(seen, key=lambda view: view.winding**2 * view.length)
     mazes: Found = []
@@ -112,58 +127,113 @@ def _mazes_among(seen: list[View], shade: str) -> Found:
         rival = view.length > main.length / 3
         certain = view is main or bool(rival and view.winding > max(4, main.winding / 2))
         try:
-            plan = read_blocks(view.colours, view.ink, shade) or read_drawn(view, shade)
-            plan = _with_marks(plan, view.colours if shade == "dark" else ~view.colours)
-            if certain or (min(plan.walls.shape) > (6 if rival else 10) and _is_tidy(plan)):
-                mazes.append(replace(plan, to_source=view.to_source))
+            blocks = _read_blocks(view.colours, view.ink, shade)
+            maze = blocks if blocks and has_outer_wall(blocks.walls) else read_lines(view, shade)
+            maze = with_marks(maze, view.colours if shade == "dark" else ~view.colours)
+            maze = with_signs(maze, view.lettering)
+            if certain or (min(maze.walls.shape) > (6 if rival else 10) and _is_tidy(maze)):
+                mazes.append(replace(maze, to_source=view.to_source))
         except LabyrinthError as error:
             mazes += [error] * certain
     return mazes
 
 
-def _is_tidy(plan: Plan, closed: bool = True) -> bool:
-    """Whether there is no need to look for a better reading."""
-    if "follow" in plan.style:
-        return plan.start is not None
-    walls = plan.walls & ~plan.doubts
-    gaps = len(gaps_in(walls, inside_of(plan.walls)))
+def _is_tidy(maze: WallMap, closed: bool = True) -> bool:
+    """Whether its ends look like those of a real maze, so that no other reading is needed."""
+    if "follow" in maze.style:
+        return maze.start is not None
+    walls = maze.walls & ~maze.doubts
+    gaps = len(gaps_in(walls, inside_of(maze.walls)))
     return parts(walls).max() > 1 if gaps == 2 else gaps < 2 and closed  # A route parts the walls.
 
 
-def _pitch(plan: Plan) -> float:
-    """The distance in pixels from one square or cell to the next."""
-    step = min(np.diff(axis).mean() if len(axis) > 1 else 1 for axis in (plan.ys, plan.xs))
-    return float(step) * (2 if plan.unit == "cell" else 1)
+def _read_pixels(colours: Array, solid: Array, shade: str) -> WallMap | None:
+    """The maze in which each pixel is a square, if the picture is one."""
+    if stroke(~solid) > 1 or stroke(np.pad(solid, 1)) > 2:
+        return None
+    box = bounds(solid)
+    if not has_outer_wall(solid[box]):  # Open ground, then, and no margin.
+        box = bounds(np.ones_like(solid))
+    walls, doubts = _walls_by_colour(colours[box], solid[box])
+    if doubts.mean() > 0.02:
+        return None
+    ys, xs = (np.arange(extent.start, extent.stop) + 0.5 for extent in box)
+    return WallMap(f"one pixel a square with {shade} walls", "square", walls, ys, xs, doubts=doubts)
 
 
-def _with_marks(plan: Plan, colours: Array) -> Plan:
-    """Take red, green and blue spots within the maze as its ends."""
-    paint = most(colours) - ~most(~colours) > 70
-    if not paint.any():
-        return plan
-    hues, pitch, ends = cv2.cvtColor(colours, cv2.COLOR_RGB2HSV_FULL)[..., 0], _pitch(plan), []
-    low, high = np.array([plan.xs[[0, -1]], plan.ys[[0, -1]]]).T
-    least_size = max((pitch / 5) ** 2, min(pitch, 8) * 0.9)  # Smaller spots are JPEG noise.
-    inside = inside_of(plan.walls)
-    two_gaps = 2 in (len(gaps_in(at, inside)) for at in (plan.walls, plan.walls & ~plan.doubts))
-    taken = np.pad(plan.walls[1:-1, 1:-1], 1)
-    taken[::2, ::2] |= plan.unit == "cell"
-    for colour, (first, last) in _MARK_HUES.items():
-        hued = paint & (hues - np.uint8(first % 256) <= last - first)
-        boxes = cv2.connectedComponentsWithStats(hued.view(np.uint8))[2][1:]
-        centres, sides, sizes = boxes[:, :2] + boxes[:, 2:4] / 2, boxes[:, 2:4], boxes[:, 4]
-        within = ((centres > low - pitch / 8) & (centres < high + pitch / 8)).all(axis=1)
-        extents = sides.max(axis=1)
-        spots = within & (extents <= 1.6 * pitch) & (sizes >= least_size)
-        # Where gaps would serve, only a solid spot overrules them: no arrow, letter or bit of wall.
-        shaped = sizes > 0.58 * extents**2 if two_gaps else sides.min(axis=1) > 0.4 * extents
-        places = {}
-        for x, y in centres[spots & shaped][:50]:
-            square = int(abs(plan.ys - y).argmin()), int(abs(plan.xs - x).argmin())
-            if not taken[square]:
-                places[square if plan.unit == "square" else cell_at(plan.ys, plan.xs, y, x)] = True
-        if len(places) <= 2 and 2 * sizes[spots].sum() > sizes[within].sum():  # Else a trail.
-            ends += [End((place,), f"{colour} mark") for place in places]
-    if len(ends) == 1 and "red" in ends[0].source:
-        return replace(plan, goal=ends[0])
-    return replace(plan, start=ends[0], goal=[*ends, None][1]) if len(ends) in (1, 2) else plan
+def _read_blocks(colours: Array, ink: Array, shade: str) -> WallMap | None:
+    """Large squares of wall and floor, which need not alternate as cells and walls do."""
+    is_cropped = ring(ink).any()  # With no margin, a blank row at the edge is floor.
+    box, size = bounds(ink | is_cropped), stroke(ink)
+    if stroke(~ink[box]) > 1.5 * size:
+        return None
+    middles = []
+    for turned, extent in zip((ink.T, ink), box, strict=True):
+        seen = np.bincount(np.concatenate(runs(turned)) - extent.start)
+        span, at = extent.stop - extent.start, np.flatnonzero(seen)
+        counts = np.arange(
+            max(3, span // (1.1 * size + 1)), span // max(2, 0.9 * size - 1) + 1, dtype=int
+        )
+        fits = [seen[at] @ np.cos(2 * np.pi * at * count / span) for count in counts]
+        if not fits or max(fits) < 0.7 * seen.sum():
+            return None
+        count = counts[np.argmax(fits)]
+        middles.append(extent.start + (np.arange(count) + 0.5) * span / count)
+    ys, xs = middles
+    shifts = (-0.25 * size, 0, 0.25 * size)
+    samples = np.array(
+        [
+            colours[np.ix_((ys + y).astype(int), (xs + x).astype(int))]
+            for y in shifts
+            for x in shifts
+        ]
+    )
+    squares = np.median(samples, axis=0).astype(np.uint8)
+    grey = squares.mean(axis=2)
+    walls, doubts = _walls_by_colour(squares, grey < (grey.min() + grey.max()) / 2)
+    mixed = np.ptp(samples, axis=0).max(axis=2) > np.ptp(grey) / 2
+    if (mixed | doubts).mean() > 0.02 or stroke(~walls) > 1 or is_lattice(walls):
+        return None
+    if shade == "light" and ring(walls[1:-1, 1:-1]).mean() > 0.9:  # A sheet on a dark table.
+        return None
+    return WallMap(
+        f"a drawing with {shade} blocks", "square", walls, ys, xs, doubts=doubts | mixed & walls
+    )
+
+
+def _walls_by_colour(colours: Array, solid: Array) -> tuple[Array, Array]:
+    """The walls, and the squares that are too grey to tell. The outer wall shows what walls are."""
+    some = np.s_[:: len(solid) // 100 * 2 + 1, :: len(solid.T) // 100 * 2 + 1]
+    if solid[some].all() or not solid[some].any():
+        return solid, solid & False
+    wall, floor = (np.median(colours[some][part[some]], axis=0) for part in (solid, ~solid))
+    from_wall, from_floor = (
+        max_channel(cv2.absdiff(colours, np.append(at, 0))) for at in (wall, floor)
+    )
+    contrast = abs(wall - floor).max()
+    if (
+        ring((from_wall > contrast / 4) & (from_floor > 12)).mean() > 0.15
+        and (from_floor < 6).mean() > 0.25
+    ):
+        return from_floor > 12, solid & False
+    walls = from_wall < np.minimum(from_floor, int(contrast / 2))
+    between = np.minimum(from_wall, from_floor) > contrast / 4
+    tints = colours[between] - (wall + floor) / 2
+    between[between] = max_channel(tints) + max_channel(-tints) < 50  # Not paint.
+    return walls, between
+
+
+def _wall_shade(dark: Array) -> str:
+    """Whether the walls are likelier to be "dark" or "light", by their width and the margin."""
+    dark_border = ring(dark).mean() > 0.5
+    inner = dark[box := bounds(dark != dark_border)] != dark_border
+    width, other = stroke(~inner), stroke(np.pad(inner, 1))
+    if width == np.inf or max(width, other) > 2.5 * min(width, other):  # Walls are the thinner.
+        return "light" if width < np.inf and dark_border == (other < width) else "dark"
+    margin = max(max(at.start, size - at.stop) for at, size in zip(box, dark.shape, strict=True))
+    edge = ring(inner, int(other + 1) // 2)
+    closed = edge.mean() > 0.7 and np.diff(edge).sum() <= 4
+    is_margin = not 0.7 * width - 1 <= margin <= 1.15 * width + 1
+    if dark_border:
+        return "light" if closed and is_margin else "dark"
+    return "dark" if closed or is_margin or ring(dark).mean() > 0.2 else "light"

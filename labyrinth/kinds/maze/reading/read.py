@@ -4,24 +4,22 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+from PIL import Image
 
 from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import PathLike, read_text
+from labyrinth.base.pictures import is_picture, open_picture
 from labyrinth.kinds.maze.grid import Grid
+from labyrinth.kinds.maze.reading.characters import TextGrid, marked_text
 from labyrinth.kinds.maze.reading.ends import complete, complete_if_sure
 from labyrinth.kinds.maze.reading.options import ReadOptions
-from labyrinth.kinds.maze.reading.plan import Plan
-from labyrinth.kinds.maze.reading.sheet import Sheet
-from labyrinth.kinds.maze.reading.text import marked_text, plan_of_text
-
-if TYPE_CHECKING:
-    from PIL import Image
+from labyrinth.kinds.maze.reading.picture import marked_picture, walls_of_picture
+from labyrinth.kinds.maze.reading.typed import walls_of_text
+from labyrinth.kinds.maze.reading.walls import WallMap
 
 _PICTURE_SUFFIXES = {
     *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"),
@@ -34,32 +32,29 @@ _PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"II*\0", 
 class Reading:
     grid: Grid
     description: str
-    _mark: "Callable[[Array | None], str | Image.Image]" = field(repr=False)
+    _mark: Callable[[Array | None], str | Image.Image] = field(repr=False)
 
-    def marked(self, route: Array | None) -> "str | Image.Image":
+    def marked(self, route: Array | None) -> str | Image.Image:
         """The user's own text or picture, with the route added."""
         return self._mark(None if route is None else np.asarray(route))
 
 
 def read_maze(path: PathLike, options: ReadOptions) -> Reading:
-    if not _is_picture(Path(path)):
+    if not is_picture(path):
         return read_maze_text(read_text(path, limits.MAX_MAZE_TEXT_BYTES), options, str(path))
-    from labyrinth.base.pictures import open_picture
-    from labyrinth.kinds.maze.reading.picture import marked_picture, plan_of_picture
-
     picture = open_picture(path, options.page or 1)
     with _naming(str(path)):
-        plan = plan_of_picture(picture, options)
-        return Reading(*complete_if_sure(plan, options), partial(marked_picture, picture, plan))
+        maze = walls_of_picture(picture, options)
+        return Reading(*complete_if_sure(maze, options), partial(marked_picture, picture, maze))
 
 
 def read_maze_text(text: str, options: ReadOptions, name: str = "the text") -> Reading:
     with _naming(name):
         if (options.page or 1, options.maze or 1) != (1, 1):
             raise LabyrinthError("text holds one maze. Leave out --page and --maze.")
-        sheet = Sheet(text)
-        plan = plan_of_text(sheet, options)
-        return Reading(*complete(plan, options), partial(marked_text, sheet, plan))
+        typed = TextGrid(text)
+        maze = walls_of_text(typed, options)
+        return Reading(*complete(maze, options), partial(marked_text, typed, maze))
 
 
 def read_array(array: Array, options: ReadOptions) -> Reading:
@@ -70,25 +65,15 @@ def read_array(array: Array, options: ReadOptions) -> Reading:
         if getattr(array, "ndim", 0) != 2 or not array.size or array.dtype.kind not in "biuf":
             raise LabyrinthError("it is no grid of numbers. Give rows and columns of 0 and 1.")
         ys, xs = map(np.arange, array.shape)
-        plan = Plan("an array", "square", array != 0, ys, xs)
-        return Reading(*complete(plan, options), partial(_marked_array, plan))
+        maze = WallMap("an array", "square", array != 0, ys, xs)
+        return Reading(*complete(maze, options), partial(_marked_array, maze))
 
 
-def _marked_array(plan: Plan, route: Array | None) -> str:
-    symbols = np.where(plan.walls, "█", " ")
+def _marked_array(maze: WallMap, route: Array | None) -> str:
+    symbols = np.where(maze.walls, "█", " ")
     if route is not None:
         symbols[*route.T] = "."
     return "".join("".join(row) + "\n" for row in symbols.tolist())
-
-
-def _is_picture(path: Path) -> bool:
-    if path.suffix.lower() in _PICTURE_SUFFIXES:
-        return True
-    with suppress(OSError):  # Reading it as text will report the cause.
-        if path.is_file():  # A pipe can be read only once.
-            with path.open("rb") as file:
-                return file.read(4).startswith(_PICTURE_SIGNATURES)
-    return False
 
 
 @contextmanager

@@ -1,18 +1,20 @@
-"""Text as rows of one symbol a column, and the way back to the user's own characters."""
+"""The characters of a typed maze: where each stands, what it marks, and writing a route in."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from labyrinth.base import limits
 from labyrinth.base.arrays import Array
-from labyrinth.base.errors import excerpt
-from labyrinth.kinds.maze.reading.plan import not_a_maze
+from labyrinth.base.errors import LabyrinthError, excerpt
+from labyrinth.base.options import Cell
+from labyrinth.kinds.maze.reading.walls import MarkedEnd, WallMap, not_a_maze
 
 UNDERLINE = "\u0332"  # Combines with a dot, so that a route keeps the wall `_` beneath it.
 _PACKING = " \t\xa0\ufeff\ufe0f\"'[](){}"
@@ -22,10 +24,20 @@ _CELLS = {
     "\t": r"(?:^|(?<=\t))[^\t]*",
     " ": r"[^\s\[\]\ufeff]+",
 }
+TRAILS = ".*·•∙oO+<>^v←↑→↓⇦⇧⇨⇩🟩🟨🟦🟥🟢🔴"
+# A start mark and the goal marks that go with it. The first pair that is present counts.
+_PAIRS = [
+    ("P", "."),
+    *(("S", goals) for goals in ("EGF", "T", "D", "X", "$")),
+    ("A", "B"),
+    ("@", "$"),
+    ("🚩", "🏁"),
+]
+END_MARKS = "SsEeGgFfTtDdXxAaBbPp@$🚩🏁"
 
 
-class Sheet:
-    """`rows` has one entry a line. A wide character fills two columns, a table's cell one."""
+class TextGrid:
+    """Text as `rows` of one symbol a column: a wide character fills two, a table cell one."""
 
     def __init__(self, text: str) -> None:
         if max(map(text.count, "\r\n")) > limits.MAX_MAZE_TEXT_LINES:
@@ -41,7 +53,7 @@ class Sheet:
             self.rows = [line.translate(shown).expandtabs() for line in plain]
 
     def symbols(self, lines: list[int], columns: slice) -> Array:
-        """A rectangle of the sheet as an array of characters, padded with spaces."""
+        """A rectangle of the text as an array of characters, padded with spaces."""
         width = columns.stop - columns.start
         if len(lines) * width > limits.MAX_MAZE_TEXT_BYTES:
             raise not_a_maze(f"it is past the limit of {limits.MAX_MAZE_TEXT_BYTES:,} squares")
@@ -161,3 +173,58 @@ def _shown(letter: str) -> str:
 
 def is_wide(letter: str) -> bool:
     return unicodedata.east_asian_width(letter) in "WF"
+
+
+def marked_ends(
+    symbols: Array, present: set[str], place: Callable[[int, int], Cell], goal_given: bool
+) -> tuple[MarkedEnd | None, MarkedEnd | None]:
+    """The start and goals among the `present` symbols, which are neither wall nor floor."""
+
+    def end(marks: str) -> MarkedEnd | None:
+        found = sorted(symbol for symbol in present if symbol.upper() in marks)
+        spots = np.argwhere(np.isin(symbols, found)).tolist() if found else []
+        places = tuple(dict.fromkeys(place(*spot) for spot in spots))
+        return MarkedEnd(places, " and ".join(f"'{symbol}'" for symbol in found)) if found else None
+
+    for start_mark, goal_marks in _PAIRS:
+        if (start := end(start_mark)) and (goal := end(goal_marks)):
+            if goal_marks in "TDX" and len(goal.places) > 1:
+                continue  # So many are a trail.
+            if "and" in goal.source and not goal_given:
+                raise LabyrinthError(
+                    f"{goal.source} could each mark the goal. Choose with --goal ROW,COL."
+                )
+            return start, goal
+    return end("SAP@🚩"), end("EGFB$🏁")
+
+
+def has_word(row: str, symbols: str = "", within: slice | None = None) -> bool:
+    """Whether the row holds writing: a run of letters that are not just marks and `symbols`."""
+    for word in re.finditer(r"[^\W_]{2,}", row):
+        letters = set(word[0]) - set(symbols + TRAILS)
+        placed = within is None or (word.start() < within.stop and word.end() > within.start)
+        if placed and (len(letters) > 2 or letters - set(END_MARKS)):
+            return True
+    return False
+
+
+def marked_text(typed: TextGrid, maze: WallMap, route: Array | None) -> str:
+    if route is None:
+        return typed.marked(set(), ".")
+    corners = maze.positions(route).tolist()
+    positions = {(y, x) for y, x in corners}
+    roomy = maze.unit == "cell" and maze.ys[1] < maze.ys[2]
+    for (y, x), (next_y, next_x) in pairwise(corners if roomy else []):
+        positions.update((y, between) for between in range(min(x, next_x), max(x, next_x)))
+        between_rows = range(min(y, next_y), max(y, next_y))
+        positions.update((line, x) for line in between_rows if typed.rows[line].strip())
+    # Where a dot is floor already, or a wall or a goal, the route needs a mark of its own.
+    body = "".join(typed.rows[line][maze.xs[0] : maze.xs[-1] + 1] for line in maze.ys)
+    mark = next((mark for mark in ".*o" if mark not in body), "+")
+    ends = {(y, x) for y, x in positions if _is_end(typed.rows[y][x : x + 1], maze)}
+    return typed.marked(positions - ends, mark)
+
+
+def _is_end(symbol: str, maze: WallMap) -> bool:
+    is_goal = maze.goal is not None and f"'{symbol}'" in maze.goal.source
+    return bool(symbol) and (is_goal or symbol in END_MARKS)
