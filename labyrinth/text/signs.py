@@ -11,7 +11,7 @@ from labyrinth.base.arrays import Array
 from labyrinth.text import fonts, shaping, words
 
 _SIZE = 32, 16  # Shapes are compared at this width and height.
-_ALIKE = 0.78  # correlation
+_ALIKE = 0.75  # A correlation, low enough for the fonts that stand in for ours in an SVG.
 _MOST_SHAPES = 200
 _ARROW = np.array([(0, 2), (5, 2), (5, 0), (9, 3), (5, 6), (5, 4), (0, 4)]) / 9  # Pointing east.
 
@@ -47,7 +47,7 @@ def _recognised(ink: Array) -> tuple[str, complex]:
     best, found = _ALIKE, ("", 0j)
     for meaning, heading, known, known_aspect in _known_signs():
         likeness = float(np.sum(pixels * known))
-        if likeness > best and 0.75 < aspect / known_aspect < 1.33:
+        if likeness > best and 0.7 < aspect / known_aspect < 1.45:
             best, found = likeness, (meaning, heading)
     return found
 

@@ -150,11 +150,13 @@ def _stray_marks(
         return walls & False
     blurred = cv2.blur(colours, brush(thickness).shape)  # Thin strokes turn pale.
     ink = np.median(_ridges(blurred, *grid, thickness)[0], axis=2)
-    slight = (ink < 0.4 * np.quantile(ink[walls], 0.75)) & ~rim_of(inside_of(walls))
-    firm = walls & ~doubts & ~slight | rim_of(inside_of(walls))
+    rim = rim_of(inside_of(walls))
+    slight = (ink < 0.4 * np.quantile(ink[walls], 0.75)) & ~rim
+    firm = walls & ~doubts & ~slight | rim
     firm[::2, ::2] = True
     posts = parts(firm)[::2, ::2]
-    return slight & interleaved(*(at[:, 1:] == at[:, :-1] for at in (posts, posts.T)))
+    sealing = interleaved(*(at[:, 1:] == at[:, :-1] for at in (posts, posts.T)))
+    return np.asarray(slight & sealing)
 
 
 def _ridges(colours: Array, ys: Array, xs: Array, thickness: float) -> tuple[Array, Array]:

@@ -128,7 +128,8 @@ def _segments(drawing: Array) -> Array:
     own = drawing[bounds(drawing)]
     detector = cv2.createLineSegmentDetector(scale=min(0.8, _SIDE / max(own.shape)))
     found = detector.detect(np.pad(own, 4) * np.uint8(255))[0]
-    return np.reshape([] if found is None else found, (-1, 2, 2)) - np.divide(own.T.shape, 2) - 4
+    ends = np.empty((0, 2, 2)) if found is None else found.reshape(-1, 2, 2)
+    return np.asarray(ends - 4 - np.divide(own.T.shape, 2))
 
 
 def _squareness(segments: Array) -> complex:
