@@ -12,12 +12,12 @@ from labyrinth.base import rng
 from labyrinth.hunt.strength import NOT_FAIR
 from labyrinth.kinds.spaghetti import fair
 from labyrinth.kinds.spaghetti.board import lay_out
-from labyrinth.kinds.spaghetti.boundary import spread
 from labyrinth.kinds.spaghetti.cuts import narrow_cuts
 from labyrinth.kinds.spaghetti.design import Spaghetti
 from tests.benchmarks.quality import guesser, partner_distance
 from tests.commands import ROOT, saved
 from tests.oracles import trace
+from tests.spaghetti.shapes import spread
 
 
 def shape(*rows):

@@ -14,6 +14,7 @@ from labyrinth.kinds.spaghetti import boundary
 from labyrinth.kinds.spaghetti.generate import generate_spaghetti
 from labyrinth.kinds.spaghetti.options import SpaghettiOptions
 from tests.oracles import trace
+from tests.spaghetti.shapes import spread
 
 SHARES = st.sampled_from([0, 0.01, 1 / 3, 0.7, 1])
 SIZES = st.one_of(
@@ -61,7 +62,7 @@ def test_the_key_equals_an_independent_trace(size, data, share, seed, loops):
 
 @given(shapes(), st.data(), SHARES)
 def test_any_shape_is_drawn_as_lines_that_join_the_right_ends(inside, data, share):
-    edge = boundary.spread(inside, data.draw(st.integers(1, len(boundary.contours(inside)[0]) // 2)))
+    edge = spread(inside, data.draw(st.integers(1, len(boundary.contours(inside)[0]) // 2)))
     design = generate_spaghetti(edge, SpaghettiOptions(overpass=share, effort=0.1), "seed")
     assert_sound(design)
     outside = ndimage.label(np.pad(~inside, 1, constant_values=True))[0] == 1

@@ -23,12 +23,12 @@ SPAGHETTI = Kind(
     ),
     options=SpaghettiOptions,
     draft=_ours("generate.draft"),
-    grain=_ours("rim.grain"),
+    grain=_ours("draw.grain"),
     size_for=_ours("sizing.size_for"),
     sized=_ours("sizing.sized"),
     read=_ours("stored.from_fields"),
     solving=(BookmarkOptions, HintOptions),
-    solve=_ours("hints.solve"),
+    solve=_ours("solution.solve"),
     genres=(
         Genre(
             "spaghetti",

@@ -6,14 +6,17 @@ type t by side s leaves by side s ^ t, and so that s ^ 3 is the opposite side.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Size
+from labyrinth.geometry.curves import straight
 
 SIDES = "NWES"
 NORTH, WEST, EAST, SOUTH = range(4)
@@ -21,8 +24,11 @@ OVERPASS = 3
 DX = np.array([0, -1, 1, 0])
 DY = np.array([-1, 0, 0, 1])
 CLOCKWISE = np.array([EAST, NORTH, SOUTH, WEST])
+Given = ParamSpec("Given")
+Result = TypeVar("Result")
 
-_LABEL_ROOM = 3  # Empty cells that an endpoint would like in front of it.
+STUB = 0.5  # how far a mark stands from its port
+_CRAMPED_STUB = 0.18
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +58,10 @@ class Boundary:
     def links(self) -> Array:
         """For each port, the one that it faces, or 0. Squares need none: theirs follow by sums."""
         return np.zeros(0, np.int32)
+
+    def fields(self) -> dict[str, Any]:
+        """What a design file holds to name the cells. Squares need nothing."""
+        return {}
 
     def enlarged(self, growth: float) -> str:
         """The flag for a grid that many times as wide."""
@@ -145,36 +155,77 @@ def close_slots(inside: Array) -> Array:
     return inside
 
 
-def spread(inside: Array, paths: int) -> Boundary:
-    """Space the endpoints evenly round the outer edge and join all other ports in pairs."""
-    outer, *holes = contours(inside)
-    places = even_places(len(outer), paths)
-    turning = np.concatenate([np.delete(outer, places), *holes])
-    return Boundary(inside, outer[places], turning.reshape(-1, 2))
+def remembered(function: Callable[Given, Result]) -> Callable[Given, Result]:
+    """Work it out once for a boundary, which a design shares with its blank and its like."""
+    known: WeakKeyDictionary[object, dict[object, Result]] = WeakKeyDictionary()
+
+    def recall(*given: Given.args, **named: Given.kwargs) -> Result:
+        results = known.setdefault(given[0], {})
+        if given[1:] not in results:
+            results[given[1:]] = function(*given, **named)
+        return results[given[1:]]
+
+    return recall
 
 
-def even_places(ports: int, paths: int) -> Array:
-    if paths > limits.MAX_PATHS:
+@remembered
+def turn_arcs(boundary: Boundary) -> tuple[Array, Array]:
+    """The U-turns' arcs, and for each arc a port of its turn.
+
+    Two neighbouring edge ports share a corner of the grid, and the U-turn between them is one to
+    three quarter circles about that corner.
+    """
+    one, other = boundary.turns.T
+    forward = next_ports(boundary.inside, one) == other
+    first, second = np.where(forward, one, other), np.where(forward, other, one)
+    if np.any(next_ports(boundary.inside, first) != second):
         raise LabyrinthError(
-            f"{paths:,} paths is past the limit of {limits.MAX_PATHS:,}. Lower --paths."
+            "This design cannot be drawn: a turn joins ports that are not neighbours. "
+            "Join each boundary port to the one beside it."
         )
-    labels = np.arange(2 * paths)
-    return labels + 2 * (labels * (ports // 2 - paths) // (2 * paths))
+    if tight_cells(boundary.inside).any():
+        raise LabyrinthError(
+            "This design cannot be drawn: lines would touch in a gap one tile wide. "
+            "Make every gap and hole at least two tiles wide."
+        )
+    side, last_side = first & 3, second & 3
+    quarters = np.select([last_side == side, last_side == CLOCKWISE[side]], [2, 3], 1)
+    corner = boundary.midpoints(first) + _direction(CLOCKWISE[side]) / 2
+    spokes = [CLOCKWISE[side] ^ 3]
+    for _ in range(3):
+        spokes.append(CLOCKWISE[spokes[-1]])
+    points = corner[:, None] + _direction(np.stack(spokes, axis=1)) / 2
+    arcs = np.concatenate([points[:, :-1], points[:, 1:], np.ones((len(first), 3, 1))], axis=2)
+    return arcs[np.arange(3) < quarters[:, None]], np.repeat(first, quarters)
 
 
-def openness_of(inside: Array, ports: Array) -> Array:
-    """A score for the room that a label would have in front of each port."""
-    filled = np.pad(inside, _LABEL_ROOM)
-    row, col = np.divmod(ports >> 2, inside.shape[1] + 2)
-    row, col, side = row - 1 + _LABEL_ROOM, col - 1 + _LABEL_ROOM, ports & 3
-    return -sum(
-        (
-            filled[
-                row + out * DY[side] + across * DX[side], col + out * DX[side] + across * DY[side]
-            ]
-            * (1 if across else 8)
-            for out in range(1, _LABEL_ROOM + 1)
-            for across in (-1, 0, 1)
-        ),
-        np.zeros(len(ports)),
+@remembered
+def stub_lines(boundary: Boundary, style: str) -> tuple[Array, Array]:
+    """One segment from each endpoint's port to its mark, and the heading at the mark.
+
+    In an inside corner of a shape, a straight stub would hit its neighbour's line. There it
+    curves away, or stays short if it has no room to.
+    """
+    ports = boundary.endpoints
+    filled, steps = np.pad(boundary.inside, 2).ravel(), cell_steps(np.pad(boundary.inside, 1))
+    row, col, side = boundary.locate(ports)
+    ahead = (row + 2) * (boundary.inside.shape[1] + 4) + col + 2 + steps[side]
+    right = CLOCKWISE[side]
+    bend = filled[ahead - steps[right]].astype(int) - filled[ahead + steps[right]]
+    followed = np.isin(next_ports(boundary.inside, ports), ports)
+    cramped = (bend != 0) & (followed | np.isin(ports, next_ports(boundary.inside, ports)))
+    bend[cramped] = 0
+    start, out, across = (
+        boundary.midpoints(ports),
+        _direction(side),
+        _direction(right) * bend[:, None],
     )
+    # Chords are for the ground, where even a short stub would thin the wall beside it.
+    reach = np.where(cramped, 0 if style == "chords" else _CRAMPED_STUB, STUB)[:, None]
+    lines = straight(*start.T, *(start + (out + across) * reach).T)
+    lines[:, 4] = bend
+    return lines, np.where(bend[:, None] == 0, out, across)
+
+
+def _direction(side: Array) -> Array:
+    return np.stack([DX[side], DY[side]], axis=-1)

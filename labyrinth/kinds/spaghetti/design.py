@@ -14,8 +14,6 @@ from labyrinth.base.options import Choices
 from labyrinth.hunt.message import Message
 from labyrinth.kinds.spaghetti import draw
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, SIDES, Boundary
-from labyrinth.kinds.spaghetti.lattice.outline import Outline
-from labyrinth.kinds.spaghetti.lattice.stored import fields_of
 from labyrinth.kinds.spaghetti.solution import Pairing
 from labyrinth.model.course import Course
 from labyrinth.model.design import Design
@@ -167,8 +165,7 @@ class Spaghetti(Design):
     @property
     def _additions(self) -> dict[str, Any]:
         """The fields that version 1 lacks."""
-        lattice = fields_of(self.boundary) if isinstance(self.boundary, Outline) else {}
-        return lattice | ({"reveal": list(self.reveal)} if self.reveal else {})
+        return self.boundary.fields() | ({"reveal": list(self.reveal)} if self.reveal else {})
 
     def _shown(self) -> Array | None:
         return self.solve().shown if self.erases_loops else None

@@ -1,14 +1,19 @@
-"""Endpoints on a site, where only some of the edge will do and some places are asked for."""
+"""Where on the edge the endpoints go: evenly, at gates, or by the ground that each serves."""
 
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.geometry.biarcs import Biarcs
+from labyrinth.geometry.lattice import xy
 from labyrinth.kinds.spaghetti import boundary
 from labyrinth.kinds.spaghetti.boundary import DX, DY, Boundary
+from labyrinth.kinds.spaghetti.draw import spacing
+from labyrinth.kinds.spaghetti.lattice import LatticeBoundary, LatticeTiles
 from labyrinth.model.kind import Plot
 
 _GATE_WEIGHT = 50.0
@@ -16,9 +21,10 @@ _CREVICE = -4  # The openness of a port with tiles close on both sides, or ahead
 _MOST_PLACED = 500  # paths; the search for the best places takes memory for each label and port
 _TILES_SAMPLED = 20_000
 _LEAST_SHARE, _MOST_SHARE = 0.02, 1.2
+_LABEL_ROOM = 3  # Empty cells that an endpoint would like in front of it.
 
 
-class Edge(NamedTuple):
+class RimPorts(NamedTuple):
     rings: list[Array]  # the ports round the outside, and then round each hole
     # For each port round the outside.
     marks: Array  # where its mark would be
@@ -27,7 +33,7 @@ class Edge(NamedTuple):
 
 
 class Entrances:
-    """Those of square tiles."""
+    """Places the endpoints of square tiles."""
 
     def __init__(self, plot: Plot) -> None:
         self.plot = plot
@@ -50,12 +56,14 @@ class Entrances:
         return Boundary(self.inside, endpoints, turns)
 
     @cached_property
-    def edge(self) -> Edge:
-        rings, may_end = boundary.contours(self.inside), self.plot.may_end
-        sides = rings[0] & 3
-        marks = self.bare.midpoints(rings[0]) + np.column_stack([DX[sides], DY[sides]]) / 2
-        allowed = may_end(marks) if may_end else np.ones(len(marks), bool)
-        return Edge(rings, marks, allowed, boundary.openness_of(self.inside, rings[0]))
+    def edge(self) -> RimPorts:
+        rings = boundary.contours(self.inside)
+        ways = DX[rings[0] & 3] + 1j * DY[rings[0] & 3]
+        marks = self.bare.midpoints(rings[0]) @ [1, 1j] + ways / 2
+        return RimPorts(rings, xy(marks), self._may_end(marks), _openness(self.inside, marks, ways))
+
+    def _may_end(self, marks: Array) -> Array:
+        return self.plot.may_end(xy(marks)) if self.plot.may_end else np.ones(len(marks), bool)
 
     def capacity(self) -> int:
         """The most paths that the outer edge holds."""
@@ -88,7 +96,7 @@ class Entrances:
         if gates or not edge.allowed.all() or (not self.is_whole and paths <= _MOST_PLACED):
             places = _cheapest(_costs(edge, self._shares(paths), gates, paths))
         else:
-            places = boundary.even_places(len(outer), paths)
+            places = _even_places(len(outer), paths)
         turning = np.concatenate([np.roll(np.delete(outer, places), -places[0]), *holes])
         return self.joined(outer[places], turning.reshape(-1, 2))
 
@@ -107,8 +115,27 @@ class Entrances:
         return shares / float(shares[allowed].mean())
 
 
+def _even_places(ports: int, paths: int) -> Array:
+    if paths > limits.MAX_PATHS:
+        raise LabyrinthError(
+            f"{paths:,} paths is past the limit of {limits.MAX_PATHS:,}. Lower --paths."
+        )
+    labels = np.arange(2 * paths)
+    return labels + 2 * (labels * (ports // 2 - paths) // (2 * paths))
+
+
+def _openness(squares: Array, marks: Array, ways: Array) -> Array:
+    """A score for the room that a label would have at each mark, given its line's heading."""
+    out, across = np.mgrid[:_LABEL_ROOM, -1:2].reshape(2, -1)
+    ahead = marks[:, None] + ways[:, None] * (out + 0.7j * across)
+    col, row = np.floor(xy(ahead) + 2 * _LABEL_ROOM).astype(int).transpose(2, 0, 1)
+    filled = np.pad(squares, 2 * _LABEL_ROOM)[row, col]
+    scores: Array = -(filled * np.where(across, 1.0, 8.0)).sum(axis=1)
+    return scores
+
+
 def _costs(
-    edge: Edge, shares: Array, gates: tuple[tuple[float, float], ...], paths: int
+    edge: RimPorts, shares: Array, gates: tuple[tuple[float, float], ...], paths: int
 ) -> list[Array]:
     """For each label, of each port."""
     _, marks, allowed, openness = edge
@@ -139,3 +166,54 @@ def _cheapest(costs: list[Array]) -> Array:
     for total in totals[-2::-1]:
         places.append(places[-1] - 1 - 2 * int(total[places[-1] - 1 :: -2].argmin()))
     return np.array(places[::-1])
+
+
+class LatticeEntrances(Entrances):
+    """Places the endpoints of hexagons or rings."""
+
+    def __init__(self, plot: Plot, mesh: LatticeTiles) -> None:
+        self.plot, self.mesh = plot, mesh
+
+    @property
+    def is_whole(self) -> bool:
+        return self.mesh.is_whole
+
+    @property
+    def inside(self) -> Array:
+        return self.mesh.inside
+
+    def joined(self, endpoints: Array, turns: Array) -> LatticeBoundary:
+        return LatticeBoundary(self.inside, endpoints, turns, self.mesh)
+
+    @cached_property
+    def edge(self) -> RimPorts:
+        mesh, outer = self.mesh, self.mesh.rings[0]
+        stubs, marks, ways = self.joined(outer, outer[:0]).stubs
+        allowed = self._may_end(marks)
+        if mesh.is_whole:
+            return RimPorts(mesh.rings, xy(marks), allowed, np.zeros(len(outer)))
+        openness = _openness(mesh.lattice.inside, marks + 0.7 * ways, ways)
+        allowed = allowed & _is_clear(mesh, stubs) & (openness > -8)
+        return RimPorts(mesh.rings, xy(marks), allowed, openness)
+
+
+def _is_clear(mesh: LatticeTiles, stubs: Biarcs) -> Array:
+    """Whether each port's stub keeps away from every stub and U-turn that could stand with it."""
+    import shapely
+
+    outer = mesh.rings[0]
+    turns, turn = mesh.turns(outer, np.roll(outer, -1))
+    lines, port = _strings(stubs), np.tile(np.arange(len(outer)), 2)
+    first, last = np.append(port, turn), np.append(port, (turn + 1) % len(outer))
+    every = shapely.STRtree(np.append(lines, _strings(turns)))
+    one, other = every.query(lines, "dwithin", spacing("chords", mesh.lattice.plan.cells))
+    crowded = port[one][(port[one] != first[other]) & (port[one] != last[other])]
+    return np.isin(np.arange(len(outer)), crowded, invert=True)
+
+
+def _strings(curves: Biarcs) -> Array:
+    import shapely
+
+    points = [curves.at(np.full(len(curves.points), place))[0] for place in np.linspace(0, 2, 9)]
+    strings: Array = shapely.linestrings(xy(np.transpose(points)))
+    return strings

@@ -18,19 +18,19 @@ from labyrinth.kinds.spaghetti.anneal import Task, anneal
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import Boundary
 from labyrinth.kinds.spaghetti.design import Spaghetti
-from labyrinth.kinds.spaghetti.entrances import Entrances
-from labyrinth.kinds.spaghetti.lattice import ground
-from labyrinth.kinds.spaghetti.lattice.mesh import Mesh
-from labyrinth.kinds.spaghetti.loops import cut_loops
+from labyrinth.kinds.spaghetti.entrances import Entrances, LatticeEntrances
+from labyrinth.kinds.spaghetti.lattice import LatticeTiles
 from labyrinth.kinds.spaghetti.matching import Built
 from labyrinth.kinds.spaghetti.options import PrintOptions, SpaghettiOptions
+from labyrinth.kinds.spaghetti.scatter import cut_loops
+from labyrinth.kinds.spaghetti.tiling import lattice_for, with_room
 from labyrinth.kinds.spaghetti.trace import trace
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.options import GridOptions
 from labyrinth.text import words
 
 if TYPE_CHECKING:
-    from labyrinth.kinds.spaghetti.reveal.hide import Hider
+    from labyrinth.kinds.spaghetti.reveal import Hider
 
 _RECORDED = ("overpass", "exponent", "plain", "loops", "effort")
 _MOST_DRAWS, _TILES_IN_ALL_DRAWS = 5, 40_000
@@ -60,7 +60,7 @@ def draft(choices: Choices, plot: Plot) -> Draft:
         blank = replace(blank, message=spell(options.message, any_answer, "blank", language))
     hider = None
     if options.reveal is not None:
-        from labyrinth.kinds.spaghetti.reveal.hide import Hider
+        from labyrinth.kinds.spaghetti.reveal import Hider
 
         hider, blank = Hider(sizing.picture_of(choices), edge), replace(blank, reveal=(0,))
     # The pairs' bits would flatter a puzzle that a word or a winner's number also answers.
@@ -123,15 +123,11 @@ def _check_fair_options(choices: Choices) -> None:
 def _entrances(choices: Choices, plot: Plot) -> Entrances:
     options = choices.of(SpaghettiOptions)
     if options.cells != "square":
-        from labyrinth.kinds.spaghetti.lattice.entrances import LatticeEntrances
-
-        return LatticeEntrances(plot, Mesh(ground.lattice_for(choices, plot)))
+        return LatticeEntrances(plot, LatticeTiles(lattice_for(choices, plot)))
     if options.rings:
         raise LabyrinthError("Square cells have no --rings. Add --cells hex or --cells polar.")
     if plot.inside.all():
         return Entrances(plot)
-    from labyrinth.kinds.spaghetti.shape import with_room
-
     return Entrances(replace(plot, inside=with_room(plot.inside, plot.strict)))
 
 

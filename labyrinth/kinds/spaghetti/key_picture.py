@@ -9,8 +9,8 @@ import numpy as np
 from labyrinth.base.arrays import Array
 from labyrinth.geometry.curves import polyline
 from labyrinth.kinds.spaghetti import draw
-from labyrinth.kinds.spaghetti.paths import Paths
-from labyrinth.kinds.spaghetti.styles import gap
+from labyrinth.kinds.spaghetti.draw import gap
+from labyrinth.kinds.spaghetti.trace import Paths
 from labyrinth.model.drawing import Drawing, Lines, Tag
 
 _GOLDEN = 0.6180339887

@@ -14,7 +14,14 @@ from labyrinth.kinds.spaghetti.anneal import FORBIDDEN, Task, cooling, follow
 from labyrinth.kinds.spaghetti.board import Board, grid_of, lay_out
 from labyrinth.kinds.spaghetti.heat_bath import LENGTH, MEND, MIX, OFF_MIX, RUN, WEIGHTS
 from labyrinth.kinds.spaghetti.network import LINK, Network, fold
-from labyrinth.kinds.spaghetti.route import MOST_VISITS, Ground, Terms, pairs_to_join, route, survey
+from labyrinth.kinds.spaghetti.route import (
+    MOST_VISITS,
+    NodePlaces,
+    Terms,
+    pairs_to_join,
+    route,
+    survey,
+)
 from labyrinth.kinds.spaghetti.scatter import scatter
 
 SOUND, BALANCED = 0.5, 0.9  # the shortest path, as a share of the even length
@@ -104,7 +111,7 @@ def _passes(task: Task, network: Network, is_last: bool) -> list[Terms]:
 
 
 def _with_detours(
-    task: Task, network: Network, ground: Ground, pairs: Array, state: Array
+    task: Task, network: Network, ground: NodePlaces, pairs: Array, state: Array
 ) -> Array:
     """Each close pair becomes two legs that meet inland.
 

@@ -35,7 +35,7 @@ class Terms(NamedTuple):
     visits: int = MOST_VISITS  # Routing gives up once its searches have visited so many ports.
 
 
-class Ground(NamedTuple):
+class NodePlaces(NamedTuple):
     """What is known of each node."""
 
     places: Array  # x and y
@@ -54,12 +54,12 @@ class _Search(NamedTuple):
     counts: Array  # of searches, and of the ports that they visited
 
 
-def survey(boundary: Boundary, board: Board, network: Network, longest_run: int) -> Ground:
+def survey(boundary: Boundary, board: Board, network: Network, longest_run: int) -> NodePlaces:
     row, col = np.divmod(network.cells, board.stride)
     is_whole = len(network.cells) == np.count_nonzero(board.tiles)
     barred = ((row + 3 * col) % _LATTICE == 0) & is_whole
     _bar_long_runs(board, network.cells, longest_run, barred)
-    return Ground(boundary.centres(network.cells).astype(np.float32), barred)
+    return NodePlaces(boundary.centres(network.cells).astype(np.float32), barred)
 
 
 def pairs_to_join(network: Network, wanted: Array) -> Array:
@@ -71,7 +71,7 @@ def pairs_to_join(network: Network, wanted: Array) -> Array:
 
 def route(
     network: Network,
-    ground: Ground,
+    ground: NodePlaces,
     ends: Array,
     passes: Sequence[Terms],
     prices: Array,
@@ -88,7 +88,7 @@ def route(
 
 def route_steps(
     network: Network,
-    ground: Ground,
+    ground: NodePlaces,
     ends: Array,
     passes: Sequence[Terms],
     prices: Array,
@@ -171,7 +171,7 @@ def _pop(search: _Search, last: int) -> int:
 
 
 @kernel
-def _find(links: Array, ground: Ground, search: _Search, old: Array, terms: Terms) -> int:
+def _find(links: Array, ground: NodePlaces, search: _Search, old: Array, terms: Terms) -> int:
     """Replace a stretch of a route, by A*. Returns the count of its steps, or 0."""
     for step in range(len(old)):
         search.users[old[step, _EDGE]] -= 1

@@ -1,4 +1,4 @@
-"""The annealer's starting point: random tiles with no loops."""
+"""Closed loops: random tiles without any, for the annealer to start from, and cutting some out."""
 
 from typing import NamedTuple
 
@@ -7,13 +7,15 @@ import numpy as np
 from labyrinth.base import rng
 from labyrinth.base.arrays import Array
 from labyrinth.base.jit import kernel
-from labyrinth.kinds.spaghetti.board import Board, lay_out, run_through
+from labyrinth.kinds.spaghetti.board import Board, grid_of, lay_out, onward, run_through
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, Boundary
 from labyrinth.kinds.spaghetti.trace import trace
 
 _UNSET = 4
 _SHARE_FEEDBACK = 0.02
 _MERGE_PASSES = (0, 3, 1, 4, 2)
+_LOOP_SHARE = 0.12  # of each path that goes into loops
+_LONGEST_LOOP = 60
 
 
 class Mix(NamedTuple):
@@ -93,3 +95,38 @@ def _merge_loops(
         else:
             board.tiles[cell] ^= 3
     return surplus
+
+
+def cut_loops(tiles: Array, boundary: Boundary, spared: tuple[int, ...]) -> Array:
+    """Cut closed loops out of paths, as noise. The answer and the `spared` labels' paths stay."""
+    board = lay_out(tiles, boundary)
+    partner = trace(board).partner
+    labels = np.arange(len(partner))
+    is_spared = np.isin(labels, spared) | np.isin(partner, spared)
+    starts = board.endpoints[(labels < partner) & ~is_spared]
+    _cut(
+        board, starts, np.full(len(board.tiles), -1, np.int32), np.zeros(len(board.tiles), np.uint8)
+    )
+    return grid_of(board)
+
+
+@kernel
+def _cut(board: Board, starts: Array, reached: Array, side: Array) -> None:
+    """Where a path comes back to a tile, join its first entry to its second exit."""
+    step = 0
+    for entry in starts:
+        began = untouched_since = step
+        removed = 0
+        while entry >= 0:
+            cell, leaving = entry >> 2, entry ^ board.tiles[entry >> 2]
+            shortcut = side[cell] ^ leaving & 3
+            loop = step - reached[cell]
+            # Each cut is paid for afterwards, so even a short path can give one loop.
+            affordable = removed <= _LOOP_SHARE * (step - began) and loop <= _LONGEST_LOOP
+            if reached[cell] >= untouched_since and affordable and shortcut != OVERPASS:
+                board.tiles[cell] = shortcut
+                removed += loop
+                untouched_since = step + 1
+            reached[cell], side[cell] = step, entry & 3
+            entry = onward(board, leaving)
+            step += 1

@@ -15,8 +15,8 @@ from labyrinth.hunt.decoys import paths_to_hide
 from labyrinth.hunt.message import letters_of
 from labyrinth.kinds.spaghetti import fair
 from labyrinth.kinds.spaghetti.entrances import Entrances
-from labyrinth.kinds.spaghetti.lattice import ground
 from labyrinth.kinds.spaghetti.options import PrintOptions, SpaghettiOptions
+from labyrinth.kinds.spaghetti.tiling import lattice_size
 from labyrinth.model.options import GridOptions
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
         paths = _wanted_paths(choices, _MOST_GROWTH * math.sqrt(math.prod(size)))
         size = _grown(size, max(paths, _least_paths(options)) / _FULL_DENSITY)
     if options.cells != "square":
-        size = ground.sized(choices, size, keeps_shape)
+        size = lattice_size(choices, size, keeps_shape)
     if options.reveal is not None:
         size = _for_picture(choices, size, keeps_shape or options.cells == "polar")
         if options.fair is not False or options.matching:

@@ -1,22 +1,34 @@
-"""What tracing a spaghetti design finds: its pairs, paths, loops and figures."""
+"""What solving a spaghetti design gives: its pairs, its figures, and hints."""
 
+import re
 from copy import copy
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from labyrinth.base.arrays import Array
-from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.errors import LabyrinthError, excerpt
+from labyrinth.base.options import Choices
 from labyrinth.geometry.chains import joined
 from labyrinth.geometry.curves import sampled
 from labyrinth.hunt.answers import format_pairs
-from labyrinth.kinds.spaghetti import draw, key_picture, rim
-from labyrinth.kinds.spaghetti.boundary import DX, DY, OVERPASS, SIDES, next_ports, port_at
-from labyrinth.kinds.spaghetti.paths import Paths
-from labyrinth.kinds.spaghetti.trace import longest_run, walk
-from labyrinth.model.design import Crossing, Solution
+from labyrinth.hunt.bookmark import BookmarkOptions, read_bookmark
+from labyrinth.kinds.spaghetti import draw, key_picture
+from labyrinth.kinds.spaghetti.boundary import (
+    DX,
+    DY,
+    OVERPASS,
+    SIDES,
+    next_ports,
+    port_at,
+    turn_arcs,
+)
+from labyrinth.kinds.spaghetti.options import HintOptions
+from labyrinth.kinds.spaghetti.trace import Paths, longest_run, walk
+from labyrinth.model.design import Crossing, Design, Solution
 from labyrinth.model.drawing import Drawing
+from labyrinth.model.kind import Solved
 from labyrinth.text.words import say
 
 
@@ -88,7 +100,7 @@ class Pairing(Paths, Solution):
 
     def _after_turn(self, row: int, col: int, side: int) -> Array:
         """The port reached by the U-turn that leaves an empty square by this side."""
-        arcs, ports = rim.turns(self.boundary)
+        arcs, ports = turn_arcs(self.boundary)
         middle = col + 0.5 + DX[side] / 2, row + 0.5 + DY[side] / 2
         within = np.all(np.floor((arcs[:, 0:2] + arcs[:, 2:4]) / 2) == (col, row), axis=1)
         forwards, backwards = (within & np.all(arcs[:, i : i + 2] == middle, 1) for i in (2, 0))
@@ -132,3 +144,49 @@ class Pairing(Paths, Solution):
     def _centre_lines(self) -> tuple[Array, Array]:
         lines, strands = draw.owned_lines(self.tiles, self.boundary, "line", 0, None)
         return lines, self.owners.ravel()[strands]
+
+
+def solve(design: Design, choices: Choices) -> Solved:
+    """The whole answer, or the one path that a hint asks for."""
+    bookmark, label = choices.of(BookmarkOptions).bookmark, choices.of(HintOptions).path
+    pairing = cast(Pairing, design.solve())
+    if bookmark is None and label is None:
+        return Solved(
+            design, pairing, report={"message": pairing.message} if pairing.message else {}
+        )
+    if bookmark is not None and label is not None:
+        raise LabyrinthError("--bookmark and --path each pick a path. Give one.")
+    shown = cast(Any, design).labels()  # Icons change them.
+    if bookmark is None:
+        start = _label_named(design, pairing, str(label))
+        end, steps = int(pairing.partner[start]), len(pairing.entries(start))
+        sentence = f"{shown[start]} leads to {shown[end]}, through {steps:,} tiles."
+    else:
+        reached, steps = pairing.resume(*read_bookmark(bookmark))
+        if reached is None:
+            sentence = "That line is a closed loop: the solver has left their path."
+            return Solved(design, pairing, [sentence], {"ends_at": None}, pairing.only(None))
+        start, end = int(pairing.partner[reached]), reached
+        sentence = (
+            f"That path ends at {shown[end]}, {steps:,} tiles on. It comes from {shown[start]}."
+        )
+    found: dict[str, object] = {
+        "ends_at": end,
+        "comes_from": start,
+        "tiles_to_go": steps,
+        "printed": [shown[start], shown[end]],
+    }
+    return Solved(design, pairing, [sentence], found, pairing.only(start))
+
+
+def _label_named(design: Design, pairing: Pairing, printed: str) -> int:
+    """With a message or icons only the starts have numbers, and they count from 1."""
+    starts = pairing.spelling.starts if pairing.spelling else getattr(design, "starts", ())
+    labels = dict(enumerate(starts, 1)) if starts else {n: n for n in range(len(pairing.partner))}
+    digits = re.fullmatch(r"\s*#?([0-9]{1,9})\s*", printed)
+    if not digits or int(digits[1]) not in labels:
+        raise LabyrinthError(
+            f"--path: there is no label {excerpt(printed)}. "
+            f"Give one from {min(labels)} to {max(labels)}."
+        )
+    return labels[int(digits[1])]

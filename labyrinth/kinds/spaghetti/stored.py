@@ -7,11 +7,14 @@ import numpy as np
 from labyrinth.base import limits, options
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, excerpt
+from labyrinth.geometry.tilings import planned
 from labyrinth.hunt.letters import graphemes
 from labyrinth.hunt.message import Message
 from labyrinth.kinds.spaghetti.boundary import SIDES, Boundary, edge_ports, port_at
 from labyrinth.kinds.spaghetti.design import Spaghetti
-from labyrinth.kinds.spaghetti.lattice.stored import outline_from
+from labyrinth.kinds.spaghetti.lattice import PITCH, LatticeBoundary, LatticeTiles, tile_places
+from labyrinth.kinds.spaghetti.options import MAX_RINGS
+from labyrinth.kinds.spaghetti.tiling import checked_lattice
 
 
 def from_fields(fields: dict[str, Any]) -> Spaghetti:
@@ -32,7 +35,7 @@ def from_fields(fields: dict[str, Any]) -> Spaghetti:
     if fields.get("cells", "square") == "square":
         _check_edge(boundary)
     else:
-        boundary = outline_from(fields, boundary)
+        boundary = _lattice_boundary(fields, boundary)
     settings = fields.get("settings", {})
     if not isinstance(settings, dict):
         raise LabyrinthError("'settings' must be an object")
@@ -121,3 +124,50 @@ def _message(written: object, labels: int) -> Message:
     raise LabyrinthError(
         "'message' must hold its text, its starts and a letter for each other label"
     )
+
+
+def _lattice_boundary(fields: dict[str, Any], written: Boundary) -> LatticeBoundary:
+    """The boundary of hexagons or rings. Which cells are kept follows from the tiles."""
+    mesh = _mesh(fields["cells"], fields.get("lattice"), written.inside)
+    used = np.sort(np.append(written.endpoints, written.turns))
+    following = np.zeros_like(mesh.links)
+    for ring in mesh.rings:
+        following[ring] = np.roll(ring, -1)
+    if not (
+        np.array_equal(used, np.flatnonzero(following))
+        and np.isin(written.endpoints, mesh.rings[0]).all()
+        and np.array_equal(following[written.turns[:, 0]], written.turns[:, 1])
+    ):
+        raise LabyrinthError(
+            "each port on its edge must be an endpoint on the outside, or be joined by one turn "
+            "to the next port clockwise"
+        )
+    return LatticeBoundary(written.inside, written.endpoints, written.turns, mesh)
+
+
+def _mesh(cells: object, lattice: object, inside: Array) -> LatticeTiles:
+    if not isinstance(cells, str) or cells not in PITCH:
+        raise LabyrinthError(f"its cells are {excerpt(cells)}, not square, hex or polar")
+    match lattice:
+        case {"rings": int(rings), "size": size} if 0 < rings <= 2 * MAX_RINGS:
+            plan = planned(cells, PITCH[cells], rings=rings)
+        case {"cols": cols, "rows": rows, "size": size} if cells == "hex":
+            plan = planned(cells, PITCH[cells], *options.grid_size((cols, rows)))
+        case _:
+            raise LabyrinthError("'lattice' must hold its size, and its rings or cols and rows")
+    whole = checked_lattice(plan._replace(room=options.grid_size(size)))
+    every = whole.keeping(whole.listed)
+    walls, places, shape = tile_places(every)
+    if shape == inside.shape and len(walls := walls[inside[places]]):
+        kept = np.zeros_like(whole.kept)
+        kept[whole.cell[walls]] = kept[every.beyond[walls]] = True
+        mesh = LatticeTiles(whole.keeping(kept))
+        centres = whole.centres[kept]
+        x, y = centres.real / whole.plan.room[0], centres.imag / whole.plan.room[1]
+        if (
+            np.array_equal(mesh.inside, inside)
+            and np.ptp(mesh.lattice.pieces()[kept]) == 0
+            and 0 < min(x.min(), y.min()) <= max(x.max(), y.max()) < 1
+        ):
+            return mesh
+    raise LabyrinthError("its tiles do not fit its lattice")

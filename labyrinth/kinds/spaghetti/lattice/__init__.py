@@ -1,1 +1,0 @@
-"""Spaghetti on hexagons and rings."""

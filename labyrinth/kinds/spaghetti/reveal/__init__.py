@@ -1,1 +1,0 @@
-"""Hidden pictures: a few lines that, once coloured in, draw a figure."""
