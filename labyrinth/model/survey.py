@@ -27,14 +27,15 @@ class Survey:
     land: Any  # a shapely polygon, whose holes are the obstacles
     path_width: float
     centre_lines: tuple[Array, ...]  # each n x 2
-    escapes: tuple[Array, ...]  # the same, of emergency passages
-    mowing: tuple[Array, ...]
+    mowing: tuple[Array, ...]  # the same, of the route that cuts them all
     marks: tuple[Mark, ...]
     stakes: Array  # numbered from 1 in this order: along each row from the top
-    strings: Array  # pairs of indices into `stakes` that a centre line joins
     imperial: bool
     anchor: "Anchor | None"
     bearing: float
+    escapes: tuple[Array, ...] = ()  # the centre lines of emergency passages
+    # The pairs of indices into `stakes` that a centre line joins.
+    strings: Array = field(default_factory=lambda: np.zeros((0, 2), int))
     edging: Array = field(default_factory=lambda: np.zeros((0, 5)))  # segments along the walls
     arcs: Array | None = None  # the centre lines as segments, for formats that have true arcs
     clearings: tuple[Any, ...] = ()  # ground that is cut beside the paths, as shapely polygons

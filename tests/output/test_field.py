@@ -180,7 +180,7 @@ def test_crossings_are_listed(cli):
         == len(features("x.geojson", "crossing"))
     )
     assert "Bridges" in last
-    assert f"X{made['crossings']}:" in last
+    assert f"X{made['crossings']}" in last.split()
 
 
 @pytest.mark.parametrize("widths", ["", "--path-width 30cm --wall-width 2.7m"])

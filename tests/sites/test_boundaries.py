@@ -175,7 +175,7 @@ def test_corners_may_be_waypoints_with_an_obstacle_among_them():
     ("heading", "row", "point"),
     [
         ("lat,lon", "{y},{x}", "."),
-        ("My field\n\nName;Longitude (deg);Latitude (deg)", "P;{x};{y}", ","),
+        ("My field\n\nName;Longitude (deg);Latitude (deg)", "#1;{x};{y}", ","),
         ("X\tY\tZ", "{x}\t{y}\t0", "."),
         ("GPS_Lat, GPS_Long", "{y} N, {west}° W", "."),
     ],

@@ -76,7 +76,7 @@ class _MapReading:
                 "its coordinates are not longitude and latitude in degrees. Export it as WGS84, "
                 "or with a .prj file that names its coordinate system."
             )
-        self.anchor = Anchor(*positions[0, ::-1], 0)
+        self.anchor = Anchor(positions[0, 1], positions[0, 0], 0)
 
     def boundary(self) -> str:
         found = self._outlines()
@@ -255,11 +255,9 @@ def _called(outline: Outline) -> str:
 def _records_of_work(shapes: list[Shape]) -> set[str]:
     """The folders that are named as such, unless the largest shape of all is in one."""
     work = {shape.folder for shape in shapes if _WORK.fullmatch(shape.folder)}
-    if work:
-        ground = [it.geometry.envelope.area for it in shapes if it.folder not in work]
-        worked = [it.geometry.area for it in shapes if it.folder in work]
-        return work if ground and max(ground) >= max(worked) else set()
-    return work
+    ground = [it.geometry.envelope.area for it in shapes if work and it.folder not in work]
+    worked = [it.geometry.area for it in shapes if it.folder in work]
+    return work if ground and max(ground) >= max(worked) else set()
 
 
 def _welded(fields: Iterable[Region]) -> Region:

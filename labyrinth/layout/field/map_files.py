@@ -11,7 +11,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -72,6 +72,8 @@ def read_shapes(path: Path) -> list[Shape]:
             if beside.is_file():
                 files[beside.name.lower()] = read_bytes(beside, limits.MAX_BOUNDARY_BYTES)
     try:
+        if not files[path.name.lower()].strip():
+            raise LabyrinthError("it is empty. Export the boundary again.")
         if suffix in _ARCHIVES:
             files = _unpacked(files[path.name.lower()])
         maps = [name for name in files if PurePosixPath(name).suffix in _DRIVERS]
@@ -144,14 +146,14 @@ def _layers(copy: Path, stem: str, stated_system: str | None) -> Iterator[Shape]
             is_blank = shapely.is_missing(geometries) | shapely.is_empty(geometries)
             if complaints and is_blank.any():
                 raise ValueError("GDAL could not read a shape")
-            geometries, *datum = _on_wgs84(geometries, stated_system or about["crs"])
+            geometries, datum, error = _on_wgs84(geometries, stated_system or about["crs"])
             names, folders = (
                 [""] * len(binary) if at is None else list(map(_label, columns[at]))
                 for at in (_column(about["fields"], wanted) for wanted in (_NAME, _FOLDER))
             )
             usual = _label(stem if layer == copy.stem else layer)
             for n in np.flatnonzero(~is_blank):
-                yield Shape(names[n], folders[n] or usual, geometries[n], *datum)
+                yield Shape(names[n], folders[n] or usual, geometries[n], datum, error)
 
 
 @contextmanager
@@ -178,20 +180,13 @@ def _on_wgs84(geometries: Any, system: str | None) -> tuple[Any, str, float]:
         source = CRS(system)
         shift = Transformer.from_crs(source, "EPSG:4326", always_xy=True)
         moved = shapely.transform(geometries, lambda at: np.column_stack(shift.transform(*at.T)))
-        error = (shift if shift.accuracy >= 0 else _last_used(shift)).accuracy
     except ProjError:
         raise LabyrinthError(
             f"its coordinate system {excerpt(system)} is unknown. Export it as WGS84."
         ) from None
-    return moved, _label(source.name), error if error >= 0 else np.inf
-
-
-def _last_used(shift: Transformer) -> Transformer:
-    """Where PROJ knows several shifts, it picks one by the place of the points."""
-    try:
-        return shift.get_last_used_operation()
-    except ProjError:
-        return shift
+    with suppress(ProjError):  # Where PROJ knows several shifts, it picks one by the place.
+        shift = shift.get_last_used_operation()
+    return moved, _label(source.name), shift.accuracy if shift.accuracy >= 0 else np.inf
 
 
 def _without_links(part: dict[str, Any]) -> dict[str, Any]:
@@ -251,7 +246,8 @@ def _table(text: str) -> list[Shape]:
     shapes = list[Shape]()
     for row in rows:
         cells: dict[int | None, str] = dict(enumerate(map(str.strip, row)))
-        if row == heads or not any(cells.values()) or row[0].startswith("#"):
+        is_comment = len(row) < len(heads) and cells.get(0, "").startswith("#")
+        if row == heads or is_comment or not any(cells.values()):
             continue
         if any(map(str.strip, row[len(heads) :])):
             raise LabyrinthError(f"line {rows.line_num} has more cells than the heading. Mend it.")

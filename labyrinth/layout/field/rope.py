@@ -1,98 +1,151 @@
-"""A field for a design that is swung from pegs: its survey, its sheets and its totals."""
+"""Places a labyrinth to walk on its field, to be set out with pegs and a rope. Millimetres."""
 
 import math
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import shapely
+from shapely.ops import polylabel
 
 from labyrinth.base import notes
 from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices
 from labyrinth.base.units import INCH
 from labyrinth.geometry import curves
-from labyrinth.layout.common import typeset
-from labyrinth.layout.common.base import Composition
+from labyrinth.layout.common.ground import Placement
 from labyrinth.layout.common.options import SheetOptions
-from labyrinth.layout.field import rope_sheets, site_plan, totals
-from labyrinth.layout.field.rope_site import lay
-from labyrinth.layout.field.rope_steps import Pegs, straights, swings
-from labyrinth.layout.field.site import Site
+from labyrinth.layout.field import stake_out
+from labyrinth.layout.field.land import Site
+from labyrinth.layout.field.site_plan import Shown
+from labyrinth.layout.field.stake_out import straights, swings
+from labyrinth.layout.field.surveying import WALKING_METRES_A_MINUTE, Placed, Surveyed
 from labyrinth.model.design import Design
-from labyrinth.model.document import BLACK, WHITE, Document
+from labyrinth.model.document import Sheet
 from labyrinth.model.drawing import Ropework
 from labyrinth.model.survey import Mark, Survey
-from labyrinth.text import fonts, words
 from labyrinth.text.words import say, say_count
 
 _PIECES = 16  # to a quarter circle of half a unit
 _TURNS = 0, 30, -30, 60, -60, 90, -90  # degrees off straight down
-_FOR_CREW = site_plan.CROP, WHITE, BLACK
-_FOR_VISITORS = site_plan.LEAF, site_plan.EARTH, "#2b4f1f"
+# Neither gives way below these: one foot after the other, and a strip of tape.
+_LEAST_PATH, _LEAST_WALL = 300.0, 50.0
+_SIZES = ("width", "height", "boundary", "pitch")
+_SLACK = 0.01
 
 
-class Roped:
+class Roped(Placed):
+    """A labyrinth of one fixed shape. Its size and the widths of path and wall are fitted."""
+
     def __init__(self, design: Design, rope: Ropework, site: Site, choices: Choices) -> None:
         self.design, self.rope, self.site = design, rope, site
-        self.options, self.laid = choices.of(SheetOptions), lay(rope, site, choices)
+        self.paper = choices.of(SheetOptions).sheet
+        if site.field.gate or site.field.exit_within:
+            flag = "--gate" if site.field.gate else "--exit-within"
+            raise LabyrinthError(
+                f"This labyrinth has one path and one way in, so {flag} cannot apply. "
+                "Leave it out; --bearing turns the entrance."
+            )
+        lines = curves.flattened(np.concatenate([rope.walls, rope.rim, rope.path]), 32)
+        points = lines[:, :4].reshape(-1, 2)
+        low, high = points.min(axis=0), points.max(axis=0)
+        middle, spans = (low + high) / 2, (high - low).round(3).tolist()
+        border = 2 * (site.clearance or 0)
+        sides, needs, spot = site.asked, spans, None
+        if site.field.boundary:  # It gets the largest circle that the land holds.
+            shape = site.land(0, 0).shape
+            spot = polylabel(shape, math.sqrt(shape.area) / 2000)
+            sides = (2 * shape.boundary.distance(spot),) * 2
+            needs = [2 * float(np.hypot(*(points - middle).T).max())] * 2
+        rooms = [_Room(it - border, n, n + 1) for it, n in zip(sides, needs, strict=True) if it]
+        path, wall = _widths(site, choices, rooms)
+        pitch = path + wall
+        if any(room.spare(path, wall) < -_SLACK for room in rooms):
+            raise _too_small(site, rooms, [n * pitch + wall + border for n in needs], path, wall)
+        across, down = (span * pitch + wall for span in spans)
+        width, height = sides[0] or _up(across + border, site), sides[1] or _up(down + border, site)
+        x, y = np.array(spot.coords[0] if spot else (width / 2, height / 2)) - middle * pitch
+        self.land, self.at = site.land(width, height), Placement(pitch, x, y)
+        self.path_width, self.wall_width = path, wall
+        self.extent = across, down  # of the labyrinth, to the outside of its walls
 
-    def check(self) -> float:
-        """The longest side of the ground."""
-        rope_sheets.check(self.options.sheet)
-        return max(self.laid.land.size)
+    def check(self) -> None:
+        stake_out.check_tables(self.paper)
 
     def settled(self) -> dict[str, str]:
+        """The widths that were arrived at, for the design to keep."""
         unit, size = ("in", INCH) if self.site.imperial else ("mm", 1)
-        widths = {"path_width": self.laid.path_width, "wall_width": self.laid.wall_width}
+        widths = {"path_width": self.path_width, "wall_width": self.wall_width}
         return {name: f"{round(width / size, 7):.14g}{unit}" for name, width in widths.items()}
 
-    def compose(self) -> Composition:
-        design, rope, paper = self.design, self.rope, self.options.sheet
-        walls, rim, path = map(self._on_ground, (rope.walls, rope.rim, rope.path))
+    def surveyed(self) -> Surveyed:
+        rope, pitch, checkpoints = self.rope, self.at.pitch / 1000, self.site.field.checkpoints
+        walls, rim, path = map(self._in_metres, (rope.walls, rope.rim, rope.path))
         approach = self._approach(path)
-        walk = np.concatenate([approach, path])
-        centre = tuple(self._on_ground(curves.segments([(*rope.centre, 0, 0, 0)]))[0, :2])
+        walk, edging = np.concatenate([approach, path]), np.concatenate([walls, rim]).round(6)
+        centre = tuple(self._in_metres(curves.segments([(*rope.centre, 0, 0, 0)]))[0, :2])
         ends = [end for pair in straights(walls) for end in pair]
         pivots = [swing.peg for lines in (walls, path) for swing in swings(lines)]
-        pegs = Pegs(centre, [*pivots, *ends, *map(tuple, walk[: len(approach) or 1, :2])])
-        survey = self._survey(walk, np.concatenate([walls, rim]), pegs)
-        report, wording = self._report(survey, walk), typeset.shown(design.wording(), self.options)
-        shown = site_plan.Shown(
-            survey,
-            site_plan.Squares(*design.size, *(length / 1000 for length in self.laid.at)),
-            rope.path,
-            curves.segments([]),
-            design.id if self.options.shows("id") else "",
-            fonts.display(self.options.font),
-            wording.title,
+        pegs = stake_out.pegs(centre, [*pivots, *ends, *map(tuple, walk[: len(approach) or 1, :2])])
+        flat = curves.flattened(curves.placed(walk, 1 / pitch, 0, 0), _PIECES)
+        line = pitch * np.vstack([flat[:, :2], flat[-1:, 2:4]])
+        shares = np.arange(1, checkpoints + 1) / (checkpoints + 1)
+        posts = shapely.line_interpolate_point(shapely.LineString(line), shares, normalized=True)
+        x, y = line[0].tolist()
+        marks = [Mark("entrance", self.design.frame("line").ends[0].label, x, y, (0, 1))]
+        marks += [Mark("checkpoint", str(n), it.x, it.y) for n, it in enumerate(posts, 1)]
+        court = rope.court * pitch - self.wall_width / 2000
+        survey = self._survey(
+            centre_lines=(line,),
+            mowing=(line,),
+            marks=tuple(marks),
+            stakes=pegs,
+            edging=edging,
+            arcs=walk.round(6),
+            clearings=(shapely.Point(centre).buffer(court),),
         )
-        line = min(design.frame("line").line, self.laid.wall_width / self.laid.at.pitch)
-        drawn = design.draw("line", line).lines[0]
-        note = say("Site plan. The path is white, and the edging black.")
-        told = self._told(report, survey)
-        plan, view = rope_sheets.plan(shown, drawn, note, told, paper, _FOR_CREW)
-        report["scale"] = round(1000 / view.scale, 6)
-        sheets = (
-            plan,
-            rope_sheets.peg_plan(shown, pegs, path, paper),
-            *rope_sheets.tables(shown, pegs, walls, rim, path, paper),
-        )
-        public, view = rope_sheets.plan(
-            shown, drawn, wording.instructions, [], paper, _FOR_VISITORS
-        )
-        survey = replace(survey, visitors_map=Document((public,), survey.title), on_map=view)
-        with words.speaking("en"):
-            told = self._told(report, survey)
-        return Composition(Document(sheets, survey.title), dict(report), told, survey)
+        thickness = min(self.design.frame("line").line, self.wall_width / self.at.pitch)
+        drawn = self.design.draw("line", thickness).lines[0]
+        figures = {"edging_m": round(curves.length(edging), 3)}
+        return Surveyed(survey, curves.length(walk), figures, rope.path, curves.segments([]), drawn)
 
-    def _on_ground(self, lines: Array) -> Array:
-        return curves.placed(lines, *(length / 1000 for length in self.laid.at))
+    def sheets(self, shown: Shown) -> Iterator[Sheet]:
+        walls, rim, path = map(self._in_metres, (self.rope.walls, self.rope.rim, self.rope.path))
+        return stake_out.peg_sheets(shown, walls, rim, path, self.paper)
+
+    def totals(self, report: Mapping[str, float], survey: Survey) -> list[str]:
+        exactly, about, step = self.site.printed, self.site.printed_roughly, self.site.tape_step
+        width, height = (exactly(round(side / step) * step) for side in self.extent)
+        return [
+            say(
+                "Labyrinth: {width} by {height}; path {path} wide, walls {wall}.",
+                width=width,
+                height=height,
+                path=exactly(self.path_width),
+                wall=exactly(self.wall_width),
+            ),
+            say_count(
+                "The walk to the centre is {length}: {count} minute at {pace} a minute.",
+                "The walk to the centre is {length}: {count} minutes at {pace} a minute.",
+                max(1, math.ceil(report["walking_minutes"])),
+                length=about(report["path_length_m"]),
+                pace=about(WALKING_METRES_A_MINUTE),
+            ),
+            say(
+                "Edging: {edging} along the middle of the walls, or {edges} along both sides of "
+                "the path. Pegs: {pegs}.",
+                edging=about(report["edging_m"]),
+                edges=about(sum(outline.length for outline in survey.outlines)),
+                pegs=len(survey.stakes),
+            ),
+        ]
 
     def _approach(self, path: Array) -> Array:
-        """Down the plan from the mouth to the edge; past an obstacle, it turns once it is out."""
-        land, width, mouth = self.laid.land, self.laid.path_width, 1000 * path[0, :2]
-        lowest = 1000 * curves.flattened(self._on_ground(self.rope.walls))[:, 3].max()
-        knee = np.array([mouth[0], lowest + width + self.laid.wall_width])
+        """The way in from the field's edge: straight up the plan, or aslant past an obstacle."""
+        land, width, mouth = self.land, self.path_width, 1000 * path[0, :2]
+        lowest = 1000 * curves.flattened(self._in_metres(self.rope.walls))[:, 3].max()
+        knee = np.array([mouth[0], lowest + width + self.wall_width])
         for turn in np.radians(_TURNS):
             way = [mouth, knee] if turn else [mouth]
             far = way[-1] + 2 * max(land.size) * np.array([np.sin(turn), np.cos(turn)])
@@ -106,82 +159,72 @@ class Roped:
         )
         return curves.segments([])
 
-    def _survey(self, walk: Array, edging: Array, pegs: Pegs) -> Survey:
-        laid, field = self.laid, self.site.field
-        pitch = laid.at.pitch / 1000
-        flat = curves.flattened(curves.placed(walk, 1 / pitch, 0, 0), _PIECES)
-        line = pitch * np.vstack([flat[:, :2], flat[-1:, 2:4]])
-        shares = np.arange(1, field.checkpoints + 1) / (field.checkpoints + 1)
-        posts = shapely.line_interpolate_point(shapely.LineString(line), shares, normalized=True)
-        x, y = line[0].tolist()
-        marks = [Mark("entrance", self.design.frame("line").ends[0].label, x, y, (0, 1))]
-        marks += [Mark("checkpoint", str(n), it.x, it.y) for n, it in enumerate(posts, 1)]
-        court = self.rope.court * pitch - laid.wall_width / 2000
-        return Survey(
-            title=self.design.wording().title,
-            land=shapely.transform(laid.land.shape, lambda points: points / 1000),
-            path_width=laid.path_width / 1000,
-            centre_lines=(line,),
-            escapes=(),
-            mowing=(line,),
-            marks=tuple(marks),
-            stakes=pegs.points,
-            strings=np.zeros((0, 2), int),
-            imperial=self.site.imperial,
-            anchor=laid.land.anchor,
-            bearing=laid.land.anchor.bearing if laid.land.anchor else field.bearing or 0.0,
-            edging=edging.round(6),
-            arcs=walk.round(6),
-            clearings=(shapely.Point(pegs.points[0]).buffer(court),),
+
+class _Room(NamedTuple):
+    """A length that must hold so many paths and walls."""
+
+    length: float
+    paths: float
+    walls: float
+
+    def spare(self, path: float, wall: float) -> float:
+        return self.length - self.paths * path - self.walls * wall
+
+
+def _widths(site: Site, choices: Choices, rooms: list[_Room]) -> tuple[float, float]:
+    """The widths of the path and the walls, which together with the size set each other.
+
+    What was said most directly holds: a flag before a preset, and a preset before the design.
+    """
+
+    def weight(name: str) -> int:
+        source = choices.sources.get(name)
+        return (name in choices.values) * (3 if not source else 1 if source == "the design" else 2)
+
+    path, wall = float(site.field.path_width), float(site.field.wall_width)
+    pitch = site.extent.pitch
+    rooms = [_Room(pitch, 1, 1)] if pitch else rooms
+    size, step = max(map(weight, _SIZES)), _step(site)
+    path_holds, least_path = weight("path_width") >= size, min(path, _LEAST_PATH)
+    if weight("wall_width") < max(size, weight("path_width")):
+        kept = path if path_holds else least_path
+        in_proportion = [wall * it.length / (it.length - it.spare(path, wall)) for it in rooms]
+        most = [path] if path_holds else in_proportion
+        most += [room.spare(kept, 0) / room.walls for room in rooms]
+        if wall > max(min(most), 2 * INCH):
+            wall = max(_down(min(most), step), _up(_LEAST_WALL, site))
+    if not path_holds:
+        widest = min(room.spare(0, wall) / room.paths for room in rooms)
+        path = max(least_path, widest if pitch else _down(widest, step))
+    if pitch and pitch < path + wall - _SLACK:
+        raise LabyrinthError(
+            f"A pitch of {site.describe(pitch)} cannot hold a path of {site.describe(path)} and "
+            f"a wall of {site.describe(wall)}. Use --pitch {site.describe(path + wall)} or more."
         )
+    return path, pitch - path if pitch else wall
 
-    def _report(self, survey: Survey, walk: Array) -> dict[str, float]:
-        laid, metres = self.laid, curves.length(walk)
-        return {
-            "width_mm": laid.land.size[0],
-            "height_mm": laid.land.size[1],
-            "pitch_mm": round(laid.at.pitch, 3),
-            "path_width_mm": round(laid.path_width, 3),
-            "least_wall_mm": round(laid.wall_width, 3),
-            "path_length_m": round(metres, 3),
-            "edging_m": round(curves.length(survey.edging), 3),
-            "cut_area_m2": round(sum(outline.area for outline in survey.outlines), 2),
-            "stakes": len(survey.stakes),
-            "walking_minutes": round(metres / totals.WALKING_METRES_A_MINUTE, 1),
-        }
 
-    def _told(self, report: dict[str, float], survey: Survey) -> list[str]:
-        laid, imperial = self.laid, self.site.imperial
+def _too_small(
+    site: Site, rooms: list[_Room], needed: list[float], path: float, wall: float
+) -> LabyrinthError:
+    width, height = (site.describe(_up(side, site)) for side in needed)
+    need = f"a clear circle {width} across" if site.field.boundary else f"{width} by {height}"
+    widest = _down(min(room.spare(0, wall) / room.paths for room in rooms), _step(site))
+    may_narrow = widest >= _LEAST_PATH / 2 and not site.extent.pitch
+    other = f"--path-width {site.describe(widest)}" if may_narrow else "fewer --circuits"
+    return LabyrinthError(
+        f"The ground is too small: with paths of {site.describe(path)} and walls of "
+        f"{site.describe(wall)}, this labyrinth needs {need}. Enlarge it, or use {other}."
+    )
 
-        def exactly(millimetres: float) -> str:
-            return words.length(millimetres, imperial)
 
-        def about(metres: float) -> str:
-            return totals.rounded(metres, imperial)
+def _step(site: Site) -> float:
+    return INCH / 4 if site.imperial else 5.0
 
-        step = self.site.tape_step
-        width, height = (exactly(round(side / step) * step) for side in laid.extent)
-        return [
-            say(
-                "Labyrinth: {width} by {height}; path {path} wide, walls {wall}.",
-                width=width,
-                height=height,
-                path=exactly(laid.path_width),
-                wall=exactly(laid.wall_width),
-            ),
-            say_count(
-                "The walk to the centre is {length}: {count} minute at {pace} a minute.",
-                "The walk to the centre is {length}: {count} minutes at {pace} a minute.",
-                max(1, math.ceil(report["walking_minutes"])),
-                length=about(report["path_length_m"]),
-                pace=about(totals.WALKING_METRES_A_MINUTE),
-            ),
-            say(
-                "Edging: {edging} along the middle of the walls, or {edges} along both sides of "
-                "the path. Pegs: {pegs}.",
-                edging=about(report["edging_m"]),
-                edges=about(sum(outline.length for outline in survey.outlines)),
-                pegs=len(survey.stakes),
-            ),
-            *totals.located(survey),
-        ]
+
+def _down(length: float, step: float) -> float:
+    return math.floor(length / step + 1e-6) * step
+
+
+def _up(length: float, site: Site) -> float:
+    return -_down(-length, site.tape_step)

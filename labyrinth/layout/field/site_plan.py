@@ -17,13 +17,14 @@ from labyrinth.layout.common import typeset
 from labyrinth.layout.common.labels import Obstacles
 from labyrinth.layout.common.typeset import printable, type_scale
 from labyrinth.model.document import BLACK, WHITE, Box, Disc, Fill, Item, Sheet, Strokes, Text
+from labyrinth.model.drawing import Lines
 from labyrinth.model.survey import Survey
 from labyrinth.text import fonts, words
 from labyrinth.text.words import say
 
 CROP, GRID_LINE, PATH = "#e2e2e2", "#a8a8a8", "#3c3c3c"
 ESCAPE, OBSTACLE, POST = "#d62c1a", "#8fbfe0", "#ffd23f"
-LEAF, EARTH = "#4f8a3c", "#f6ecd0"
+_LEAF, _EARTH, _HEDGE = "#4f8a3c", "#f6ecd0", "#2b4f1f"
 _STANDING_CROP, _BARE_EARTH, _STUBBLE = "#2f6228", "#d2b07c", "#a9a66a"
 _ABOVE_SIDE = 200.0
 _ENTRANCE_TYPE = typeset.points(9)
@@ -56,6 +57,9 @@ class View(NamedTuple):
         kept = np.all((spots >= near[:2]) & (spots <= (near.right, near.bottom)), axis=1)
         return list(zip(np.flatnonzero(kept).tolist(), *spots[kept].T.tolist(), strict=True))
 
+    def area(self, region: Region, colour: str) -> Strokes:
+        return Strokes(regions.outline(region), 0, colour, self.scale, self.x, self.y, filled=True)
+
     def tiles(self, grid: Squares, lines: Array, width: float, colour: str) -> Strokes:
         return Strokes(
             lines, max(width, LEAST_LINE), colour, grid.pitch * self.scale, *self.at(grid.x, grid.y)
@@ -72,6 +76,7 @@ class Shown(NamedTuple):
     puzzle_id: str
     font: fonts.Font
     title: str
+    walls: Lines | None  # the edging of a labyrinth to walk, in grid units
 
 
 def grid_lines(grid: Squares, step: int = 1) -> Array:
@@ -82,31 +87,33 @@ def grid_lines(grid: Squares, step: int = 1) -> Array:
 
 
 def for_crew(shown: Shown, totals: list[str], paper: Paper) -> tuple[Sheet, float]:
-    """The plan, and the N of its scale 1:N."""
+    """The site plan, and the N of its scale 1:N."""
     survey, grid = shown.survey, shown.grid
-    side = 4 + max(shown.font.width(mark.name, _ENTRANCE_TYPE) for mark in survey.marks)
-    note = say("Site plan. Dark lines are the paths.")
-    sheet, view = surround(shown, note, totals, paper, (side + 9, 15, side + 6, 12))
-    field = Box(view.x, view.y, survey.width * view.scale, survey.height * view.scale)
-    steps = (1, 2, 5, 10, 20, 50, 100, 1000, 10_000)
-    step = next(n for n in steps if n * grid.pitch * view.scale > 5.5)
-    lines = view.tiles(grid, grid_lines(grid, step), LEAST_LINE, GRID_LINE)
-    items = (
-        *_ground(shown, view, CROP, [lines], PATH),
-        *_grid_numbers(grid, view, field, step, side),
-        *dimensions(survey, field, side),
-        *marks(shown, view, field),
-    )
-    return replace(sheet, items=(*items, *sheet.items)), round(1000 / view.scale, 6)
+    if shown.walls:
+        side, note = 4.0, say("Site plan. The path is white, and the edging black.")
+        sheet, view, field = _surround(shown, note, totals, paper, (2, 2, 12, 14))
+        items = _ground(shown, view, CROP, [], WHITE, BLACK)
+    else:
+        side, note = 4 + _widest_name(shown), say("Site plan. Dark lines are the paths.")
+        sheet, view, field = _surround(shown, note, totals, paper, (side + 9, 15, side + 6, 12))
+        steps = (1, 2, 5, 10, 20, 50, 100, 1000, 10_000)
+        step = next(n for n in steps if n * grid.pitch * view.scale > 5.5)
+        lines = view.tiles(grid, grid_lines(grid, step), LEAST_LINE, GRID_LINE)
+        items = _ground(shown, view, CROP, [lines], PATH, BLACK)
+        items += _grid_numbers(grid, view, field, step, side)
+    items += [*_dimensions(survey, field, side), *marks(shown, view, field), *sheet.items]
+    return replace(sheet, items=tuple(items)), round(1000 / view.scale, 6)
 
 
 def for_visitors(shown: Shown, instructions: str, paper: Paper) -> tuple[Sheet, View]:
-    survey = shown.survey
-    side = 3 + max(shown.font.width(mark.name, _ENTRANCE_TYPE) for mark in survey.marks)
-    sheet, view = surround(shown, instructions, [], paper, (side, 6, side, 8))
-    field = Box(view.x, view.y, survey.width * view.scale, survey.height * view.scale)
-    items = *_ground(shown, view, LEAF, [], EARTH), *marks(shown, view, field)
+    side = 3 + _widest_name(shown)
+    sheet, view, field = _surround(shown, instructions, [], paper, (side, 6, side, 8))
+    items = *_ground(shown, view, _LEAF, [], _EARTH, _HEDGE), *marks(shown, view, field)
     return replace(sheet, items=(*items, *sheet.items)), view
+
+
+def _widest_name(shown: Shown) -> float:
+    return max(shown.font.width(mark.name, _ENTRANCE_TYPE) for mark in shown.survey.marks)
 
 
 def from_above(shown: Shown) -> Sheet:
@@ -115,23 +122,18 @@ def from_above(shown: Shown) -> Sheet:
     view = View(margin, margin, _ABOVE_SIDE / max(survey.width, survey.height))
     width, height = view.at(survey.width, survey.height)
     whole = Box(0, 0, width + margin, height + margin)
-    cut = regions.outline(shapely.MultiPolygon(survey.outlines))
-    areas = (
-        (regions.outline(survey.land), _STANDING_CROP),
-        (regions.outline(regions.holes(survey.land)), OBSTACLE),
-        (cut, _BARE_EARTH),
-    )
     items = (
-        Strokes(rings, 0, colour, view.scale, view.x, view.y, filled=True)
-        for rings, colour in areas
+        view.area(survey.land, _STANDING_CROP),
+        view.area(regions.holes(survey.land), OBSTACLE),
+        view.area(shapely.MultiPolygon(survey.outlines), _BARE_EARTH),
     )
     return Sheet(whole.width, whole.height, (Fill(whole, _STUBBLE), *items))
 
 
-def surround(
+def _surround(
     shown: Shown, note: str, totals: list[str], paper: Paper, insets: tuple[float, ...]
-) -> tuple[Sheet, View]:
-    """All that surrounds the ground, and where the ground goes."""
+) -> tuple[Sheet, View, Box]:
+    """A sheet with heading, totals, legend, scale and north; and where the field goes on it."""
     survey = shown.survey
     paper = paper.landscape() if survey.width > survey.height else paper
     size = typeset.points(8.5, type_scale(paper))
@@ -155,53 +157,55 @@ def surround(
         )
     reduction = _round_up(1000 * max(survey.width / room.width, survey.height / room.height))
     scale = 1000 / reduction
-    items += [
-        *said,
-        *_scale_bar(
-            survey, reduction, box.right - 16, box.bottom - 4, box.right - footer.right - 28
-        ),
-        *_north_arrow(survey.bearing, box.right - 6, box.bottom - 7),
-    ]
+    bar_room = box.right - footer.right - 28
+    items += [*said, *_scale_bar(survey, reduction, box.right - 16, box.bottom - 4, bar_room)]
+    items += _north_arrow(survey.bearing, box.right - 6, box.bottom - 7)
     x = room.x + (room.width - survey.width * scale) / 2
     y = room.y + (room.height - survey.height * scale) / 2
-    return Sheet(paper.width, paper.height, tuple(items)), View(x, y, scale)
+    field = Box(x, y, survey.width * scale, survey.height * scale)
+    return Sheet(paper.width, paper.height, tuple(items)), View(x, y, scale), field
 
 
 def _legend(survey: Survey) -> list[tuple[str, str]]:
+    escape = say("Emergency passage or exit (E): roped off, and no part of the puzzle")
     entries = (
-        (
-            ESCAPE,
-            say("Emergency passage or exit (E): roped off, and no part of the puzzle"),
-            survey.escapes,
-        ),
+        (ESCAPE, escape, survey.escapes),
         (POST, say("Checkpoint"), survey.marked("checkpoint")),
         (OBSTACLE, say("Obstacle: keep out"), survey.land.interiors),
     )
     return [(colour, meaning) for colour, meaning, present in entries if meaning and len(present)]
 
 
-def _ground(shown: Shown, view: View, crop: str, under: list[Strokes], path: str) -> list[Item]:
-    land, width = shown.survey.land, shown.survey.path_width
+def _ground(
+    shown: Shown, view: View, crop: str, under: list[Strokes], path: str, wall: str
+) -> list[Item]:
+    """The land and its paths, in these colours."""
+    land, width, grid = shown.survey.land, shown.survey.path_width, shown.grid
     shell = shapely.Polygon(land.exterior)
-
-    def area(region: Region, colour: str) -> Strokes:
-        return Strokes(regions.outline(region), 0, colour, view.scale, view.x, view.y, filled=True)
-
+    if walls := shown.walls:
+        paths = [
+            view.area(shapely.MultiPolygon(shown.survey.outlines), path),
+            view.tiles(grid, walls.segments, walls.width * grid.pitch * view.scale, wall),
+        ]
+    else:
+        paths = [
+            view.tiles(grid, shown.passages, 0.7 * width * view.scale, ESCAPE),
+            view.tiles(grid, shown.paths, width * view.scale, path),
+        ]
     layers = [
-        area(shell, crop),
+        view.area(shell, crop),
         *under,
-        view.tiles(shown.grid, shown.passages, 0.7 * width * view.scale, ESCAPE),
-        view.tiles(shown.grid, shown.paths, width * view.scale, path),
-        area(regions.holes(land), OBSTACLE),
+        *paths,
+        view.area(regions.holes(land), OBSTACLE),
         # White hides the grid beyond the boundary, and the round ends of entrances.
-        area(land.envelope.buffer(width, join_style="mitre").difference(shell), WHITE),
+        view.area(land.envelope.buffer(width, join_style="mitre").difference(shell), WHITE),
         Strokes(regions.outline(land), LEAST_LINE, BLACK, view.scale, view.x, view.y),
     ]
     return [layer for layer in layers if len(layer.segments)]
 
 
 def marks(shown: Shown, view: View, window: Box) -> list[Item]:
-    """Names beside the edge, or on badges. One that would cover another is left out."""
+    """Labels entrances, exits, crossings and posts. One that would cover another is left out."""
     badges, names, taken = list[Item](), list[Item](), Obstacles(cell=5)
     every = shown.survey.marks
     for index, x, y in view.shown(np.array([(mark.x, mark.y) for mark in every]), window):
@@ -227,7 +231,7 @@ def marks(shown: Shown, view: View, window: Box) -> list[Item]:
 
 
 def badge_radius(label: str, font: fonts.Font) -> float:
-    """Of the white disc behind the label of an entrance that lies inside the field."""
+    """The radius of the white disc behind the label of an entrance that lies inside the field."""
     return font.width(label, _ENTRANCE_TYPE) / 2 + 0.9
 
 
@@ -247,7 +251,7 @@ def _grid_numbers(grid: Squares, view: View, field: Box, step: int, side: float)
     return items
 
 
-def dimensions(survey: Survey, field: Box, side: float) -> list[Item]:
+def _dimensions(survey: Survey, field: Box, side: float) -> list[Item]:
     y, x = field.bottom + 7, field.right + side + 1
     lines = [(field.x, y, field.right, y, 0), (x, field.y, x, field.bottom, 0)]
     lines += [(at, y - 1.2, at, y + 1.2, 0) for at in (field.x, field.right)]
@@ -271,29 +275,15 @@ def _scale_bar(survey: Survey, reduction: float, right: float, y: float, room: f
     decade = 10.0 ** math.floor(math.log10(room / millimetres))
     span = max(n * decade for n in (1, 2, 5) if n * decade * millimetres <= room * 1.0001)
     bar, font = Box(right - span * millimetres, y - 1.5, span * millimetres, 1.5), fonts.regular()
+    fifths = (bar._replace(x=bar.x + n * bar.width / 5, width=bar.width / 5) for n in (0, 2, 4))
+    length = f"{words.number(span, 'g')} {words.unit(unit)}"
+    ratio = say("Scale 1:{ratio}", ratio=words.number(reduction, "g"))
     return [
-        *(
-            Fill(Box(bar.x + n * bar.width / 5, bar.y, bar.width / 5, bar.height), PATH)
-            for n in (0, 2, 4)
-        ),
+        *(Fill(fifth, PATH) for fifth in fifths),
         Strokes(bar.outline(), LEAST_LINE),
         Text("0", bar.x, y + 3.2, LEAST_TYPE, font, 0.5),
-        Text(
-            f"{words.number(span, 'g')} {words.unit(unit)}",
-            bar.right,
-            y + 3.2,
-            LEAST_TYPE,
-            font,
-            0.5,
-        ),
-        Text(
-            say("Scale 1:{ratio}", ratio=words.number(reduction, "g")),
-            bar.right,
-            bar.y - 1.5,
-            typeset.points(8),
-            font,
-            1,
-        ),
+        Text(length, bar.right, y + 3.2, LEAST_TYPE, font, 0.5),
+        Text(ratio, bar.right, bar.y - 1.5, typeset.points(8), font, 1),
     ]
 
 

@@ -1,33 +1,24 @@
-"""Stakes, and the sheets that a crew carries to set them out."""
+"""Stakes and pegs, and the sheets that a crew carries to set them out."""
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, Paper
-from labyrinth.geometry import regions
+from labyrinth.base.units import INCH, LEAST_LINE, LEAST_TYPE, Paper
+from labyrinth.geometry import curves, regions
 from labyrinth.geometry.chains import point_numbers
-from labyrinth.geometry.curves import stroke_starts
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.cropping import within
+from labyrinth.layout.common.labels import Obstacles
 from labyrinth.layout.common.typeset import printable
-from labyrinth.layout.field.site_plan import (
-    CROP,
-    ESCAPE,
-    GRID_LINE,
-    PATH,
-    Shown,
-    Squares,
-    View,
-    badge_radius,
-    grid_lines,
-    marks,
-)
-from labyrinth.model.document import Box, Disc, Group, Item, Sheet, Strokes, Text
+from labyrinth.layout.field import site_plan
+from labyrinth.layout.field.site_plan import CROP, ESCAPE, GRID_LINE, PATH, Shown, View
+from labyrinth.model.document import BLACK, WHITE, Box, Disc, Group, Item, Sheet, Strokes, Text
 from labyrinth.model.survey import Survey
 from labyrinth.text import fonts, words
 from labyrinth.text.words import say
@@ -35,6 +26,12 @@ from labyrinth.text.words import say
 _LEAST_TILE = 16.0  # mm on the sheet, which leaves room for each stake's number
 _STAKE_RADIUS = 0.7
 _INSETS = 22, 38, 9, 8  # for the heading, the distances and the entrances' labels
+_PEG = "#c0281a"
+_COLUMN, _GAP = 88.0, 8.0  # of a table
+_ANGLES_ROOM = 11.0
+_SAME = 1e-4  # metres
+
+Point = tuple[float, float]
 
 
 def stakes(lines: Array) -> tuple[Array, Array]:
@@ -42,7 +39,7 @@ def stakes(lines: Array) -> tuple[Array, Array]:
     points, numbers = point_numbers(lines[:, :4].reshape(-1, 2))
     heading = np.arctan2(lines[:, 3] - lines[:, 1], lines[:, 2] - lines[:, 0]).round(6)
     opens = (
-        stroke_starts(lines)
+        curves.stroke_starts(lines)
         | (heading != np.roll(heading, 1))
         | (np.bincount(numbers)[numbers[::2]] > 2)
     )
@@ -58,10 +55,7 @@ def count_sheets(tiles_across: float, tiles_down: float, paper: Paper) -> tuple[
     choices = []
     for turned in (paper, paper.turned()):
         room = printable(turned).inset(*_INSETS)
-        if min(room.width, room.height) < 3 * _LEAST_TILE:
-            raise LabyrinthError(
-                f"Stake-out sheets do not fit on {paper.name} paper. Use --paper a5 or larger."
-            )
+        _check_room(min(room.width, room.height), 3 * _LEAST_TILE, paper)
         needs = tiles_across * _LEAST_TILE / room.width, tiles_down * _LEAST_TILE / room.height
         across, down = map(math.ceil, needs)
         choices.append(
@@ -77,8 +71,9 @@ def count_sheets(tiles_across: float, tiles_down: float, paper: Paper) -> tuple[
     return across, down, paper
 
 
-def sheets(shown: Shown, crossing_kind: str, paper: Paper) -> Iterator[Sheet]:
-    survey, grid, lines, passages, puzzle_id, font, _ = shown
+def stake_sheets(shown: Shown, crossing_kind: str, paper: Paper) -> Iterator[Sheet]:
+    """The field in blocks, with each stake's number and distances; then any crossings."""
+    survey, grid, lines, passages, puzzle_id, font, *_ = shown
     edge = regions.outline(survey.land)
     across, down, paper = count_sheets(survey.width / grid.pitch, survey.height / grid.pitch, paper)
     room = printable(paper).inset(*_INSETS)
@@ -98,20 +93,20 @@ def sheets(shown: Shown, crossing_kind: str, paper: Paper) -> Iterator[Sheet]:
         aside = words.joined(block, puzzle_id)
         ground = [
             view.tiles(grid, lines, survey.path_width * scale, CROP),
-            view.tiles(grid, grid_lines(grid), LEAST_LINE, GRID_LINE),
+            view.tiles(grid, site_plan.grid_lines(grid), LEAST_LINE, GRID_LINE),
             view.tiles(grid, lines, LEAST_LINE, "#000000"),
             view.tiles(grid, passages, 2 * LEAST_LINE, ESCAPE),
             Strokes(edge, 2 * LEAST_LINE, PATH, scale, view.x, view.y),
         ]
         items = (
-            *typeset.heading(title, aside, note, printable(paper), fonts.bold(), 0.8)[0],
+            *_heading(title, aside, note, paper)[0],
             Group(tuple(within(ground, window)), clip=window),
             Strokes(window.outline(), LEAST_LINE, GRID_LINE),
             *_stake_marks(survey, view, window, font),
-            *marks(shown, view, window),
+            *site_plan.marks(shown, view, window),
         )
         yield Sheet(paper.width, paper.height, items)
-    yield from _crossing_lists(survey, grid, crossing_kind, puzzle_id, paper)
+    yield from _crossing_table(shown, crossing_kind, paper)
 
 
 def _stake_marks(survey: Survey, view: View, window: Box, label_font: fonts.Font) -> list[Item]:
@@ -140,7 +135,7 @@ def _stake_number(survey: Survey, index: int, x: float, y: float, label_font: fo
         if any(entrance.outward):
             headings = np.vstack([headings, entrance.outward])
         else:
-            clear = badge_radius(entrance.name, label_font) - _STAKE_RADIUS
+            clear = site_plan.badge_radius(entrance.name, label_font) - _STAKE_RADIUS
     sides = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (0.7, -0.7), (-0.7, 0.7)])
     dx, dy = sides[np.argmin((sides @ headings.T).max(axis=1).round(1))].tolist()
     anchor = 0.5 - float(np.sign(dx)) / 2
@@ -148,17 +143,14 @@ def _stake_number(survey: Survey, index: int, x: float, y: float, label_font: fo
     return Text(str(index + 1), x, y, LEAST_TYPE, fonts.regular(), anchor)
 
 
-def _crossing_lists(
-    survey: Survey, grid: Squares, kind: str, puzzle_id: str, paper: Paper
-) -> Iterator[Sheet]:
-    unit, metres = survey.unit
-
-    def entry(name: str, x: float, y: float) -> str:
-        place = "; ".join(words.number(along / metres, ".2f") for along in (x, y))
+def _crossing_table(shown: Shown, kind: str, paper: Paper) -> Iterator[Sheet]:
+    grid, (unit, metres) = shown.grid, shown.survey.unit
+    rows: list[tuple[str, ...]] = [("", say("From left"), say("From top"), "")]
+    for _, name, x, y, _ in shown.survey.marked("crossing"):
         column = say("c{column}", column=int((x - grid.x) // grid.pitch))
-        return f"{name}: {place} ({column} {say('r{row}', row=int((y - grid.y) // grid.pitch))})"
-
-    entries = [entry(*mark[1:4]) for mark in survey.marked("crossing")]
+        row = say("r{row}", row=int((y - grid.y) // grid.pitch))
+        left, top = (words.number(along / metres, ".2f") for along in (x, y))
+        rows.append((name, left, top, f"{column} {row}"))
     title, rule = (
         (say("Bridges"), say("Build a bridge at each."))
         if kind == "bridge"
@@ -168,19 +160,201 @@ def _crossing_lists(
         "Positions in {unit} from the left and top edges, then the grid square.",
         unit=words.unit(unit),
     )
-    note = words.sentences(rule, places)
-    heading, box = typeset.heading(title, puzzle_id, note, printable(paper), fonts.bold(), 0.8)
-    size = typeset.points(8.5)
-    columns, rows = max(1, int(box.width // 58)), int(box.height // (1.5 * size))
-    for first in range(0, len(entries), columns * rows):
-        texts = [
-            Text(
-                listed,
-                box.x + index // rows * 58,
-                box.y + (index % rows + 1) * 1.5 * size,
-                size,
-                fonts.regular(),
-            )
-            for index, listed in enumerate(entries[first : first + columns * rows])
+    return _table(title, words.sentences(rule, places), rows, shown, paper)
+
+
+class Swing(NamedTuple):
+    """An arc that is marked from a peg. Angles are degrees, clockwise from up on the plan."""
+
+    peg: Point
+    rope: float
+    start: float
+    sweep: float  # never negative
+
+
+def _polar(centre: Point, point: Point) -> tuple[float, float]:
+    """The rope and the angle that reach a point."""
+    across, down = point[0] - centre[0], point[1] - centre[1]
+    return math.hypot(across, down), round(math.degrees(math.atan2(across, -down)), 4) % 360
+
+
+def swings(lines: Array) -> list[Swing]:
+    """The arcs among the lines, with those that carry on from each other made one."""
+    arcs, found = lines[lines[:, 4] != 0], list[Swing]()
+    clockwise = np.where(arcs[:, 4:] > 0, arcs, arcs[:, [2, 3, 0, 1, 4]] * [1, 1, 1, 1, -1])
+    last_end = None
+    for (x, y), given, arc in zip(curves.arc_centres(arcs).tolist(), arcs, clockwise, strict=True):
+        swing = Swing((x, y), *_polar((x, y), tuple(arc[:2])), 90 * arc[4])
+        if (
+            last_end
+            and math.dist(last_end, given[:2]) + math.dist(found[-1].peg, swing.peg) < _SAME
+        ):
+            before = found.pop()
+            swing = (before if given[4] > 0 else swing)._replace(sweep=before.sweep + swing.sweep)
+        found.append(swing)
+        last_end = tuple(given[2:4])
+    return found
+
+
+def straights(lines: Array) -> list[tuple[Point, Point]]:
+    return [((x0, y0), (x1, y1)) for x0, y0, x1, y1, bend in lines.tolist() if not bend]
+
+
+def pegs(centre: Point, others: list[Point]) -> Array:
+    """Peg 1 is the centre, and the others are numbered by eighths of the circle, inwards."""
+
+    def place(point: Point) -> tuple[int, float]:
+        rope, angle = _polar(centre, point)
+        return int(angle // 45), -round(rope, 3)
+
+    points = np.array([centre])
+    for point in sorted(others, key=place):
+        if np.hypot(*(points - point).T).min() > 10 * _SAME:
+            points = np.vstack([points, point])
+    return points
+
+
+def peg_sheets(
+    shown: Shown, walls: Array, rim: Array, path: Array, paper: Paper
+) -> Iterator[Sheet]:
+    """A plan of the pegs, then tables for setting them and for marking the arcs from them."""
+    yield _peg_plan(shown, path, paper)
+    centre: Point = tuple(shown.survey.stakes[0])
+
+    def peg_at(point: Point) -> int:
+        return 1 + int(np.hypot(*(shown.survey.stakes - point).T).argmin())
+
+    def length(metres: float) -> str:
+        if shown.survey.imperial:
+            return words.length(round(1000 * metres / INCH + 1e-4, 1) * INCH, imperial=True)
+        return f"{words.number(metres, '.3f')} {words.unit('m')}"
+
+    def arcs(found: list[Swing]) -> list[tuple[str, ...]]:
+        ordered = sorted((peg_at(it.peg), -round(it.rope, 4), it.start, it) for it in found)
+        return [
+            (str(peg), length(it.rope), _degrees(it.start), _degrees(it.start + it.sweep))
+            for peg, *_, it in ordered
         ]
-        yield Sheet(paper.width, paper.height, (*heading, *texts))
+
+    places = [
+        (str(number), length(rope), _degrees(angle) if rope else "", length(x), length(y))
+        for number, (x, y) in enumerate(shown.survey.stakes.tolist(), 1)
+        for rope, angle in [_polar(centre, (x, y))]
+    ]
+    heads = say("Peg"), say("Rope"), say("Angle"), say("From left"), say("From top")
+    note = say(
+        "Set peg 1 from the edges of the plan. Set each other peg by rope and angle from peg 1, "
+        "and check it from the edges."
+    )
+    yield from _table(say("Setting the pegs"), note, [heads, *places], shown, paper)
+    heads_of_arcs = say("Peg"), say("Rope"), say("From angle"), say("To angle")
+    swing = say("Hold the rope at the peg, and mark clockwise from one angle to the other.")
+    pairs = ("–".join(str(peg_at(end)) for end in ends) for ends in straights(walls))
+    notes = [swing, say("Mark straight lines between these pegs: {pairs}.", pairs=", ".join(pairs))]
+    if lunations := swings(rim):
+        (out, first), (_, last) = (_polar(centre, lunations[n].peg) for n in (0, -1))
+        notes.append(
+            say(
+                "For the rim, step a peg clockwise round peg 1 on a rope of {rope}: {count} "
+                "places, {chord} apart, from {first} to {last}. At each, mark {sweep} of a circle "
+                "of radius {radius}, open to the outside.",
+                rope=length(out),
+                count=len(lunations),
+                chord=length(math.dist(lunations[0].peg, lunations[1].peg)),
+                first=_degrees(first),
+                last=_degrees(last),
+                sweep=_degrees(lunations[0].sweep),
+                radius=length(lunations[0].rope),
+            )
+        )
+    rows = [heads_of_arcs, *arcs(swings(walls))]
+    yield from _table(say("Marking the edging"), words.sentences(*notes), rows, shown, paper)
+    note = words.sentences(
+        say("For a path that is mown or paved, mark its middle in place of the edging."),
+        swing,
+        say("Join the loose ends with straight lines."),
+    )
+    rows = [heads_of_arcs, *arcs(swings(path))]
+    yield from _table(say("Marking the middle of the path"), note, rows, shown, paper)
+
+
+def _peg_plan(shown: Shown, path: Array, paper: Paper) -> Sheet:
+    """The labyrinth alone, inside a protractor about peg 1."""
+    note = say(
+        "Angles run clockwise from the plan's up direction, at every peg. "
+        "Black lines are the edging; the grey line is the middle of the path."
+    )
+    items, room = _heading(say("Pegs"), shown.puzzle_id, note, paper)
+    edging, centre = shown.survey.edging, shown.survey.stakes[0]
+    reach = np.hypot(*(curves.flattened(edging)[:, :2] - centre).T).max()
+    radius = min(room.width, room.height) / 2 - _ANGLES_ROOM
+    x, y, scale = room.x + room.width / 2, room.y + room.height / 2, radius / reach
+    view = View(x - centre[0] * scale, y - centre[1] * scale, scale)
+    items += [
+        Strokes(path, LEAST_LINE, GRID_LINE, scale, view.x, view.y),
+        Strokes(edging, 1.5 * LEAST_LINE, BLACK, scale, view.x, view.y),
+        *_protractor(x, y, radius + 2),
+    ]
+    taken, font = Obstacles(cell=5), fonts.bold()
+    for index, x, y in view.shown(shown.survey.stakes, room):
+        half = font.width(str(index + 1), LEAST_TYPE) / 2 + 0.3
+        if not taken.hit(bounds := (x - half, y - 1.2, x + half, y + 1.2)):
+            taken.add(bounds)
+            number = Text(str(index + 1), x, y + 0.9, LEAST_TYPE, font, 0.5, WHITE)
+            items += [Disc(x, y, max(half + 0.3, 1.6), _PEG), number]
+    return Sheet(paper.width, paper.height, tuple(items))
+
+
+def _degrees(angle: float) -> str:
+    return f"{words.number(round(angle, 1) % 360, '.1f')}°"
+
+
+def _heading(title: str, aside: str, note: str, paper: Paper) -> tuple[list[Item], Box]:
+    return typeset.heading(title, aside, note, printable(paper), fonts.bold(), 0.8)
+
+
+def check_tables(paper: Paper) -> None:
+    _check_room(min(printable(paper)[2:]), _COLUMN, paper)
+
+
+def _check_room(room: float, needed: float, paper: Paper) -> None:
+    if room < needed:
+        raise LabyrinthError(
+            f"Stake-out sheets do not fit on {paper.name} paper. Use --paper a5 or larger."
+        )
+
+
+def _protractor(x: float, y: float, radius: float) -> list[Item]:
+    degrees = np.arange(0, 360, 5)
+    across, down = np.sin(np.radians(degrees)), -np.cos(np.radians(degrees))
+    far = radius + np.where(degrees % 30, 1, 2.5)
+    ticks = curves.straight(radius * across, radius * down, far * across, far * down)
+    items: list[Item] = [Strokes(ticks, LEAST_LINE, PATH, 1, x, y)]
+    for angle, dx, dy in zip(degrees[::6], across[::6], down[::6], strict=True):
+        left, top = x + (radius + 6) * dx, y + (radius + 5) * dy + 0.9
+        items.append(Text(f"{angle}°", left, top, LEAST_TYPE, fonts.regular(), 0.5))
+    return items
+
+
+def _table(
+    title: str, note: str, rows: list[tuple[str, ...]], shown: Shown, paper: Paper
+) -> Iterator[Sheet]:
+    """A table in as many columns and sheets as it needs. The first row heads each column."""
+    heading, box = _heading(title, shown.puzzle_id, note, paper)
+    (heads, *rows), size = rows, typeset.points(8.5)
+    leading, cell = 1.6 * size, (_COLUMN - 8) / (len(heads) - 1)
+    across = max(1, int((box.width + _GAP) // (_COLUMN + _GAP)))
+    down = max(1, int(box.height // leading) - 1)
+    columns = [rows[first : first + down] for first in range(0, len(rows), down)]
+    for first in range(0, len(columns), across):
+        items: list[Strokes | Text] = []
+        for place, column in enumerate(columns[first : first + across]):
+            left = box.x + place * (_COLUMN + _GAP)
+            for line, row in enumerate([heads, *column]):
+                y, font = box.y + (line + 1) * leading, fonts.regular() if line else fonts.bold()
+                rule = curves.segments([(left, y, left + _COLUMN, y, 0)])
+                items.append(Strokes(rule, LEAST_LINE, CROP if line else BLACK))
+                for n, text in enumerate(row):
+                    fitted = typeset.shrunk_to_fit(text, font, size, cell - 1)
+                    items.append(Text(text, left + 8 + n * cell, y - 0.45 * size, fitted, font, 1))
+        yield Sheet(paper.width, paper.height, (*heading, *typeset.in_reading_order(items, box)))

@@ -1,63 +1,160 @@
 """From a design on its site to the survey that crews build from."""
 
 import math
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
+from labyrinth.base import notes
 from labyrinth.base.arrays import Array
-from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.errors import LabyrinthError, plural
+from labyrinth.base.units import FOOT, Paper
 from labyrinth.geometry import curves, regions
 from labyrinth.geometry.chains import joined
-from labyrinth.layout.field import approaches, escapes, mowing, stake_out, ways
-from labyrinth.layout.field.site import Site
+from labyrinth.geometry.regions import Region
+from labyrinth.layout.common.ground import Placement
+from labyrinth.layout.field import stake_out, ways
+from labyrinth.layout.field.land import Land, Site
+from labyrinth.layout.field.site_plan import Shown
+from labyrinth.layout.field.stake_out import Point
 from labyrinth.model.design import Design
+from labyrinth.model.document import Sheet
+from labyrinth.model.drawing import Lines
 from labyrinth.model.kind import Grain
 from labyrinth.model.survey import Mark, Survey
+from labyrinth.text import words
+from labyrinth.text.words import say, say_count
 
+WALKING_METRES_A_MINUTE = 60
 _PIECES_AN_ARC = 8
+_TURNS = np.radians([0, 45, -45, 22.5, -22.5, 67.5, -67.5, 90, -90])
+_DETOUR = 2  # tiles; straight on is kept unless it is this much longer
 
 
-@dataclass(frozen=True, eq=False)
-class Surveyed:
+class Surveyed(NamedTuple):
     survey: Survey
+    path_length: float  # in metres
+    figures: Mapping[str, float]  # for the report, beside those that every field has
     paths: Array  # segments in grid units, in an order that follows no path
     passages: Array  # the same, of the emergency passages
-    longest_walk: float  # in metres
+    walls: Lines | None = None
 
 
-class Placed:
-    """A design on its site. Lengths are in grid units."""
+class Placed(ABC):
+    """A design on its site, with one way of setting it out. Widths are millimetres."""
 
-    def __init__(self, design: Design, style: str, site: Site) -> None:
-        self.design, self.style, self.site = design, style, site
-        self.frame = frame = design.frame(style)
-        self.land, self.at = site.place(
-            Grain(frame.spacing, frame.overhang), (frame.cols, frame.rows)
+    design: Design
+    site: Site
+    land: Land
+    at: Placement
+    path_width: float
+    wall_width: float
+
+    @abstractmethod
+    def check(self) -> None:
+        """Refuses a design that cannot be set out here."""
+
+    @abstractmethod
+    def surveyed(self) -> Surveyed: ...
+
+    @abstractmethod
+    def sheets(self, shown: Shown) -> Iterator[Sheet]:
+        """The sheets that follow the site plan."""
+
+    @abstractmethod
+    def totals(self, report: Mapping[str, float], survey: Survey) -> list[str]:
+        """The measurements in words, for the plan and for the terminal."""
+
+    def _in_metres(self, lines: Array) -> Array:
+        return curves.placed(lines, *(length / 1000 for length in self.at))
+
+    def _survey(self, **lines_and_points: Any) -> Survey:
+        anchor = self.land.anchor
+        return Survey(
+            title=self.design.wording().title,
+            land=shapely.transform(self.land.shape, lambda points: points / 1000),
+            path_width=self.path_width / 1000,
+            imperial=self.site.imperial,
+            anchor=anchor,
+            bearing=anchor.bearing if anchor else self.site.field.bearing or 0.0,
+            **lines_and_points,
         )
+
+
+class Staked(Placed):
+    """A puzzle that is set out with stakes and string. Lengths are in grid units."""
+
+    def __init__(self, design: Design, style: str, site: Site, paper: Paper) -> None:
+        self.design, self.style, self.site, self.paper = design, style, site, paper
+        self.frame = frame = design.frame(style)
+        size = frame.cols, frame.rows
+        self.land, self.at = site.place(Grain(frame.spacing, frame.overhang), size)
         self.shape, self.clear = self.at.to_grid(self.land.shape), site.clear / self.at.pitch
+        self.path_width = site.field.path_width
+        self.wall_width = frame.spacing * self.at.pitch - self.path_width
 
     @cached_property
-    def entrances(self) -> list[approaches.Point | None]:
-        field, gates = self.site.field, self.land.gates(self.site.field.gate, self.site.imperial)
+    def entrances(self) -> list[Point | None]:
+        """Where each end's straight path meets the field's edge; None if it cannot get there.
+
+        An end that faces no way, such as a goal in the middle, stays where it is.
+        """
+        field, ends, land = self.site.field, self.frame.ends, self.shape
+        gates = map(self.at.to_grid, self.land.gates(field.gate, self.site.imperial)[::-1])
         apart = (field.path_width + field.wall_width) / self.at.pitch
-        return approaches.entrances(
-            self.frame.ends,
-            self.design.corridors(self.style).segments,
-            self.shape,
-            list(map(self.at.to_grid, gates)),
-            # On a whole rectangle nothing is in the way, and every path goes straight out.
-            0 if self.frame.inside.all() and not self.site.is_shaped else apart,
-            0.99 * self.clear,
-        )
+        edge, far = land.exterior, math.dist(land.bounds[:2], land.bounds[2:])
+        lines = curves.flattened(self.design.corridors(self.style).segments)
+        others = shapely.STRtree(shapely.linestrings(lines[:, :4].reshape(-1, 2, 2)))
+        obstacles, laid = shapely.MultiLineString(list(land.interiors)), list[Region]()
+        tips = shapely.points([(end.x, end.y) for end in ends])
+        wanted = {int(shapely.distance(gate, tips).argmin()): gate for gate in gates}
+        is_rectangle = self.frame.inside.all() and not self.site.is_shaped
+
+        def is_free(path: Region, tip: Region) -> bool:
+            if is_rectangle:  # Nothing is in the way.
+                return True
+            near = others.geometries[others.query(path, "dwithin", apart)]
+            beyond = shapely.difference(near, tip.buffer(apart, quad_segs=16))
+            distances = np.append(shapely.distance(path, [*beyond, *laid]), np.inf)
+            is_blocked = path.distance(obstacles) < 0.99 * self.clear
+            return bool(np.nanmin(distances) > 0.995 * apart and not is_blocked)
+
+        found: list[Point | None] = []
+        for index, (end, tip) in enumerate(zip(ends, tips, strict=True)):
+            if not (end.dx or end.dy):
+                found.append((end.x, end.y))
+                continue
+            angles = math.atan2(end.dy, end.dx) + _TURNS
+            if gate := wanted.get(index):
+                angles = np.append(angles, math.atan2(gate.y - end.y, gate.x - end.x))
+            outwards = far * np.column_stack([np.cos(angles), np.sin(angles)]).round(12)
+            rays = shapely.linestrings(np.stack([0 * outwards, outwards], axis=1) + tip.coords[0])
+            paths = shapely.shortest_line(tip, shapely.intersection(rays, edge))
+            paths = paths[~shapely.is_missing(paths)]
+            if gate:
+                costs = shapely.distance(shapely.get_point(paths, 1), gate)
+            else:
+                costs = shapely.length(paths) - _DETOUR * (np.arange(len(paths)) == 0)
+            paths = paths[np.argsort(costs, kind="stable")]
+            path = next((it for it in paths if is_free(it, tip)), None)
+            laid += [path] if path else []
+            found.append(path.coords[1] if path else None)
+        return found
+
+    def sheet_count(self) -> tuple[int, int]:
+        across, down = (side / self.at.pitch for side in self.land.size)
+        return stake_out.count_sheets(across, down, self.paper)[:2]
 
     def check(self) -> None:
+        self.sheet_count()
         if not self.site.is_shaped:
             return
         lines = regions.strokes(curves.flattened(self.design.corridors(self.style).segments))
-        room = self.shape.buffer(-0.98 * self.site.field.path_width / 2 / self.at.pitch)
+        room = self.shape.buffer(-0.98 * self.path_width / 2 / self.at.pitch)
         # A maze's way in ends at its cell's edge, which the approach may carry past the boundary.
         tips = shapely.multipoints([(end.x, end.y) for end in self.frame.ends]).buffer(0.51)
         shapely.prepare(room := room.union(tips))
@@ -77,15 +174,8 @@ class Placed:
         chained = joined(paths)
         puzzle = every = ways.of_lines(chained, corridors.crossings, doors.reshape(-1, 2))
         if field.exit_within:
-            reach, pitch = max(1.01, 1.43 * self.frame.spacing), self.at.pitch
-            every = escapes.with_escapes(
-                puzzle,
-                self.shape,
-                self.clear,
-                reach,
-                field.exit_within / pitch,
-                lambda units: self.site.say(math.ceil(units * pitch / 1000 - 1e-6) * 1000),
-            )
+            reach, limit = max(1.01, 1.43 * self.frame.spacing), field.exit_within / self.at.pitch
+            every = ways.with_escapes(puzzle, self.shape, self.clear, reach, limit, self._describe)
         added = every.points[every.edges[len(puzzle.edges) :]].reshape(-1, 4)
         passages = joined(curves.straight(*added.T))
         stakes, strings = stake_out.stakes(np.concatenate([curves.flattened(chained, 2), passages]))
@@ -96,26 +186,93 @@ class Placed:
             ("checkpoint", "{}", ways.checkpoints(puzzle, field.checkpoints)),
         ):
             marks += [self._mark(kind, name.format(n), at) for n, at in enumerate(places, start=1)]
-        survey = Survey(
-            title=self.design.wording().title,
-            land=shapely.transform(self.land.shape, lambda points: points / 1000),
-            path_width=field.path_width / 1000,
+        if stranded := self.entrances.count(None):
+            notes.warn(
+                f"no path can join {plural(stranded, 'entrance')} to the field's edge. "
+                "Clear the ground round the shape, or use fewer --paths."
+            )
+        survey = self._survey(
             centre_lines=self._polylines(curves.flattened(chained, _PIECES_AN_ARC)),
             escapes=self._polylines(passages),
-            mowing=tuple(map(self._on_ground, mowing.route(every, self.shape))),
+            mowing=tuple(map(self._on_ground, ways.mowing_route(every, self.shape))),
             marks=tuple(marks),
             stakes=self._on_ground(stakes),
             strings=strings,
-            imperial=self.site.imperial,
-            anchor=self.land.anchor,
-            bearing=self.land.anchor.bearing if self.land.anchor else field.bearing or 0.0,
-            arcs=None
-            if self.design.cells == "square"
-            else curves.placed(chained, *np.divide(self.at, 1000)),
+            arcs=None if self.design.cells == "square" else self._in_metres(chained),
         )
-        return Surveyed(survey, paths, passages, every.longest_walk()[0] * self.at.pitch / 1000)
+        metres = self.at.pitch / 1000
+        figures = {
+            "crossings": len(corridors.crossings),
+            "longest_walk_out_m": round(every.longest_walk()[0] * metres, 1),
+            "exits": len(survey.marked("exit")),
+            "mowing_route_m": round(survey.mowing_length, 1),
+        }
+        return Surveyed(survey, curves.length(paths) * metres, figures, paths, passages)
 
-    def _mark(self, kind: str, name: str, at: Array | approaches.Point) -> Mark:
+    def sheets(self, shown: Shown) -> Iterator[Sheet]:
+        return stake_out.stake_sheets(shown, self.site.field.crossings, self.paper)
+
+    def totals(self, report: Mapping[str, float], survey: Survey) -> list[str]:
+        site, field, sheets = self.site, self.site.field, self.sheet_count()
+        exactly, about = site.printed, site.printed_roughly
+        sides = report["width_mm"], report["height_mm"]
+        width, height = (about(side / 1000) if field.boundary else exactly(side) for side in sides)
+        wall = max(field.wall_width, report["least_wall_mm"] // site.tape_step * site.tape_step)
+        area = report["cut_area_m2"]
+        cut = (
+            say("{area:,.0f} sq ft", area=area / (FOOT / 1000) ** 2)
+            if site.imperial
+            else say("{area:,.0f} sq m", area=area)
+        )
+        said = [
+            say(
+                "Field: {width} by {height}; grid squares {pitch}, paths {path}, "
+                "walls {wall} or more.",
+                width=width,
+                height=height,
+                pitch=exactly(report["pitch_mm"]),
+                path=exactly(field.path_width),
+                wall=exactly(wall),
+            ),
+            say_count(
+                "Totals: {length} of path, {area} cut, {stakes:,} stakes, "
+                "{count} minute to walk it all at {pace} a minute.",
+                "Totals: {length} of path, {area} cut, {stakes:,} stakes, "
+                "{count} minutes to walk it all at {pace} a minute.",
+                math.ceil(report["walking_minutes"]),
+                length=about(report["path_length_m"]),
+                area=cut,
+                stakes=len(survey.stakes),
+                pace=about(WALKING_METRES_A_MINUTE),
+            ),
+            say(
+                "Path edges, for tape or fencing: {edges}. Mowing route: {route}. "
+                "Stake-out sheets: {across} across, {down} down.",
+                edges=about(sum(outline.length for outline in survey.outlines)),
+                route=about(survey.mowing_length),
+                across=sheets[0],
+                down=sheets[1],
+            ),
+            say("Longest walk out: {length}.", length=about(report["longest_walk_out_m"])),
+        ]
+        if survey.escapes:
+            uses = say(
+                "Emergency exits: {exits}; passages: {passages}. Rope them off, and sign them.",
+                exits=report["exits"],
+                passages=len(survey.escapes),
+            )
+            said[-1] = words.sentences(said[-1], uses)
+        if count := report["crossings"]:
+            said.append(
+                say("To build as bridges: {count}, listed as X1 onwards.", count=count)
+                if field.crossings == "bridge"
+                else say(
+                    "To build as straight-on crossings: {count}, listed as X1 onwards.", count=count
+                )
+            )
+        return said
+
+    def _mark(self, kind: str, name: str, at: Array | Point) -> Mark:
         edge, point, outward = self.shape.exterior, shapely.Point(at), (0.0, 0.0)
         if kind in ("entrance", "exit") and edge.distance(point) < 1e-3:
             along = (edge.project(point) + np.array([-0.1, 0.1])) % edge.length
@@ -124,6 +281,9 @@ class Placed:
             outward = round(down * scale, 6), round(-across * scale, 6)
         x, y = self._on_ground(np.array(at)).tolist()
         return Mark(kind, name, x, y, outward)
+
+    def _describe(self, units: float) -> str:
+        return self.site.describe(math.ceil(units * self.at.pitch / 1000 - 1e-6) * 1000)
 
     def _polylines(self, lines: Array) -> tuple[Array, ...]:
         return tuple(map(self._on_ground, curves.polylines(lines)))
