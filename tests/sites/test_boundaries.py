@@ -154,9 +154,40 @@ def test_a_walk_may_overshoot_or_stop_short(walk):
     assert land.contains(FIELD.buffer(-0.51))
 
 
+def test_a_tracks_segments_may_be_the_field_and_its_pond():
+    walks = (it.exterior.segmentize(4).coords[:-3] for it in (FIELD, POND))
+    parts = "".join(f"<trkseg>{tags('trkpt', walk)}</trkseg>" for walk in walks)
+    text = Path(gpx(f"<!--{' ' * 2000}--><trk>{parts}</trk>")).read_text()
+    Path("a.gpx").write_text(f'<?xml version="1.0" encoding="UTF-16"?>{text}', "utf-16")
+    assert "A gap of 12 m" in gives("a.gpx", FIELD - POND)
+
+
+@pytest.mark.parametrize(("old", "new"), [('"Polygon"', '"Polygon."'), ("[[[", '[[["n/a", ')])
+def test_a_damaged_shape_is_not_passed_over(old, new):
+    field, pond = (shapely.to_geojson(HERE.degrees(it)) for it in (FIELD, POND))
+    shapes = (json.loads(it) for it in (field.replace(old, new), pond))
+    features = [{"type": "Feature", "properties": {}, "geometry": it} for it in shapes]
+    text = json.dumps({"type": "FeatureCollection", "features": features})
+    assert "damaged" in refusal(written("a.geojson", text))
+
+
+def test_kml_rings_may_share_an_inner_boundary_or_stand_alone():
+    land = FIELD - POND - box(5, 5, 15, 15)
+    text = Path(kml(land)).read_text().replace("</innerBoundaryIs><innerBoundaryIs>", "")
+    gives(written("b.kml", text), land)
+    text = Path(kml(FIELD, POND.exterior)).read_text()
+    gives(written("b.kml", text), FIELD - POND)
+
+
 def test_edges_that_nearly_meet_are_joined():
     ends = [((1, 0), (122, 0)), ((120, 90), (120, -1)), ((0, 90), (119, 90)), ((0, 1), (0, 89))]
     gives(kml(*map(LineString, ends), POND), FIELD - POND, within=2)
+
+
+def test_a_pond_is_not_the_field_when_the_edges_fail_to_meet():
+    name = kml(*(LineString(RING[n : n + 2]) for n in range(3)), POND)
+    assert "--parcel '1'" in refusal(name)
+    gives(name, POND, "1")
 
 
 def test_corners_may_be_waypoints_with_an_obstacle_among_them():

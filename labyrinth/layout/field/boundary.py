@@ -86,6 +86,7 @@ class _MapReading:
         if field.geom_type != "Polygon":
             raise LabyrinthError(f"{name} do not all touch. Give --parcel for neighbours only.")
         self._check_size(field)
+        self._check_not_enclosed(field, chosen[0].label)
         others = [it for it in found if all(it is not one.outline for one in chosen)]
         field, obstacles = self._obstacles(field, others, {it.outline.folder for it in chosen})
         land = self._one_piece(field - shapely.union_all([it.outer for it in obstacles]))
@@ -108,7 +109,7 @@ class _MapReading:
 
     def _outlines(self) -> list[Outline]:
         geometries = np.array([shape.geometry for shape in self.shapes])
-        planned = shapely.transform(geometries, self.anchor.to_plan)
+        self.planned = planned = shapely.transform(geometries, self.anchor.to_plan)
         shapes = [it._replace(geometry=on) for it, on in zip(self.shapes, planned, strict=True)]
         # GeoJSON cuts a field in two at the antimeridian.
         is_cut = (np.abs(shapely.bounds(geometries)[:, ::2]) == 180).any(axis=1)
@@ -157,6 +158,16 @@ class _MapReading:
                 f"the field is {long:,.1f} km by {short:,.1f} km, past the limit for a field of "
                 f"{limits.MAX_LENGTH_MM / 1e6:g} km a side and {limits.MAX_OUTLINED_TILES:,} "
                 "tiles. Draw the maze's own ground, in degrees of longitude and latitude."
+            )
+
+    def _check_not_enclosed(self, field: Region, label: str) -> None:
+        """If the true outline fails to close, its pond must not be taken for the field."""
+        around = self.planned[~shapely.intersects(self.planned, field.buffer(_SEAM))]
+        hull = shapely.GeometryCollection(list(around[shapely.area(around) == 0])).convex_hull
+        if not self.parcels and hull.area > 2 * field.area and hull.contains(field):
+            raise LabyrinthError(
+                f"lines or points that do not join up surround its outline of {self._area(field)}. "
+                f"Join them in order, or give --parcel {excerpt(label)} if that is the field."
             )
 
     def _obstacles(

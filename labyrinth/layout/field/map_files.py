@@ -1,5 +1,6 @@
 """Reads the shapes in a map file, through GDAL. What they mean is decided in boundary.py."""
 
+import codecs
 import csv
 import io
 import itertools
@@ -40,7 +41,12 @@ _COMPANIONS = {".shp": (".shx", ".dbf", ".prj", ".cpg"), ".dxf": (".prj",)}
 _GDAL_SETTINGS = {"SHAPE_RESTORE_SHX": "YES", "LIBKML_READ_GROUND_OVERLAY": "NO"}
 
 # Patterns for the headings of columns, the likeliest first.
-_NAME = ("name", r"(field|parcel|paddock)\W?_?name", "title|label|nom|nombre|nome|naam", ".*name.*")
+_NAME = (
+    "name",
+    r"(field|parcel|paddock)[\W_]?(name|id)?",
+    "title|label|nom|nombre|nome|naam",
+    ".*name.*",
+)
 _FOLDER = ("kind|layer",)
 _LATITUDE = (r"(.*[\W_])?(lat|latitud[eo]?|latitudine|breite|breitengrad)([\W_].*)?", "(point_)?y")
 _LONGITUDE = (
@@ -77,6 +83,7 @@ def read_shapes(path: Path) -> list[Shape]:
         if suffix in _ARCHIVES:
             files = _unpacked(files[path.name.lower()])
         maps = [name for name in files if PurePosixPath(name).suffix in _DRIVERS]
+        maps = [name for name in maps if not name.endswith(".json")] or maps  # or mere metadata
         if suffix in _ARCHIVES and not maps:
             raise LabyrinthError("it holds no .shp or .kml file. Zip the shapefile with its .prj.")
         if suffix in _TABLES:
@@ -84,6 +91,8 @@ def read_shapes(path: Path) -> list[Shape]:
         return [shape for name in maps for shape in _map(PurePosixPath(name), files)]
     except LabyrinthError as error:
         raise LabyrinthError(f"{path}: {error}") from None
+    except json.JSONDecodeError as error:
+        raise LabyrinthError(f"{path} is damaged ({error}). Export the boundary again.") from None
     except (
         *(ValueError, RuntimeError, EOFError, SyntaxError, TypeError, csv.Error),
         *(zipfile.BadZipFile, zlib.error, shapely.errors.ShapelyError),
@@ -103,12 +112,11 @@ def _unpacked(data: bytes) -> dict[str, bytes]:
 
 def _map(name: PurePosixPath, files: Mapping[str, bytes]) -> list[Shape]:
     """GDAL sees only a copy of the file and its companions, in a folder of their own."""
-    data, suffix = files[str(name)], name.suffix
+    data, suffix, lines = files[str(name)], name.suffix, 0
     if suffix in (".json", ".geojson"):
-        data = json.dumps(json.loads(decode(data, "it"), object_hook=_without_links)).encode()
+        data, lines = _checked_json(data)
     elif suffix in (".kml", ".gpx"):
-        data = data.lstrip()
-        _refuse_references(data, name, files)
+        data, lines = _checked_xml(data, name, files)
     with tempfile.TemporaryDirectory() as folder:
         (copy := Path(folder, f"map{suffix}")).write_bytes(data)
         for ending in _COMPANIONS.get(suffix, ()):
@@ -119,6 +127,8 @@ def _map(name: PurePosixPath, files: Mapping[str, bytes]) -> list[Shape]:
         if suffix == ".dxf" and not stated:
             stated = _dxf_system(copy)
         shapes = list(_layers(copy, name.stem, stated))
+    if _count_lines([shape.geometry for shape in shapes]) < lines:  # GDAL skips what is faulty.
+        raise LabyrinthError("one of its shapes is damaged. Export the boundary again.")
     if suffix == ".gpx" and b"RoutePointExtension" in data:
         return [it for it in shapes if it.folder != "routes"] + list(_garmin_routes(data))
     return shapes
@@ -144,7 +154,7 @@ def _layers(copy: Path, stem: str, stated_system: str | None) -> Iterator[Shape]
             about, _, binary, columns = pyogrio.raw.read(source, layer=number, force_2d=True)
             geometries = shapely.from_wkb(binary, on_invalid="fix")
             is_blank = shapely.is_missing(geometries) | shapely.is_empty(geometries)
-            if complaints and is_blank.any():
+            if complaints and is_blank.any() and copy.suffix in (".shp", ".gpkg"):
                 raise ValueError("GDAL could not read a shape")
             geometries, datum, error = _on_wgs84(geometries, stated_system or about["crs"])
             names, folders = (
@@ -189,12 +199,51 @@ def _on_wgs84(geometries: Any, system: str | None) -> tuple[Any, str, float]:
     return moved, _label(source.name), shift.accuracy if shift.accuracy >= 0 else np.inf
 
 
-def _without_links(part: dict[str, Any]) -> dict[str, Any]:
-    """Old GeoJSON may give its coordinate system by an address, which GDAL would fetch."""
-    for key, system in part.items():
-        if key.lower().startswith("crs") and re.search(r"'(href|url)['\\]", str(system).lower()):
-            raise _refers_elsewhere()
-    return part
+def _count_lines(geometries: Any) -> int:
+    parts = simple_parts(geometries)
+    return len(shapely.get_rings(parts)) + int(np.sum(shapely.get_dimensions(parts) == 1))
+
+
+def simple_parts(geometry: Any) -> Any:
+    """Its points, lines and polygons, however deeply they are nested."""
+    parts = shapely.get_parts(geometry)
+    is_nested = shapely.get_type_id(parts) >= shapely.GeometryType.MULTIPOINT
+    return simple_parts(parts) if is_nested.any() else parts
+
+
+def _checked_json(data: bytes) -> tuple[bytes, int]:
+    """The file as UTF-8, and the number of rings and lines in it."""
+    lines = []
+
+    def check(part: dict[str, Any]) -> dict[str, Any]:
+        for key, value in part.items():
+            # Old GeoJSON may give its coordinate system by an address, which GDAL would fetch.
+            if key.lower().startswith("crs") and re.search(r"'(href|url)['\\]", str(value).lower()):
+                raise _refers_elsewhere()
+            if key in ("coordinates", "rings", "paths") and part.get("type") != "MultiPoint":
+                lines.extend(re.findall(r"\[\[[^\[\]]", str(value)))
+        return part
+
+    return json.dumps(json.loads(decode(data, "it"), object_hook=check)).encode(), len(lines)
+
+
+def _checked_xml(xml: bytes, name: PurePosixPath, files: Mapping[str, bytes]) -> tuple[bytes, int]:
+    """The file in a form that GDAL reads whole, and the number of KML rings and lines in it."""
+    if xml.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        xml = re.sub(r"<\?xml.*?>", "", xml.decode("utf-16"), count=1).encode()
+    xml = re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", xml).lstrip()
+    _refuse_references(xml, name, files)
+    # Google Earth allows many holes in one innerBoundaryIs, and rings outside any polygon.
+    xml = re.sub(rb"(?s)(BoundaryIs>.*?(?:BoundaryIs>|\Z))|LinearRing", _standard_rings, xml)
+    lists = re.findall(rb"<(?:\w+:)?coordinates>([^<]*)<", xml)
+    if any(re.search(rb"[^-+0-9.eE,\s]", it) for it in lists):
+        raise LabyrinthError("some of its coordinates are not numbers. Export the boundary again.")
+    return xml, sum(it.count(b",") > 2 for it in lists) - xml.count(b"LatLonQuad>") // 2
+
+
+def _standard_rings(match: re.Match[bytes]) -> bytes:
+    apart = rb"\1</innerBoundaryIs><innerBoundaryIs>\2"
+    return re.sub(rb"(</LinearRing>)\s*(<LinearRing)", apart, match[1] or b"LineString")
 
 
 def _refuse_references(xml: bytes, name: PurePosixPath, files: Mapping[str, bytes]) -> None:
@@ -304,5 +353,7 @@ def _column(heads: Any, patterns: tuple[str, ...]) -> int | None:
 
 def _label(value: object) -> str:
     """A name from the file, on one printable line."""
+    if isinstance(value, float):  # as whole numbers are too, in a column with gaps
+        value = None if np.isnan(value) else f"{value:.15g}"
     text = "" if value is None else str(value)[: limits.MAX_TEXT_LENGTH]
     return " ".join("".join(it if it.isprintable() else " " for it in text).split())

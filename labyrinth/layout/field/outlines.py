@@ -14,7 +14,7 @@ from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry.regions import Region
-from labyrinth.layout.field.map_files import Shape
+from labyrinth.layout.field.map_files import Shape, simple_parts
 
 _MEETING = 5.0  # Ends this near are one place, to a phone's GPS.
 _WIDEST_GAP = 0.6  # of a line's length: with its ends farther apart, it encloses nothing
@@ -47,7 +47,7 @@ def find(shapes: list[Shape]) -> tuple[list[Outline], int]:
     """The outlines of shapes that are in metres, and the count of points that are in none."""
     found, loose, points = list[Outline](), list[_Line](), list[Shape]()
     for shape in shapes:
-        for part in shapely.get_parts(shapely.get_parts(shape.geometry)):
+        for part in simple_parts(shape.geometry):
             if part.geom_type == "Polygon":
                 for index, ring in enumerate(shapely.get_rings(part)):
                     outline = _closed(_simplified(shape, ring), "hole" if index else "polygon")
@@ -67,7 +67,7 @@ def find(shapes: list[Shape]) -> tuple[list[Outline], int]:
     joined, loose = _joined(loose)
     found += joined
     for _, group in itertools.groupby(loose, lambda line: id(line.shape)):
-        found += _left_open(list(group))
+        found += map(_left_open, _walks(list(group)))
     drawn = [it.inner for it in found if it.form != "open line"]
     unused = len(points)
     for shape, corners in _corner_lists(points):
@@ -199,17 +199,31 @@ def _joined(lines: list[_Line]) -> tuple[list[Outline], list[_Line]]:
     ]
 
 
-def _left_open(parts: list[_Line]) -> list[Outline]:
-    """The parts of one shape are one walk with pauses, which may have left out its last side."""
+def _is_round(course: Any) -> bool:
+    return bool(_closing(course).length <= _WIDEST_GAP * course.length)
+
+
+def _walks(parts: list[_Line]) -> list[list[_Line]]:
+    """A shape's parts are one walk with pauses, unless one ends nearer to its own start."""
+    walks = [parts[:1]]
+    for pair in itertools.pairwise(parts):
+        pause = math.dist(pair[0].course.coords[-1], pair[1].course.coords[0])
+        if any(_is_round(it.course) and _closing(it.course).length < pause for it in pair):
+            walks.append([])
+        walks[-1].append(pair[1])
+    return walks
+
+
+def _left_open(parts: list[_Line]) -> Outline:
+    """A walk that left out its last side is closed. Any other is an open line."""
     shape, courses = parts[0].shape, [part.course for part in parts]
     margin = shapely.union_all([part.margin for part in parts])
     walk = _Line(shape, shapely.LineString(shapely.get_coordinates(courses)), margin)
-    is_round = _closing(walk.course).length <= _WIDEST_GAP * walk.course.length
     strip = shapely.union_all(shapely.buffer(courses, _LINE_WIDTH / 2, quad_segs=1)) | margin
-    if is_round and (outline := _closed(walk, "line")):
+    if _is_round(walk.course) and (outline := _closed(walk, "line")):
         pauses = (math.dist(a.coords[-1], b.coords[0]) for a, b in itertools.pairwise(courses))
-        return [outline._replace(gap=max([outline.gap, *pauses]))]
-    return [Outline(*shape[:2], "open line", strip, strip)]
+        return outline._replace(gap=max([outline.gap, *pauses]))
+    return Outline(*shape[:2], "open line", strip, strip)
 
 
 def _corner_lists(points: list[Shape]) -> list[tuple[Shape, Array]]:
