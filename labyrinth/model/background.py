@@ -107,27 +107,38 @@ def _ground(colours: Array) -> tuple[Array, float] | None:
     paper = seen.min(axis=1) > _PALE
     is_paper = paper.mean() > 0.04 or paper[[0, -1]].any()
     colour = np.median(seen[paper] if is_paper else seen, axis=0)
-    errors = _difference(seen, colour)
-    for _ in range(8):  # Each fit takes in more of a gradient.
-        near = errors <= max(_FAINTEST, errors.min())
-        # The small penalty keeps the colour level where the figure hides the border.
-        penalty = np.diag([0, 1, 1, 1, 1, 1]) * 1e-3 * near.sum()
-        fit = np.linalg.solve(places[near].T @ places[near] + penalty, places[near].T @ seen[near])
-        errors = _difference(seen, places @ fit)
+    fit, errors = _refitted(np.vstack([colour, np.zeros((5, 3))]), places, seen)
     if not is_paper and np.mean(errors < _FAINTEST) < 0.5:
         return None
-    noise = np.quantile(errors[errors < _SAME_INK], 0.7)
+    noise = np.quantile(errors[errors <= max(_SAME_INK, errors.min())], 0.7)
+    # The border alone does not show how a glow or a vignette runs in the middle.
+    some = np.s_[:: height // 60 + 1, :: width // 60 + 1]
+    fit = _refitted(fit, terms[some].reshape(-1, 6), colours[some].reshape(-1, 3))[0]
     return terms @ fit.astype(np.float32), float(noise)
+
+
+def _refitted(fit: Array, terms: Array, colours: Array) -> tuple[Array, Array]:
+    """Fit a gradient to the colours near it, which takes in more each time. Also gives errors."""
+    for _ in range(8):
+        errors = _difference(colours, terms @ fit)
+        near = errors <= max(_FAINTEST, errors.min())
+        # The small penalty keeps the colour level where the figure hides the background.
+        penalty = np.diag([0, 1, 1, 1, 1, 1]) * 1e-3 * near.sum()
+        fit = np.linalg.solve(terms[near].T @ terms[near] + penalty, terms[near].T @ colours[near])
+    return fit, _difference(colours, terms @ fit)
 
 
 def _standing_out(contrast: Array, least: float) -> Array:
     """Where the contrast is real, and no fringe that blur or JPEG leaves beside a stronger edge."""
     contrast = contrast.clip(0, 255).astype(np.uint8)
     reach = int(np.clip(max(contrast.shape) / 50, 1, 7))
-    strongest = cv2.dilate(contrast, brush(2 * reach))
-    broad = _grown(_shrunk(contrast > least, 3), 2)
-    inside: Array = (contrast > least) & (broad | (contrast > strongest // 2))
-    return inside
+    differs, strongest = contrast > least, cv2.dilate(contrast, brush(2 * reach))
+    clear = differs & (contrast > strongest // 2)
+    # Beside a dark line, a pale fill is still as strong as it is a little farther off.
+    fills = np.where(_shrunk(clear, 2), contrast, np.uint8(255))
+    is_fill = contrast > 0.7 * cv2.erode(fills, brush(4 * reach + 6))
+    is_even = differs & (cv2.morphologyEx(contrast, cv2.MORPH_GRADIENT, brush(3)) < 3)
+    return np.asarray(clear | differs & (is_fill | _grown(is_even, 2)))
 
 
 def _is_black_on_white(colours: Array, inside: Array, dark: Array) -> bool:

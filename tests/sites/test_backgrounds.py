@@ -57,6 +57,7 @@ def card(colour, ink):
 
 
 CHEQUERS = painted("white", ((X // 8 + Y // 8) % 2 == 0, "#ccc"))
+GLOW = ImageOps.colorize(Image.radial_gradient("L").resize((SIDE, SIDE)), "#47c", "#125")
 GROUNDS = {"clear": CLEAR, "white": "white", "black": "black", "green": "#2a7", "cream": "#fed"}
 PICTURES = {
     **{f"two colours on {n}": (two_colours(it), DIAMOND) for n, it in GROUNDS.items()},
@@ -90,6 +91,11 @@ PICTURES = {
     "a gradient": (painted("white", (RING, gradient("navy", "yellow"))), RING),
     "on a gradient": (painted(gradient("navy", "orchid"), (RING, "white")), RING),
     "on shaded paper": (painted(gradient("white", "#999", 90), (RING, "orange")), RING),
+    "on a glow": (painted(GLOW, (RING, "white")), RING),
+    "a pale part between dark ones": (
+        painted(two_colours("white", "black", "navy"), (DIAMOND & (abs(X) < 15), "#fcb")),
+        DIAMOND,
+    ),
     "on chequers": (painted(CHEQUERS, (RING, "orange")), RING),
     "a palette": (with_palette(two_colours(CLEAR, "white")), DIAMOND),
     "a white card": (card("white", "black"), DIAMOND),

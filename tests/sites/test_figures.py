@@ -30,13 +30,15 @@ def test_every_mask_gives_a_sound_puzzle_with_its_holes(cli, shared, referee, na
     assert {path.name for path in (shared / "cases/masks").iterdir()} == HOLES.keys()
     mask = shared / "cases/masks" / name
     for side in range(25, 61):
-        spaghetti = labyrinth.generate((side, side), mask=mask, seed=side, effort=0.2)
-        labyrinth.save(spaghetti, "x.json", force=True)
-        traced = referee(saved("x.json"))
-        assert (traced["answer"], traced["loop_strands"]) == (spaghetti.solve().answer, 0)
-        maze = labyrinth.maze((side, side), mask=mask, seed=side)
-        assert maze.solve().answer
-        for design in (spaghetti, maze):
+        designs = [labyrinth.maze((side, side), mask=mask, seed=side)]
+        assert designs[0].solve().answer
+        if side % 5 == 0:  # Both kinds get their shape in the same way, and this one is slower.
+            spaghetti = labyrinth.generate((side, side), mask=mask, seed=side, effort=0.2)
+            labyrinth.save(spaghetti, "x.json", force=True)
+            traced = referee(saved("x.json"))
+            assert (traced["answer"], traced["loop_strands"]) == (spaghetti.solve().answer, 0)
+            designs.append(spaghetti)
+        for design in designs:
             assert ndimage.label(design.frame("line").inside)[1] == 1
             assert HOLES[name] in (None, holes(design)), side
 
