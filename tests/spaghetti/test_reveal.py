@@ -70,6 +70,14 @@ def test_the_figure_shows_only_when_solved(size, draw):
         assert solution.loops == 0
 
 
+@pytest.mark.parametrize(
+    "settings",
+    ["--reveal cat --style ribbon", "--cells polar --mask text:HI --reveal star"],
+)
+def test_a_grid_that_the_product_chooses_holds_the_picture(cli, settings):
+    assert cli(f"generate {settings} --seed 1 -o x.svg")["reveal"]
+
+
 def test_a_slanting_outline_leaves_no_wave():
     image = picture((50, 50), lambda pen: pen.polygon([255, 40, 465, 250, 255, 460, 45, 250], 0))
     tiles = labyrinth.generate("50x50", reveal=image, seed=1).tiles

@@ -77,6 +77,11 @@ class Task:
         )
 
     @property
+    def detour(self) -> float:
+        """How long a route must be, to meet enough others for its path to grow."""
+        return min(self.goal.even / 3, 0.7 * math.sqrt(self.tiles))
+
+    @property
     def _mixing_nodes(self) -> float:
         return max(_USUAL_NODES, _NODES_A_PATH * self.boundary.paths) * math.sqrt(self.effort)
 

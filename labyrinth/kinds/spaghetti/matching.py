@@ -117,7 +117,7 @@ def _with_detours(
 
     Left short, its path would touch no other twice, and could never trade.
     """
-    detour = min(task.goal.even / 3, 0.7 * math.sqrt(task.tiles))
+    detour = task.detour
     free = np.flatnonzero((network.ports[:, LINK].reshape(-1, 4) >= 0).all(axis=1))
     free = free[rng.permutation(state, len(free))[: 20 * len(pairs)]]
     legs = []

@@ -29,7 +29,7 @@ _HIDDEN = 0.05
 _BALANCED = 0.85
 _TOLERABLE = 0.3  # flaw; with more, the search goes on for longer
 _PASSES = 80
-_PRICE = 3  # of a thread's cost, beside the router's 1 for each edge
+_PRICE = 8  # of a thread's cost, beside the router's 1 for each edge
 
 
 class Hidden(NamedTuple):
@@ -152,7 +152,7 @@ def _route_answer(task: Task, threads: Threads, wanted: Array, lines: int) -> Ar
     for colour, labels in ((True, firsts[:lines]), (False, firsts[lines:])):
         pairs = network.starts[np.column_stack([labels, wanted[labels]])]
         homes = np.searchsorted(network.cells, threads.homes(colour, len(pairs)))
-        legs = _by_way_of(homes, pairs, links, ground.places, task.goal.even / 4, colour)
+        legs = _by_way_of(homes, pairs, links, ground.places, task.detour, colour)
         if task.share == 0:  # A leg must leave its home the way that the last one came in.
             legs = pairs
         prices = np.minimum(_PRICE * threads.cost(colour)[ports], 100)

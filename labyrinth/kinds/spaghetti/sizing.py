@@ -26,10 +26,11 @@ if TYPE_CHECKING:
 _LEVEL_TILES = (42, 130, 320, 700, 1500)
 _LEVEL_PATHS = (5, 9, 15, 24, 36)
 _USUAL_PATHS = 29
+_TILES_A_BLANK = 32
 _LEAST_DECOY_PATHS = 4
 # Paths for each tile of a side: as a rule, where nearly every answer still fits, and where most do.
 _USUAL_DENSITY, _FULL_DENSITY, _CROWDED_DENSITY = 0.9, 1.1, 1.3
-_PICTURE_DENSITY, _MOST_PICTURE_DENSITY = 0.24, 0.55  # Each path that crosses a picture blurs it.
+_PICTURE_DENSITY, _MOST_PICTURE_DENSITY = 0.36, 0.55  # Each path that crosses a picture blurs it.
 _MOST_GROWTH = 1.45  # of a side, merely to hide a message better; finer tiles are hard to read
 _LEAST_THICKNESS = {"square": 3, "hex": 3.5, "polar": 4.5}  # of a hidden figure, in grid units
 _RIBBON_THICKNESS = 1.2  # times the least
@@ -76,10 +77,12 @@ def count_paths(choices: Choices, entrances: Entrances) -> int:
         )
     if not paths:
         tiles = int(np.count_nonzero(entrances.inside))
-        density = _PICTURE_DENSITY if options.reveal is not None else _CROWDED_DENSITY
         paths = _wanted_paths(choices, math.sqrt(tiles))
-        if options.fair is not False:
-            paths = min(paths, round(density * fair.crossing_side(tiles, options.overpass)))
+        side = fair.crossing_side(tiles, options.overpass)
+        if paths > round(_CROWDED_DENSITY * side):
+            paths = math.ceil(_USUAL_DENSITY * side)
+        if options.reveal is not None and options.fair is not False:
+            paths = min(paths, round(_PICTURE_DENSITY * side))
         if plot.walked or not plot.inside.all():
             paths = min(paths, entrances.roomy_capacity())
         paths = min(max(paths, _least_paths(options)), entrances.capacity())
@@ -100,12 +103,14 @@ def _given_paths(choices: Choices) -> int | None:
 
 
 def _wanted_paths(choices: Choices, side: float) -> int:
-    options, level = choices.of(SpaghettiOptions), choices.of(GridOptions).difficulty
+    options, grid = choices.of(SpaghettiOptions), choices.of(GridOptions)
     if isinstance(options.paths, int):
         return options.paths
-    if level is not None:
-        return round(_at_level(_LEVEL_PATHS, level))
+    if grid.difficulty is not None:
+        return round(_at_level(_LEVEL_PATHS, grid.difficulty))
     usual = min(_USUAL_PATHS, math.ceil(_USUAL_DENSITY * side))
+    if grid.size is None and grid.mask is None and options.rings is None:
+        usual = min(usual, round(side**2 / _TILES_A_BLANK))  # Small paper has few blanks.
     if options.message is None:
         return usual
     return max(usual, min(paths_to_hide(letters_of(options.message)), round(_FULL_DENSITY * side)))
