@@ -135,18 +135,22 @@ def contours(inside: Array) -> list[Array]:
     return rings
 
 
-def tight_cells(inside: Array) -> Array:
-    """Empty cells in gaps so narrow that U-turns from the two sides would touch."""
-    filled = np.pad(inside, 1)
+def slots(filled: Array) -> tuple[Array, Array]:
+    """Pairs of empty cells in gaps so narrow that U-turns from the two sides would touch.
+
+    The pairs that lie side by side come first, and then those that lie one above the other.
+    """
     corner = filled[:-1, :-1] | filled[:-1, 1:] | filled[1:, :-1] | filled[1:, 1:]
-    tight = np.zeros_like(filled)
     upright = corner[:-1] & corner[1:] & ~filled[1:-1, :-1] & ~filled[1:-1, 1:]
     level = corner[:, :-1] & corner[:, 1:] & ~filled[:-1, 1:-1] & ~filled[1:, 1:-1]
-    tight[1:-1, :-1] |= upright
-    tight[1:-1, 1:] |= upright
-    tight[:-1, 1:-1] |= level
-    tight[1:, 1:-1] |= level
-    return tight[1:-1, 1:-1]
+    return upright, level
+
+
+def tight_cells(inside: Array) -> Array:
+    """The cells of all slots."""
+    upright, level = slots(np.pad(inside, 1))
+    tight: Array = upright[:, :-1] | upright[:, 1:] | level[:-1] | level[1:]
+    return tight
 
 
 def close_slots(inside: Array) -> Array:

@@ -30,7 +30,7 @@ _TILES_A_BLANK = 32
 _LEAST_DECOY_PATHS = 4
 # Paths for each tile of a side: as a rule, where nearly every answer still fits, and where most do.
 _USUAL_DENSITY, _FULL_DENSITY, _CROWDED_DENSITY = 0.9, 1.1, 1.3
-_PICTURE_DENSITY, _MOST_PICTURE_DENSITY = 0.36, 0.55  # Each path that crosses a picture blurs it.
+_PICTURE_DENSITY, _MOST_PICTURE_DENSITY = 0.3, 0.55  # Each path that crosses a picture blurs it.
 _MOST_GROWTH = 1.45  # of a side, merely to hide a message better; finer tiles are hard to read
 _LEAST_THICKNESS = {"square": 3, "hex": 3.5, "polar": 4.5}  # of a hidden figure, in grid units
 _RIBBON_THICKNESS = 1.2  # times the least

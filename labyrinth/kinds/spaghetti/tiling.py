@@ -11,7 +11,7 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size
 from labyrinth.geometry.lattice import Lattice, xy
 from labyrinth.geometry.tilings import Plan, filling, planned, ring_cells
-from labyrinth.kinds.spaghetti.boundary import close_slots
+from labyrinth.kinds.spaghetti.boundary import close_slots, slots
 from labyrinth.kinds.spaghetti.lattice import PITCH
 from labyrinth.kinds.spaghetti.options import MAX_RINGS, SpaghettiOptions
 from labyrinth.model.kind import Plot
@@ -56,9 +56,7 @@ def with_room(inside: Array, strict: bool) -> Array:
 
 def _cramped(tiles: Array) -> list[tuple[list[_Place], list[_Place]]]:
     """Empty cells with too little room, and the corners, one of which must be cleared."""
-    corner = tiles[:-1, :-1] | tiles[:-1, 1:] | tiles[1:, :-1] | tiles[1:, 1:]
-    upright = corner[:-1] & corner[1:] & ~tiles[1:-1, :-1] & ~tiles[1:-1, 1:]
-    level = corner[:, :-1] & corner[:, 1:] & ~tiles[:-1, 1:-1] & ~tiles[1:, 1:-1]
+    upright, level = slots(tiles)
     beside = tiles[:-2, 1:-1] & tiles[2:, 1:-1] & tiles[1:-1, :-2] & tiles[1:-1, 2:]
     found = []
     for flags, cells, corners in (
