@@ -32,16 +32,44 @@ def test_challenge_counts_straying_and_wrong_turns_that_look_right(cells):
         assert (figures["straying"], figures["challenge"]) == felt(maze)
 
 
-@pytest.mark.parametrize("cells", ["square", "hex", "polar"])
-def test_levels_rise_and_none_past_the_first_is_a_staircase(cells):
+@pytest.mark.parametrize(
+    "shape",
+    [
+        *({"cells": cells} for cells in ("square", "hex", "triangle", "polar")),
+        {"mask": "star"},
+        {"mask": "horse", "contour": True},
+    ],
+    ids=str,
+)
+def test_each_level_is_its_challenge_with_wrong_turns_all_along_the_route(shape):
+    for seed in range(1 if "mask" in shape else 3):
+        for level, wanted in {"child": 50, "easy": 130, "medium": 350, "hard": 900}.items():
+            maze = labyrinth.maze(difficulty=level, seed=seed, **shape)
+            graph, (straying, challenge) = nx.Graph(maze.graph()), felt(maze)
+            assert nx.is_tree(graph)
+            assert challenge == pytest.approx(wanted, rel=0.15)
+            assert level == "child" or straying >= 0.1
+            route = nx.shortest_path(graph, *maze.end_cells())
+            forks = [n for n, cell in enumerate(route) if graph.degree[cell] > 2]
+            assert np.diff([0, *forks, len(route) - 1]).max() <= max(8, len(route) / 3)
+
+
+def test_a_woven_maze_meets_its_level_and_keeps_its_crossings():
     for seed in range(4):
-        mazes = [
-            labyrinth.maze(cells=cells, difficulty=it, seed=seed)
-            for it in ("child", "easy", "medium", "hard")
-        ]
-        strayings, challenges = zip(*map(felt, mazes), strict=True)
-        assert min(strayings[1:]) >= 0.1
-        assert list(challenges) == sorted(challenges)
+        maze = labyrinth.maze(difficulty="medium", weave=0.7, seed=seed)
+        assert nx.is_tree(nx.Graph(maze.graph()))
+        assert maze.solve().crossings()
+        assert maze.solve().figures["challenge"] == pytest.approx(350, rel=0.15)
+
+
+@pytest.mark.parametrize("cells", ["square", "hex", "triangle", "polar"])
+def test_the_default_maze_is_steady(cells):
+    moves = [labyrinth.maze(cells=cells, seed=seed).solve().figures["moves"] for seed in range(24)]
+    assert max(moves) <= 1.5 * min(moves)
+
+
+def test_a_grid_that_cannot_hold_the_level_says_so(capsys, cli):
+    assert "too small" in cli.run("maze --size 8x8 --difficulty expert -o m.svg").stdout
 
 
 def test_ends_are_apart():

@@ -166,18 +166,24 @@ def test_one_chosen_end_is_kept_and_the_other_differs(ends, cell):
     assert to_goal.goals[0] == cell != to_goal.start
 
 
-def test_difficulty_steers_effort_at_one_size():
+def test_difficulty_steers_the_challenge_at_one_size():
     for seed in "abc":
-        efforts = [make((22, 30), seed, level / 2).solve().figures["effort"] for level in range(9)]
-        assert efforts == sorted(efforts)
-        assert efforts[-1] > 1.8 * efforts[0]
+        felt = [make((22, 30), seed, level / 2).solve().figures["challenge"] for level in range(8)]
+        assert felt == sorted(felt)
+        assert felt[-1] > 10 * felt[0]
 
 
 def test_difficulty_keeps_what_the_user_chose():
-    maze = make((12, 12), difficulty=4, algorithm="binary-tree", ends="corners")
-    assert maze.settings == {"algorithm": "binary-tree", "ends": "corners", "difficulty": 4}
-    assert (maze.grid.openings[0, :-1] & EAST).all()
-    assert (maze.grid.openings[:-1, -1] & SOUTH).all()
+    maze = make((12, 12), difficulty=2, algorithm="prim", ends="corners")
+    assert maze.settings == {"algorithm": "prim", "ends": "corners", "difficulty": 2}
+    assert maze.end_cells() == ((0, 0), (11, 11))
+    assert dead_ends(maze) > 2 * dead_ends(make((12, 12), difficulty=2))
+
+
+def test_a_named_algorithm_with_no_level_is_left_pure():
+    grid = make((12, 12), algorithm="binary-tree").grid
+    assert (grid.openings[0, :-1] & EAST).all()
+    assert (grid.openings[:-1, -1] & SOUTH).all()
 
 
 def test_sizes_rise_with_difficulty():

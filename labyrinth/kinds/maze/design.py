@@ -162,7 +162,15 @@ class WalledFloor(Floor):
 
     @abstractmethod
     def carved(self, options: MazeOptions, state: Array) -> Self:
-        """The same cells and ends, with the passages that the options' algorithm makes."""
+        """The same cells and ends, as the perfect maze that the options' algorithm makes."""
+
+    @abstractmethod
+    def braided(self, share: float, state: Array) -> Self:
+        """With a wall opened at this share of the dead ends."""
+
+    @abstractmethod
+    def with_exits(self, exits: Array) -> Self:
+        """With other passages, given as the exits of its network."""
 
     @abstractmethod
     def border(self) -> Border: ...

@@ -5,7 +5,6 @@ First comes a blank: the floor with every passage open, and its ends. A seed the
 
 import math
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -13,7 +12,7 @@ import numpy as np
 from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Choices, Size, check_size
+from labyrinth.base.options import Choices, Size, check_size, number
 from labyrinth.base.rng import new_state
 from labyrinth.geometry.tilings import planned
 from labyrinth.kinds.maze import carving, ends, ground, steering
@@ -22,16 +21,26 @@ from labyrinth.kinds.maze.grid import Grid, all_open
 from labyrinth.kinds.maze.lattices import LatticeFloor
 from labyrinth.kinds.maze.options import MazeOptions, check_job
 from labyrinth.kinds.maze.squares import SquareFloor
-from labyrinth.kinds.maze.steering import HARDEST
 from labyrinth.model.kind import Draft, Plot
-from labyrinth.model.options import GridOptions
+from labyrinth.model.options import LEVELS, GridOptions
 
 if TYPE_CHECKING:
     from labyrinth.model.picture import Picture
 
+CHALLENGES = 50, 130, 350, 900, 2400  # at each level
+_HARDEST = len(LEVELS) - 1
+_CHALLENGE_A_MOVE = 3.5  # as in a winding maze left to itself
+_LEAST_A_MOVE, _MOST_A_CELL = 1.7, 2.0  # the challenge that a shortest way and a grid allow
+_NEAR_ENOUGH = 0.15
+_MOST_STEADIED = 100_000  # cells. Nobody solves a larger maze by hand.
+_USUAL_ROUTE = 0.82  # A backtracker's route has about this power of its cells.
+_BRAIDINGS = 12
+_ROOM_FOR_LABELS = 3  # cells
+_SETTINGS = ("algorithm", "braid", "weave", "unicursal", "ends")
 _CELLS_WHEN_EASIEST, _CELLS_WHEN_HARDEST = 6 * 8, 50 * 64
 # A lattice needs this much more room each way, for a maze of as many cells as on squares.
 _ROOM_FOR_CELLS = {"hex": 1.2, "triangle": 1.25, "polar": 1.35}
+_ROOM_FOR_A_CONTOUR = 1.3  # It keeps no cells outside a figure's thin parts, so has fewer.
 _LEAST_THICKNESS = {"reveal": 3.0, "aerial": 2.0}  # cells
 _WINDING = ("backtracker", "hunt-and-kill")  # Their corridors are as long as the route's.
 _NO_ROOM = "The mask leaves no room for a maze. Use a larger --size."
@@ -68,6 +77,8 @@ def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
         growth = max(room[0] / size[0], room[1] / size[1])
     elif options.cells != "square" and choices.values.keys() & {"difficulty", "mask"}:
         growth = _ROOM_FOR_CELLS[options.cells]
+    elif options.contour and (choices.of(GridOptions).difficulty or 0) > 0:
+        growth = _ROOM_FOR_A_CONTOUR
     else:
         return size
     return math.ceil(size[0] * growth), math.ceil(size[1] * growth)
@@ -75,7 +86,7 @@ def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
 
 def size_for(difficulty: float, aspect: float = 0.78) -> Size:
     """Columns and rows for a difficulty. Both are even, as a unicursal labyrinth needs."""
-    growth = (_CELLS_WHEN_HARDEST / _CELLS_WHEN_EASIEST) ** (difficulty / HARDEST)
+    growth = (_CELLS_WHEN_HARDEST / _CELLS_WHEN_EASIEST) ** (difficulty / _HARDEST)
     rows = math.sqrt(_CELLS_WHEN_EASIEST * growth / aspect)
     return 2 * max(1, round(rows * aspect / 2)), 2 * max(1, round(rows / 2))
 
@@ -87,9 +98,17 @@ def _draft(options: MazeOptions, plot: Plot, difficulty: float | None, is_counte
     if options.has_picture:
         return _with_picture(floor, options, plot)
 
+    level = None if difficulty is None else number(0, _HARDEST)(difficulty)
+    settings = {name: value for name in _SETTINGS if (value := getattr(options, name))}
+    settings |= {} if level is None else {"difficulty": level}
+
     def finish(seed: str) -> Maze:
-        carve, cells = partial(_carved, floor, plot), _count(floor, options)
-        return steering.made(carve, options, seed, difficulty, cells)
+        state = new_state(seed, "maze")
+        if options.unicursal:
+            made = _unicursal(floor, plot, options.algorithm or _WINDING[0], state)
+        else:
+            made = _made(floor, plot, options, level, state)
+        return Maze(made, seed=seed, settings=settings)
 
     return Draft(Maze(floor), finish)
 
@@ -134,14 +153,69 @@ def _with_ends(
     return floor, options if centre is None else replace(options, goal=last)
 
 
-def _count(floor: WalledFloor, options: MazeOptions) -> int:
-    """How many cells there are to carve. Square ones are refused unless they are in one piece."""
-    if not isinstance(floor, SquareFloor):
-        return len(floor.nodes())
-    inside = floor.grid.inside
-    if not options.unicursal and not np.array_equal(_largest_piece(inside), inside):
+def _made(
+    blank: WalledFloor, plot: Plot, options: MazeOptions, level: float | None, state: Array
+) -> WalledFloor:
+    """Carve the blank, steer it to its level or to a steady length, and braid it."""
+    if blank.cells == "square" and not np.array_equal(_largest_piece(plot.inside), plot.inside):
         raise LabyrinthError("The mask falls into separate pieces. Join them, or keep only one.")
-    return inside.size
+    floor = blank.carved(replace(options, algorithm=options.algorithm or _WINDING[0]), state)
+    if level is None:
+        is_free = not options.algorithm and options.ends in (None, "corners")
+        if is_free and plot.inside.size <= _MOST_STEADIED:
+            floor = _steered(floor, blank, None, state)
+        floor = floor.braided(options.braid, state) if options.braid else floor
+        return _with_far_ends(floor, plot, options)
+    challenge = math.exp(np.interp(level, range(len(LEVELS)), np.log(CHALLENGES)))
+
+    def miss(floor: WalledFloor) -> float:
+        return Maze(floor).measures.challenge / challenge - 1
+
+    if not (options.ends or options.goal):
+        floor = _with_goal_in_reach(floor, blank, challenge / _LEAST_A_MOVE)
+    floor = _steered(_with_far_ends(floor, plot, options), blank, challenge, state)
+    if options.braid:
+        braided = (floor.braided(options.braid, state) for _ in range(_BRAIDINGS))
+        return min(braided, key=lambda floor: abs(miss(floor)))
+    if abs(missed := miss(floor)) > _NEAR_ENOUGH:
+        notes.note(
+            f"This level is a challenge of {challenge:,.0f}, and this grid is too "
+            f"{'large' if missed > 0 else 'small'} for that. The maze comes as near as it can."
+        )
+    return floor
+
+
+def _steered(
+    floor: WalledFloor, blank: WalledFloor, challenge: float | None, state: Array
+) -> WalledFloor:
+    """To a challenge, or as near as the cells allow. With none, to a route of the usual length."""
+    shortest, cells = (
+        blank.network.shortest_route(floor.ends[0], floor.ends[1:]),
+        len(blank.nodes()),
+    )
+    if shortest is None or len(shortest) in (1, cells):
+        return floor
+    if challenge is None:
+        target = steering.Target(max(cells**_USUAL_ROUTE, float(len(shortest))))
+    else:
+        challenge = max(min(challenge, _MOST_A_CELL * cells), _LEAST_A_MOVE * len(shortest))
+        target = steering.Target(
+            max(challenge / _CHALLENGE_A_MOVE, float(len(shortest))), challenge
+        )
+    return floor.with_exits(
+        steering.steered(floor.network, blank.network, floor.ends, floor.crossed(), target, state)
+    )
+
+
+def _with_goal_in_reach(floor: WalledFloor, blank: WalledFloor, moves: float) -> WalledFloor:
+    """If even the shortest way is longer than this, move the goal up to halfway along the wall."""
+    start, network = floor.ends[0], blank.network
+    way = network.shortest_route(start, floor.ends[1:])
+    if way is None or len(way) <= moves + 1:
+        return floor
+    order = network.by_distance(start)
+    beyond = order[np.flatnonzero(order == way[max(int(moves), len(way) // 2) - 1])[0] :]
+    return floor.with_ends((start, int(beyond[np.isin(beyond, floor.border().nodes)][0])))
 
 
 def _largest_piece(inside: Array) -> Array:
@@ -152,23 +226,19 @@ def _largest_piece(inside: Array) -> Array:
     return rasters.largest_piece(inside)
 
 
-def _carved(
-    blank: WalledFloor, plot: Plot, options: MazeOptions, state: Array, apart: float
-) -> Maze:
-    """Ends that are placed on the border lie at least `apart` from each other, if they can."""
-    if options.unicursal:
-        return Maze(_unicursal(blank, plot, str(options.algorithm), state))
-    floor = blank.carved(options, state)
+def _with_far_ends(floor: WalledFloor, plot: Plot, options: MazeOptions) -> WalledFloor:
+    """Move the ends that `--ends border` or `--ends farthest` is to place."""
     if options.ends not in ("border", "farthest"):
-        return Maze(floor)
+        return floor
     network, (start, goal) = floor.network, floor.ends
     nodes = floor.border().nodes if options.ends == "border" else floor.nodes()
     allowed, one = _allowed(floor, nodes, plot), goal if options.goal else start
     if not (options.start or options.goal):
         one = ends.farthest(network, start, allowed)  # In a tree, this ends a longest route.
-    other = ends.farthest(network, one, allowed, apart * (options.ends == "border"))
+    apart = min(_ROOM_FOR_LABELS, math.sqrt(plot.inside.size) / 2) * (options.ends == "border")
+    other = ends.farthest(network, one, allowed, apart)
     is_start = options.start or (not options.goal and one < other)
-    return Maze(floor.with_ends((one, other) if is_start else (other, one)))
+    return floor.with_ends((one, other) if is_start else (other, one))
 
 
 def _allowed(floor: WalledFloor, nodes: Array, plot: Plot) -> Array:

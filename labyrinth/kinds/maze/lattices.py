@@ -84,9 +84,16 @@ class LatticeFloor(WalledFloor):
             opened = lattice_carving.round_a_court(lattice, self.start, algorithm, state)
         else:
             opened = lattice_carving.perfect(lattice, algorithm, state)
-        if options.braid:
-            opened = lattice_carving.braided(lattice, opened, options.braid, state)
         return replace(self, opened=opened)
+
+    def braided(self, share: float, state: Array) -> Self:
+        opened = lattice_carving.braided(self.lattice, self.opened, share, state)
+        return replace(self, opened=opened)
+
+    def with_exits(self, exits: Array) -> Self:
+        cell = self.lattice.cell
+        numbers = np.arange(len(cell), dtype=np.int32) - self.lattice.first[cell]
+        return replace(self, opened=exits[cell] >> numbers & 1 != 0)
 
     def border(self) -> Border:
         lattice, sides = self.lattice, ground.outer_doors(self.lattice)

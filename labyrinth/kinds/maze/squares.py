@@ -91,9 +91,14 @@ class SquareFloor(WalledFloor):
         openings = carving.perfect(grid.inside, str(options.algorithm), state)
         if options.weave:
             openings = carving.woven(openings, options.weave, [grid.start, *grid.goals], state)
-        if options.braid:
-            openings = carving.braided(openings, options.braid, state)
-        return replace(self, grid=replace(grid, openings=openings))
+        return self._with_openings(openings)
+
+    def braided(self, share: float, state: Array) -> Self:
+        return self._with_openings(carving.braided(self.grid.openings, share, state))
+
+    def with_exits(self, exits: Array) -> Self:
+        old = self.grid.openings
+        return self._with_openings(np.where(old > SIDES, old, exits[: old.size].reshape(old.shape)))
 
     def border(self) -> Border:
         return border_of(self.grid.inside)
@@ -194,6 +199,9 @@ class SquareFloor(WalledFloor):
     @cached_property
     def _gate_sides(self) -> list[tuple[Cell, int]]:
         return gates(self.grid)
+
+    def _with_openings(self, openings: Array) -> Self:
+        return replace(self, grid=replace(self.grid, openings=openings))
 
     def _look(self, style: str) -> str:
         if style == "line" and self.grid.woven:

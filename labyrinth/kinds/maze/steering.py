@@ -1,93 +1,182 @@
-"""Making a maze to order, and steering its difficulty by measurement."""
+"""Building a perfect maze to measure: a route of a wanted length, and a wanted challenge.
+
+Opening a wall makes one loop, and closing any other passage of that loop makes the maze perfect
+again. If that passage was on the route, the route now goes through the new opening. Otherwise a
+wrong turn now leaves the route at another fork. Such swaps are kept while they bring the maze
+nearer its target. The route is thus made of the maze's own corridors, and does not stand out.
+"""
 
 import math
-from collections.abc import Callable
-from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from labyrinth.base import progress
 from labyrinth.base.arrays import Array
-from labyrinth.base.options import number
-from labyrinth.base.rng import new_state
-from labyrinth.kinds.maze.design import Maze
-from labyrinth.kinds.maze.options import MazeOptions
-from labyrinth.model.options import LEVELS
+from labyrinth.base.jit import inline, kernel
+from labyrinth.base.rng import below, uniform
+from labyrinth.kinds.maze.network import MOVES_A_STRAY, ROUNDING, THERE_AND_BACK, Network, step
 
-# From options, a random state, and how far apart it must keep ends that it places on the border.
-Carver = Callable[[MazeOptions, Array, float], Maze]
-
-HARDEST = len(LEVELS) - 1
-# Algorithms and ends, from those that tend to give easy mazes to those that give hard ones.
-_RECIPES = (
-    ("prim", "corners"),
-    ("kruskal", "corners"),
-    ("kruskal", "border"),
-    ("backtracker", "corners"),
-    ("backtracker", "border"),
-)
-_SETTINGS = ("algorithm", "braid", "weave", "unicursal", "ends")
-_MOST_CANDIDATES = 40
-_CELLS_IN_ALL_CANDIDATES = 2_000_000
-_ROOM_FOR_LABELS = 3  # cells
-_APART = 0.25  # of the diagonal
-_LEAST_STRAYING = 0, 0.1, 0.12, 0.15, 0.2  # at each level
-_LEEWAY = 0.15  # how far a candidate's rank by challenge may lie below its level's
+_MOVES_LEEWAY, _CHALLENGE_LEEWAY = 0.15, 0.03
+_MOVES_WEIGHT = 0.4  # against the challenge, which comes first
+_BAREST, _FEW_MOVES = 0.25, 6  # The route may go this share, or this far, with no wrong turn.
+_REAL_TURN = 2  # moves. A shallower wrong turn is seen at a glance.
+_WALLS_COMPARED, _WALLS_SOUGHT = 16, 4000
+_SETBACK = 0.01  # how much worse a swap that is kept can usually be, so that no search sticks
+_MOST_SWAPS, _LEAST_SWAPS, _NODES_IN_ALL_SWAPS = 3000, 8, 4_000_000
 
 
-def made(
-    carve: Carver, options: MazeOptions, seed: str, difficulty: float | None, cells: int
-) -> Maze:
-    """Difficulty runs from 0 to 4."""
-    if difficulty is not None:
-        difficulty = number(0, HARDEST)(difficulty)
-    if difficulty is None or options.unicursal:
-        options = _completed(options, "backtracker", "corners")
-        maze = carve(options, new_state(seed, "maze"), min(_ROOM_FOR_LABELS, math.sqrt(cells) / 2))
-    else:
-        count = max(len(_RECIPES), min(_MOST_CANDIDATES, _CELLS_IN_ALL_CANDIDATES // cells))
-        recipes = [_completed(options, *_RECIPES[n % len(_RECIPES)]) for n in range(count)]
-        mazes = [
-            carve(recipes[n], new_state(seed, f"maze {n}"), 0)
-            for n in progress.track(range(count), count, "Comparing mazes")
-        ]
-        chosen = _choose(mazes, difficulty)
-        options, maze = recipes[chosen], mazes[chosen]
-    settings = {name: value for name in _SETTINGS if (value := getattr(options, name))}
-    if difficulty is not None:
-        settings["difficulty"] = difficulty
-    return maze.changed(seed=seed, settings=settings)
+class Target(NamedTuple):
+    moves: float
+    challenge: float = 0.0  # 0 for any
 
 
-def _completed(options: MazeOptions, algorithm: str, ends: str) -> MazeOptions:
-    placed = options.unicursal or (options.start and options.goal)
-    return replace(
-        options,
-        algorithm=options.algorithm or algorithm,
-        ends=None if placed else options.ends or ends,
+class _Job(NamedTuple):
+    maze: Network  # Its exits are changed in place.
+    blank: Network  # the same nodes, with every wall open that may be
+    is_fixed: Array  # for each node, whether its passages must stay as they are
+    away: Array  # for each node, its straight distance from the goal
+    start: int
+    goal: int
+    target: Target
+    state: Array
+
+
+class _Survey(NamedTuple):
+    """A maze as a tree that hangs from its goal. A fork is a node's number along the route."""
+
+    order: Array  # the nodes, nearest the goal first
+    route: Array
+    onward: Array  # for each node, its side towards the goal
+    fork: Array  # for each node, where its way to the goal meets the route
+    depth: Array  # for each node, the moves from there
+    nearest: Array  # for each fork, the node behind it that lies nearest the goal
+    deepest: Array  # for each fork, the greatest depth behind it
+
+
+def steered(
+    maze: Network, blank: Network, ends: tuple[int, ...], fixed: Array, target: Target, state: Array
+) -> Array:
+    """The exits of a perfect maze, changed to meet the target as nearly as they will."""
+    count, (start, goal) = len(maze.exits), ends
+    places, maze = maze.places(np.arange(count)), maze._replace(exits=maze.exits.copy())
+    away, is_fixed = abs(places - places[goal]), maze.flags(fixed.tolist())
+    job = _Job(maze, blank, is_fixed, away, int(start), int(goal), target, state)
+    kept, tried = (_Survey(*np.empty((len(_Survey._fields), count), np.int32)) for _ in range(2))
+    _improve(job, kept, tried, max(_LEAST_SWAPS, min(_MOST_SWAPS, _NODES_IN_ALL_SWAPS // count)))
+    return maze.exits
+
+
+@kernel
+def _improve(job: _Job, kept: _Survey, tried: _Survey, swaps: int) -> None:
+    moves, fault = _surveyed(job, kept)
+    for swap in range(swaps):
+        if not fault:
+            return
+        reroutes = below(job.state, 4) < (3 if _miss(moves, job.target.moves, _MOVES_LEEWAY) else 1)
+        node, side = _wall_to_open(job, kept, moves, reroutes)
+        if not side:
+            return
+        beyond, way_back = step(job.blank, node, side)
+        cut = _node_to_cut(job, kept, node, beyond, reroutes)
+        way_up = np.int64(kept.onward[cut])
+        parent, way_down = step(job.maze, cut, way_up)  # type: ignore[arg-type]
+        if job.is_fixed[cut] or job.is_fixed[parent]:
+            continue
+        changes = (node, side), (beyond, way_back), (cut, way_up), (parent, way_down)
+        _toggle(job.maze.exits, changes)
+        new_moves, new_fault = _surveyed(job, tried)
+        if new_fault <= fault - _SETBACK * (1 - swap / swaps) * math.log(uniform(job.state)):
+            kept, tried, moves, fault = tried, kept, new_moves, new_fault
+        else:
+            _toggle(job.maze.exits, changes)
+
+
+@inline
+def _toggle(exits: Array, sides: tuple[tuple[int, Any], ...]) -> None:
+    for node, side in sides:
+        exits[node] ^= side
+
+
+@inline
+def _miss(value: float, wanted: float, leeway: float) -> float:
+    return max(abs(math.log(value / wanted)) - leeway, 0.0) if wanted else 0.0
+
+
+@inline
+def _wall_to_open(job: _Job, survey: _Survey, moves: int, reroutes: bool) -> tuple[int, int]:
+    """A node and a closed side between two forks; for a new route, the best length of a few."""
+    best, least, compared = (0, 0), np.inf, 0
+    for _ in range(_WALLS_SOUGHT):
+        node, side = below(job.state, len(job.blank.exits)), 1 << below(job.state, 8)
+        if not job.blank.exits[node] & ~job.maze.exits[node] & side:
+            continue
+        beyond = step(job.blank, node, side)[0]
+        skipped = abs(survey.fork[node] - survey.fork[beyond])
+        # The goal keeps its doors, since the centre of a round maze must have only one.
+        if not skipped or job.is_fixed[node] or job.is_fixed[beyond] or job.goal in (node, beyond):
+            continue
+        detour = survey.depth[node] + 1 + survey.depth[beyond]
+        miss = abs(moves - skipped + detour - job.target.moves)
+        if miss < least:
+            best, least = (node, side), miss
+        compared += 1
+        if compared == _WALLS_COMPARED or not reroutes:
+            break
+    return best
+
+
+@inline
+def _node_to_cut(job: _Job, survey: _Survey, node: int, beyond: int, reroutes: bool) -> int:
+    """A node whose passage onward is on the loop that a new opening would make."""
+    if reroutes or not survey.depth[node]:
+        one, other = survey.fork[node], survey.fork[beyond]
+        return int(survey.route[min(one, other) + below(job.state, abs(one - other))])
+    for _ in range(below(job.state, survey.depth[node])):
+        node = step(job.maze, node, survey.onward[node])[0]
+    return node
+
+
+@kernel
+def _surveyed(job: _Job, survey: _Survey) -> tuple[int, float]:
+    """Fill in the survey. Returns the route's moves, and how far the maze is from its target."""
+    maze, away, (order, route, onward, fork, depth, nearest, deepest) = job.maze, job.away, survey
+    order[0], onward[job.goal], head, tail = job.goal, 0, 0, 1
+    while head < tail:
+        node = order[head]
+        ways, fork[node] = maze.exits[node] & ~onward[node], -1
+        while ways:
+            order[tail], onward_side = step(maze, node, ways & -ways)
+            onward[order[tail]] = onward_side
+            ways, tail = ways & ways - 1, tail + 1
+        head += 1
+    node, moves = job.start, 0
+    while True:
+        route[moves], nearest[moves], deepest[moves] = node, node, 0
+        fork[node], depth[node] = moves, 0
+        if node == job.goal:
+            break
+        node, moves = step(maze, node, onward[node])[0], moves + 1
+    for node in order[:tail]:
+        if fork[node] < 0:
+            parent = step(maze, node, onward[node])[0]
+            fork[node], depth[node] = fork[parent], depth[parent] + 1
+            deepest[fork[node]] = depth[node]
+            if away[node] < away[nearest[fork[node]]] - ROUNDING:
+                nearest[fork[node]] = node
+    return moves, _fault(job, survey, moves)
+
+
+@inline
+def _fault(job: _Job, survey: _Survey, moves: int) -> float:
+    """0 if the moves and the challenge are near enough, and no long stretch lacks a wrong turn."""
+    challenge, bare, too_bare = moves, 0, 0
+    for fork in range(moves):
+        strays = job.away[survey.route[fork + 1]] > job.away[survey.route[fork]] + ROUNDING
+        challenge += MOVES_A_STRAY * strays + THERE_AND_BACK * survey.depth[survey.nearest[fork]]
+        bare = 0 if survey.deepest[fork] >= _REAL_TURN else bare + 1
+        too_bare += bare > max(_FEW_MOVES, _BAREST * moves)
+    return (
+        _miss(challenge, job.target.challenge, _CHALLENGE_LEEWAY)
+        + _MOVES_WEIGHT * _miss(moves, job.target.moves, _MOVES_LEEWAY)
+        + too_bare / moves
     )
-
-
-def _choose(mazes: list[Maze], difficulty: float) -> int:
-    """By effort, passing over those that would feel too easy for the level.
-
-    The candidates do not depend on the difficulty.
-    """
-    order = sorted(range(len(mazes)), key=lambda n: mazes[n].measures.effort)
-    measures, share = [mazes[n].measures for n in order], difficulty / HARDEST
-    challenge, straying = np.array([(it.challenge, it.straying) for it in measures]).T
-    fit = np.ones(len(order), bool)
-    for wanted in (
-        np.array([_has_ends_apart(mazes[n]) for n in order]),
-        straying >= np.interp(difficulty, range(len(LEVELS)), _LEAST_STRAYING),
-        challenge >= np.quantile(challenge, max(0, share - _LEEWAY), method="lower"),
-    ):
-        fit &= wanted if (fit & wanted).any() else True
-    ranks = np.flatnonzero(fit)
-    upwards = ranks[ranks >= round(share * (len(order) - 1))]
-    return order[int(upwards[0] if len(upwards) else ranks[-1])]
-
-
-def _has_ends_apart(maze: Maze) -> bool:
-    start, goal = maze.centres_of(np.array(maze.end_cells()))
-    return math.dist(start, goal) >= _APART * math.hypot(*maze.size)
