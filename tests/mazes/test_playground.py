@@ -163,3 +163,23 @@ def test_the_largest_maze_has_marked_ends_and_skips_to_its_outcome(show):
         f"Solved in {2 * moves:,} moves from square to square, "
         f"which is {moves:,} moves from cell to cell."
     )
+
+
+def test_ends_that_would_meet_on_a_smaller_board_stay_two(show):
+    page = show(squares("#######\n#     #\n#     #\n#  S E#\n#######"))
+    page.fill("#cols", "4")
+    page.press("#cols", "Enter")
+    assert saved(page) == "####\n#E #\n#  #\n# S#\n####"
+
+
+def test_many_changes_to_the_largest_maze_can_all_be_undone(show):
+    page = show(make((300, 300)).grid)
+    first = saved(page)
+    page.check("[value=erase]")
+    page.focus("#board")
+    press(page, "ArrowUp" + " ArrowRight Space" * 12)
+    page.click("#random")
+    press(reload(page), " ".join(["Control+z"] * 12))
+    assert saved(page) != first
+    press(page, "Control+z")
+    assert saved(page) == first

@@ -4,21 +4,20 @@ class Maze {
     Object.assign(this, { rows, cols, walls, entrance, exits });
   }
 
-  // Saved, the walls are bits in Base64, as playground.py writes them.
+  // The walls are bits in Base64, as animation.py writes them.
   static unpack(saved) {
     const bytes = atob(saved.walls), walls = new Uint8Array(saved.rows * saved.cols);
     for (let at = 0; at < walls.length; at++) walls[at] = (bytes.charCodeAt(at >> 3) >> (7 - (at & 7))) & 1;
     return new Maze({ ...saved, walls });
   }
 
-  pack() {
-    const { rows, cols, walls, entrance, exits } = this, bytes = new Uint8Array(Math.ceil(walls.length / 8));
-    for (let at = 0; at < walls.length; at++) bytes[at >> 3] |= walls[at] << (7 - (at & 7));
-    return { rows, cols, walls: btoa(String.fromCharCode(...bytes)), entrance, exits };
-  }
-
-  // A backtracker maze. An even side leaves a double wall.
-  static random(rows, cols) {
+  // A backtracker maze, for a seed from 0 to 1. An even side leaves a double wall.
+  static random(rows, cols, seed) {
+    let state = seed * 2 ** 32;
+    const chance = () => {
+      state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+      return state / 2 ** 32;
+    };
     const walls = new Uint8Array(rows * cols).fill(1);
     const exits = [(rows - 3 + (rows % 2)) * cols + cols - 3 + (cols % 2)];
     const maze = new Maze({ rows, cols, walls, entrance: cols + 1, exits });
@@ -28,7 +27,7 @@ class Maze {
       maze.walls[cell] = 0;
       const doors = maze.neighbours(cell)
         .filter((door) => !maze.onEdge(door) && !maze.onEdge(2 * door - cell) && maze.walls[2 * door - cell]);
-      const door = doors[Math.floor(Math.random() * doors.length)];
+      const door = doors[Math.floor(chance() * doors.length)];
       if (doors.length) {
         maze.walls[door] = 0;
         trail.push(2 * door - cell);
@@ -66,11 +65,22 @@ class Maze {
     return square === this.entrance ? "S" : this.exits.includes(square) ? "E" : "";
   }
 
-  edit(tool, square) {
-    if (this.letter(square)) return;
-    this.walls[square] = tool === "wall";
-    if (tool === "entrance") this.entrance = square;
-    if (tool === "exit") this.exits = [square];
+  // An end that is carried along leaves the walls in its way intact.
+  drawn(tool, squares, carried) {
+    const maze = new Maze({ ...this, walls: this.walls.slice() });
+    const movesEnd = tool === "entrance" || tool === "exit";
+    squares.forEach((square, step) => {
+      if (maze.letter(square) || (movesEnd && (carried || step > 0) && maze.walls[square])) return;
+      maze.walls[square] = tool === "wall";
+      if (tool === "entrance") maze.entrance = square;
+      if (tool === "exit") maze.exits = [square];
+    });
+    return maze;
+  }
+
+  equals(other) {
+    const outline = ({ rows, cols, entrance, exits }) => String([rows, cols, entrance, exits]);
+    return outline(this) === outline(other) && this.walls.every((wall, at) => wall === other.walls[at]);
   }
 
   cleared() {
@@ -85,7 +95,9 @@ class Maze {
       return (row < rows - 1 || rows >= this.rows ? row : rows - 2) * cols
         + (col < cols - 1 || cols >= this.cols ? col : cols - 2);
     };
-    const [entrance, exits] = [moved(this.entrance), [...new Set(this.exits.map(moved))]];
+    const entrance = moved(this.entrance);
+    const freeCorner = entrance === cols + 1 ? (rows - 1) * cols - 2 : cols + 1;
+    const exits = [...new Set(this.exits.map(moved).map((exit) => (exit === entrance ? freeCorner : exit)))];
     const maze = new Maze({ rows, cols, walls: new Uint8Array(rows * cols), entrance, exits });
     maze.walls = maze.walls.map((_, square) => {
       const [row, col] = maze.place(square);

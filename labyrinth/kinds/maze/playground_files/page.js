@@ -1,8 +1,11 @@
-// The controls. The board is a saved value, so every change to it goes through `work`.
+// The controls. The board is the first maze with each saved change made to it in turn. A change is
+// small, so `work` can undo as many on the largest board as on any other.
 
+const BOARDS_REMEMBERED = 20;
 const KEY_PAN_PIXELS = 60;
 
 const setup = JSON.parse(byId("setup").textContent);
+const firstMaze = setup.maze ? Maze.unpack(setup.maze) : null;
 const board = byId("board");
 const chosenTool = () => document.querySelector("[name=tool]:checked").value;
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -10,7 +13,9 @@ const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count =
 const toSquares = (length) => (setup.unit === "cell" ? 2 * length + 1 : length);
 const fromSquares = (length) => (setup.unit === "cell" ? (length - 1) / 2 : length);
 
-let maze, saved, automaton, cursor;
+let maze, automaton, cursor;
+let stroke = null; // The one being drawn.
+const boards = new Map(); // The latest few, each by the change that led to it.
 let animation = null;
 
 const view = new View(board, repaint);
@@ -19,11 +24,39 @@ const work = new Work(`playground/${setup.id}`, {
   onRefusal: () => { byId("saving").textContent = "This browser cannot keep your maze. Save it as text."; },
 });
 
+function changed(before, change) {
+  if (change.random) return Maze.random(...change.random);
+  if (change.original) return firstMaze;
+  if (change.clear) return before.cleared();
+  return change.resize ? before.resized(change.resize) : before.drawn(change.tool, change.squares, change.carried);
+}
+
+function replayed() {
+  const changes = work.names("change/").map((name) => work.get(name));
+  const known = changes.findLastIndex((change) => boards.has(change) || change.random || change.original);
+  let result = firstMaze;
+  for (const change of changes.slice(Math.max(known, 0))) {
+    result = boards.get(change) ?? changed(result, change);
+    boards.delete(change);
+    boards.set(change, result);
+  }
+  for (const old of [...boards.keys()].slice(0, -BOARDS_REMEMBERED)) boards.delete(old);
+  return result;
+}
+
+const nextName = () => `change/${String(work.names("change/").length).padStart(6, "0")}`;
+
+function commit(change) {
+  stroke = null;
+  const next = changed(maze, change);
+  boards.set(change, next);
+  if (!next.equals(maze)) work.commit({ [nextName()]: change });
+}
+
 function load() {
-  const current = work.get("maze") ?? setup.maze;
-  if (current === saved) return;
   const before = maze;
-  [saved, maze] = [current, Maze.unpack(current)];
+  maze = replayed();
+  if (maze === before) return;
   automaton = new Automaton(maze);
   if (before?.rows !== maze.rows || before.cols !== maze.cols) {
     cursor = maze.entrance;
@@ -81,26 +114,30 @@ function show() {
   repaint();
 }
 
-/** Use a tool on a square. An end that is carried along leaves the walls in its way intact. */
-function apply(tool, square, carried) {
-  if (!(carried && (tool === "entrance" || tool === "exit") && maze.walls[square])) maze.edit(tool, square);
-  cursor = square;
+function beginStroke(tool, carried) {
+  work.finish();
+  stroke = { name: nextName(), before: maze, change: { tool, squares: [], carried } };
+}
+
+function extendStroke(squares) {
+  const change = { ...stroke.change, squares: [...stroke.change.squares, ...squares] };
+  [stroke.change, cursor] = [change, squares.at(-1)];
+  if (changed(stroke.before, change).equals(maze)) repaint();
+  else work.change({ [stroke.name]: change });
 }
 
 function begin(point) {
   if (chosenTool() === "move" || point.some((p, i) => p < 0 || p > view.size[i])) return null;
-  const first = maze.squareAt(point), tool = { S: "entrance", E: "exit" }[maze.letter(first)] ?? chosenTool();
+  const first = maze.squareAt(point);
   let last = point;
-  apply(tool, first, false);
-  work.finish();
-  work.change({ maze: maze.pack() });
+  beginStroke({ S: "entrance", E: "exit" }[maze.letter(first)] ?? chosenTool(), false);
+  extendStroke([first]);
   return {
     move(next) {
-      if (maze.squareAt(next) === cursor) return;
-      const steps = Math.ceil(distance(last, next)); // A quick stroke skips squares.
-      for (let step = 1; step <= steps; step++) apply(tool, maze.squareAt(between(last, next, step / steps)), true);
+      if (!stroke || maze.squareAt(next) === cursor) return;
+      const length = Math.ceil(distance(last, next)); // A quick stroke skips squares.
+      extendStroke(Array.from({ length }, (_, step) => maze.squareAt(between(last, next, (step + 1) / length))));
       last = next;
-      work.change({ maze: maze.pack() });
     },
     end: () => work.finish(),
     cancel: () => work.abandon(),
@@ -119,8 +156,8 @@ function press(event) {
   if (arrow) cursor = maze.squareAt(maze.centre(cursor).map((p, i) => p + arrow[i]));
   if (uses || !event.shiftKey) work.finish();
   if (uses || event.shiftKey) {
-    apply(chosenTool(), cursor, !uses);
-    work.change({ maze: maze.pack() });
+    if (!work.step || stroke?.change.tool !== chosenTool()) beginStroke(chosenTool(), !uses);
+    extendStroke([cursor]);
   }
   view.follow(maze.centre(cursor));
   const what = ["white", "wall", "entrance", "yellow", "green"][automaton.colours[cursor]];
@@ -140,25 +177,24 @@ function save() {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-const replace = (next) => work.commit({ maze: next.pack() });
 const actions = {
   run: () => (animation === null ? run() : pause()),
   step: () => { automaton.step(); pause(); },
   skip: () => { while (!automaton.finished) automaton.step(); pause(); },
-  random: () => replace(Maze.random(Math.max(maze.rows, 5), Math.max(maze.cols, 5))),
-  clear: () => replace(maze.cleared()),
-  original: () => work.commit({ maze: null }),
+  random: () => commit({ random: [Math.max(maze.rows, 5), Math.max(maze.cols, 5), Math.random()] }),
+  clear: () => commit({ clear: true }),
+  original: () => commit({ original: true }),
   reset,
   save,
 };
 for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 for (const box of [byId("rows"), byId("cols")]) {
   [box.min, box.max] = [setup.unit === "cell" ? 2 : 4, fromSquares(setup.limit)];
-  box.onchange = () => replace(maze.resized({ [box.id]: lengthWanted(box) }));
+  box.onchange = () => commit({ resize: { [box.id]: lengthWanted(box) } });
 }
 new Gestures(view, { begin, tap: (point) => begin(point)?.end(), needsHold: true });
 board.onkeydown = press;
 board.onfocus = board.onblur = repaint;
 byId("original").hidden = !setup.maze;
-if (!setup.maze && !work.get("maze")) work.keep({ maze: Maze.random(19, 25).pack() });
+if (!replayed()) work.keep({ [nextName()]: { random: [19, 25, Math.random()] } });
 load();
