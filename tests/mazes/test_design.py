@@ -52,7 +52,8 @@ def test_one_cell_has_the_empty_answer():
 
 
 def test_there_is_an_answer_exactly_when_one_route_exists():
-    mazes = [make((5, 5), str(seed), braid=0.3, weave=seed % 2) for seed in range(80)]
+    options = {"algorithm": "backtracker", "braid": 0.3}
+    mazes = [make((5, 5), str(seed), weave=seed % 2, **options) for seed in range(80)]
     answered = 0
     for maze in mazes:
         routes = list(nx.all_simple_paths(passages(maze.grid), (0, 0), (4, 4)))

@@ -68,8 +68,8 @@ def test_the_default_maze_is_steady(cells):
     assert max(moves) <= 1.5 * min(moves)
 
 
-def test_a_grid_that_cannot_hold_the_level_says_so(capsys, cli):
-    assert "too small" in cli.run("maze --size 8x8 --difficulty expert -o m.svg").stdout
+def test_a_grid_that_cannot_hold_the_level_says_so(cli):
+    assert "too small" in cli.run("maze --size 8x8 --difficulty expert -o m.svg")[1]
 
 
 def test_ends_are_apart():

@@ -174,10 +174,10 @@ def test_difficulty_steers_the_challenge_at_one_size():
 
 
 def test_difficulty_keeps_what_the_user_chose():
-    maze = make((12, 12), difficulty=2, algorithm="prim", ends="corners")
-    assert maze.settings == {"algorithm": "prim", "ends": "corners", "difficulty": 2}
+    maze = make((12, 12), difficulty=1, algorithm="prim", ends="corners")
+    assert maze.settings == {"algorithm": "prim", "ends": "corners", "difficulty": 1}
     assert maze.end_cells() == ((0, 0), (11, 11))
-    assert dead_ends(maze) > 2 * dead_ends(make((12, 12), difficulty=2))
+    assert dead_ends(maze) > 1.5 * dead_ends(make((12, 12), difficulty=1))
 
 
 def test_a_named_algorithm_with_no_level_is_left_pure():

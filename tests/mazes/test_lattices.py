@@ -218,7 +218,7 @@ def test_keys_locks_and_hints_work(cli, cells):
         ("--rings 5", "--cells polar"),
         ("--cells hex --weave 0.5", "--cells square"),
         ("--cells polar --unicursal", "--cells square"),
-        ("--cells hex --reveal heart", "--cells square"),
+        ("--cells hex --aerial heart", "--cells square"),
         ("--cells triangle --algorithm eller", "use backtracker"),
         ("--cells hex -o x.txt", ".pdf"),
         ("--cells polar --rings 4 --size 9x9", "Give one"),

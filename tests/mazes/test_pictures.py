@@ -58,6 +58,19 @@ def test_the_route_fills_its_figure_and_nothing_shows_before(figure, size):
         assert abs(share[wanted].mean() - share[~wanted].mean()) < 0.08
 
 
+@pytest.mark.parametrize("cells", ["hex", "triangle", "polar"])
+def test_the_route_fills_its_figure_on_any_cells(cells):
+    for seed in range(2):
+        maze = labyrinth.maze(cells=cells, reveal=ring((400, 400)), seed=seed)
+        graph = nx.Graph(maze.graph())
+        route = set(nx.shortest_path(graph, *maze.end_cells()))
+        radii = np.hypot(*(maze.centres_of(np.array(graph)) - np.divide(maze.size, 2)).T)
+        wanted = abs(radii * 400 / min(maze.size) - 130) < 30
+        used = np.array([cell in route for cell in graph])
+        assert nx.is_tree(graph)
+        assert (wanted & used).sum() >= 0.75 * max(wanted.sum(), used.sum())
+
+
 def test_a_figure_gets_a_grid_on_which_it_can_be_read(cli):
     assert cli("maze --reveal text:HELLO -o a.json")["cols"] > 90
     assert saved("a.json")["version"] == 1
@@ -78,7 +91,9 @@ def walked(features):
     points, owner = shapely.get_coordinates(shapely.segmentize(lines, 0.5), return_index=True)
     graph = nx.empty_graph(len(points))
     steps = [(n, n + 1) for n in np.flatnonzero(np.diff(owner) == 0)]
-    joins = [pair for pair in KDTree(points).query_pairs(0.3) if owner[pair[0]] != owner[pair[1]]]
+    # Where two lines cross, the nearest points of each may lie 0.25 m along both.
+    near = KDTree(points).query_pairs(0.36)
+    joins = [pair for pair in near if owner[pair[0]] != owner[pair[1]]]
     graph.add_weighted_edges_from(
         (a, b, np.hypot(*points[a] - points[b]) + 1e-9) for a, b in steps + joins
     )
@@ -103,6 +118,18 @@ def test_an_aerial_maze_has_one_route_and_whole_walls(cli, figure):
     paths = shapely.multilinestrings(maze.corridors("chords").segments[:, :4].reshape(-1, 2, 2))
     assert shapely.dwithin(paths, shapely.points(solution.line()), 1e-3).all()
     assert len(labyrinth.solve(maze, method="wall").route) == len(solution.route)
+
+
+@pytest.mark.parametrize("aerial", [None, "dog"])
+def test_a_fields_route_is_long_and_goes_through_its_picture_however_near_the_ends(aerial):
+    maze = labyrinth.maze(
+        (44, 34), preset="field", aerial=aerial, start="0,20", goal="0,23", seed=1
+    )
+    line, paths = maze.solve().line(), maze.corridors("chords").segments
+    share = shapely.LineString(line).length / np.hypot(*(paths[:, :2] - paths[:, 2:4]).T).sum()
+    assert 0.18 < share < 0.35
+    is_on_a_curve = (abs(line % 1 - 0.5) > 0.01).all(axis=1)
+    assert not aerial or is_on_a_curve.mean() > 0.05
 
 
 def test_paths_and_stakes_follow_the_true_outline(cli):

@@ -17,7 +17,7 @@ from labyrinth.base import notes, rng
 from labyrinth.base.arrays import Array
 from labyrinth.geometry import regions
 from labyrinth.geometry.regions import Region
-from labyrinth.kinds.maze import carving
+from labyrinth.kinds.maze import carving, steering
 from labyrinth.kinds.maze.aerial import AerialFloor
 from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.grid import EAST, NORTH, SOLID, SOUTH, STEPS, WEST, all_open
@@ -36,7 +36,9 @@ _MOST_SLANT = 1.55  # how far along a curve its link may stay within a unit: abo
 _BETWEEN_LINKS = 9
 _TRUE_TO = 0.012
 _WHOLE, _LEGIBLE = 0.85, 0.5  # shares of the outline
-_ATTEMPTS = 4
+_ATTEMPTS = 8
+_ROUTE = 0.23  # of all the nodes. With its long moves on curves, that is a quarter of all paths.
+_LINKS_PASSED = 2.0  # one onto an outline, and one off it
 
 
 class _Link(NamedTuple):
@@ -53,23 +55,28 @@ def draft(picture: Picture, plot: Plot, blank: Maze) -> Draft:
     figure = _placed(picture, plot.inside)
 
     def finish(seed: str) -> Maze:
-        state = rng.new_state(seed, "maze")
+        state, floor = rng.new_state(seed, "maze"), None
         for _ in range(_ATTEMPTS):
             curves = _cuttable(figure, partial(_allowed, plot, blank), state)
-            floor = _filled(blank, figure, curves, state) if curves else None
-            if floor and floor.network.shortest_route(floor.ends[0], floor.ends[1:]) is not None:
-                shown = sum(shapely.LineString(it).length for it in floor.curves) / figure.length
-                if shown < _LEGIBLE:
-                    break
-                if shown < _WHOLE:
-                    notes.note(
-                        f"{1 - shown:.0%} of the figure's outline is left out, to keep the walls "
-                        "whole. A larger field, or narrower paths and walls, would show more."
-                    )
-                return blank.changed(floor=floor, seed=seed)
-        raise picture.too_fine(blank.size, 1.5)
+            floor = (_filled(blank, figure, curves, state) if curves else None) or floor
+            if floor and _follows_a_curve(floor):
+                break
+        cut = sum(shapely.LineString(it).length for it in floor.curves) if floor else 0
+        if (shown := cut / figure.length) < _LEGIBLE:
+            raise picture.too_fine(blank.size, 1.5)
+        if shown < _WHOLE:
+            notes.note(
+                f"{1 - shown:.0%} of the figure's outline is left out, to keep the walls "
+                "whole. A larger field, or narrower paths and walls, would show more."
+            )
+        return blank.changed(floor=floor, seed=seed)
 
     return Draft(blank, finish)
+
+
+def _follows_a_curve(floor: AerialFloor) -> bool:
+    route = floor.network.shortest_route(floor.ends[0], floor.ends[1:])
+    return route is not None and route.max() >= floor.squares.grid.openings.size
 
 
 def _placed(picture: Picture, inside: Array) -> Region:
@@ -102,8 +109,11 @@ def _allowed(plot: Plot, blank: Maze, points: Array) -> Array:
     return allowed & plot.holds(points, 2 * _TRUE_TO) if plot.holds else allowed
 
 
-def _filled(blank: Maze, figure: Region, curves: list[Array], state: Array) -> AerialFloor:
-    """Kruskal's algorithm: links here and there, an ordinary maze, and then whatever is left."""
+def _filled(blank: Maze, figure: Region, curves: list[Array], state: Array) -> AerialFloor | None:
+    """Kruskal's algorithm: links here and there, an ordinary maze, and then whatever is left.
+
+    None if the curves cut the goal off.
+    """
     inside, cols = blank.grid.inside, blank.grid.cols
     lines = shapely.multilinestrings([shapely.LineString(curve) for curve in curves])
     shapely.prepare([lines, figure])
@@ -133,10 +143,7 @@ def _filled(blank: Maze, figure: Region, curves: list[Array], state: Array) -> A
     taken = [n for n in order[is_clear[order]].tolist() if joined.merge(*pairs[n].tolist())]
     link(1 - 1e-6)
     reached = joined.subset(int(np.ravel_multi_index(blank.grid.start, inside.shape)))
-    taken = [n for n in taken if cell[n] in reached]
-    openings = np.where(inside, 0, SOLID).ravel()
-    for end, sides in enumerate(((EAST, SOUTH), (WEST, NORTH))):
-        np.add.at(openings, pairs[taken, end], np.take(sides, down[taken]))
+    is_reached = np.isin(cell, list(reached))
     kept = [n for n in range(len(curves)) if inside.size + n in reached]
     drawn, stored = [], []
     for number, n in enumerate(kept):
@@ -146,8 +153,33 @@ def _filled(blank: Maze, figure: Region, curves: list[Array], state: Array) -> A
         stored += [
             (*divmod(it.cell, cols), number, at) for it, at in zip(own, junctions, strict=True)
         ]
-    grid = replace(blank.grid, openings=openings.reshape(inside.shape))
-    return AerialFloor(SquareFloor(grid), tuple(drawn), tuple(sorted(stored)))
+    curved = partial(AerialFloor, curves=tuple(drawn), links=tuple(sorted(stored)))
+    floor = curved(_squares(blank, pairs[taken][is_reached[taken]]))
+    if floor.ends[1] not in reached:
+        return None
+    whole = curved(_squares(blank, pairs[is_clear & is_reached]))
+    return curved(_squares(blank, _touring(floor, whole, cell[is_shaded], state)))
+
+
+def _squares(blank: Maze, pairs: Array) -> SquareFloor:
+    """The blank's cells, with a passage from the first of each pair east or south to the second."""
+    grid = blank.grid
+    openings, down = np.where(grid.inside, 0, SOLID).ravel(), np.diff(pairs).ravel() > 1
+    np.add.at(openings, pairs[:, 0], np.where(down, SOUTH, EAST))
+    np.add.at(openings, pairs[:, 1], np.where(down, NORTH, WEST))
+    return SquareFloor(replace(grid, openings=openings.reshape(grid.rows, grid.cols)))
+
+
+def _touring(floor: AerialFloor, whole: AerialFloor, shaded: Array, state: Array) -> Array:
+    """The pairs of squares to join, of those in `whole`, for a long route through the figure."""
+    nodes, squares = floor.nodes(), floor.squares.grid.openings.size
+    figure = nodes[(nodes >= squares) | np.isin(nodes, shaded)]
+    target = steering.Target(_ROUTE * len(nodes), fixed_passed=_LINKS_PASSED)
+    maze = whole.network.keeping(whole.network.moves_in(floor.network))
+    exits = steering.steered(maze, whole.network, floor.ends, figure, target, state)
+    left, reached = maze._replace(exits=exits).steps(np.arange(squares))
+    pairs: Array = np.column_stack([left, reached])[(left < reached) & (reached < squares)]
+    return pairs
 
 
 def _links(inside: Array, free: Array, curves: list[Array]) -> Iterator[_Link]:

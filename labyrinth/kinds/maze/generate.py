@@ -71,8 +71,13 @@ def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
     """A grid that no flag gave, grown to hold the picture, the rings or the larger cells."""
     options = choices.of(MazeOptions)
     if options.has_picture:
-        return _picture(options).size(size, keeps_shape)
-    if options.rings:
+        size = _picture(options).size(size, keeps_shape)
+    if options.has_picture and not options.rings:
+        if options.cells != "polar":
+            return size
+        across = math.ceil(math.hypot(*size))  # of a disc that holds the picture's box
+        size, growth = (size, across / min(size)) if keeps_shape else ((across, across), 1.0)
+    elif options.rings:
         room = planned(options.cells, ground.PITCHES[options.cells], rings=options.rings).room
         growth = max(room[0] / size[0], room[1] / size[1])
     elif options.cells != "square" and choices.values.keys() & {"difficulty", "mask"}:
@@ -271,7 +276,8 @@ def _picture(options: MazeOptions) -> "Picture":
     from labyrinth.model.picture import Picture
 
     name = "aerial" if options.reveal is None else "reveal"
-    return Picture(name, getattr(options, name), _LEAST_THICKNESS[name])
+    least = _LEAST_THICKNESS[name] * _ROOM_FOR_CELLS.get(options.cells, 1)
+    return Picture(name, getattr(options, name), least)
 
 
 def _with_picture(floor: WalledFloor, options: MazeOptions, plot: Plot) -> Draft:
@@ -284,7 +290,9 @@ def _with_picture(floor: WalledFloor, options: MazeOptions, plot: Plot) -> Draft
         return aerial_paths.draft(picture, plot, blank)
     from labyrinth.kinds.maze import reveal
 
-    grid, cover = blank.grid, picture.cover(plot.inside)
+    network, shares = floor.network, picture.cover(blank.frame("line").inside)
+    cover, nodes = np.zeros(len(network.exits)), floor.nodes()
+    cover[nodes] = reveal.shares_at(shares, network.places(nodes))
     if algorithm not in _WINDING:
         notes.warn(
             f"{algorithm} makes more dead ends than the picture has room for, so it may show "
@@ -292,8 +300,12 @@ def _with_picture(floor: WalledFloor, options: MazeOptions, plot: Plot) -> Draft
         )
 
     def finish(seed: str) -> Maze:
-        placed, state = (grid.start, grid.goals[0]), new_state(seed, "maze")
-        openings = reveal.carve(grid.inside, picture, cover, placed, algorithm, state)
-        return blank.changed(floor=SquareFloor(replace(grid, openings=openings)), seed=seed)
+        state = new_state(seed, "maze")
+        route = reveal.route_filling(network, floor.ends, cover, state)
+        if route is None:
+            raise picture.too_fine(floor.size, 1.5)
+        ordinary = floor.carved(replace(options, algorithm=algorithm), state).network
+        exits = reveal.exits_round(route, network, ordinary, state)
+        return blank.changed(floor=floor.with_exits(exits), seed=seed)
 
     return Draft(blank, finish)

@@ -85,6 +85,18 @@ class Network(NamedTuple):
         _list_steps(self, nodes, reached)
         return left, reached
 
+    def moves_in(self, other: "Network") -> Array:
+        """For each move, in the order of `steps` from every node, whether `other` has it too."""
+        nodes = np.arange(len(self.exits))
+        ours, theirs = (np.dot([len(nodes), 1], it.steps(nodes)) for it in (self, other))
+        return np.isin(ours, theirs, assume_unique=True)
+
+    def keeping(self, is_kept: Array) -> "Network":
+        """With only some of its moves, flagged in the order of `moves_in`."""
+        sides = np.unpackbits(self.exits[:, None], axis=1, bitorder="little")
+        sides[sides > 0] = is_kept
+        return self._replace(exits=np.packbits(sides, axis=1, bitorder="little").ravel())
+
     def sides(self, left: Array, reached: Array) -> Array:
         """The listed side that each move goes through."""
         sides: Array = self.first[left]

@@ -54,7 +54,10 @@ class MazeOptions:
         "In place of --size: rings of polar cells, or a hexagon of hex or triangle cells.",
     )
     algorithm: str | None = option(
-        None, _algorithm, "NAME", f"{', '.join(ALGORITHMS)}. Default: backtracker."
+        None,
+        _algorithm,
+        "NAME",
+        f"{', '.join(ALGORITHMS)}. Default: a backtracker's maze with a route of steady length.",
     )
     braid: float = option(0.0, number(0, 1), "SHARE", "Share of dead ends opened into loops.")
     weave: float = option(
@@ -117,7 +120,7 @@ class MazeOptions:
             )
 
     def _check_lattice(self) -> None:
-        for name in ("weave", "unicursal", "reveal", "aerial"):
+        for name in ("weave", "unicursal", "aerial"):
             if self._has(name):
                 raise LabyrinthError(
                     f"{flag_name(name)} needs square cells. Leave it out, or use --cells square."

@@ -21,13 +21,16 @@ _MOVES_WEIGHT = 0.4  # against the challenge, which comes first
 _BAREST, _FEW_MOVES = 0.25, 6  # The route may go this share, or this far, with no wrong turn.
 _REAL_TURN = 2  # moves. A shallower wrong turn is seen at a glance.
 _WALLS_COMPARED, _WALLS_SOUGHT = 16, 4000
-_SETBACK = 0.01  # how much worse a swap that is kept can usually be, so that no search sticks
+# After so many swaps with no gain, the search keeps some that are worse by about _SETBACK, and
+# then gives up. Each swap that is kept wears away a little of the algorithm's character.
+_STUCK, _HOPELESS, _SETBACK = 40, 400, 0.01
 _MOST_SWAPS, _LEAST_SWAPS, _NODES_IN_ALL_SWAPS = 3000, 8, 4_000_000
 
 
 class Target(NamedTuple):
     moves: float
     challenge: float = 0.0  # 0 for any
+    fixed_passed: float = 0.0  # how many of the fixed nodes the route must pass, at least
 
 
 class _Job(NamedTuple):
@@ -56,7 +59,10 @@ class _Survey(NamedTuple):
 def steered(
     maze: Network, blank: Network, ends: tuple[int, ...], fixed: Array, target: Target, state: Array
 ) -> Array:
-    """The exits of a perfect maze, changed to meet the target as nearly as they will."""
+    """The exits of a perfect maze, changed to meet the target as nearly as they will.
+
+    Only walls that `blank` has open are opened, and no passage of a `fixed` node is changed.
+    """
     count, (start, goal) = len(maze.exits), ends
     places, maze = maze.places(np.arange(count)), maze._replace(exits=maze.exits.copy())
     away, is_fixed = abs(places - places[goal]), maze.flags(fixed.tolist())
@@ -69,13 +75,15 @@ def steered(
 @kernel
 def _improve(job: _Job, kept: _Survey, tried: _Survey, swaps: int) -> None:
     moves, fault = _surveyed(job, kept)
+    least, last_gain = fault, 0
     for swap in range(swaps):
-        if not fault:
+        if not fault or swap - last_gain > _HOPELESS:
             return
         reroutes = below(job.state, 4) < (3 if _miss(moves, job.target.moves, _MOVES_LEEWAY) else 1)
-        node, side = _wall_to_open(job, kept, moves, reroutes)
+        choices = _WALLS_COMPARED if reroutes and below(job.state, 3) else 1
+        node, side = _wall_to_open(job, kept, moves, choices)
         if not side:
-            return
+            continue
         beyond, way_back = step(job.blank, node, side)
         cut = _node_to_cut(job, kept, node, beyond, reroutes)
         way_up = np.int64(kept.onward[cut])
@@ -85,7 +93,10 @@ def _improve(job: _Job, kept: _Survey, tried: _Survey, swaps: int) -> None:
         changes = (node, side), (beyond, way_back), (cut, way_up), (parent, way_down)
         _toggle(job.maze.exits, changes)
         new_moves, new_fault = _surveyed(job, tried)
-        if new_fault <= fault - _SETBACK * (1 - swap / swaps) * math.log(uniform(job.state)):
+        if new_fault < least:
+            least, last_gain = new_fault, swap
+        setback = _SETBACK * (swap - last_gain > _STUCK) * -math.log(uniform(job.state))
+        if new_fault < min(fault, least + _SETBACK) + setback:
             kept, tried, moves, fault = tried, kept, new_moves, new_fault
         else:
             _toggle(job.maze.exits, changes)
@@ -103,8 +114,8 @@ def _miss(value: float, wanted: float, leeway: float) -> float:
 
 
 @inline
-def _wall_to_open(job: _Job, survey: _Survey, moves: int, reroutes: bool) -> tuple[int, int]:
-    """A node and a closed side between two forks; for a new route, the best length of a few."""
+def _wall_to_open(job: _Job, survey: _Survey, moves: int, choices: int) -> tuple[int, int]:
+    """A node and a closed side between two forks: of so many, that for the best new route."""
     best, least, compared = (0, 0), np.inf, 0
     for _ in range(_WALLS_SOUGHT):
         node, side = below(job.state, len(job.blank.exits)), 1 << below(job.state, 8)
@@ -120,7 +131,7 @@ def _wall_to_open(job: _Job, survey: _Survey, moves: int, reroutes: bool) -> tup
         if miss < least:
             best, least = (node, side), miss
         compared += 1
-        if compared == _WALLS_COMPARED or not reroutes:
+        if compared == choices:
             break
     return best
 
@@ -168,15 +179,17 @@ def _surveyed(job: _Job, survey: _Survey) -> tuple[int, float]:
 
 @inline
 def _fault(job: _Job, survey: _Survey, moves: int) -> float:
-    """0 if the moves and the challenge are near enough, and no long stretch lacks a wrong turn."""
-    challenge, bare, too_bare = moves, 0, 0
+    """0 if the maze is near enough to its target, and no long stretch lacks a wrong turn."""
+    challenge, bare, too_bare, to_pass = moves, 0, 0, job.target.fixed_passed
     for fork in range(moves):
         strays = job.away[survey.route[fork + 1]] > job.away[survey.route[fork]] + ROUNDING
         challenge += MOVES_A_STRAY * strays + THERE_AND_BACK * survey.depth[survey.nearest[fork]]
+        to_pass -= job.is_fixed[survey.route[fork]]
         bare = 0 if survey.deepest[fork] >= _REAL_TURN else bare + 1
         too_bare += bare > max(_FEW_MOVES, _BAREST * moves)
     return (
         _miss(challenge, job.target.challenge, _CHALLENGE_LEEWAY)
         + _MOVES_WEIGHT * _miss(moves, job.target.moves, _MOVES_LEEWAY)
         + too_bare / moves
+        + max(to_pass, 0) / max(job.target.fixed_passed, 1)
     )
