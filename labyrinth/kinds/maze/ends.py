@@ -77,7 +77,9 @@ def on_site(network: Network, nodes: Array, plot: Plot) -> Array:
 
 def in_corners(inside: Array, start: int | None, goal: int | None) -> tuple[int, int]:
     """Place the ends that are not given in the first square cell and the last."""
-    first, last = int(inside.argmax()), inside.size - 1 - int(inside[::-1, ::-1].argmax())
+    bottom = np.flatnonzero(inside.any(axis=1))[-1]
+    first = int(inside.argmax())
+    last = int(bottom * inside.shape[1] + np.flatnonzero(inside[bottom])[-1])
     if start is None:
         start = last if goal == first else first
     if goal is None:
