@@ -190,6 +190,11 @@ def test_what_the_product_chooses_is_fair_and_balanced(cli, settings):
     assert not any("Warning" in note for note in made["notes"])
 
 
+@pytest.mark.parametrize("settings", ["--style ribbon", "--mask heart", "--paper a6", "--size 8x8"])
+def test_a_long_message_s_decoys_never_stop_it_from_printing(cli, settings):
+    assert cli(f"generate --message LIGHTHOUSES {settings} --seed 1 -o x.svg")["paths"] > 11
+
+
 def test_books_are_fair(cli):
     cli("book --count 3 --difficulty child-medium -o b.pdf")
     assert [saved(path)["settings"]["fair"] for path in Path("b.designs").iterdir()] == [True] * 3

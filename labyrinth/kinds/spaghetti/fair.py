@@ -18,7 +18,7 @@ from labyrinth.kinds.spaghetti.options import SpaghettiOptions
 MAX_FAIR_PATHS = 500
 
 # Half of the pairs cross the middle of a square, and may fill four fifths of it.
-_PATHS_A_SIDE = 1.6
+MOST_DENSITY = 1.6  # paths for each tile of a side
 _USUAL_OVERPASS = 1 / 3
 _LEAST_CROWD, _MOST_CROWD = 16, 256
 _PATHS_IN_FULL = 50  # With more, each answer takes longer to shuffle, and the crowd shrinks.
@@ -49,7 +49,7 @@ def obstacle(grid: Boundary, paths: int, options: SpaghettiOptions) -> Obstacle 
     if paths > MAX_FAIR_PATHS:
         return Obstacle(f"a fair answer takes at most {MAX_FAIR_PATHS} paths", "Lower --paths.")
     side = crossing_side(int(np.count_nonzero(grid.inside)), options.overpass)
-    if paths <= _PATHS_A_SIDE * side:
+    if paths <= MOST_DENSITY * side:
         return None
     larger = grid.enlarged(paths / side) + f" --paths {paths}" * (options.paths == "all")
     return Obstacle(

@@ -31,7 +31,7 @@ _LEAST_DECOY_PATHS = 4
 # Paths for each tile of a side: as a rule, where nearly every answer still fits, and where most do.
 _USUAL_DENSITY, _FULL_DENSITY, _CROWDED_DENSITY = 0.9, 1.1, 1.3
 _PICTURE_DENSITY, _MOST_PICTURE_DENSITY = 0.3, 0.55  # Each path that crosses a picture blurs it.
-_MOST_GROWTH = 1.45  # of a side, merely to hide a message better; finer tiles are hard to read
+_MOST_GROWTH, _RIBBON_GROWTH = 1.45, 1.2  # of a side, for decoys; finer tiles would not print
 _LEAST_THICKNESS = {"square": 3, "hex": 3.5, "polar": 4.5}  # of a hidden figure, in grid units
 _RIBBON_THICKNESS = 1.2  # times the least
 _MARGIN = 2.5  # round a hidden figure
@@ -46,8 +46,7 @@ def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
     """A grid that no flag gave, enlarged for its message, cells, picture and paths."""
     options = choices.of(SpaghettiOptions)
     if options.message is not None and not _given_paths(choices):
-        paths = _wanted_paths(choices, _MOST_GROWTH * math.sqrt(math.prod(size)))
-        size = _grown(size, max(paths, _least_paths(options)) / _FULL_DENSITY)
+        size = _for_message(choices, size, keeps_shape)
     if options.cells != "square":
         size = lattice_size(choices, size, keeps_shape)
     if options.reveal is not None:
@@ -85,7 +84,8 @@ def count_paths(choices: Choices, entrances: Entrances) -> int:
             paths = min(paths, round(_PICTURE_DENSITY * side))
         if plot.walked or not plot.inside.all():
             paths = min(paths, entrances.roomy_capacity())
-        paths = min(max(paths, _least_paths(options)), entrances.capacity())
+        least = min(_least_paths(options), max(2, int(fair.MOST_DENSITY * side)))
+        paths = min(max(paths, least), entrances.capacity())
     if options.message is not None and (letters := len(letters_of(options.message))) > paths:
         raise LabyrinthError(
             f"The message has {letters} letters, and each needs a path, "
@@ -118,6 +118,15 @@ def _wanted_paths(choices: Choices, side: float) -> int:
 
 def _least_paths(options: SpaghettiOptions) -> int:
     return 2 if options.message is None else len(letters_of(options.message)) + _LEAST_DECOY_PATHS
+
+
+def _for_message(choices: Choices, size: Size, keeps_shape: bool) -> Size:
+    """A grid with a path for each letter. A full sheet also makes room for more decoys."""
+    paths, tiles = _least_paths(choices.of(SpaghettiOptions)), math.prod(size)
+    if tiles >= _USUAL_PATHS * _TILES_A_BLANK and not keeps_shape:
+        growth = _RIBBON_GROWTH if choices.of(PrintOptions).style == "ribbon" else _MOST_GROWTH
+        paths = max(paths, _wanted_paths(choices, growth * math.sqrt(tiles)))
+    return _grown(size, paths / _FULL_DENSITY)
 
 
 def _for_picture(choices: Choices, size: Size, keeps_shape: bool) -> Size:
