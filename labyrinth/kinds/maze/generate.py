@@ -162,7 +162,7 @@ def _made(
     blank: WalledFloor, plot: Plot, options: MazeOptions, level: float | None, state: Array
 ) -> WalledFloor:
     """Carve the blank, steer it to its level or to a steady length, and braid it."""
-    if blank.cells == "square" and (_largest_piece(plot.inside) != plot.inside).any():
+    if blank.cells == "square" and not np.array_equal(_largest_piece(plot.inside), plot.inside):
         raise LabyrinthError("The mask falls into separate pieces. Join them, or keep only one.")
     floor = blank.carved(replace(options, algorithm=options.algorithm or _WINDING[0]), state)
     if level is None:

@@ -133,14 +133,15 @@ def _check_shape(array: Array) -> None:
 
 def _checked_openings(given: Array) -> Array:
     _check_shape(given)
-    fits = given.dtype.kind in "iu" and given.min() >= 0 and given.max() <= SOLID
-    if not fits or given.astype(np.uint8).tobytes().translate(None, CELL_VALUES):
+    is_bytes = given.dtype == np.uint8
+    fits = is_bytes or (given.dtype.kind in "iu" and given.min() >= 0 and given.max() <= SOLID)
+    if not fits or given.astype(np.uint8, copy=False).tobytes().translate(None, CELL_VALUES):
         raise LabyrinthError("A cell's openings are unknown. Add up N 1, E 2, S 4 and W 8.")
     openings = frozen(given.astype(np.uint8, copy=False))
     ringed = np.pad(openings, 1)
     for unmatched in (
-        (ringed[1:-1, :-1] << 2 ^ ringed[1:-1, 1:]) & WEST,
-        (ringed[:-1, 1:-1] >> 2 ^ ringed[1:, 1:-1]) & NORTH,
+        (ringed[1:-1, :-1] * (WEST // EAST) ^ ringed[1:-1, 1:]) & WEST,
+        (ringed[:-1, 1:-1] ^ ringed[1:, 1:-1] * (SOUTH // NORTH)) & SOUTH,
     ):
         if unmatched.any():
             row, col = np.minimum(np.argwhere(unmatched)[0], np.array(openings.shape) - 1)
