@@ -5,9 +5,11 @@ class Gestures {
   static HOLD_MS = 350;
 
   /**
-   * `tool.begin(point)` returns a stroke, with move(point), end() and cancel(), or else nothing,
-   * and then the drag pans. `tool.tap(point)` hears of a press that neither moved nor drew.
+   * `tool.begin(point, { finger, held })` returns a stroke, with move(point), end() and cancel(), or
+   * else nothing, and then the drag pans. A finger that rests is offered to it again, as `held`.
    * With `tool.needsHold`, a finger draws only after resting, so that a swipe scrolls.
+   * A stroke that sets `isSwipe` is cancelled, and the rest of its drag pans.
+   * `tool.tap(point)` hears of a press that neither moved nor drew.
    */
   constructor(view, tool) {
     Object.assign(this, { view, tool, pointers: new Map(), stroke: null, tap: null });
@@ -43,9 +45,10 @@ class Gestures {
     this.forgetTap();
     if (this.pointers.size > 1 || event.button || event.shiftKey) return;
     [this.tap, this.pressed] = [position, event.timeStamp];
-    const begin = () => { this.stroke = this.tool.begin(this.pointAt(position)); };
-    if (event.pointerType === "touch" && this.tool.needsHold) this.hold = setTimeout(begin, Gestures.HOLD_MS);
-    else begin();
+    const finger = event.pointerType === "touch";
+    const begin = (held) => { this.stroke = this.tool.begin(this.pointAt(position), { finger, held }); };
+    if (!(finger && this.tool.needsHold)) begin(false);
+    if (finger && !this.stroke) this.hold = setTimeout(begin, Gestures.HOLD_MS, true);
   }
 
   forgetTap() {
@@ -65,7 +68,9 @@ class Gestures {
       for (const part of parts.length ? parts : [event]) {
         this.stroke.move(this.pointAt([part.clientX, part.clientY]));
       }
-      return;
+      if (!this.stroke.isSwipe) return;
+      this.stroke.cancel();
+      this.stroke = null;
     }
     const { view } = this, step = position.map((p, i) => (p - last[i]) / this.pointers.size);
     const height = view.offset[1];

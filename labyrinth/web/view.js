@@ -7,6 +7,12 @@ const between = (a, b, share) => a.map((p, i) => p + (b[i] - p) * share);
 
 const ARROW_STEPS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] };
 
+/** The key in lower case. Under a layout of another script, it is the Latin one in that place. */
+function latinKey({ key = "", code = "" }) {
+  const isForeign = /[^\p{ASCII}\p{Script=Latin}]/u.test(key);
+  return ((isForeign && /^(?:Key|Digit|Numpad)(.)$/.exec(code)?.[1]) || key).toLowerCase();
+}
+
 class View {
   static MARGIN = 12;
   static LARGEST_UNIT = 160;

@@ -77,6 +77,12 @@ class Work {
     this.finish();
   }
 
+  /** Remove every value, and the history too. */
+  reset() {
+    this.finish();
+    this.keep(Object.fromEntries(this.names("").map((name) => [name, null])));
+  }
+
   undo() { this.travel("undo", "redo"); }
   redo() { this.travel("redo", "undo"); }
 
@@ -100,7 +106,7 @@ class Work {
   }
 
   press(event) {
-    const key = event.key?.toLowerCase(), typing = event.target.matches?.("textarea, [type=text]");
+    const key = latinKey(event), typing = event.target.matches?.("textarea, [type=text]");
     if (typing || event.altKey || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
     event.preventDefault();
     if (key === "y" || event.shiftKey) this.redo();
