@@ -12,7 +12,7 @@ from labyrinth.base.options import Cell, file_path
 from labyrinth.hunt import answers
 from labyrinth.hunt import rank as ranks
 from labyrinth.hunt.verdict import is_right
-from labyrinth.jobs import applies
+from labyrinth.jobs.destination import Destination
 from labyrinth.jobs.request import to_draw, to_make
 from labyrinth.kinds import KINDS
 from labyrinth.kinds.spaghetti.options import pairs_of
@@ -20,11 +20,56 @@ from labyrinth.model.design import Design, Solution
 
 if TYPE_CHECKING:
     from labyrinth.base.arrays import Array
-    from labyrinth.kinds.maze.design import Maze, MazeSolution
-    from labyrinth.kinds.spaghetti.design import Spaghetti
+    from labyrinth.kinds.maze.design import Maze as MazeBody
+    from labyrinth.kinds.maze.design import MazeSolution
+    from labyrinth.kinds.spaghetti.design import Spaghetti as SpaghettiBody
     from labyrinth.kinds.spaghetti.solution import Pairing
 
 Size = str | tuple[int, int]
+
+
+class _Shown(Design):
+    """A design as programs get it, which Jupyter can draw."""
+
+    def _repr_svg_(self) -> str | None:
+        from labyrinth.jobs.render import notebook_picture
+
+        return notebook_picture(self)
+
+
+class Spaghetti(_Shown):
+    """The design of a spaghetti labyrinth. Make one with `generate` or `load`."""
+
+    body: "SpaghettiBody"
+
+    @property
+    def tiles(self) -> "Array":
+        return self.body.tiles
+
+    @property
+    def paths(self) -> int:
+        return self.body.paths
+
+
+class Maze(_Shown):
+    """The design of a maze. Make one with `maze` or `load`."""
+
+    body: "MazeBody"
+
+    def to_text(self) -> str:
+        return self.body.to_text()
+
+    def graph(self) -> dict[Cell, list[Cell]]:
+        return self.body.graph()
+
+    def dot(self) -> str:
+        return self.body.dot()
+
+    def integer_form(self) -> Any:
+        return self.body.integer_form()
+
+    def automaton(self) -> Any:
+        return self.body.automaton()
 
 
 def generate(
@@ -34,10 +79,10 @@ def generate(
     seed: str | int | None = None,
     preset: PathLike | None = None,
     **options: object,
-) -> "Spaghetti":
+) -> Spaghetti:
     """Make a spaghetti labyrinth. Every flag of `labyrinth generate` is a keyword here."""
     flags = {"size": size, "paths": paths, "seed": seed, **options}
-    return cast("Spaghetti", _make("spaghetti", flags, preset))
+    return cast(Spaghetti, _make("spaghetti", flags, preset))
 
 
 def maze(
@@ -47,10 +92,10 @@ def maze(
     seed: str | int | None = None,
     preset: PathLike | None = None,
     **options: object,
-) -> "Maze":
+) -> Maze:
     """Make a maze. Every flag of `labyrinth maze` is a keyword here."""
     flags = {"size": size, "algorithm": algorithm, "seed": seed, **options}
-    return cast("Maze", _make("maze", flags, preset))
+    return cast(Maze, _make("maze", flags, preset))
 
 
 def walk(
@@ -80,11 +125,11 @@ def load(
     """
     from labyrinth.jobs.solve import open_design
 
-    return open_design(source, {"start": start, "goal": goal, "wall": wall, **options})
+    return _public(open_design(source, {"start": start, "goal": goal, "wall": wall, **options}))
 
 
 @overload
-def solve(source: "Spaghetti") -> "Pairing": ...
+def solve(source: Spaghetti) -> "Pairing": ...
 @overload
 def solve(source: "Maze | Array", **options: object) -> "MazeSolution": ...
 @overload
@@ -110,7 +155,7 @@ def save(
     The suffix picks the format. A binary stream needs `format`, and gets the puzzle alone.
     Every flag of `labyrinth render` is a keyword here.
     """
-    from labyrinth.jobs import publish, render
+    from labyrinth.jobs import publish
 
     if not isinstance(design, Design):
         raise LabyrinthError(f"{excerpt(design)} is not a design. Make one, or `load` it first.")
@@ -120,10 +165,12 @@ def save(
         if suffix not in (None, named.suffix.lower()):
             raise LabyrinthError(f"{named} does not end in {suffix}. Leave out `format`.")
         request = to_draw(design, options, preset, named.suffix)
-        return list(publish.redraw(request, design, named, force, save_design=True).files)
+        return list(
+            publish.redraw(request, design, Destination(named, force=force), save_design=True).files
+        )
     if not suffix or hasattr(path, "encoding"):
         raise LabyrinthError("A stream must be binary, and needs a format, such as format='pdf'.")
-    path.write(render.preview(to_draw(design, options, preset, suffix), design))
+    path.write(publish.alone(to_draw(design, options, preset, suffix), design, suffix))
     return []
 
 
@@ -152,15 +199,10 @@ def unrank(rank: int | str, paths: int) -> tuple[tuple[int, int], ...]:
 def _make(kind: str, flags: dict[str, object], preset: PathLike | None) -> Design:
     from labyrinth.jobs.make import make
 
-    applies.refuse_before_saving(flags)
-    return make(to_make(KINDS[kind], flags, preset, None))
+    return _public(make(to_make(KINDS[kind], flags, preset)))
 
 
-def _notebook_picture(design: Design) -> str | None:
-    from labyrinth.jobs.render import notebook_picture
-
-    return notebook_picture(design)
-
-
-# Jupyter asks the design itself, which lies below all that could draw it.
-Design._repr_svg_ = _notebook_picture  # type: ignore[attr-defined]
+def _public(design: Design) -> Design:
+    """The design, with the members that the manual gives its kind."""
+    public = {"spaghetti": Spaghetti, "maze": Maze}.get(design.kind, _Shown)
+    return public(design.body, design.title, design.seed, design.request, design.icons)

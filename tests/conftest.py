@@ -55,6 +55,11 @@ def cli(tmp_path, monkeypatch, capsys):
     return Commands(capsys)
 
 
+@pytest.fixture
+def quick_locks(monkeypatch):
+    monkeypatch.setattr("labyrinth.hunt.lock.ITERATIONS", 10)
+
+
 @pytest.fixture(scope="session")
 def program():
     def find(name):

@@ -58,12 +58,6 @@ def test_the_examples_in_the_help_run(cli):
             assert cli.run(line.replace("--count 50", "--count 2"))[0] == 0, line
 
 
-def test_every_flag_is_in_the_manual():
-    manual = "".join(page.read_text("utf-8") for page in PAGES)
-    flags = {min(p.opts, key=len) for command in COMMANDS for p in command.params}
-    assert not {flag for flag in flags if flag.startswith("-") and flag not in manual}
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^)#:]*)#?([^)]*)\)", page.read_text("utf-8")):

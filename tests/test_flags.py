@@ -12,9 +12,7 @@ import labyrinth
     [
         ("book --class-set --count 1 --author Me -o x.pdf", "--author"),
         ("book mine.toml -o x.pdf", "--plotter"),
-        ("book mine.toml -o x.pdf", "--weave"),
         ("generate --size 5x5 -o x.html --paper a3", "--paper"),
-        ("generate --size 5x5 -o x.json --landscape", "--landscape"),
         ("maze --size 5x5 -o x.txt --style ribbon", "--style"),
         ("render m.json -o x.txt --title Mine", "--title"),
         ("render m.json -o x.html --width 3m", "--width"),
@@ -31,7 +29,7 @@ import labyrinth
     ],
 )
 def test_a_flag_that_does_nothing_draws_a_warning(cli, command, flag):
-    Path("mine.toml").write_text('count = 1\ndifficulty = "child"\nplotter = true\nweave = 0.2')
+    Path("mine.toml").write_text('count = 1\ndifficulty = "child"\nplotter = true')
     cli("maze --size 4x4 -o m.txt")
     status, _, said = cli.run(command)
     assert status == 0

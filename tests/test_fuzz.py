@@ -15,13 +15,13 @@ import labyrinth
 from labyrinth import LabyrinthError
 from labyrinth.base import notes, units
 from labyrinth.base.files import as_bytes
-from labyrinth.base.options import build, declared, flag_name, names
+from labyrinth.base.options import Choices, declared, flag_name, offered
 from labyrinth.formats import FORMATS, design_file
-from labyrinth.jobs import load, render
+from labyrinth.jobs import load, publish, render
 from labyrinth.jobs.book.options import BookOptions
 from labyrinth.jobs.request import to_draw, to_make
 from labyrinth.kinds import KINDS
-from labyrinth.layout import DRAWING
+from labyrinth.layout import DRAWING, LAYOUTS
 from labyrinth.model.kind import Grain
 from labyrinth.model.options import GridOptions
 
@@ -111,7 +111,7 @@ def test_a_length_or_paper_that_parses_is_usable(value):
 def test_any_value_sets_its_own_option_alone_or_is_refused_by_name(part, data):
     name = data.draw(st.sampled_from(sorted(declared(part))))
     try:
-        options = build(part, {name: data.draw(VALUES)})
+        options = Choices({name: data.draw(VALUES)}).of(part)
     except LabyrinthError as error:
         assert flag_name(name) in str(error)
     else:
@@ -120,7 +120,7 @@ def test_any_value_sets_its_own_option_alone_or_is_refused_by_name(part, data):
 
 @given(
     st.dictionaries(
-        st.sampled_from([*sorted(names(PARTS)), "preset", "section"]), VALUES | WORDS, max_size=3
+        st.sampled_from([*sorted(offered(*PARTS)), "preset", "section"]), VALUES | WORDS, max_size=3
     ),
     st.text(max_size=5),
 )
@@ -134,7 +134,9 @@ def test_a_preset_is_refused_or_loses_no_key(tmp_path_factory, table, noise):
     except LabyrinthError:
         return
     written = tomllib.loads(path.read_text("utf-8-sig"))
-    assert written.keys() & table.keys() - {"preset"} <= request.values.keys()
+    given = {name for name, value in written.items() if str(value).strip().lower() != "none"}
+    applying = KINDS["spaghetti"].takes(*LAYOUTS[request.place].parts)
+    assert given & applying.keys() <= request.values.keys()
 
 
 LENGTHS = st.sampled_from([None, None, "1mm", "2cm", "30cm", "8ft", "20m"])
@@ -164,7 +166,7 @@ def test_a_layout_that_accepts_a_design_can_draw_it(make, size, preset, suffix, 
     except LabyrinthError:
         return
     with notes.collected():
-        drawn = render.preview(request, design)
-    key = render.key(design, design.solve(), FORMATS[".pdf"], request.layout.options)
+        drawn = publish.alone(request, design, suffix)
+    key = render.key(request, design, design.solve(), FORMATS[".pdf"])
     assert drawn.rstrip().endswith(b"EOF")
     assert as_bytes(key).startswith(b"%PDF")

@@ -43,8 +43,11 @@ def test_render_never_mixes_two_puzzles_under_one_name(cli):
     cli(f"{SMALL} --seed 2 -o b.json")
     assert "another puzzle" in cli.refuses("render a.json -o b.pdf")
     cli("render a.json -o y.svg")
-    assert "y.svg may show the earlier puzzle" in cli("render b.json -o y.pdf")["notes"][-1]
-    assert not Path("y.key.svg").exists()
+    assert "--force" in cli.refuses("render b.json -o y.pdf")
+    cli("render b.json -o y.pdf --force")
+    assert sorted(path.name for path in Path().glob("y.*")) == ["y.key.pdf", "y.key.txt", "y.pdf"]
+    cli("render b.json -o a.pdf --force")
+    assert labyrinth.load("a.json") == labyrinth.load("b.json")
 
 
 def test_runs_without_a_name_never_clash(cli):
@@ -56,11 +59,11 @@ def test_what_cannot_be_made_again_is_never_replaced(cli):
     cli(f"{SMALL} -o other.json")
     cli("lock --text hi --design x.json -o x.html")
     cli("book --count 1 -o book.pdf")
-    assert "for solvers" in cli.refuses("solve x.json -o x.pdf")
+    assert "would become its key" in cli.refuses("solve x.json -o x.pdf")
     assert "locked prize" in cli.refuses("render x.json -o x.html")
-    assert "is a design" in cli.refuses("unlock x.html --answer x.key.txt -o other.json")
-    assert "key to a puzzle" in cli.refuses("book --count 1 -o x.pdf")
-    assert "is a book" in cli.refuses(f"{SMALL} -o book.pdf")
+    assert "other.json" in cli.refuses("unlock x.html --answer x.key.txt -o other.json")
+    assert "--force" in cli.refuses("book --count 1 -o x.pdf")
+    assert "another puzzle or book" in cli.refuses(f"{SMALL} -o book.pdf")
     assert "not a design" in cli.refuses("render x.pdf")
 
 
@@ -70,7 +73,7 @@ def test_an_input_is_never_overwritten(cli):
     assert "also an input" in cli.refuses("lock m.txt --design m.json -o m.json")
 
 
-@pytest.mark.parametrize("command", [f"{SMALL} --force", "book --count 2"])
+@pytest.mark.parametrize("command", [f"{SMALL} --force", "book --count 2 --force"])
 @pytest.mark.parametrize("files_that_fit", [0, 1, 3])
 def test_a_full_disk_loses_nothing(cli, monkeypatch, command, files_that_fit):
     cli(f"{command} --seed 1 -o x.pdf")
@@ -108,17 +111,18 @@ def test_a_kill_at_any_step_never_leaves_an_old_key_beside_a_new_puzzle(cli, mon
 
 @posix
 @pytest.mark.parametrize(
-    ("command", "when"),
+    ("command", "when", "stop"),
     [
-        ("generate --effort 1000 --force", "labyrinth.kinds.spaghetti.heat_bath.run"),
-        ("book --count 4", "labyrinth.formats.pdf._page"),
+        ("generate --effort 1000 --force", "labyrinth.kinds.spaghetti.heat_bath.run", "SIGINT"),
+        ("book --count 4", "labyrinth.formats.pdf._page", "SIGINT"),
+        ("book --count 2", "labyrinth.formats.pdf._page", "SIGHUP"),
     ],
 )
-def test_ctrl_c_leaves_earlier_files_intact_and_no_others(cli, command, when):
+def test_a_stop_leaves_earlier_files_intact_and_no_others(cli, command, when, stop):
     cli(f"{command.replace('1000', '1')} -o x.pdf")
     before, (module, name) = snapshot(Path()), when.rsplit(".", 1)
     script = (
-        f"import signal, {module} as m; m.{name} = lambda *_: signal.raise_signal(signal.SIGINT)\n"
+        f"import signal, {module} as m; m.{name} = lambda *_: signal.raise_signal(signal.{stop})\n"
         "from labyrinth.cli.main import main; main()"
     )
     done = subprocess.run(
@@ -126,7 +130,7 @@ def test_ctrl_c_leaves_earlier_files_intact_and_no_others(cli, command, when):
         env=environment(),
         capture_output=True,
     )
-    assert (done.returncode, done.stderr.strip()) == (130, b"Interrupted.")
+    assert (done.returncode, done.stderr.strip()) == (128 + getattr(signal, stop), b"Interrupted.")
     assert snapshot(Path()) == before
 
 

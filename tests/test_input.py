@@ -47,12 +47,12 @@ EXAMPLE = {
         ("--width 3m --bleed 10km", "past the limit of 10 km"),
         ("--size 1x2 --height 1mm", "would fit"),
         ("--panels a4 --overlap 30cm", "too wide"),
-        ("--overlap 1cm", "Add --panels"),
-        ("--panels a4 -o x.svg", ".svg cannot hold what --panels"),
+        ("--overlap 1cm", "needs --panels or --roll"),
+        ("--panels a4 -o x.svg", "--panels asks for what .svg cannot hold"),
         ("--panels a6 --width 40m --height 40m --size 10x10", "5,000"),
         ("--pitch 1m --width 2m --size 9x9", "Lower --pitch"),
         ("--origin 95,0", "latitude of 95"),
-        ("--preset field -o x.kml", "Add --origin"),
+        ("--preset field -o x.kml", "--origin"),
         ("--preset field --bleed 1cm", "applies to a page or mural"),
         ("--preset field --width 9km --height 9km", "100,000"),
         ("--preset field --size 7x7 --path-width 9km", "past the limit of 10 km"),
@@ -81,7 +81,7 @@ def test_bad_input_is_refused_before_any_annealing(cli, monkeypatch, flags, caus
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "newer format version"),
+        ({"version": 4}, "newer format version"),
         ({"version": "1"}, "its version"),
         ({"format": "other"}, "not a labyrinth design"),
         ({"kind": "hexagons"}, "its kind"),
@@ -106,6 +106,10 @@ def test_a_design_with_only_the_required_fields_opens_however_it_is_saved(cli):
     )
     assert cli("render x.json -o x.pdf")["answer"] == trace(EXAMPLE)[0]
     Path("x.json").write_bytes(json.dumps(EXAMPLE).encode("utf-16"))
+    assert cli("solve x.json")["answer"] == trace(EXAMPLE)[0]
+    Path("x.json").write_bytes(
+        json.dumps(EXAMPLE | {"title": "é"}, ensure_ascii=False).encode("cp1252")
+    )
     assert "not UTF-8" in cli.refuses("solve x.json")
 
 
@@ -113,7 +117,8 @@ def test_a_design_with_only_the_required_fields_opens_however_it_is_saved(cli):
 def test_stored_designs_open_whole(cli, name):
     design = labyrinth.load(SAMPLES / f"{name}.json")
     labyrinth.save(design, "x.pdf")
-    assert saved("x.json") == saved(SAMPLES / f"{name}.json")
+    old = saved(SAMPLES / f"{name}.json") | {"version": 3}
+    assert {field: saved("x.json")[field] for field in old} == old
     key = Path("x.key.txt").read_text("utf-8").removesuffix("Word: HI5\n")
     assert key == (SAMPLES / f"{name}.key.txt").read_text("utf-8")
 

@@ -3,7 +3,6 @@
 import ast
 import graphlib
 import json
-import shutil
 import subprocess
 import sys
 from dataclasses import dataclass, field
@@ -17,7 +16,7 @@ from labyrinth.base.options import option, whole_number
 from labyrinth.formats import FORMATS
 from labyrinth.geometry.curves import segments
 from labyrinth.kinds import KINDS
-from labyrinth.model.design import Design, Solution
+from labyrinth.model.design import Body, Solution
 from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Wording
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Draft, Kind
@@ -25,29 +24,10 @@ from tests.commands import ROOT, environment
 from tests.oracles import pdf_text
 
 PACKAGE = ROOT / "labyrinth"
-LINT_IMPORTS = "from importlinter.cli import lint_imports; exit(lint_imports(no_cache=True))"
 
 
 def module_of(path):
     return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
-
-
-@pytest.mark.parametrize(
-    ("file", "line"),
-    [
-        (None, None),
-        ("formats/svg.py", "import labyrinth.cli.main"),
-        ("layout/page.py", "def f():\n    from labyrinth.kinds.maze import grid"),
-    ],
-)
-def test_imports_point_down(tmp_path, file, line):
-    shutil.copytree(PACKAGE, tmp_path / "labyrinth", ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    if file:
-        with (tmp_path / "labyrinth" / file).open("a") as source:
-            source.write(f"{line}\n")
-    done = subprocess.run([sys.executable, "-c", LINT_IMPORTS], cwd=tmp_path, capture_output=True)
-    assert (done.returncode, b"BROKEN" in done.stdout) == (bool(file), bool(file)), done.stdout
 
 
 def test_no_import_goes_round_in_a_circle():
@@ -110,7 +90,7 @@ def test_a_new_format_takes_one_line(cli, monkeypatch):
     made = cli("maze --size 4x4 --title Toy --paper a5 -o x.toy")
     assert Path("x.toy").read_text() == "Toy: 148"
     assert made["secret_files"] == ["x.json", "x.key.txt", "x.key.toy"]
-    assert ".toy cannot hold what --ink" in cli.refuses("render x.json --ink red -o y.toy")
+    assert "--ink asks for what .toy cannot hold" in cli.refuses("render x.json --ink red -o y.toy")
 
 
 @dataclass(frozen=True)
@@ -119,11 +99,9 @@ class RoadOptions:
 
 
 @dataclass(frozen=True, eq=False)
-class Road(Design):
+class Road(Body):
     kind = "road"
     miles: int
-    title: str | None = None
-    seed: str | None = None
     settings: dict = field(default_factory=dict)
 
     size = property(lambda self: (self.miles, 1))

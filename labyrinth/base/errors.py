@@ -8,6 +8,13 @@ class LabyrinthError(ValueError):
     """Bad input or a failed write. The message names the cause and the remedy."""
 
 
+class TooFine(LabyrinthError):
+    """A figure needs a grid with `growth` times as many tiles a side."""
+
+    cause: str
+    growth: float
+
+
 def excerpt(value: object, length: int = 40) -> str:
     """Quote a user's value for a message: short, on one line."""
     if isinstance(value, int) and value.bit_length() > 128:

@@ -2,9 +2,7 @@
 
 import errno
 import io
-import mmap
 import os
-import re
 import secrets
 import shutil
 import signal
@@ -22,7 +20,12 @@ Content = bytes | Callable[[BinaryIO], object]
 
 _ABANDONED_AFTER = 20  # seconds; only a run that was killed keeps its turn so long
 
-_unfinished: set[Path] = set()
+# The signals that end a run. Windows has no SIGHUP.
+STOP_SIGNALS = [
+    getattr(signal, it) for it in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, it)
+]
+
+_unfinished: list[Path] = []  # temporary files, after the new folders that hold them
 _readable: tuple[Path, ...] | None = None  # None: any folder
 
 
@@ -67,8 +70,11 @@ def read_stream(stream: BinaryIO, name: str, limit: int) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
+    """UTF-8, or UTF-16 with a byte order mark, as PowerShell and Notepad write it."""
+    import webencodings
+
     try:
-        return data.decode("utf-8-sig")
+        return str(webencodings.decode(data, webencodings.UTF8, errors="strict")[0])
     except UnicodeDecodeError:
         raise LabyrinthError(
             f"{name} is not UTF-8 text. Save it again with the encoding set to UTF-8."
@@ -90,19 +96,6 @@ def check_writable(path: Path) -> None:
         _discard(probe)
 
 
-def find_in(path: Path, pattern: bytes) -> tuple[bytes, ...]:
-    """The first match in an ordinary file, then its groups; nothing if there is none."""
-    if path.is_file():
-        with (
-            suppress(OSError, ValueError),
-            path.open("rb") as file,
-            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
-        ):
-            if match := re.search(pattern, data, re.DOTALL):
-                return match[0], *match.groups()
-    return ()
-
-
 def as_bytes(content: Content) -> bytes:
     if isinstance(content, bytes):
         return content
@@ -111,35 +104,39 @@ def as_bytes(content: Content) -> bytes:
 
 
 def write_files(
-    contents: Mapping[Path, Content], clear: Callable[[], Iterable[Path] | None] = list
+    contents: Mapping[Path, Content], clear: Callable[[], Iterable[Path]] = list
 ) -> None:
     """Write every file or none, and delete those that `clear` gives.
 
     All are first written under temporary names. `clear` runs when no other process can change
-    the last file's folder, so what it checks still holds when the files take their names.
+    the first file's folder, so what it checks still holds when the files take their names.
     """
     staged: dict[Path, Path] = {}
+    new_folders: list[Path] = []
     try:
         for path, content in contents.items():
             with _naming_failure(path):
                 if path.exists() and not path.is_file():
                     raise LabyrinthError(f"Cannot write {path}: it is not an ordinary file.")
+                missing = [folder for folder in reversed(path.parents) if not folder.exists()]
+                new_folders += missing
+                _unfinished.extend(missing)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 staged[path] = _temporary_in(path.parent)
                 _write(staged[path], content, like=path)
-        with _turn_in(path.parent):
-            stale = list(clear() or ())
+        with _turn_in(next(iter(contents)).parent):
+            stale = list(clear())
             with _interrupts_deferred():
                 _swap(staged, stale)
     finally:
-        for temporary in staged.values():
-            _discard(temporary)
+        for leftover in (*staged.values(), *reversed(new_folders)):
+            _discard(leftover)
 
 
 def discard_unfinished() -> None:
-    """Remove all temporary files, for a process that is about to exit abruptly."""
-    for temporary in list(_unfinished):
-        _discard(temporary)
+    """Remove all temporary files and the folders made for them, before exiting abruptly."""
+    for leftover in _unfinished[::-1]:
+        _discard(leftover)
 
 
 def _swap(staged: dict[Path, Path], stale: list[Path]) -> None:
@@ -158,6 +155,8 @@ def _swap(staged: dict[Path, Path], stale: list[Path]) -> None:
         undo.pop_all()
     for kept in aside.values():
         _discard(kept)
+    for folder in {path.parent for path in stale}:
+        _discard(folder)
 
 
 @contextmanager
@@ -171,7 +170,7 @@ def _turn_in(folder: Path) -> Iterator[None]:
             if abs(time.time() - marker.stat().st_mtime) > _ABANDONED_AFTER:
                 marker.unlink()
         time.sleep(0.02)
-    _unfinished.add(marker)
+    _unfinished.append(marker)
     try:
         yield
     finally:
@@ -179,7 +178,7 @@ def _turn_in(folder: Path) -> Iterator[None]:
 
 
 def _write(path: Path, content: Content, like: Path) -> None:
-    with path.open("wb") as file:
+    with path.open("w+b") as file:
         with suppress(OSError):  # There may be no such file yet, or no modes on this disk.
             shutil.copymode(like, path)
         if isinstance(content, bytes):
@@ -192,14 +191,16 @@ def _write(path: Path, content: Content, like: Path) -> None:
 
 def _temporary_in(folder: Path) -> Path:
     temporary = folder / f".labyrinth-{secrets.token_hex(6)}.tmp"
-    _unfinished.add(temporary)
+    _unfinished.append(temporary)
     return temporary
 
 
-def _discard(temporary: Path) -> None:
-    _unfinished.discard(temporary)
+def _discard(leftover: Path) -> None:
+    """Remove a file, or a folder if it is empty."""
     with suppress(OSError):
-        temporary.unlink()
+        (Path.rmdir if leftover.is_dir() else Path.unlink)(leftover)
+    with suppress(ValueError):
+        _unfinished.remove(leftover)
 
 
 @contextmanager
@@ -222,7 +223,7 @@ def _interrupts_deferred() -> Iterator[None]:
     received: list[int] = []
     handlers = {
         number: signal.signal(number, lambda number, _: received.append(number))
-        for number in (signal.SIGINT, signal.SIGTERM)
+        for number in STOP_SIGNALS
     }
     try:
         yield

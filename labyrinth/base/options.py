@@ -10,16 +10,17 @@ import math
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from labyrinth.base import limits
+from labyrinth.base import limits, notes
 from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
 from labyrinth.base.files import within_reach
 
 Options = TypeVar("Options")
+Option = dataclasses.Field[Any]
 Size = tuple[int, int]
 Cell = tuple[int, int]
 
@@ -27,36 +28,61 @@ REPEATED = " ..."
 
 
 def option(
-    default: Any, parse: Callable[[object], object], metavar: str, help: str, needs: str = "paper"
+    default: Any,
+    parse: Callable[[object], object],
+    metavar: str,
+    help: str,
+    needs: str = "paper",
+    kept: Callable[[Any], object] | None = None,
 ) -> Any:
-    """A dataclass field. An empty metavar makes it an on/off flag.
+    """A dataclass field that is a flag, a preset's key, a keyword and a control in the studio.
 
-    A metavar that ends in REPEATED makes a flag that can be given many times.
+    An empty metavar makes it a switch, and one that ends in REPEATED can be given many times.
+    An option with no help is set by the product alone.
     An option of drawing applies to those formats that offer what it `needs`.
+    A design keeps an option as it was typed, unless `kept` makes something of its parsed value.
     """
-    about = {"parse": parse, "metavar": metavar, "help": help, "needs": needs}
+    about = {"parse": parse, "metavar": metavar, "help": help, "needs": needs, "kept": kept}
     return dataclasses.field(default=default, metadata=about)
 
 
-def declared(part: Any) -> dict[str, dataclasses.Field[Any]]:
-    return {field.name: field for field in dataclasses.fields(part) if field.metadata}
+def declared(*parts: Any) -> dict[str, Option]:
+    """The options of these parts, by name. Of two that share a name, the first counts."""
+    found: dict[str, Option] = {}
+    for field in (field for part in parts for field in dataclasses.fields(part)):
+        if field.metadata:
+            found.setdefault(field.name, field)
+    return found
 
 
-def names(parts: Iterable[type]) -> set[str]:
-    return {name for part in parts for name in declared(part)}
+def offered(*parts: Any) -> dict[str, Option]:
+    """The options of these parts that a user can give."""
+    return {name: it for name, it in declared(*parts).items() if it.metadata["help"]}
 
 
 def flag_name(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def parsed(option: Option, value: object, source: str | None = None) -> Any:
+    """A typed value, parsed. An error names the flag, or else the `source` that set it."""
+    try:
+        return option.metadata["parse"](value)
+    except LabyrinthError as error:
+        flag = flag_name(option.name)
+        raise LabyrinthError(f"{f'In {source}, {flag[2:]}' if source else flag}: {error}") from None
+
+
 @dataclasses.dataclass(frozen=True)
 class Choices:
-    """Values as they were typed, from which each part takes its own options."""
+    """Values as they were typed, from which each part takes its own options, parsed."""
 
     values: Mapping[str, Any]
-    # For each value that is not a flag, where it came from.
+    # Where each value came from that is no flag. Such a value may be adjusted to fit.
     sources: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    typed: frozenset[str] = frozenset()  # the options to warn of, if they do nothing
+    # The options that were found to do nothing, each with the reason.
+    idled: dict[str, str] = dataclasses.field(default_factory=dict, compare=False)
     _parts: dict[type, Any] = dataclasses.field(default_factory=dict, init=False, compare=False)
 
     @property
@@ -65,23 +91,21 @@ class Choices:
 
     def of(self, part: type[Options]) -> Options:
         if part not in self._parts:
-            fields = declared(part).values()
-            given = [field for field in fields if self.values.get(field.name) is not None]
-            self._parts[part] = part(**{field.name: self._parsed(field) for field in given})
+            self._parts[part] = part(
+                **{
+                    name: parsed(option, self.values[name], self.sources.get(name))
+                    for name, option in declared(part).items()
+                    if self.values.get(name) is not None
+                }
+            )
         options: Options = self._parts[part]
         return options
 
-    def _parsed(self, field: dataclasses.Field[Any]) -> object:
-        try:
-            return field.metadata["parse"](self.values[field.name])
-        except LabyrinthError as error:
-            flag, source = flag_name(field.name), self.sources.get(field.name)
-            where = f"In {source}, {flag[2:]}" if source else flag
-            raise LabyrinthError(f"{where}: {error}") from None
-
-
-def build(part: type[Options], values: Mapping[str, object]) -> Options:
-    return Choices(values).of(part)
+    def idle(self, name: str, reason: str) -> None:
+        """Record that an option does nothing, and warn whoever typed it."""
+        if name in self.typed and name not in self.idled:
+            notes.warn(f"{flag_name(name)} does nothing {reason}.")
+        self.idled.setdefault(name, reason)
 
 
 def whole_number(least: int, most: int) -> Callable[[object], int]:
@@ -164,6 +188,14 @@ def text(value: object) -> str:
         if unicodedata.category(character) in ("Cc", "Cs") or character in "\ufffe\uffff":
             raise LabyrinthError(f"U+{ord(character):04X} cannot be printed. Remove it.")
     return line
+
+
+def lines_of_text(value: object) -> str:
+    """Printable lines, parted by line ends or by a typed backslash and n."""
+    lines = re.split(r"\r?\n|\\n", value) if isinstance(value, str) else [value]
+    joined = "\n".join(map(text, lines))
+    text(joined.replace("\n", " "))  # The limit on length holds for them together.
+    return joined
 
 
 def file_path(value: object) -> Path:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ import click
 
 from labyrinth.base import limits, notes
 from labyrinth.base.files import decode, read_stream, read_text
-from labyrinth.base.options import REPEATED, declared, file_path, flag_name
+from labyrinth.base.options import REPEATED, Option, file_path, flag_name, offered
 
 Decorator = Callable[[Any], Any]
 
@@ -29,6 +29,11 @@ class Flag(click.Option):
     def __init__(self, *args: Any, section: str, **settings: Any) -> None:
         super().__init__(*args, **settings)
         self.section = section
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        """Every switch has a --no- form, so the help says that once, and not on each line."""
+        record = super().get_help_record(ctx)
+        return record and (record[0].partition(" / ")[0], record[1])
 
 
 class Command(click.Command):
@@ -56,6 +61,9 @@ class Command(click.Command):
             if records:
                 with formatter.section(heading):
                     formatter.write_dl(records, col_max=26)
+        if any(isinstance(it, Flag) and it.secondary_opts for it in self.params):
+            formatter.write_paragraph()
+            formatter.write_text("--no-NAME turns a switch off, and `none` takes a value back.")
 
 
 def command(*examples: str, **settings: Any) -> Callable[[Callable[..., Any]], click.Command]:
@@ -63,33 +71,28 @@ def command(*examples: str, **settings: Any) -> Callable[[Callable[..., Any]], c
     return click.command(cls=Command, epilog=epilog, **settings)
 
 
-def flags(
-    section: str, *parts: type, only: Iterable[str] | None = None, hidden: Iterable[str] = ()
-) -> Decorator:
-    """A flag for each option of the parts. One that is not given arrives as None."""
+def flags(section: str, options: Mapping[str, Option], hidden: Container[str] = ()) -> Decorator:
+    """A flag for each option, and --no-NAME for each switch. One that is not given is None."""
 
     def decorate(function: Any) -> Any:
-        fields = [
-            field
-            for part in dict.fromkeys(parts)
-            for field in declared(part).values()
-            if only is None or field.name in only
-        ]
-        for field in reversed(fields):
-            name, metavar = flag_name(field.name), field.metadata["metavar"]
-            kind = {"metavar": metavar} if metavar else {"is_flag": True, "default": None}
+        for name, option in reversed(list(options.items())):
+            flag, metavar = flag_name(name), option.metadata["metavar"]
+            settings = {"help": option.metadata["help"], "hidden": name in hidden}
             if metavar.endswith(REPEATED):
                 words = metavar.removesuffix(REPEATED)
-                kind = {"metavar": words, "multiple": True, "nargs": len(words.split())}
-            kind["hidden"] = field.name in hidden
-            if not metavar and field.default is None:  # Neither on nor off is the default.
-                name += f"/--no-{name[2:]}"
-            function = click.option(
-                name, cls=Flag, section=section, help=field.metadata["help"], **kind
-            )(function)
+                settings |= {"metavar": words, "multiple": True, "nargs": len(words.split())}
+            elif metavar:
+                settings["metavar"] = metavar
+            else:
+                flag, settings["default"] = f"{flag}/--no-{flag[2:]}", None
+            function = click.option(flag, cls=Flag, section=section, **settings)(function)
         return function
 
     return decorate
+
+
+def some_of(part: type, *names: str) -> dict[str, Option]:
+    return {name: offered(part)[name] for name in names}
 
 
 def output_flag(help: str, required: bool = False) -> Decorator:
@@ -105,7 +108,7 @@ preset_flag = click.option(
     "--preset", metavar="NAME|FILE.toml", help="Settings to start from; see `labyrinth presets`."
 )
 force_flag = click.option(
-    "--force", is_flag=True, help="Replace a different design, or other files that are in the way."
+    "--force", is_flag=True, help="Replace files that are in the way, even if something is lost."
 )
 json_flag = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."
@@ -113,8 +116,8 @@ json_flag = click.option(
 
 
 def say(as_json: bool, result: dict[str, Any], lines: Iterable[str]) -> None:
-    warnings = [line for line in notes.so_far() if line.startswith(notes.WARNING)]
-    for warning in warnings:
+    warnings = notes.warnings_in(notes.so_far())
+    for warning in filter(warnings.__contains__, notes.so_far()):
         print(warning, file=sys.stderr)
     lines = [line for line in lines if line not in warnings]
     # Unlike click.echo, print keeps to an ASCII terminal's encoding.

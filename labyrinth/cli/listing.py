@@ -8,7 +8,7 @@ from labyrinth.base import limits
 from labyrinth.base.files import read_text
 from labyrinth.base.later import later
 from labyrinth.cli.common import command, json_flag, say
-from labyrinth.jobs import preset_text as files
+from labyrinth.jobs import presets as files
 
 
 @command("labyrinth presets", "labyrinth presets mural > my-wall.toml")
@@ -21,7 +21,7 @@ def presets(name: str | None, as_json: bool) -> None:
         say(as_json, {"presets": about}, [f"{known:12} {text}" for known, text in about.items()])
         return
     path = files.locate(name)
-    later("labyrinth.jobs", "presets.load")(path)  # Only this needs every option's table.
+    files.layers(name, later("labyrinth.jobs", "request.every_option")())  # to refuse a bad one
     say(as_json, files.read(path), [read_text(path, limits.MAX_PRESET_BYTES).rstrip()])
 
 

@@ -17,14 +17,17 @@ from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
 
 # Each command's module, and its line of help. Only the one that runs is imported.
 COMMANDS = {
-    "studio": ("studio", "Design a labyrinth in the browser, while looking at it."),
-    "render": ("making", "Draw a saved design again, at any scale and in any format."),
-    "book": ("books", "Make a book of puzzles with answers, or a class set."),
-    "solve": ("solving", "Solve a design, a text maze or a picture of a maze."),
+    "studio": ("making", "Design a labyrinth in the browser, while looking at it."),
+    "render": (
+        "making",
+        "Draw a saved design again: as it was made, or with changes.",
+    ),
+    "book": ("making", "Make a book of puzzles with answers, or a class set."),
+    "solve": ("answers", "Solve a design, a text maze or a picture of a maze."),
     "key": ("keys", "Print an answer's canonical form, SHA256 and rank."),
-    "check": ("hunting", "Say whether the answer in FILE is right, and what is wrong."),
-    "lock": ("hunting", "Seal a prize under a puzzle's answer."),
-    "unlock": ("hunting", "Open a locked prize."),
+    "check": ("answers", "Say whether the answer in FILE is right, and what is wrong."),
+    "lock": ("answers", "Seal a prize under a puzzle's answer."),
+    "unlock": ("answers", "Open a locked prize."),
     "presets": ("listing", "List the presets, or show the one called NAME as TOML."),
     "figures": ("listing", "List the built-in silhouettes, or those whose names hold WORD."),
 }
@@ -94,8 +97,9 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, _stop)
+    for number in files.STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _stop)
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     status = run(sys.argv[1:])

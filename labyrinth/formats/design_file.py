@@ -1,11 +1,11 @@
-"""The design file: a versioned JSON envelope round each kind's own fields."""
+"""Writing the design file: a versioned JSON envelope round each kind's own fields."""
 
 import json
 from typing import BinaryIO
 
 from labyrinth.model.design import Design
 
-FORMAT, VERSION = "labyrinth", 2  # the newest version
+FORMAT, VERSION = "labyrinth", 3
 
 
 def write(design: Design, file: BinaryIO) -> None:
@@ -14,7 +14,14 @@ def write(design: Design, file: BinaryIO) -> None:
 
 def dumps(design: Design) -> str:
     """One field a line, and one row of the grid a line, so that files compare well."""
-    fields = {"format": FORMAT, "version": design.version, "kind": design.kind, **design.fields()}
+    optional = {
+        "title": design.title,
+        "seed": design.seed,
+        "request": dict(design.request) or None,
+        "icons": design.icons and design.icons.written(),
+    }
+    fields = {"format": FORMAT, "version": VERSION, "kind": design.kind}
+    fields |= {name: it for name, it in optional.items() if it is not None} | design.body.fields()
     lines = []
     for name, value in fields.items():
         is_grid = isinstance(value, list) and bool(value) and isinstance(value[0], str)

@@ -95,7 +95,9 @@ def _with_decoys_of(model: Design, design: Design) -> Design:
         zip(own, _shuffled(pool[: len(own)], Random(f"decoys {design.seed}")), strict=True)
     )
     letters = tuple(dealt.get(label, letter) for label, letter in enumerate(message.letters))
-    return design.changed(message=replace(message, letters=letters))
+    return replace(
+        design, body=replace(cast(Any, design.body), message=replace(message, letters=letters))
+    )
 
 
 def _decoys_by_label(design: Design) -> dict[int, str]:
@@ -105,16 +107,16 @@ def _decoys_by_label(design: Design) -> dict[int, str]:
 
 
 def _message(design: Design) -> Message:
-    return cast(Message, cast(Any, design).message)
+    return cast(Message, cast(Any, design.body).message)
 
 
 def _word(design: Design) -> str:
     """The letters of the design's message, or nothing if it has none."""
-    return plain_word(design.solve().message or "")
+    return plain_word(design.solve().findings.get("message", ""))
 
 
 def _paths(design: Design) -> int:
-    return design.paths or 0
+    return design.body.question.pairs or 0
 
 
 def _shuffled(items: Iterable[Item], chance: Random) -> list[Item]:

@@ -3,20 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from labyrinth.hunt.answers import NO_GATES
 from labyrinth.hunt.lock import Lock
 from labyrinth.hunt.wording import spoken
+from labyrinth.model.design import Design
 from labyrinth.web import inline
 
 if TYPE_CHECKING:
     from labyrinth.base.arrays import Array
     from labyrinth.model.course import Course
+    from labyrinth.model.document import Document
     from labyrinth.model.drawing import End
 
 _READING = ("words.js", "answers.js", "lock.js", "course.js")
 _SHOWING = ("marks.js", "route.js", "lines.js", "board.js", "prize.js", "entry.js", "main.js")
+
+
+class Screen(NamedTuple):
+    """A design laid out for the solver's page."""
+
+    design: Design
+    document: "Document"
+    x: float  # of the grid's top left corner on the sheet
+    y: float
+    pitch: float
+    style: str
+    aided: bool  # whether the page follows lines under a finger
+    lock: Lock | None = None  # Without one, the page only confirms the answer.
 
 
 @dataclass(frozen=True)

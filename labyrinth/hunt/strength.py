@@ -74,18 +74,21 @@ def _answers(design: Design) -> Iterator[_WayIn]:
     accepted = solution.accepted()
     if "route" in accepted:  # A route never turns straight back.
         yield _WayIn(2 + (len(accepted["route"]) - 1) * math.log2(3), "route", True)
-    if design.paths:
-        bound = bits(count_answers(design.paths, bool(solution.figures["overpass"])))
-        drawn = design.settings.get("bits")
-        if design.settings.get("fair") is True and isinstance(drawn, int | float) and drawn >= 0:
+    if paths := design.body.question.pairs:
+        bound = bits(count_answers(paths, bool(solution.figures["overpass"])))
+        drawn = design.body.settings.get("bits")
+        if (
+            design.body.settings.get("fair") is True
+            and isinstance(drawn, int | float)
+            and drawn >= 0
+        ):
             yield _WayIn(min(drawn, bound), "pairs")
         else:
             yield _WayIn(bound, "pairs", True)
-    if solution.winner:
-        icons = sum(end.icon is not None for end in design.frame("line").ends)
-        yield _WayIn(bits(icons - 1), "winner")  # One icon is the goal.
-    if solution.message:
-        yield _WayIn(_text_bits(solution.message), "message")
+    if design.icons and design.icons.at:
+        yield _WayIn(bits(len(design.icons.at) - 1), "winner")  # One icon is the goal.
+    if message := solution.findings.get("message"):
+        yield _WayIn(_text_bits(message), "message")
 
 
 def _text_bits(text: str) -> float:

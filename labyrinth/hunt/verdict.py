@@ -33,26 +33,22 @@ def require_answer(accepted: Mapping[str, str]) -> Mapping[str, str]:
 
 def examiner(design: "Design") -> Callable[[str], Verdict]:
     """What judges answers to this puzzle. It raises only for text that is not an answer."""
-    accepted, gates = design.solve().accepted(), design.gate_moves()
-    step = "move" if design.cells == "square" else "letter"  # Other moves may take several.
+    accepted, (pairs, gates, is_route) = design.solve().accepted(), design.body.question
+    step = "move" if design.body.cells == "square" else "letter"  # Other moves may take several.
 
     def any_route(typed: str) -> Verdict:
-        if any(map(design.is_route, within_gates(parse_route(typed), gates))):
+        if any(map(is_route, _route_forms(parse_route(typed), gates))):
             return _RIGHT
         return Verdict(False, [], "Wrong. Those moves do not lead from Start to Finish.")
 
     def winner(typed: str) -> Verdict:
-        verdict = judge(accepted, typed, design.paths)
+        verdict = judge(accepted, typed, pairs)
         is_told = verdict.right or verdict.wrong_pairs
         return verdict if is_told else Verdict(False, [], "Wrong. That is not the winner.")
 
-    if design.solve().winner:
+    if "winner" in design.solve().findings:
         return winner
-    return (
-        partial(judge, accepted, paths=design.paths, gates=gates, step=step)
-        if accepted
-        else any_route
-    )
+    return partial(judge, accepted, paths=pairs, gates=gates, step=step) if accepted else any_route
 
 
 def is_right(design: "Design", typed: str) -> bool:
@@ -73,7 +69,7 @@ def judge(
 ) -> Verdict:
     read = {}
     for kind, answer in readings(accepted, typed, paths):
-        read[kind] = within_gates(answer, gates) if kind == "route" else [answer]
+        read[kind] = _route_forms(answer, gates) if kind == "route" else [answer]
         if accepted[kind] in read[kind]:
             return _RIGHT
     if "pairs" in read:
@@ -87,6 +83,12 @@ def judge(
     ours = split(accepted[kind])
     same = max(_shared_start(ours, split(form)) for form in forms)
     return Verdict(False, [], f"Wrong from {unit} {same + 1} on; the answer has {len(ours)}.")
+
+
+def _route_forms(route: str, gates: tuple[str, str]) -> list[str]:
+    """A maze's text is solved square by square, which takes each of the design's moves twice."""
+    forms = within_gates(route, gates)
+    return forms + [form[::2] for form in forms if form and form[::2] == form[1::2]]
 
 
 def _shared_start(ours: Sequence[str], theirs: Sequence[str]) -> int:

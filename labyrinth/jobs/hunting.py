@@ -1,77 +1,74 @@
 """Locking a prize under a design's answer, and opening it again."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
+from labyrinth.base import limits, notes, stamps
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.files import Content
-from labyrinth.base.options import Choices, flag_name
+from labyrinth.base.files import Content, read_text
+from labyrinth.base.options import flag_name
 from labyrinth.formats import FORMATS
-from labyrinth.hunt.lock import seal
-from labyrinth.hunt.prize import Prize
-from labyrinth.hunt.strength import Strength, of_pairs, weakness
+from labyrinth.hunt import strength
+from labyrinth.hunt.lock import Prize, read_lock, seal, unseal
 from labyrinth.hunt.verdict import require_answer
-from labyrinth.jobs import applies, load
-from labyrinth.jobs.names import KEY_TEXT, Name
-from labyrinth.layout.common.options import SheetOptions
+from labyrinth.jobs import load
+from labyrinth.jobs.destination import KEY_TEXT, PRIZE, WEB_PAGES, Destination, Output
+from labyrinth.jobs.request import to_draw
 from labyrinth.model.design import Design
-
-_A_RACE = (
-    "The winner's number opens this lock, so anyone can try each start in turn. "
-    "For a prize that matters, leave out --icons."
-)
-
-
-class Locked(NamedTuple):
-    design: Design
-    strength: Strength | None  # of its pairs
-    weaknesses: list[str]
 
 
 def lock(
-    prize: Prize, design_path: Path, path: Path, flags: Mapping[str, object], inputs: list[Path]
-) -> Locked:
+    prize: Prize, design_path: Path, named: Destination, flags: Mapping[str, object]
+) -> tuple[Design, strength.LockStrength]:
     """Write the lock, alone or in a solver's page."""
-    choices, suffix = Choices(applies.accepted(flags, [SheetOptions])), path.suffix.lower()
-    sheet, is_page = choices.of(SheetOptions), suffix in (".html", ".htm")
-    if choices.flags and not is_page:
-        flag = flag_name(min(choices.flags))
+    path, suffix = named.path, named.path.suffix.lower()
+    is_page = suffix in WEB_PAGES
+    flags = {name: value for name, value in flags.items() if value is not None}
+    if flags and not is_page:
+        flag = flag_name(min(flags))
         raise LabyrinthError(f"{flag} applies to a solver's page. Write a .html file.")
-    if path.name.lower().endswith(KEY_TEXT) or "document" in getattr(
-        FORMATS.get(suffix), "writers", ()
-    ):
+    is_picture = suffix in FORMATS and "document" in FORMATS[suffix].writers
+    if path.name.lower().endswith(KEY_TEXT) or is_picture:
         raise LabyrinthError(f"A lock cannot be written as {path.name}. Use .html or .lock.")
-    name = Name(path, (*inputs, design_path, sheet.font or design_path))
-    name.check_alone(is_lock=True)
-    design = load.read(design_path).changed(title=sheet.title)
-    accepted = require_answer(design.solve().accepted())
-    sealed = seal(prize, accepted, design.paths, design.gate_moves())
-    content: Content = sealed.to_json().encode()
-    if is_page:
-        from labyrinth.formats import html
-        from labyrinth.jobs.render import voiced
-        from labyrinth.layout import screen
-
-        with sheet.voice():
-            shown = screen.compose(design, sheet.style or "line", sheet)
-        content = voiced(sheet, partial(html.write, shown, lock=sealed))
-    name.write({path: content}, partial(name.check_alone, is_lock=True))
-    if design.solve().winner:
-        return Locked(design, None, [_A_RACE])
-    crossings = getattr(design, "has_overpasses", True)
-    about = crossings, design.settings
-    found = (weakness(kind, answer, design.paths, *about) for kind, answer in accepted.items())
-    strength = of_pairs(design.paths, *about) if design.paths else None
-    return Locked(design, strength, list(filter(None, found)))
-
-
-def save_prize(prize: Prize, path: Path | None, inputs: list[Path]) -> Path:
-    name = Name(path or Path(prize.name), tuple(inputs))
-    if path is None and name.path.exists():
+    design = load.read(design_path)
+    require_answer(design.solve().accepted())
+    found = strength.of_lock(design)
+    if found.seed_is_weakest and not named.force:
         raise LabyrinthError(
-            f"The answer is right, but {name.path} already exists. Name the prize with -o."
+            "This puzzle's seed is easier to guess than its answer, and whoever guesses it can "
+            "open the lock. Make the puzzle again without --seed, or add --force."
         )
-    name.write({name.path: prize.data}, name.check_alone)
-    return name.path
+    if found.bits < strength.SAFE_BITS:
+        notes.warn("a program could guess its way into this lock, without solving the puzzle.")
+    folder = path.resolve().parent
+    if is_page and folder == design_path.resolve().parent != named.working_folder.resolve():
+        notes.warn(f"{path.parent} holds the design too. Upload the page alone.")
+    output = Output(locked(prize, design, flags, is_page), PRIZE, is_verbatim=not is_page)
+    named.write(design.id, {path: output}, loses_nothing=partial(_is_lock_on, design))
+    return design, found
+
+
+def locked(prize: Prize, design: Design, flags: Mapping[str, object], as_page: bool) -> Content:
+    question = design.body.question
+    sealed = seal(prize, design.solve().accepted(), question.pairs, question.gates)
+    if not as_page:
+        return sealed.to_json().encode()
+    from labyrinth.jobs import publish, render
+
+    request = to_draw(design, flags, None, ".html")
+    return render.solvers_page(request, publish.restyled(request, design), sealed)
+
+
+def save_prize(prize: Prize, named: Destination) -> None:
+    """The prize is its author's file, so it gets no stamp."""
+    named.write("", {named.path: Output(prize.data, "", is_verbatim=True)})
+
+
+def _is_lock_on(design: Design, path: Path) -> bool:
+    """A lock with no stamp is this puzzle's if this puzzle's answer opens it."""
+    with suppress(LabyrinthError):
+        found = read_lock(read_text(path, limits.MAX_LOCK_BYTES))
+        return not stamps.read(path) and bool(unseal(found, str(design.solve().answer)))
+    return False

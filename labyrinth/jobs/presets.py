@@ -1,141 +1,134 @@
-"""Presets: TOML files whose keys are the flags' names."""
+"""Presets: TOML files whose keys are the flags' names, read as layers of settings."""
 
 import os
 import re
+import tomllib
 from collections.abc import Collection, Mapping
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeGuard
+from typing import Any
 
+from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
-from labyrinth.base.options import choice, declared, file_path, names
-from labyrinth.jobs.book.options import BookOptions
-from labyrinth.jobs.preset_text import built_in as built_in
-from labyrinth.jobs.preset_text import locate as locate
-from labyrinth.jobs.preset_text import read as read
-from labyrinth.kinds import KINDS
-from labyrinth.layout import DRAWING
-from labyrinth.model.options import WORDS, GridOptions
+from labyrinth.base.files import PathLike, read_text
+from labyrinth.base.options import Option, choice, file_path
+from labyrinth.base.rules import NONE, Layer
 
-# A flag also overrides the preset's other ways of saying the same thing.
-_DISPLACES = {
-    "pitch": ("viewing_distance",),
-    "viewing_distance": ("pitch",),
-    "panels": ("roll",),
-    "roll": ("panels",),
-    "difficulty": ("size", "paths"),
-    "matching": ("paths",),
-    "icons": ("paths",),
-}
-# Unless it has one of these values, it also overrides what it cannot go with.
-_PLAIN = ("false", "", "none", "line", "square")
-_RULES_OUT = {
-    "weave": ("cells", "contour"),
-    "style": ("contour",),
-    "reveal": ("cells", "contour"),
-    "unicursal": ("cells",),
-    "cells": ("weave",),
-}
+_OWN_KEYS = {"description", "preset", "command", "section", "book"}
+_WORDS = "text:"
+_BACKSLASH = (
+    "a backslash between double quotes starts an escape. Write a path with forward slashes, "
+    "or between single quotes."
+)
 
 
-def with_known_keys(
-    table: Mapping[str, Any], known: Collection[str], where: object
+@cache
+def built_in() -> dict[str, Path]:
+    # The wheel holds the files inside the package; a checkout has them beside it.
+    package = Path(__file__).parents[1]
+    folder = next(
+        path for path in (package / "preset_files", package.parent / "presets") if path.is_dir()
+    )
+    return {path.stem: path for path in sorted(folder.glob("*.toml"), key=lambda path: path.stem)}
+
+
+def locate(preset: PathLike) -> Path:
+    file_path(preset)
+    name, known = os.fspath(preset), built_in()
+    if name.strip().lower() in known:
+        return known[name.strip().lower()]
+    if Path(name).suffix or len(Path(name).parts) > 1:
+        return Path(name)
+    raise LabyrinthError(
+        f"There is no preset {excerpt(name)}. {suggestion(name, known)} A .toml file works too."
+    )
+
+
+def read(path: Path) -> dict[str, Any]:
+    """The TOML table in a file, as it is written."""
+    written = read_text(path, limits.MAX_PRESET_BYTES)
+    try:
+        table = tomllib.loads(written)
+    except (ValueError, RecursionError) as error:
+        line = re.search(r"at line (\d+)", str(error))
+        if line and re.search(r'"[^"]*\\', written.split("\n")[int(line[1]) - 1]):
+            raise LabyrinthError(f"In {path}, at line {line[1]}, {_BACKSLASH}") from None
+        raise LabyrinthError(
+            f'{path} is not valid TOML: {error}. Write one setting a line, such as size = "20x20", '
+            "and start any other line with #."
+        ) from None
+    if not table:
+        raise LabyrinthError(f"{path} holds no settings. Check that it was saved.")
+    return table
+
+
+def layers(preset: PathLike, options: Mapping[str, Option], for_book: bool = False) -> list[Layer]:
+    """From the lowest: the built-in preset that it starts from, itself, and its [book] table.
+
+    A preset that names its `command` is one whole job, and its values hold as flags do.
+    """
+    path, source = locate(preset), f"the preset {preset}"
+    values = settings_in(read(path), path, options, path, _OWN_KEYS)
+    base = values.pop("preset", None)
+    below = [] if base is None else layers(choice(*built_in())(base), options, for_book)
+    if not isinstance(table := values.get("book", {}), dict):
+        raise LabyrinthError(f"In {path}, book must be a table that starts with [book].")
+    of_books = settings_in(table, path, options, f"The [book] table of {path}")
+    own = [values, of_books] if for_book else [values]
+    return [*below, *(Layer(source, it, is_firm="command" in values) for it in own)]
+
+
+def settings_in(
+    table: Mapping[str, Any],
+    file: Path,
+    options: Mapping[str, Option],
+    where: object,
+    other_keys: Collection[str] = (),
 ) -> dict[str, Any]:
-    """The table with its keys spelled as Python spells them."""
-    values = {}
+    """A table of a TOML file, with keys spelled as in Python, and files found from its folder."""
+    values, known = {}, {*options, *other_keys}
     for key, value in table.items():
         name = re.sub(r"[-\s]+", "_", key.strip().lstrip("-").lower())
         if name not in known:
-            offered = suggestion(name, [option.replace("_", "-") for option in known])
-            raise LabyrinthError(f"{where} has the unknown key {excerpt(key)}. {offered}")
+            nearest = suggestion(name, [option.replace("_", "-") for option in known])
+            raise LabyrinthError(f"{where} has the unknown key {excerpt(key)}. {nearest}")
         if name in values:
             raise LabyrinthError(f"{where} sets {excerpt(key)} twice. Keep one.")
-        values[name] = value
+        is_file = name in options and _names_files(options[name])
+        values[name] = _found(value, file, options[name]) if is_file else value
     return values
-
-
-def option_names() -> set[str]:
-    return names(_parts())
-
-
-def keys() -> set[str]:
-    return option_names() | {"description", "preset", "section", "book"}
-
-
-def load(path: Path) -> dict[str, Any]:
-    """A preset's values. Its `preset` key names a built-in one to start from."""
-    values = with_known_keys(read(path), keys(), path)
-    values = found_from(path, values)
-    if "preset" not in values:
-        return values
-    return laid_over(load(built_in()[choice(*built_in())(values.pop("preset"))]), values)
-
-
-def laid_over(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    displaced = {name for key in over for name in _DISPLACES.get(key, ())}
-    return giving_way({name: it for name, it in base.items() if name not in displaced}, over)
-
-
-def giving_way(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    """Both, less what the base sets that cannot go with the other."""
-    ruled_out = {
-        name
-        for key in over.keys() & _RULES_OUT
-        if not _is_plain(over[key])
-        for name in _RULES_OUT[key]
-    }
-    return {name: it for name, it in base.items() if name not in ruled_out} | dict(over)
 
 
 def beside(preset: Path, name: object) -> Path:
     """A file named in a preset is found from the preset's folder."""
+    if re.search(r"[\b\t\n\f\r]", str(name)):
+        raise LabyrinthError(f"In {preset}, in {excerpt(name)}, {_BACKSLASH}")
     return preset.parent / file_path(name)
 
 
-def found_from(preset: Path, values: Mapping[str, Any]) -> dict[str, Any]:
-    """The values, with those that name files found from the preset's folder."""
-
-    def found(value: object) -> object:
-        if isinstance(value, list):
-            return list(map(found, value))
-        if not isinstance(value, str) or value.lower().startswith(WORDS):
-            return value
-        path = beside(preset, value)
-        return path if path.suffix or os.path.isfile(path) else value
-
-    def split(value: object) -> object:
-        if isinstance(value, list):
-            return list(map(split, value))
-        return [it.strip() for it in value.split(",")] if _is_listing(value) else value
-
-    files, values = _file_options(), {n: split(v) if n == "icons" else v for n, v in values.items()}
-    return {name: found(value) if name in files else value for name, value in values.items()}
-
-
-def files_in(values: Mapping[str, Any]) -> list[Path]:
+def files_in(values: Mapping[str, Any], options: Mapping[str, Option]) -> list[Path]:
     """The files that these values name."""
-    named = (values[name] for name in sorted(values.keys() & _file_options()))
-    each = (one for value in named for one in (value if isinstance(value, list) else [value]))
-    texts = [os.fspath(one) for one in each if isinstance(one, str | os.PathLike)]
-    pieces = {piece for text in texts for piece in (text, *text.split(","))}
-    return [Path(piece) for piece in sorted(pieces) if os.path.isfile(piece)]
+
+    def names(value: object) -> list[str]:
+        if isinstance(value, list | tuple):
+            return [name for one in value for name in names(one)]
+        text = os.fspath(value) if isinstance(value, str | os.PathLike) else ""
+        return [text, *text.split(",")]
+
+    named = [value for name, value in values.items() if _names_files(options.get(name))]
+    return [Path(name) for name in sorted(set(names(named))) if os.path.isfile(name)]
 
 
-def _is_plain(value: object) -> bool:
+def _names_files(option: Option | None) -> bool:
+    return bool(option and option.metadata["metavar"].startswith(("FILE", "FIGURE", "PICTURE")))
+
+
+def _found(value: object, preset: Path, option: Option) -> object:
     if isinstance(value, list):
-        return all(map(_is_plain, value))
-    return str(value).lower().strip("0.") in _PLAIN
-
-
-def _is_listing(value: object) -> TypeGuard[str]:
-    return isinstance(value, str) and "," in value
-
-
-def _parts() -> list[type]:
-    return [GridOptions, BookOptions, *DRAWING, *(kind.options for kind in KINDS.values())]
-
-
-def _file_options() -> set[str]:
-    fields = (field for part in _parts() for field in declared(part).values())
-    return {
-        f.name for f in fields if f.metadata["metavar"].startswith(("FILE", "FIGURE", "PICTURE"))
-    }
+        return [_found(one, preset, option) for one in value]
+    if not isinstance(value, str) or value.lower().startswith(_WORDS):
+        return value
+    if "," in value and option.metadata["metavar"].endswith(",..."):
+        return _found([one.strip() for one in value.split(",")], preset, option)
+    path = beside(preset, value or NONE)
+    return path if path.suffix or os.path.isfile(path) else value or NONE

@@ -1,24 +1,36 @@
 """Writing a puzzle with its keys, so that files of the same name always agree."""
 
+import json
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from labyrinth.base import notes
+from labyrinth.base import limits, notes, stamps
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.files import Content, as_bytes, check_writable
+from labyrinth.base.files import check_writable, read_text
 from labyrinth.formats import FORMATS, design_file
 from labyrinth.hunt.answers import key_text
-from labyrinth.jobs import applies, load, render
+from labyrinth.jobs import load, render, scope
+from labyrinth.jobs.destination import (
+    FIELD,
+    KEY,
+    KEY_TEXT,
+    SOLVERS_PAGE,
+    Destination,
+    Output,
+    stamped_bytes,
+)
 from labyrinth.jobs.make import make
-from labyrinth.jobs.names import FIELD_PICTURES, KEY_TEXT, Name
-from labyrinth.jobs.request import Request
+from labyrinth.jobs.request import Request, to_draw
+from labyrinth.kinds import KINDS
 from labyrinth.model.design import Design
-from labyrinth.model.format import Format
-from labyrinth.model.options import GridOptions
 from labyrinth.model.survey import Survey
+
+_STAKES = FORMATS[".csv"]
+# A field's public pictures, by the fields of its Survey.
+_FIELD_PICTURES = {".map.pdf": "visitors_map", ".aerial.png": "from_above"}
 
 
 class Published(NamedTuple):
@@ -29,188 +41,167 @@ class Published(NamedTuple):
 
 def create(request: Request, path: Path | None, force: bool) -> Published:
     """Make a puzzle and write it. What will be refused is refused before the work."""
-    kept = None  # a design of this name, which only the same one may replace
-    if path is None:
-        check_writable(Path(request.kind.stem))
-    else:
-        name = Name(path, request.inputs, force)
-        name.check_set(map(name.beside, (".json", *_endings(request))))
-        earlier, seed = _design_at(name), request.of(GridOptions).seed
-        if earlier and not force and (seed is None or earlier.seed != seed):
-            kept = earlier
+    suffix = path.suffix if path else ".pdf"
 
     def check(blank: Design) -> None:
-        if kept and kept != blank:  # A design that no seed changes is its own blank.
-            raise _would_replace(name)
-        render.check(request.with_site(blank.settings), blank)
+        check_blank(request, suffix, blank)
+        if path is None:
+            return check_writable(Path(request.kind.stem))
+        named, is_new = Destination(path, request.inputs, force), request.grid.seed is None
+        secrets = named.for_secrets(default_name(blank).stem)
+        # With no seed the puzzle is a new one, unless it never varies and so is its own blank.
+        return named.refuse_early([path, secrets.beside(".json")], blank.id if is_new else None)
 
     design = make(request, check)
-    return _publish(request.with_site(design.settings), design, path, force, True)
+    named = Destination(path or default_name(design), request.inputs, force)
+    return _publish(as_made(request, design, suffix), design, named, save_design=True)
 
 
-def redraw(
-    request: Request, design: Design, path: Path | None, force: bool, save_design: bool = False
-) -> Published:
-    design = design.changed(title=request.layout.options.title)
-    if save_design and request.look:
-        design = design.changed(settings={**design.settings, **request.look})
+def default_name(design: Design, suffix: str = ".pdf") -> Path:
+    return Path(f"{KINDS[design.kind].stem}-{design.id}{suffix}")
+
+
+def check_blank(request: Request, suffix: str, blank: Design) -> None:
+    with notes.collected():  # What there is to say is said of the puzzle itself.
+        render.check(as_made(replace(request, idled={}), blank, suffix), blank)
+
+
+def as_made(request: Request, design: Design, suffix: str) -> Request:
+    """The request that draws a new design. It comes from the design alone, as `render`'s will."""
+    drawing = to_draw(design, {}, None, suffix)
+    return replace(drawing, inputs=request.inputs, typed=request.typed, idled=request.idled)
+
+
+def redraw(request: Request, design: Design, named: Destination, save_design: bool) -> Published:
+    """Write a design that has been made, as the request asks."""
+    design, named = restyled(request, design), replace(named, inputs=named.inputs + request.inputs)
     render.check(request, design)
-    published = _publish(request, design, path, force, save_design)
-    made_for = design.settings.get("layout")
-    if made_for in ("mural", "field") and request.place == "page" and published.report:
-        notes.note(
-            f"This design was made for a {made_for}; --layout {made_for} draws it at that size."
+    named.refuse_early([], None)
+    return _publish(request, design, named, save_design)
+
+
+def restyled(request: Request, design: Design) -> Design:
+    """The same puzzle, with this request's title and job."""
+    title = design.title if request.sheet.title is None else request.sheet.title
+    return replace(design, title=title, request=request.stored | request.layout.settled(design))
+
+
+def alone(request: Request, design: Design, suffix: str) -> bytes:
+    """The named file's bytes, with no key or design."""
+    design = restyled(request, design)
+    render.check(request, design)
+    return stamped_bytes(design.id, _named(request, render.render(request, design)), suffix)
+
+
+def design_output(design: Design) -> Output:
+    role = f"design for a {design.request.get('layout', 'page')}"
+    return Output(design_file.dumps(design).encode(), role, design.body.has_secret, design.id)
+
+
+def holds_no_more(path: Path, design: Design) -> bool:
+    """Whether a file is this design, with no title, option or field that the design lacks."""
+    with suppress(LabyrinthError):
+        saved = load.read(path)
+        known = json.loads(design_file.dumps(design)).keys() | {"stamp", "settings"}
+        return (
+            saved == design
+            and saved.title in (None, design.title)
+            and all(design.request.get(name) == it for name, it in saved.request.items())
+            and json.loads(read_text(path, limits.MAX_DESIGN_BYTES)).keys() <= known
         )
-    return published
+    return False
 
 
-def _publish(
-    request: Request, design: Design, path: Path | None, force: bool, save_design: bool
-) -> Published:
-    path = path or Path(f"{request.kind.stem}-{design.id}.pdf")
-    name, contents = Name(path, request.inputs, force), dict[Path, Content]()
-    if save_design:
-        text = design_file.dumps(design)
-        contents[name.beside(".json")] = text.encode()
-        design = load.loads(text)  # Keys come from what is saved, not from what was meant.
-    rendered, solution = render.render(request, design), design.solve()
-    contents[path] = rendered.content
-    # A solver's page goes to a public folder, where no key should follow it.
-    if design.has_secret and (save_design or "screen" not in request.target.writers):
-        text = key_text(solution.answer, design.id, solution.message)
-        text += f"# Winner: {solution.winner}\n" if solution.winner else ""
-        contents[name.beside(KEY_TEXT)] = text.encode()
-    if design.has_secret and (format := render.key_format(request.target)):
-        key = render.key_beside(request, design, solution, format)
-        contents[name.beside(f".key{format.suffix}")] = key
+def _publish(request: Request, design: Design, named: Destination, save_design: bool) -> Published:
+    has_secret = design.body.has_secret
+    secrets = named.for_secrets(default_name(design).stem) if has_secret else named
+    # Forced over another puzzle, the name must not keep that one's design.
+    earlier = stamps.read(secrets.beside(".json"))
+    saved = {}
+    if save_design or (earlier and earlier.subject != stamps.digest(design.id)):
+        saved = {secrets.beside(".json"): design_output(design)}
+        design = load.loads(design_file.dumps(design))  # Keys come from what is saved.
+    rendered = render.render(request, design)
+    outputs = {named.path: _named(request, rendered), **saved}
+    if named.path.suffix.lower() == ".json":
+        outputs[named.path] = design_output(design)
+    if has_secret and (save_design or outputs[named.path].role != SOLVERS_PAGE):
+        outputs |= _keys(request, design, secrets)
     if rendered.survey:
-        if design.has_secret:
+        beside = _field_files(request, rendered.survey, named, secrets)
+        outputs |= {file: it for file, it in beside.items() if file != named.path}
+        if has_secret:
             notes.note(
                 "The stake list and the centre lines reveal the answer: keep them to the crew."
             )
-        contents |= _crew_files(request, name, rendered.survey)
-        contents |= _field_pictures(request, name, rendered.survey)
-    public = [*map(name.beside, FIELD_PICTURES)]
-    files = {file: file not in public for file in (path, *contents)}
-    files[path] = rendered.secret
-    files = files if design.has_secret else dict.fromkeys(files, False)
-    if name.is_input(path) and as_bytes(contents[path]) == path.read_bytes():
-        del contents[path]  # It is as it would be written, and can be left alone.
-        name = replace(name, inputs=tuple(it for it in name.inputs if not it.samefile(path)))
-    name.write(
-        contents, partial(_clear, name, design, rendered.survey, list(contents), save_design)
+    if not has_secret:
+        outputs = {file: it._replace(secret=False) for file, it in outputs.items()}
+        outputs[named.path] = outputs[named.path]._replace(vouches=True)
+    if secrets is not named and len(outputs) > 1:
+        notes.note(f"{named.path.parent} is for the web, so the secret files are in this folder.")
+    files = {file: output.secret for file, output in outputs.items()}
+    if named.is_input(named.path) and not request.typed and holds_no_more(named.path, design):
+        del outputs[named.path]  # The design is drawn onto its own file, which can stay as it is.
+    named.write(
+        design.id,
+        outputs,
+        family=lambda: sorted({*named.family(), *secrets.family()}),
+        loses_nothing=partial(holds_no_more, design=design),
     )
     return Published(design, files, rendered.report)
 
 
-def _endings(request: Request) -> list[str]:
-    key = render.key_format(request.target)
-    crew = _crew_formats(request) if key and request.place == "field" else []
-    return [KEY_TEXT, *([f".key{key.suffix}"] if key else []), *(f.crew_ending or "" for f in crew)]
+def _named(request: Request, rendered: render.Rendered) -> Output:
+    """The file that was named. Its role tells a page from a wall, and one wall from another."""
+    report, role = rendered.report, request.place
+    if rendered.survey:
+        role = _site_role(rendered.survey)
+    elif "width_mm" in report:
+        role = f"wall of {report['width_mm']:.0f} by {report['height_mm']:.0f} mm"
+        role += " in panels" * ("panels" in report)
+    elif request.format and "screen" in request.format.writers:
+        role = SOLVERS_PAGE
+    return Output(rendered.content, role, rendered.secret)
 
 
-def _crew_formats(request: Request) -> list[Format]:
-    """Those that go beside a field's plan, or beside its drawing for CAD."""
-    target, located = request.target, applies.is_located(request)
-    return [
+def _keys(request: Request, design: Design, secrets: Destination) -> dict[Path, Output]:
+    solution = design.solve()
+    text = key_text(solution.answer, design.id, solution.findings.get("message"))
+    text += f"# Winner: {winner}\n" if (winner := solution.findings.get("winner")) else ""
+    keys = {secrets.beside(KEY_TEXT): Output(text.encode(), KEY, secret=True)}
+    if format := render.key_format(request.format):
+        drawn = Output(render.key(request, design, solution, format), KEY, True, vouches=True)
+        keys[secrets.beside(f".key{format.suffix}")] = drawn
+    return keys
+
+
+def _field_files(
+    request: Request, survey: Survey, named: Destination, secrets: Destination
+) -> dict[Path, Output]:
+    """What goes beside a field's plan, or beside its drawing for CAD."""
+    assert request.format
+    is_plan, role = "document" in request.format.writers, _site_role(survey)
+    formats = [
         format
         for format in FORMATS.values()
-        if format.crew_ending and not target.crew_ending
-        if (located if format.on_earth else "document" in target.writers)
+        if format.crew_ending and not request.format.crew_ending
+        if (scope.is_located(request.values) if format.on_earth else is_plan)
     ]
-
-
-def _crew_files(request: Request, name: Name, survey: Survey) -> dict[Path, Content]:
-    """Any that this name already has are written afresh too, so that all show one site."""
-    formats = {name.beside(format.crew_ending or ""): format for format in _crew_formats(request)}
-    formats |= {path: FORMATS[path.suffix.lower()] for path in _surveys(name)}
-    return {
-        path: partial(format.writers["survey"], survey)
-        for path, format in formats.items()
-        if survey.anchor or not format.on_earth
+    if secrets.beside(str(_STAKES.crew_ending)).exists():
+        formats.append(_STAKES)  # It has no stamp, so the key that is drawn now must list it.
+    files = {
+        secrets.beside(str(it.crew_ending)): Output(
+            partial(it.writers["survey"], survey), role, True
+        )
+        for it in formats
     }
+    for ending, part in _FIELD_PICTURES.items() if is_plan else ():
+        if document := getattr(survey, part):
+            path, finished = named.beside(ending), render.finished(document, request.sheet)
+            files[path] = Output(render.picture(finished, FORMATS[path.suffix]), role)
+    return files
 
 
-def _field_pictures(request: Request, name: Name, survey: Survey) -> dict[Path, Content]:
-    pictures, is_plan = {}, "document" in request.target.writers
-    for ending, part in FIELD_PICTURES.items():
-        path, document = name.beside(ending), getattr(survey, part)
-        if document and (is_plan or path in name.members()):
-            finished = render.finished(document, request.layout.options)
-            pictures[path] = render.picture(finished, FORMATS[path.suffix])
-    return pictures
-
-
-def _surveys(name: Name) -> list[Path]:
-    return [path for path in name.members() if "survey" in _writers(path)]
-
-
-def _writers(path: Path) -> set[str]:
-    return set(getattr(FORMATS.get(path.suffix.lower()), "writers", ()))
-
-
-def _clear(
-    name: Name, design: Design, survey: Survey | None, written: list[Path], save_design: bool
-) -> list[Path]:
-    """Refuse the name, or give the earlier files that would disagree with the new ones."""
-    name.check_set(written)
-    earlier = _design_at(name)
-    replacing = earlier is not None and earlier != design
-    if replacing and not save_design:
-        raise LabyrinthError(
-            f"{name.beside('.json')} is another puzzle, and the new files would disagree with it. "
-            "Choose another name."
-        )
-    if replacing and not name.force:
-        raise _would_replace(name)
-    left = {path: ending for path, ending in name.members().items() if path not in written}
-    keys = [path for path, ending in left.items() if ending.startswith(".key.")]
-    surveys = [
-        path for path in (*_surveys(name), *map(name.beside, FIELD_PICTURES)) if path in left
-    ]
-    # A picture without a key beside it shows a solution, and may be another puzzle's.
-    pictures = [
-        path
-        for path, ending in left.items()
-        if "document" in _writers(path) and name.beside(f".key{ending}").exists()
-    ]
-    if replacing or name.puzzle_id not in (None, design.id):
-        stale = [*keys, *surveys, *(pictures if replacing else ())]
-        for path in map(name.beside, sorted({*FORMATS, ".txt"} - {".json"})):
-            if path.exists() and path not in (*stale, *written):
-                notes.warn(f"{path} may show the earlier puzzle, whose key is now gone.")
-        return stale
-    if survey is None or not _moved(name, survey):
-        return surveys if survey else []
-    if pictures and not name.force:
-        raise LabyrinthError(
-            f"{pictures[0]} was drawn for another site, and the new files would disagree with it. "
-            "Choose another name, or add --force to delete it."
-        )
-    return [*surveys, *pictures]
-
-
-def _moved(name: Name, survey: Survey) -> bool:
-    """Whether the plan of this name has other stakes."""
-    stakes = FORMATS[".csv"]
-    path = name.beside(stakes.crew_ending or "")
-    now = partial(stakes.writers["survey"], survey)
-    return path in name.members() and path.read_bytes() != as_bytes(now)
-
-
-def _design_at(name: Name) -> Design | None:
-    path = name.beside(".json")
-    with suppress(LabyrinthError):
-        return load.read(path)
-    if path.exists() and not name.force:
-        raise LabyrinthError(
-            f"{path} is not this puzzle's design. Choose another name, or add --force."
-        )
-    return None
-
-
-def _would_replace(name: Name) -> LabyrinthError:
-    return LabyrinthError(
-        f"{name.beside('.json')} already holds a different design. Choose another name, "
-        "or add --force to replace it."
-    )
+def _site_role(survey: Survey) -> str:
+    site = survey.stakes.round(3).tolist(), survey.land.bounds, survey.path_width, survey.anchor
+    return f"{FIELD} {stamps.digest(repr(site))}"

@@ -15,7 +15,7 @@ from labyrinth.model.design import Design, Solution
 from labyrinth.model.document import Box, Document, Drawn, Item, Sheet, Strokes, Text
 from labyrinth.model.drawing import Drawing, Frame, Lines
 from labyrinth.text import fonts
-from labyrinth.text.words import say, sentences
+from labyrinth.text.words import relabelled, say, sentences
 
 _LONGEST_ANSWER = 1_200
 _LEGEND_SHARE = 0.22  # of the sheet's height
@@ -56,7 +56,7 @@ def key_document(
     attempts = [*((p, dense) for p in exact), (turned, loose), (turned, replace(loose, ends=()))]
     for sheet, fitted in attempts:
         note = say("One path is picked out.") if hint else say("Keep this from solvers.")
-        note = note if design.has_secret else ""
+        note = note if design.body.has_secret else ""
         if fitted is not dense:
             advice = say("The routes are simplified; render on larger --paper to see every tile.")
             note = sentences(note, advice)
@@ -96,7 +96,7 @@ def _arrange(
         placed, rest = _legend(
             solution.legend(), Box(box.x, top, box.width, _LEGEND_SHARE * paper.height), size, font
         )
-        lines = _answer_lines(solution) if design.has_secret else solution.notes()
+        lines = _answer_lines(solution) if design.body.has_secret else solution.notes()
         more, rest = typeset.paragraphs([] if hint else lines, rest, size)
         return placed + more, rest
 
@@ -113,7 +113,7 @@ def _arrange(
 
 
 def _answer_lines(solution: Solution) -> list[str]:
-    if solution.winner:  # Its pairs are of labels that the sheet does not show.
+    if "winner" in solution.findings:  # Its pairs are of labels that the sheet does not show.
         return list(solution.notes())
     answer = solution.answer
     if answer is None:
@@ -132,6 +132,7 @@ def _legend(
     """Swatches and captions in rows, as many as the box holds, and the space under them."""
     if not entries:
         return [], box
+    entries = [(relabelled(caption), colour) for caption, colour in entries]
     width = max(font.width(caption, size) for caption, _ in entries) + 3.2 * size
     columns, leading = max(1, int(box.width // width)), 1.6 * size
     shown = entries[: columns * max(1, int(box.height // leading))]

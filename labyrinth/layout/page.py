@@ -1,7 +1,9 @@
 """The solver's sheet: title, instructions, puzzle, and room to write."""
 
 import math
+from contextlib import suppress
 
+from labyrinth.base import notes
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import LEAST_LINE, POINT, Length, Paper, describe, larger_papers
@@ -10,7 +12,7 @@ from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.layout.common.options import PageOptions
 from labyrinth.layout.common.typeset import printable, type_scale
-from labyrinth.model.design import Design
+from labyrinth.model.design import Design, Solution
 from labyrinth.model.document import BLACK, Box, Document, Item, Sheet
 from labyrinth.model.drawing import Frame, Wording
 from labyrinth.model.format import Format
@@ -20,6 +22,7 @@ from labyrinth.text.words import say
 
 _USUAL_TILES, _LEAST_TILES = 28 * 36, 24
 _LEAST_PITCH, _RULERS = 5.2, 3.0
+_PENCIL = 2.2  # mm; the finest tiles that a pencil can follow
 _WORDS_HEIGHT = 38.0  # of a heading and blanks on A4
 
 
@@ -90,31 +93,51 @@ class Page(Layout):
             sides = short, round(short * long)
         return (sides[1], sides[0]) if shape > 1 else sides
 
-    def filled(self, design: Design) -> float:
-        """The lesser share of the two sides that the puzzle spans."""
-        paper, figure, _ = self._arrange(design)
+    def fill(self, blank: Design) -> float:
+        """Nothing if a pencil could not follow it. For bare artwork, the lesser share of the two sides."""
+        try:
+            paper, figure, _ = self._either_way(blank, blank.frame(self.style), self.options.sheet)
+        except TooSmall:
+            return 0
         room = printable(paper, self.margin)
-        return min(figure.box.width / room.width, figure.box.height / room.height)
-
-    def idle(self, design: Design) -> dict[str, str]:
-        return {"omit": "with --bare, which leaves them all out"} if self.options.bare else {}
+        shares = figure.box.width / room.width, figure.box.height / room.height
+        return min(shares) if self.options.bare else float(figure.pitch >= _PENCIL)
 
     def check(self, design: Design) -> tuple[float, float]:
-        paper, bleed = self._arrange(design)[0], self.inks.bleed
+        (paper, figure, _), bleed = self._arrange(design), self.inks.bleed
+        # A grid that a figure asked for is our choice, and must not give a useless sheet.
+        is_ours = design.request.keys() & {"mask", "reveal"} and "size" not in design.request
+        if is_ours and figure.pitch < _PENCIL and not self.options.bare:
+            raise LabyrinthError(
+                f"The figure needs tiles that on {paper.name} paper are too fine for a pencil. "
+                + self._roomier(design)
+            )
         return paper.width + 2 * bleed, paper.height + 2 * bleed
 
-    def compose(self, design: Design) -> Composition:
+    def compose(self, design: Design, solution: Solution | None = None) -> Composition:
         paper, figure, surround = self._arrange(design)
         bleed = self.inks.bleed
         whole = Box(0, 0, paper.width + 2 * bleed, paper.height + 2 * bleed)
-        items = figure.layers(self._drawing(design, figure), surround, whole, self.inks)
+        items = figure.layers(self._drawing(design, figure, solution), surround, whole, self.inks)
         sheet = self._finished(Sheet(whole.width, whole.height, items, bleed))
         side = " landscape" if paper.width > paper.height else ""
         note = f"Paper: {paper.name}{side}, tiles {describe(figure.pitch)}. Print at 100%."
         is_wide = figure.box.width > 1.5 * figure.box.height and paper.width < paper.height
         if is_wide and figure.pitch < _LEAST_PITCH and not self.options.bare:
             note += " It would be larger with --landscape."
+        if figure.pitch < _PENCIL and not self.options.bare:
+            notes.warn(f"these tiles are too fine for a pencil. {self._roomier(design)}")
         return Composition(Document((sheet,), design.wording().title), figure.report(), [note])
+
+    def _roomier(self, design: Design) -> str:
+        """Names the smallest paper on which a pencil can follow the puzzle."""
+        frame = design.frame(self.style)
+        for paper in larger_papers(self.options.sheet):
+            for turned, flag in ((paper, ""), (paper.turned(), " --landscape")):
+                with suppress(TooSmall):
+                    if self._on(design, frame, turned)[1].pitch >= _PENCIL:
+                        return f"Use --paper {paper.name}{flag}."
+        return "No standard paper is large enough: use --preset mural --pitch 3mm."
 
     def _arrange(self, design: Design) -> tuple[Paper, Figure, list[Item]]:
         frame, asked = design.frame(self.style), self.options.sheet

@@ -4,11 +4,12 @@ import math
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.hunt.lock import Lock
+from labyrinth.hunt.page import Screen
 from labyrinth.layout.common.figure import Sizing, fit
 from labyrinth.layout.common.options import SheetOptions
 from labyrinth.model.design import Design
 from labyrinth.model.document import WHITE, Box, Document, Fill, Sheet
-from labyrinth.model.screen import Screen
 from labyrinth.text import fonts
 
 _PITCH = 8.0  # Screens zoom, so this sets only the proportion of type to tile.
@@ -22,7 +23,7 @@ def check(design: Design) -> None:
         )
 
 
-def compose(design: Design, style: str, options: SheetOptions) -> Screen:
+def compose(design: Design, style: str, options: SheetOptions, lock: Lock | None = None) -> Screen:
     check(design)
     frame, font = design.frame(style), fonts.display(options.font)
     sizing = Sizing(font, largest_label=math.inf, largest_pitch=_PITCH, ruled=True)
@@ -33,4 +34,6 @@ def compose(design: Design, style: str, options: SheetOptions) -> Screen:
     figure = fit(frame, whole, sizing)
     items = (Fill(whole, WHITE), *figure.items(design.draw(style, figure.line)), *figure.rulers())
     document = Document((Sheet(whole.width, whole.height, items),), None)
-    return Screen(design, document, figure.x, figure.y, figure.pitch, style, not options.unaided)
+    return Screen(
+        design, document, figure.x, figure.y, figure.pitch, style, not options.unaided, lock
+    )

@@ -1,17 +1,17 @@
-"""What every kind of puzzle provides, so that the rest of the package needs to know no kind."""
+"""A design, and what each kind of puzzle provides for it: a body and its solution."""
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, cast
-
-from labyrinth.base.options import Choices
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 if TYPE_CHECKING:
     from labyrinth.base.arrays import Array
     from labyrinth.model.course import Course
-    from labyrinth.model.drawing import Corridors, Drawing, Frame, Ropework, Wording
+    from labyrinth.model.drawing import Corridors, Drawing, Frame, Wording
+    from labyrinth.model.icons import Icons
 
 _ID_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U.
 
@@ -22,6 +22,14 @@ class Crossing(NamedTuple):
     angle: float  # of the upper line, in degrees from the x axis towards the y axis
     over: int | None  # the smaller label of the upper line; None if it is no path
     under: int | None
+
+
+class Question(NamedTuple):
+    """What solvers are asked for. None of it is secret."""
+
+    pairs: int | None = None  # how many an answer has; None where the answer is a route
+    gates: tuple[str, str] = ("", "")  # the moves in at Start and out at Finish, which may be typed
+    is_route: Callable[[str], bool] = lambda _: False  # for a puzzle with more than one answer
 
 
 class Solution(ABC):
@@ -41,6 +49,15 @@ class Solution(ABC):
     def figures(self) -> dict[str, Any]:
         """Measurements, ready for JSON."""
 
+    @property
+    def findings(self) -> dict[str, Any]:
+        """What else solving shows, ready for JSON: a "message", a "winner" or a "reveal"."""
+        return {}
+
+    @abstractmethod
+    def accepted(self) -> dict[str, str]:
+        """The canonical form of each kind of right answer. Solvers are asked for the last."""
+
     @abstractmethod
     def draw(self, style: str, line: float) -> "Drawing":
         """The puzzle with its solution shown, in the design's frame."""
@@ -56,20 +73,6 @@ class Solution(ABC):
     def crossings(self) -> list[Crossing]:
         return []
 
-    @property
-    def message(self) -> str | None:
-        """What the puzzle spells, if anything."""
-        return None
-
-    @property
-    def winner(self) -> str | None:
-        """Which of several icons reaches the prize."""
-        return None
-
-    @abstractmethod
-    def accepted(self) -> dict[str, str]:
-        """The canonical form of each kind of right answer. Solvers are asked for the last."""
-
     def legend(self) -> tuple[tuple[str, str], ...]:
         """A caption and a colour for each line that `draw` colours."""
         return ()
@@ -78,56 +81,45 @@ class Solution(ABC):
         """Further lines for the key."""
         return ()
 
+    def with_icons(self, icons: "Icons") -> Self:
+        """The solution once icons stand at the ends, if that changes what is asked."""
+        return self
 
-class Design(ABC):
-    """A puzzle, as saved in a design file. Designs are immutable and valid."""
+
+class Body(ABC):
+    """The puzzle itself, in grid units: tiles, walls or circuits. It is immutable and valid."""
 
     kind: ClassVar[str]
     has_secret: ClassVar[bool] = True  # Without one it gets no key, and all its files are public.
-    title: str | None
-    seed: str | None
-    settings: Mapping[str, Any]  # how it was made
-    reveal: tuple[int, ...] = ()  # one label of each line that draws a hidden picture
-
-    @property
-    def cells(self) -> str:
-        return "square"
-
-    @property
-    def version(self) -> int:
-        """The oldest version of the design file that can hold it."""
-        return 1 if self.cells == "square" else 2
-
-    @property
-    def paths(self) -> int | None:
-        """How many pairs an answer has, if it is made of pairs."""
-        return None
+    settings: Mapping[str, Any]  # the kind's own record of how it was made
 
     @property
     @abstractmethod
     def size(self) -> tuple[int, int]:
         """Columns and rows."""
 
-    @abstractmethod
-    def identity(self) -> bytes:
-        """Bytes that are equal exactly when two designs are the same puzzle."""
+    @property
+    def cells(self) -> str:
+        return "square"
 
     @property
-    def id(self) -> str:
-        """A short public name. It derives from what solvers can see, so it reveals nothing."""
-        digest = hashlib.sha256(self.identity()).digest()
-        letters = "".join(_ID_LETTERS[byte % 32] for byte in digest[:8])
-        return f"{letters[:4]}-{letters[4:]}"
+    def question(self) -> Question:
+        return Question()
+
+    @abstractmethod
+    def identity(self) -> bytes:
+        """Bytes that are equal exactly when two bodies are the same puzzle."""
 
     @abstractmethod
     def fields(self) -> dict[str, Any]:
-        """The design file's fields, apart from format, version and kind."""
+        """Its fields in a design file."""
 
     @abstractmethod
     def solve(self) -> Solution: ...
 
     @abstractmethod
-    def wording(self) -> "Wording": ...
+    def wording(self) -> "Wording":
+        """What its sheet says, under the title that a design has by default."""
 
     @abstractmethod
     def frame(self, style: str) -> "Frame": ...
@@ -139,36 +131,71 @@ class Design(ABC):
     @abstractmethod
     def corridors(self, style: str) -> "Corridors": ...
 
-    def ropework(self) -> "Ropework | None":
-        """Its lines, if it has one fixed shape that is swung from pegs and follows no grid."""
-        return None
-
     def course(self, style: str) -> "Course | None":
         """What a finger can follow on the solver's page, if anything."""
         return None
 
-    def gate_moves(self) -> tuple[str, str]:
-        """The step in at Start and the step out at Finish, which a route may include."""
-        return "", ""
 
-    def is_route(self, moves: str) -> bool:
-        """Whether these moves lead from Start to Finish, for a puzzle with no one answer."""
-        return False
+@dataclass(frozen=True, eq=False, repr=False)
+class Design:
+    """A puzzle with its whole job, as a design file holds it. Equal designs are one puzzle."""
 
-    def changed(self, **fields: object) -> Self:
-        """A copy with another title or other settings; a value of None changes nothing."""
-        given = {name: value for name, value in fields.items() if value is not None}
-        return cast(Self, replace(cast(Any, self), **given)) if given else self
+    body: Body
+    title: str | None = None
+    seed: str | None = None
+    request: Mapping[str, Any] = field(default_factory=dict)  # the options that it was made with
+    icons: "Icons | None" = None
 
-    def idle(self, choices: Choices) -> dict[str, str]:
-        """The options that did nothing in making this design, each with the reason."""
-        return {}
+    @property
+    def kind(self) -> str:
+        return self.body.kind
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Columns and rows."""
+        return self.body.size
+
+    @cached_property
+    def identity(self) -> bytes:
+        """Bytes that are equal exactly when two designs are the same puzzle."""
+        return self.body.identity() + (self.icons.identity() if self.icons else b"")
+
+    @cached_property
+    def id(self) -> str:
+        """A short public name. It derives from what solvers can see, so it reveals nothing."""
+        digest = hashlib.sha256(self.identity).digest()
+        letters = "".join(_ID_LETTERS[byte % 32] for byte in digest[:8])
+        return f"{letters[:4]}-{letters[4:]}"
+
+    def solve(self) -> Solution:
+        solution = self.body.solve()
+        return solution.with_icons(self.icons) if self.icons else solution
+
+    def wording(self) -> "Wording":
+        wording = self.icons.worded(self.body.wording()) if self.icons else self.body.wording()
+        return wording if self.title is None else replace(wording, title=self.title)
+
+    def frame(self, style: str) -> "Frame":
+        frame = self.body.frame(style)
+        return self.icons.framed(frame) if self.icons else frame
+
+    def draw(self, style: str, line: float) -> "Drawing":
+        return self.body.draw(style, line)
+
+    def corridors(self, style: str) -> "Corridors":
+        return self.body.corridors(style)
+
+    def course(self, style: str) -> "Course | None":
+        return self.body.course(style)
+
+    def __repr__(self) -> str:
+        return f"<{self.kind.title()} {self.id}: {self.size[0]}x{self.size[1]}>"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Design) and self.identity() == other.identity()
+        return isinstance(other, Design) and self.identity == other.identity
 
     def __hash__(self) -> int:
-        return hash(self.identity())
+        return hash(self.identity)
 
 
 def figure_line(figures: Mapping[str, Any]) -> str:

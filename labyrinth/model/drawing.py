@@ -48,6 +48,7 @@ class Frame:
     ruled: bool = False  # whether solvers want row and column numbers to keep their place by
     boldest_line: float = 0  # the most that a picture may swell lines to; 0 is `widest_line`
     ribbon: float = 0  # between the edges of ribbons, which the lines of style "line" would fill
+    ropework: "Ropework | None" = None  # its lines, if they have one fixed shape and follow no grid
 
     @cached_property
     def memo(self) -> dict[object, Any]:

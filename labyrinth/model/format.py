@@ -14,7 +14,6 @@ class Format:
     suffix: str
     writers: Mapping[Subject, Callable[[Any, BinaryIO], object]]  # by what each takes
     offers: tuple[str, ...] = ()  # what options can name as their `needs`
-    mark: bytes = rb"(?!)"  # a pattern that only the product's own files hold
     secret: bool = False  # It gives the answer away, whatever it takes.
     crew_ending: str | None = None  # It goes beside a field's plan, under this ending.
     on_earth: bool = False

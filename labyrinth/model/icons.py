@@ -1,21 +1,30 @@
-"""An icon: a FIGURE as a filled outline, small enough for a design to keep."""
+"""Icons: FIGUREs as filled outlines, small enough for a design to keep, and where they stand."""
 
+import hashlib
 import io
+import json
+import math
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
 
 from labyrinth.base.arrays import Array
-from labyrinth.base.errors import LabyrinthError, excerpt
+from labyrinth.base.errors import LabyrinthError, excerpt, plural
 from labyrinth.base.options import text
 from labyrinth.geometry import curves
+from labyrinth.model.design import Design
+from labyrinth.model.drawing import End, Frame, Wording
 from labyrinth.text import fonts
+from labyrinth.text.words import language, say, sentences
 
+_NOWHERE = "×"
 _STEPS = 2000  # along the longer side of a kept outline
 _MOST_POINTS = 20_000
 _CURVE_STEPS = np.linspace(0, 1, 9)[1:, None]
@@ -36,6 +45,11 @@ class Icon:
     def noun(self) -> str:
         return _QUALIFIER.sub("", self.name).replace("-", " ")
 
+    @property
+    def spoken(self) -> str:
+        """The silhouettes' names are English, and in other languages the picture speaks alone."""
+        return self.noun if self.rings or language() == "en" else ""
+
     @cached_property
     def outline(self) -> Array:
         """Rings to fill, centred on 0,0, with a longer side of 1."""
@@ -51,6 +65,112 @@ class Icon:
 
     def written(self) -> object:
         return self.name if self.rings is None else {"name": self.name, "rings": self.rings}
+
+
+@dataclass(frozen=True)
+class Icons:
+    """The icons at a puzzle's ends: its starts, and last its goal.
+
+    With several paths they make a race, in which one start leads to the goal.
+    """
+
+    figures: tuple[Icon, ...]
+    at: tuple[int, ...] = ()  # the label at which each stands; none if there is only one path
+
+    def identity(self) -> bytes:
+        """Where the icons stand decides the winner, so it is part of the puzzle."""
+        race = [self.at, [icon.written() for icon in self.figures]]
+        return json.dumps(race).encode() if self.at else b""
+
+    def written(self) -> dict[str, object]:
+        return {"figures": [icon.written() for icon in self.figures], "at": self.at}
+
+    def framed(self, frame: Frame) -> Frame:
+        """The frame with icons in place of its labels."""
+        key = self, say("Finish")
+        if key not in frame.memo:
+            ends = tuple(self._end(label, end) for label, end in enumerate(frame.ends))
+            frame.memo[key] = replace(frame, ends=ends, ruled=False)
+        framed: Frame = frame.memo[key]
+        return framed
+
+    def worded(self, plain: Wording) -> Wording:
+        start, goal = self.figures[0].spoken, self.figures[-1].spoken
+        if len(self.figures) > 2:
+            task = say("Who reaches the {prize}?", prize=goal) if goal else ""
+            task = task or say("Who reaches the prize?")
+        elif start and goal:
+            task = say("Help the {start} find the {goal}.", start=start, goal=goal)
+        else:
+            task = say("Find the way from one picture to the other.")
+        prompt = say("The winner's number") if self.at else ""
+        return Wording(
+            plain.title, sentences(task, plain.advice), advice=plain.advice, prompt=prompt
+        )
+
+    def _end(self, label: int, end: End) -> End:
+        if not self.at:
+            return replace(end, icon=self.figures[bool(label)], lettered=False)
+        if label in self.at[:-1]:
+            number = self.at.index(label)
+            return replace(end, label=str(number + 1), icon=self.figures[number])
+        if label == self.at[-1]:
+            return replace(
+                end, label=say("Finish"), mark="star", icon=self.figures[-1], lettered=False
+            )
+        return replace(end, label=_NOWHERE, mark="none", lettered=False)
+
+
+def place_icons(design: Design, figures: Sequence[Icon], is_blank: bool) -> Icons:
+    """Where the icons stand. The starts gather far from the goal, in order round the edge."""
+    paths, starts = design.body.question.pairs, len(figures) - 1
+    if starts > (paths or 1):
+        raise LabyrinthError(
+            f"--icons gives {starts} starts, and the puzzle has {plural(paths or 1, 'path')}. "
+            + ("Raise --paths, or give fewer." if paths else "Give a start and a goal.")
+        )
+    if not paths or paths == 1:
+        return Icons(tuple(figures))
+    if is_blank:
+        return Icons(
+            tuple(figures), tuple(n * 2 * paths // (starts + 1) for n in range(starts + 1))
+        )
+    draws = Random(hashlib.sha256(design.identity).hexdigest())
+    ends, partner = design.frame("line").ends, _partners(design)
+
+    def apart(one: int, other: int) -> float:
+        return math.dist((ends[one].x, ends[one].y), (ends[other].x, ends[other].y))
+
+    labels = sorted(range(len(ends)), key=lambda _: draws.random())
+    # Like each other start, the winner is the farther of two ends from the goal.
+    goal = max(labels[:2], key=lambda label: apart(label, partner[label]))
+    chosen = [partner[goal]]
+    for label in labels:
+        if len(chosen) < starts and not {label, partner[label]} & {*chosen}:
+            chosen.append(max(label, partner[label], key=lambda end: apart(end, goal)))
+    chosen.sort()
+    first = int(draws.random() * starts)  # so that each number wins equally often
+    return Icons(tuple(figures), (*chosen[first:], *chosen[:first], goal))
+
+
+def stored_icons(design: Design, written: object) -> Icons:
+    match written:
+        case {"figures": [_, _, *_] as figures, "at": list(at)} if _are_places(design, figures, at):
+            return Icons(tuple(map(_stored_icon, figures)), tuple(at))
+    raise LabyrinthError("'icons' must hold figures, and the ends at which they stand")
+
+
+def _are_places(design: Design, figures: Sequence[object], at: list[Any]) -> bool:
+    if (design.body.question.pairs or 1) == 1:
+        return len(figures) == 2 and not at
+    partner = _partners(design)
+    are_labels = all(type(label) is int and label in partner for label in at)
+    return are_labels and len(set(at)) == len(at) == len(figures) and partner[at[-1]] in at
+
+
+def _partners(design: Design) -> dict[int, int]:
+    pairs = [tuple(map(int, pair.split("-"))) for pair in str(design.solve().answer).split()]
+    return {one: other for pair in pairs for one, other in (pair, pair[::-1])}
 
 
 def read_icon(source: object) -> Icon:
@@ -86,7 +206,7 @@ def _traced(source: object) -> Icon:
     return Icon(stem if re.fullmatch(r"[^\W\d]{2,20}(-[^\W\d]{2,20})?", stem) else "", rings)
 
 
-def stored_icon(written: object) -> Icon:
+def _stored_icon(written: object) -> Icon:
     from labyrinth.model.silhouette import built_in
 
     match written:

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from labyrinth.base.files import Content
-from labyrinth.base.options import Choices, Size
-from labyrinth.model.design import Design, Solution
+from labyrinth.base.options import Choices, Option, Size, offered
+from labyrinth.base.rules import rules_of
+from labyrinth.model.design import Body, Design, Solution
 from labyrinth.model.format import Format
+from labyrinth.model.options import GridOptions
 
 if TYPE_CHECKING:
     from labyrinth.base.arrays import Array
+
+Made = TypeVar("Made", Body, Design)
 
 
 class Grain(NamedTuple):
@@ -38,9 +42,11 @@ class Plot:
     site: "Plot | None" = None  # the same ground without its mask, over which bridges may run
 
 
-class Draft(NamedTuple):
-    blank: Design  # a stand-in with the puzzle's frame, to refuse and to plan by
-    finish: Callable[[str], Design]  # the work itself, for a seed
+class Draft(NamedTuple, Generic[Made]):
+    """A puzzle that is planned and checked, but not yet made."""
+
+    blank: Made  # a stand-in with the puzzle's size and ends, to refuse and to plan by
+    finish: Callable[[str], Made]  # the work itself, for a seed
 
 
 @dataclass(frozen=True)
@@ -71,12 +77,14 @@ class Genre:
 
 @dataclass(frozen=True, eq=False)
 class Kind:
+    """A kind of puzzle: its options and their rules, and how to make, read and solve one."""
+
     name: str
     command: str
     summary: str
     options: type
-    draft: Callable[[Choices, Plot], Draft]
-    read: Callable[[dict[str, Any]], Design]  # from the fields of a design file
+    draft: Callable[[Choices, Plot], Draft[Body]]
+    read: Callable[[dict[str, Any]], Body]  # from the fields of a design file
     # For a difficulty and an aspect. None for a kind with its own shape, which fills no plot.
     size_for: Callable[[float, float], Size] | None
     grain: Callable[[Choices, str], Grain] = lambda _, __: Grain()  # in a style
@@ -91,3 +99,10 @@ class Kind:
     # These two take a design; for a kind that has `open`, also someone's own file or array.
     solve: Callable[[Any, Choices], Solved] = lambda design, _: Solved(design, design.solve())
     open: Callable[[Any, Choices], Design] | None = None
+
+    def takes(self, *parts: type) -> dict[str, Option]:
+        """The options that make one, and those of these parts, less any that it cannot have."""
+        rules = rules_of(self.options)
+        unfit = {rule.term for rule in rules if rule.verb == "unfit" and not rule.other}
+        options = offered(GridOptions, self.options, *parts)
+        return {name: option for name, option in options.items() if name not in unfit}

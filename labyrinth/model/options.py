@@ -1,14 +1,15 @@
 """The options that every kind of puzzle is made from."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Size, choice, file_path, grid_size, option, switch, text
+from labyrinth.base.rules import idle, replaces
 
 LEVELS = ("child", "easy", "medium", "hard", "expert")
 WORDS = "text:"
 _MOST_ICONS = 13
-GRID_ONLY = ("size", "mask", "invert_mask", "icons")  # A kind that fills no plot refuses these.
 
 
 class Level(float):
@@ -53,12 +54,18 @@ class GridOptions:
         None,
         figure,
         "FIGURE",
-        "Shape the grid: a picture or SVG (dark is inside), a silhouette's name, or text:WORDS.",
+        "Shape the grid: a picture less its background, a silhouette's name, or text:WORDS.",
     )
-    invert_mask: bool = option(False, switch, "", "Take the light part of the mask as inside.")
+    invert_mask: bool = option(False, switch, "", "Take the mask's background as inside.")
     icons: tuple[object, ...] | None = option(
         None, icon_figures, "FIGURE,...", "Pictures at the ends: the starts, then the goal."
     )
     difficulty: Level | None = option(
         None, level, "LEVEL", f"{', '.join(LEVELS)}. Sets whatever you leave unset."
     )
+
+    RULES: ClassVar = [
+        *replaces("difficulty", "size paths"),
+        *replaces("icons", "paths"),
+        *idle("invert_mask", "-mask", "without --mask"),
+    ]

@@ -8,7 +8,7 @@ import numpy as np
 
 from labyrinth.base import notes
 from labyrinth.base.arrays import Array
-from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.errors import LabyrinthError, TooFine
 from labyrinth.base.options import Size, flag_name
 from labyrinth.model.silhouette import Silhouette, read_figure
 
@@ -105,15 +105,16 @@ class Picture:
         cover *= inside
         return cover
 
-    def too_fine(self, size: Size, growth: float = 1) -> LabyrinthError:
+    def too_fine(self, size: Size, growth: float = 1) -> TooFine:
         cols, rows = self.size((math.ceil(size[0] * growth), math.ceil(size[1] * growth)), True)
         if cols * rows > MAX_PICTURE_TILES:
             remedy = "No grid is large enough: use a bolder figure, with solid shapes."
         else:
             remedy = f"--size {cols}x{rows} would do, or a bolder figure."
-        return LabyrinthError(
-            f"The figure {self.figure.name} is too fine for a grid of {size[0]}x{size[1]}. {remedy}"
-        )
+        cause = f"The figure {self.figure.name} is too fine for a grid of {size[0]}x{size[1]}."
+        error = TooFine(f"{cause} {remedy}")
+        error.cause, error.growth = cause, cols / size[0]
+        return error
 
     def _thickness(self, size: Size) -> float:
         return self.figure.stroke * min(size[0], size[1] * self.figure.aspect)

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import Field
 from functools import cache
 from typing import Any
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import REPEATED
+from labyrinth.base.options import REPEATED, Option
 from labyrinth.formats import FORMATS
-from labyrinth.jobs import applies, presets
+from labyrinth.jobs import presets, scope
+from labyrinth.jobs.book.contents import is_for_book
+from labyrinth.jobs.request import every_option, top_value
 from labyrinth.kinds import KINDS
-from labyrinth.studio.order import PDF, Order, is_for_book
-from labyrinth.studio.starts import BOOK
+from labyrinth.studio.order import BOOK, PDF, Order
 
 _DEFAULT = re.compile(r"Default: (\S+)\.(?!\S)")
 _SORTS = {
@@ -27,17 +27,16 @@ _SORTS = {
 
 def panel(order: Order) -> dict[str, Any]:
     """All that the page needs to show an order's controls."""
-    usual = presets.laid_over(order.usual, {name: order.usual.get(name) for name in order.flags})
-    of_a_file = applies.lacked_by(FORMATS[PDF])
+    of_a_file = scope.lacked_by(FORMATS[PDF])
     return {
         "sections": {
-            heading: [control(it) for it in fields if it.name not in of_a_file]
-            for heading, fields in order.sections.items()
+            heading: [control(it) for name, it in options.items() if name not in of_a_file]
+            for heading, options in order.sections.items()
         },
         "ofFile": [control(it) for name, it in order.options.items() if name in of_a_file],
         "usual": {
             name: value if isinstance(value, bool) else _shown(value)
-            for name, value in usual.items()
+            for name, value in order.usual.items()
             if name in order.options and value is not None
         },
         "kinds": [] if order.saved or order.is_book else list(KINDS),
@@ -48,7 +47,7 @@ def panel(order: Order) -> dict[str, Any]:
 
 
 @cache
-def control(option: Field[Any]) -> dict[str, Any]:
+def control(option: Option) -> dict[str, Any]:
     metavar, help, parse = (option.metadata[key] for key in ("metavar", "help", "parse"))
     # The control shows a default itself, and a preset may give it another.
     stated = _DEFAULT.search(help)
@@ -108,10 +107,9 @@ def _presets_like(order: Order) -> dict[str, str]:
 
 @cache
 def _presets() -> dict[str, tuple[str, str]]:
-    return {
-        name: (
-            BOOK if is_for_book(path) else presets.load(path).get("layout", "page"),
-            presets.read(path)["description"],
-        )
-        for name, path in presets.built_in().items()
-    }
+    found = {}
+    for name in presets.built_in():
+        layers = presets.layers(name, every_option())
+        place = BOOK if is_for_book(layers) else top_value(layers, "layout") or "page"
+        found[name] = place, top_value(layers, "description")
+    return found

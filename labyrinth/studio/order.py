@@ -1,26 +1,26 @@
 """What the page asks for, and the options and flags that this comes to."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import Field, dataclass, field, replace
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
+from labyrinth.base import notes
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import REPEATED, declared, file_path, flag_name, names, text
-from labyrinth.formats import FORMATS
-from labyrinth.jobs import applies, load, presets
-from labyrinth.jobs.book.contents import Contents, read_contents
-from labyrinth.jobs.book.options import DRAWING, DRAWING_PARTS, MAKING, MAKING_PARTS, BookOptions
-from labyrinth.jobs.request import Request, to_draw, to_make
+from labyrinth.base.options import REPEATED, Option, file_path, flag_name, offered, text
+from labyrinth.base.rules import Layer
+from labyrinth.formats import FORMATS, format_for
+from labyrinth.jobs import load, presets, scope
+from labyrinth.jobs.book.contents import Contents, is_for_book, read_contents
+from labyrinth.jobs.book.options import DRAWING, MAKING, BookOptions
+from labyrinth.jobs.request import Request, every_option, to_draw, to_make, top_value
 from labyrinth.kinds import KINDS
-from labyrinth.layout import LAYOUTS, SECTIONS, LayoutChoice
-from labyrinth.layout.common.options import SheetOptions
+from labyrinth.layout import LAYOUTS, SECTIONS
 from labyrinth.model.design import Design
-from labyrinth.model.options import GRID_ONLY, GridOptions
-from labyrinth.studio.starts import BOOK
+from labyrinth.model.format import Format
 
-PDF = ".pdf"
+BOOK, PDF = "book", ".pdf"
 
 
 @dataclass(frozen=True)
@@ -45,48 +45,51 @@ class Order:
         return load.read(file_path(self.design)) if self.design else None
 
     @cached_property
-    def usual(self) -> Mapping[str, Any]:
-        """What the preset or the design says, before any flag."""
-        if self.is_book:
-            return presets.load(presets.locate(self.preset or ""))
-        return self._bare.values
+    def layers(self) -> list[Layer]:
+        return presets.layers(self.preset, every_option(), self.is_book) if self.preset else []
 
     @cached_property
-    def sections(self) -> dict[str, list[Field[Any]]]:
+    def usual(self) -> Mapping[str, Any]:
+        """What the preset or the design says, less whatever the flags displace."""
+        if self.is_book:
+            return {name: it for layer in self.layers for name, it in layer.values.items()}
+        in_force = self._bare.job
+        with notes.collected(), suppress(LabyrinthError):
+            in_force = self.request().job
+        return {name: it for name, it in self._bare.job.items() if name in in_force}
+
+    @cached_property
+    def sections(self) -> dict[str, dict[str, Option]]:
         """The options that apply, under the headings that help gives them."""
         if self.is_book:
-            return {
-                "Book": _fields([BookOptions]),
-                "Puzzles": [it for it in _fields(MAKING_PARTS) if it.name in MAKING],
-                "Drawing": [it for it in _fields(DRAWING_PARTS) if it.name in DRAWING],
-            }
+            return {"Book": offered(BookOptions), "Puzzles": MAKING, "Drawing": DRAWING}
         kind, place = self._bare.kind, self._bare.place
-        fitting = {SheetOptions, *LAYOUTS[place].parts, *[LayoutChoice] * bool(self.saved)}
-        grouped = {"Puzzle": [] if self.saved else [GridOptions, kind.options]}
+        # What the picture shows counts in every format, so that each holds the same puzzle.
+        lacking = scope.lacked_by(FORMATS[PDF]).keys() & scope.lacked_by(self.format).keys()
+        fitting = kind.takes(*LAYOUTS[place].parts).keys() - lacking
+        fitting -= {"gate", "parcel"} if self.saved else {"layout"}
+        grouped = {} if self.saved else {"Puzzle": kind.takes()}
         for heading, parts in SECTIONS.items():
             heading = place.title() if place in heading.lower() else heading
-            grouped.setdefault(heading, []).extend(part for part in parts if part in fitting)
-        # What the picture shows counts in every format, so that each holds the same puzzle.
-        formats = FORMATS[PDF], applies.format_for(kind, self.suffix)
-        lacking = set.intersection(*map(applies.lacked_by, formats))
-        lacking.update(() if kind.size_for else GRID_ONLY)
-        return {
-            heading: [it for it in _fields(parts) if it.name not in lacking]
-            for heading, parts in grouped.items()
-            if parts
-        }
+            if options := {name: it for name, it in offered(*parts).items() if name in fitting}:
+                grouped[heading] = grouped.get(heading, {}) | options
+        return grouped
 
     @cached_property
-    def options(self) -> dict[str, Field[Any]]:
-        return {it.name: it for fields in self.sections.values() for it in fields}
+    def options(self) -> dict[str, Option]:
+        return {name: it for options in self.sections.values() for name, it in options.items()}
 
     @cached_property
     def flags(self) -> dict[str, Any]:
         """The values as a command line would give them."""
-        given = self._layout | dict(self.values)
-        return {
-            name: _as_flag(it, given[name]) for name, it in self.options.items() if name in given
-        }
+        given = (
+            (it, self.values[name]) for name, it in self.options.items() if name in self.values
+        )
+        return {option.name: _as_flag(option, value) for option, value in given}
+
+    @property
+    def format(self) -> Format:
+        return format_for(self.suffix, self._bare.kind, KINDS.values())
 
     @property
     def prize(self) -> str | None:
@@ -120,18 +123,12 @@ class Order:
         own = self.preset not in presets.built_in()
         return read_contents(self.flags, *((None, self.preset) if own else (self.preset, None)))
 
-    @property
-    def _layout(self) -> dict[str, Any]:
-        """A saved design opens on the site that it was made for."""
-        made_for = self.saved.settings.get("layout") if self.saved else None
-        chosen = self.values.get("layout", made_for) if self.saved else None
-        return {"layout": chosen} if chosen else {}
-
     @cached_property
     def _bare(self) -> Request:
-        if self.saved:
-            return to_draw(self.saved, self._layout, self.preset, PDF)
-        return to_make(KINDS[self.kind], {}, self.preset, PDF)
+        with notes.collected():
+            if self.saved:
+                return to_draw(self.saved, {"layout": self.values.get("layout")}, self.preset, PDF)
+            return to_make(KINDS[self.kind], {}, self.preset, PDF)
 
 
 def opening(name: str) -> dict[str, Any]:
@@ -139,23 +136,17 @@ def opening(name: str) -> dict[str, Any]:
     path = file_path(name)
     if path.suffix.lower() != ".toml":
         return {"kind": load.read(path).kind, "design": name, "values": {}}
-    values = presets.load(path)
-    kind = max(KINDS.values(), key=lambda kind: len(values.keys() & names([kind.options]))).name
-    seed = {"seed": str(values["seed"])} if "seed" in values else {}
-    return {"kind": BOOK if is_for_book(path) else kind, "preset": name, "values": seed}
+    layers = presets.layers(path, every_option())
+    said, command = {key for it in layers for key in it.values}, top_value(layers, "command")
+    kind = max(
+        KINDS.values(),
+        key=lambda it: (it.command == command, len(said & offered(it.options).keys())),
+    )
+    seed = {"seed": str(top_value(layers, "seed"))} if "seed" in said else {}
+    return {"kind": BOOK if is_for_book(layers) else kind.name, "preset": name, "values": seed}
 
 
-def is_for_book(preset: Path) -> bool:
-    telling = {"section", *names([BookOptions])} - names([GridOptions])
-    return bool(presets.load(preset).keys() & telling)
-
-
-def _fields(parts: Iterable[type]) -> list[Field[Any]]:
-    """One that two kinds share is listed once."""
-    return list({name: it for part in parts for name, it in declared(part).items()}.values())
-
-
-def _as_flag(option: Field[Any], value: Any) -> object:
+def _as_flag(option: Option, value: Any) -> object:
     metavar = option.metadata["metavar"]
     if not metavar.endswith(REPEATED):
         if isinstance(value, str if metavar else bool):

@@ -2,26 +2,21 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from labyrinth.base import notes
 from labyrinth.base.files import as_bytes
-from labyrinth.base.options import declared
 from labyrinth.base.units import INCH
 from labyrinth.formats import FORMATS
 from labyrinth.jobs import render
 from labyrinth.jobs.request import Request
-from labyrinth.layout.common.paint_options import PaintOptions
-from labyrinth.layout.key import key_document
 from labyrinth.model.design import Design
 from labyrinth.model.document import Document, Finish, Group, Item, Sheet, Strokes, leaves
 
 _MOST_SEGMENTS = 150_000  # A browser cannot pan more, so they are shown as pixels.
 _LARGE, _SMALL = 4000, 720  # pixels along the longer side
 _UNCUT = dict.fromkeys(("panels", "roll", "overlap"))
-_PLAIN = dict.fromkeys(("plotter", "outlines", *declared(PaintOptions)))
 
 
 class Composed(NamedTuple):
@@ -30,8 +25,9 @@ class Composed(NamedTuple):
 
 
 def compose(request: Request, design: Design) -> Composed:
-    document, rendered = _document(request, design)
-    first, *others = document.sheets
+    rendered = render.render(request, design)
+    assert rendered.document
+    first, *others = rendered.document.sheets
     views: dict[str, Callable[[], Iterable[Sheet]]] = {"Sheet": lambda: [first]}
     if rendered.survey and (visitors := rendered.survey.visitors_map):
         views = {"Map": lambda: visitors.sheets, "Plan": lambda: [first]}
@@ -39,20 +35,15 @@ def compose(request: Request, design: Design) -> Composed:
             views["From above"] = lambda: above.sheets
         views |= {"Stake-out": lambda: others[:4]} if others else {}
     elif request.values.keys() & _UNCUT.keys():
-        views = {"Wall": partial(_redrawn, request, design, _UNCUT), "Panels": lambda: [first]}
+        views = {"Wall": partial(_whole_wall, request, design), "Panels": lambda: [first]}
     return Composed(views, rendered)
 
 
 def solved(request: Request, design: Design) -> Iterable[Sheet]:
     """The solution, lying exactly over the puzzle. A field has its key."""
-    layout = request.layout
-    if layout.walked:
-        with layout.options.voice():
-            options = replace(layout.options, style=layout.style)
-            marks = layout.landmarks(design)
-            return key_document(design, design.solve(), options, False, marks).sheets
-    shown = cast(Design, render.Solved(design, design.solve(), layout.inks.ink))
-    return _redrawn(request, shown, _UNCUT | _PLAIN)
+    draw = render.key_sheet if request.layout.walked else render.overlay
+    with notes.collected():  # They have been said once.
+        return draw(request.with_values(**_UNCUT), design, design.solve()).sheets[:1]
 
 
 def picture(sheet: Sheet, small: bool = False) -> dict[str, Any]:
@@ -66,18 +57,9 @@ def picture(sheet: Sheet, small: bool = False) -> dict[str, Any]:
     return {"url": f"data:image/{media};base64,{data}", "size": [sheet.width, sheet.height]}
 
 
-def _document(request: Request, design: Design) -> tuple[Document, render.Rendered]:
-    """What the PDF would hold, by way of a format that keeps what it is given."""
-    kept: list[Document] = []
-    keeper = replace(request.target, writers={"document": lambda it, _: kept.append(it)})
-    rendered = render.render(replace(request, format=keeper), design)
-    as_bytes(rendered.content)
-    return kept[0], rendered
-
-
-def _redrawn(request: Request, design: Design, unset: dict[str, None]) -> Iterable[Sheet]:
-    with notes.collected():  # They have been said once.
-        return _document(replace(request, values={**request.values, **unset}), design)[0].sheets[:1]
+def _whole_wall(request: Request, design: Design) -> Iterable[Sheet]:
+    with notes.collected():
+        return compose(request.with_values(**_UNCUT), design).views["Sheet"]()
 
 
 def _is_clipped(items: Iterable[Item]) -> bool:

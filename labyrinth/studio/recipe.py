@@ -1,43 +1,63 @@
 """The command and the preset that make what the studio shows."""
 
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import tomli_w
 
-from labyrinth.base import notes
-from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import REPEATED, flag_name
 from labyrinth.jobs import presets
-from labyrinth.jobs.make import make
 from labyrinth.kinds import KINDS
-from labyrinth.model.design import Design
 from labyrinth.studio.order import Order
 
 _PRESET_NAME = "my-preset.toml"
+_SAFE_IN_POWERSHELL = re.compile(r"--?[a-z][a-z-]*|\w[\w./-]*", re.ASCII)
+
+
+def shell() -> str:
+    """The shell for which commands are quoted."""
+    return "PowerShell 7.3 or later" if os.name == "nt" else "bash or zsh"
+
+
+def quoted(*words: str) -> str:
+    if not shell().startswith("PowerShell"):
+        return shlex.join(words)
+    # Between single quotes all is text. PowerShell takes the curly ones for quotes too.
+    return " ".join(
+        word
+        if _SAFE_IN_POWERSHELL.fullmatch(word)
+        else "'{}'".format(re.sub("['‘’‚‛]", r"\g<0>\g<0>", word))
+        for word in words
+    )
 
 
 def command(order: Order, output: str) -> str:
     return _command(order, order.preset, order.flags, output)
 
 
-def preset(order: Order, design: Design | None, output: str) -> str:
-    """Its first line is the command to use it with."""
-    values = presets.laid_over({} if order.saved else order.usual, order.flags)
-    values.pop("description", None)
-    kept = _binding(order, design) if design and not order.saved else {}
-    table = {name.replace("_", "-"): values[name] for name in values if name not in kept}
-    text = tomli_w.dumps(_plain(table or {"layout": "page"}))
-    return f"# {_command(order, _PRESET_NAME, kept, output)}\n{text}"
+def preset(order: Order, output: str) -> str:
+    """The same job as a preset: the flags, over the built-in preset that they started from.
 
-
-def quoted(*words: str) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    Its first line is the command to use it with.
+    """
+    values: dict[str, Any] = {} if order.saved else {"command": _command_name(order)}
+    base = order.preset
+    if base and base not in presets.built_in():  # A user's own preset is copied into it.
+        written = presets.read(presets.locate(base))
+        own = {name for layer in order.layers[-1 - order.is_book :] for name in layer.values}
+        base = written.get("preset")
+        values |= {name: order.usual[name] for name in sorted(own & order.usual.keys())}
+    values = ({"preset": base} if base else {}) | values | order.flags
+    table = {
+        name.replace("_", "-"): it
+        for name, it in values.items()
+        if name not in ("description", "book")
+    }
+    text = tomli_w.dumps(_plain(table or {"layout": order.place}))
+    return f"# {_command(order, _PRESET_NAME, {}, output)}\n{text}"
 
 
 def flag_words(order: Order, flags: Mapping[str, Any]) -> list[str]:
@@ -53,10 +73,7 @@ def flag_words(order: Order, flags: Mapping[str, Any]) -> list[str]:
 
 
 def _command(order: Order, preset: str | None, flags: Mapping[str, Any], output: str) -> str:
-    if order.design:
-        words = ["render", _positional(order.design)]
-    else:
-        words = [order.kind if order.is_book else KINDS[order.kind].command]
+    words = ["render", _positional(order.design)] if order.design else [_command_name(order)]
     if order.is_book and preset and preset not in presets.built_in():
         words.append(_positional(preset))
     elif preset and preset != "page":
@@ -64,26 +81,12 @@ def _command(order: Order, preset: str | None, flags: Mapping[str, Any], output:
     return quoted("labyrinth", *words, *flag_words(order, flags), "-o", output)
 
 
+def _command_name(order: Order) -> str:
+    return order.kind if order.is_book else KINDS[order.kind].command
+
+
 def _positional(name: str) -> str:
     return f"./{name}" if name.startswith("-") else name
-
-
-def _binding(order: Order, design: Design) -> dict[str, Any]:
-    """The flags that must stay flags: a preset's size, for one, gives way to a figure's."""
-    request, moved = order.request(), set[str]()
-
-    def can_move(names: set[str]) -> bool:
-        sources = {**request.sources, **dict.fromkeys(names, "the preset")}
-        with notes.collected(), suppress(LabyrinthError):
-            return make(replace(request, sources=sources)) == design
-        return False
-
-    if can_move(set(order.flags)):
-        return {}
-    for name in order.flags:
-        if can_move(moved | {name}):
-            moved.add(name)
-    return {name: value for name, value in order.flags.items() if name not in moved}
 
 
 def _plain(value: Any) -> Any:

@@ -3,8 +3,7 @@
 from typing import Any
 
 from labyrinth.kinds import KINDS
-
-BOOK = "book"
+from labyrinth.studio.order import BOOK
 
 
 def _start(
@@ -59,7 +58,7 @@ _STARTS = {
         "A maze to cut in corn or grass.",
         "maze",
         "field",
-        "boundary width height path_width wall_width gate",
+        "boundary parcel width height path_width wall_width gate",
         width="60m",
         height="42m",
     ),

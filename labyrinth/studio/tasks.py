@@ -7,17 +7,18 @@ import zipfile
 from base64 import b64encode
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import astuple, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from labyrinth.base import notes
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import confined_to
-from labyrinth.base.options import flag_name, names
-from labyrinth.hunt.prize import Prize
-from labyrinth.jobs import applies, hunting, presets, publish, render
+from labyrinth.base.options import flag_name, offered
+from labyrinth.hunt.lock import Prize
+from labyrinth.jobs import hunting, presets, publish, render, scope
 from labyrinth.jobs.book import press
+from labyrinth.jobs.destination import Destination
 from labyrinth.jobs.make import make
 from labyrinth.jobs.request import Request
 from labyrinth.layout.common.options import SheetOptions
@@ -32,7 +33,6 @@ Told = dict[str, Any]
 _KEPT_DOWNLOADS = 4
 _LONGEST_ANSWER = 400  # characters
 _BOOK_NAME = "book.pdf"
-_OF_BRANCHING_PATHS = ("gate", "exit_within")
 _LOOKS = {"colour", "paint", "lines", "pages"}  # of what options need
 
 
@@ -88,29 +88,31 @@ def _preview(order: Order, view: str = "", solution: bool = False) -> Iterator[T
             order, request, design, _ = _made(order)
         views, rendered = pictures.compose(request, design)
         notes.note(*of_making)  # Measurements matter more, and there is room for few lines.
-        first, solution = next(iter(views)), solution and design.has_secret
+        first, solution = next(iter(views)), solution and design.body.has_secret
         view = view if view in views and not solution else first
         sheets = pictures.solved(request, design) if solution else views[view]()
-        is_on_site = view == first and not ((solution and rendered.survey) or design.ropework())
-        idle = design.idle(request) | request.layout.idle(design)
+        is_on_site = view == first and not (solution and rendered.survey)
         told = {
             "id": design.id,
             "views": list(views),
             "view": view,
-            "site": sites.site(order, request, rendered) if is_on_site else None,
-            "idle": [*idle, *(_OF_BRANCHING_PATHS if design.ropework() else ())],
-            "varies": not order.saved and "seed" not in idle,
-            "hasSecret": design.has_secret,
+            "site": sites.site(order, request, rendered)
+            if is_on_site and request.kind.size_for
+            else None,
+            "idle": list(request.idled),
+            "varies": not order.saved and design.seed is not None,
+            "hasSecret": design.body.has_secret,
             "answer": _answer(design) if solution else None,
         }
     yield told | {"pictures": list(map(pictures.picture, sheets)), "notes": notes.so_far()}
 
 
 def _recipe(order: Order) -> Iterator[Told]:
-    design, name = None, _BOOK_NAME
+    name = _BOOK_NAME
     if not order.is_book:
-        order, _, design, name = _made(order)
-    yield {"command": recipe.command(order, name), "preset": recipe.preset(order, design, name)}
+        order, _, _, name = _made(order)
+    command, preset = recipe.command(order, name), recipe.preset(order, name)
+    yield {"command": command, "shell": recipe.shell(), "preset": preset}
 
 
 def _files(order: Order, folder: Path) -> Iterator[Told]:
@@ -121,7 +123,8 @@ def _files(order: Order, folder: Path) -> Iterator[Told]:
     else:
         order, request, design, name = _made(_held(order))
         path = folder / name
-        files = publish.redraw(request, design, path, False, save_design=not order.saved).files
+        named = Destination(path, working_folder=folder)
+        files = publish.redraw(request, design, named, save_design=not order.saved).files
     command = recipe.command(order, path.name)
     if order.prize:
         command += "\n" + _lock(order, path, order.prize)
@@ -130,6 +133,7 @@ def _files(order: Order, folder: Path) -> Iterator[Told]:
         "public": _bundled([it for it in files if not files[it]], path, "public"),
         "secret": _bundled([it for it in files if files[it]], path, "secret"),
         "command": command,
+        "shell": recipe.shell(),
         "notes": notes.so_far(),
     }
 
@@ -142,7 +146,7 @@ def _held(order: Order) -> Order:
     except LabyrinthError:
         with notes.collected():
             shown = _made(replace(order, suffix=PDF))
-            unheld = _LOOKS.difference(applies.format_for(shown.request.kind, order.suffix).offers)
+            unheld = _LOOKS.difference(order.format.offers)
             left = [name for name in order.flags if order.options[name].metadata["needs"] in unheld]
             if _made(order := order.without(*left)).design != shown.design:
                 raise
@@ -151,42 +155,47 @@ def _held(order: Order) -> Order:
 
 
 def _made(order: Order) -> _Made:
-    request = order.request()
     if order.saved:
-        design = order.saved.changed(title=request.layout.options.title)
+        request = order.request()
+        design = publish.restyled(request, order.saved)
         render.check(request, design)
     else:
-        stamps = [(path.name, path.stat().st_mtime_ns) for path in Path().iterdir()]
-        design, said = _latest(json.dumps(astuple(order)), repr(stamps))
-        if "seed" in design.idle(request):  # The page gave one, and the user did not.
+        uploads = [(path.name, path.stat().st_mtime_ns) for path in Path().iterdir()]
+        request, design, said = _latest(json.dumps(astuple(order)), repr(uploads))
+        if design.seed is None:  # The page gave a seed, the user did not, and it does nothing.
             order = order.without("seed")
             said = [line for line in said if not line.startswith(f"{notes.WARNING}--seed ")]
         notes.note(*said)
-        request = request.with_site(design.settings)
-    return _Made(order, request, design, f"{request.kind.stem}-{design.id}{order.suffix}")
+        request = publish.as_made(replace(request, idled=dict(request.idled)), design, order.suffix)
+    return _Made(order, request, design, publish.default_name(design, order.suffix).name)
 
 
 @lru_cache(maxsize=1)
-def _latest(order: str, uploads: str) -> tuple[Design, list[str]]:
+def _latest(asked: str, uploads: str) -> tuple[Request, Design, list[str]]:
     """Kept until the order or the uploads change, so that another view of it is quick."""
     with notes.collected() as said:
-        request = Order(*json.loads(order)).request()
-        return make(request, lambda it: render.check(request.with_site(it.settings), it)), said
+        order = Order(*json.loads(asked))
+        request = order.request()
+        return request, make(request, partial(publish.check_blank, request, order.suffix)), said
 
 
 def _answer(design: Design) -> str | None:
-    answer = design.solve().message or design.solve().answer
+    answer = design.solve().findings.get("message") or design.solve().answer
     return answer and answer[:_LONGEST_ANSWER] + "…" * (len(answer) > _LONGEST_ANSWER)
 
 
 def _lock(order: Order, page: Path, prize: str) -> str:
     """Put a prize into the solver's page. Returns the command that does the same."""
-    taken = names([SheetOptions]) - applies.lacked_by(order.request().target)
+    taken = offered(SheetOptions).keys() - scope.lacked_by(order.format)
     flags = {name: value for name, value in order.flags.items() if name in taken}
     design = Path(order.design) if order.design else page.with_suffix(".json")
-    locked = hunting.lock(Prize("prize.txt", prize.encode()), design, page, flags, [])
-    for warning in locked.weaknesses:
-        notes.warn(warning)
+    _, strength = hunting.lock(
+        Prize("prize.txt", prize.encode()),
+        design,
+        Destination(page, working_folder=page.parent),
+        flags,
+    )
+    notes.note(strength.statement)
     words = ["--text", prize, "--design", design.name, *recipe.flag_words(order, flags)]
     return recipe.quoted("labyrinth", "lock", *words, "-o", page.name)
 

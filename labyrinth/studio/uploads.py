@@ -6,10 +6,9 @@ from pathlib import Path
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.files import read_bytes, write_files
-from labyrinth.formats import FORMATS
 from labyrinth.jobs import load, presets
-from labyrinth.jobs.book.contents import read_contents
-from labyrinth.studio.order import is_for_book
+from labyrinth.jobs.book.contents import is_for_book, read_contents
+from labyrinth.jobs.request import every_option
 
 OPEN = "open"
 
@@ -17,8 +16,8 @@ OPEN = "open"
 _SORTS = {
     ".png .jpg .jpeg .gif .bmp .tif .tiff .webp .svg .pdf": ("mask", limits.MAX_PICTURE_BYTES),
     ".ttf .otf .ttc": ("font", limits.MAX_FONT_BYTES),
-    ".geojson .kml .kmz .gpx .zip .shp": ("boundary", limits.MAX_BOUNDARY_BYTES),
-    ".prj": (None, limits.MAX_PRESET_BYTES),
+    ".geojson .kml .kmz .gpx .gpkg .dxf .tsv .zip .shp": ("boundary", limits.MAX_BOUNDARY_BYTES),
+    ".prj .shx .dbf .cpg": (None, limits.MAX_BOUNDARY_BYTES),
     ".txt .csv .md": ("matching", limits.MAX_ANSWER_BYTES),
     ".json": (OPEN, limits.MAX_DESIGN_BYTES),
     ".toml": (OPEN, limits.MAX_PRESET_BYTES),
@@ -35,15 +34,16 @@ def keep(name: str, data: bytes, folder: Path) -> str | None:
     use = _sort_of(name)[0]
     write_files({folder / name: data})
     is_map = name.lower().endswith(".json") and re.search(rb'"(coordinates|rings)"\s*:', data)
-    return "boundary" if is_map and not re.search(FORMATS[".json"].mark, data) else use
+    return "boundary" if is_map and not re.search(rb'"format"\s*:\s*"labyrinth"', data) else use
 
 
 def bring(path: Path, folder: Path) -> str:
     """Upload the design or preset that the command line names, with a preset's own files."""
     if path.suffix.lower() == ".toml":
         home = path.resolve().parent
-        book = read_contents({}, None, str(path)) if is_for_book(path) else None
-        for named in book.inputs if book else presets.files_in(presets.load(path)):
+        layers = presets.layers(path, every_option())
+        book = read_contents({}, None, str(path)) if is_for_book(layers) else None
+        for named in book.inputs if book else presets.files_in(layers[-1].values, every_option()):
             if named.resolve().is_relative_to(home):
                 data = read_bytes(named, limits.MAX_PICTURE_BYTES)
                 write_files({folder / named.resolve().relative_to(home): data})

@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.hunt.answers import key_text
-from labyrinth.hunt.lock import read_lock, seal, seal_check, unseal
-from labyrinth.hunt.prize import Prize, safe_name
+from labyrinth.hunt.lock import Prize, read_lock, safe_name, seal, seal_check, unseal
 from labyrinth.hunt.strength import weakness
 from tests.hunt.typed_forms import PAIRS, PATHS, PUBLISHED, PUBLISHED_SHA256, ROUTE
 

@@ -7,9 +7,8 @@ from PIL import Image
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.hunt.answers import canonical, sha256
-from labyrinth.hunt.lock import read_lock, seal, seal_check
+from labyrinth.hunt.lock import Prize, read_lock, seal, seal_check
 from labyrinth.hunt.page import PageGrid, solver_page
-from labyrinth.hunt.prize import Prize
 from labyrinth.model.drawing import End
 from tests.browsing import drag, press, touch
 from tests.hunt import typed_forms as forms

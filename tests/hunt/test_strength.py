@@ -2,6 +2,7 @@
 
 import math
 import secrets
+from dataclasses import replace
 
 import pytest
 
@@ -42,7 +43,8 @@ def test_a_route_and_a_free_answer_get_an_upper_bound():
 
 @pytest.mark.parametrize("claim", [1e9, math.nan, "many", -1, None])
 def test_a_design_cannot_claim_more_than_all_answers(claim):
-    design = labyrinth.generate("9x9", paths=4).changed(settings={"fair": True, "bits": claim})
+    design = labyrinth.generate("9x9", paths=4)
+    design = replace(design, body=replace(design.body, settings={"fair": True, "bits": claim}))
     assert of_lock(design).bits == round(math.log2(105), 2)
 
 

@@ -13,9 +13,8 @@ import pytest
 
 import labyrinth
 from labyrinth.hunt.letters import graphemes
-from labyrinth.hunt.lock import read_lock, seal, unseal
+from labyrinth.hunt.lock import Prize, read_lock, seal, unseal
 from labyrinth.hunt.message import spell, with_shared_decoys
-from labyrinth.hunt.prize import Prize
 from labyrinth.hunt.strength import of_lock
 from tests.benchmarks.quality import partner_distance
 from tests.commands import ROOT

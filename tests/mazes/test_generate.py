@@ -13,7 +13,7 @@ from scipy import ndimage, stats
 from scipy.sparse.csgraph import connected_components
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import build
+from labyrinth.base.options import Choices
 from labyrinth.base.rng import new_state
 from labyrinth.kinds.maze import carving
 from labyrinth.kinds.maze.generate import size_for
@@ -215,7 +215,7 @@ def test_impossible_orders_are_refused(shape, options, message):
 
 
 def test_options_are_parsed_and_cheap_to_import():
-    assert build(MazeOptions, {"algorithm": "Recursive division"}).algorithm == "division"
+    assert Choices({"algorithm": "Recursive division"}).of(MazeOptions).algorithm == "division"
     code = (
         "import sys, labyrinth.kinds.maze.options; assert 'numpy' not in sys.modules;"
         "import labyrinth.kinds.maze.grid; assert 'numba' not in sys.modules"

@@ -103,3 +103,15 @@ def test_any_page_of_a_pdf_is_solved(cli):
 def test_text_has_no_pages_to_choose_from(cli):
     cli("maze --size 4x4 -o m.txt")
     assert "one maze" in cli.refuses("solve m.txt --page 2")
+
+
+@pytest.mark.parametrize("ends", ["", "--start 5,7 --goal 0,0", "--start 2,3", "--ends border"])
+def test_the_route_through_the_text_is_a_right_answer(cli, tmp_path, ends):
+    cli(f"maze --size 8x6 --seed a {ends} -o m.txt")
+    (tmp_path / "answer.txt").write_text(cli("solve m.txt")["answer"])
+    assert cli(f"check m.json {tmp_path / 'answer.txt'}")["correct"]
+
+
+def test_a_maze_too_fine_for_a_pencil_names_a_paper(cli):
+    said = " ".join(cli("maze --size 120x60 --seed a -o m.pdf")["notes"])
+    assert "Use --paper a3 --landscape" in said

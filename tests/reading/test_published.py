@@ -3,7 +3,7 @@ import json
 import pytest
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import build
+from labyrinth.base.options import Choices
 from labyrinth.kinds.maze.reading.options import ReadOptions
 from labyrinth.kinds.maze.reading.read import read_maze
 from labyrinth.kinds.maze.solvers import find_route
@@ -12,7 +12,7 @@ from labyrinth.kinds.maze.solvers import find_route
 def test_every_published_maze_gives_its_moves(shared):
     for entry in json.loads((shared / "mazes" / "manifest.json").read_text()):
         flags = dict(zip(entry["args"][::2], entry["args"][1::2], strict=True))
-        options = build(ReadOptions, {flag[2:]: value for flag, value in flags.items()})
+        options = Choices({flag[2:]: value for flag, value in flags.items()}).of(ReadOptions)
         grid = read_maze(shared / "mazes" / entry["file"], options).grid
         route = find_route(grid)
         found = (grid.rows, grid.cols, grid.unit, None if route is None else len(route) - 1)

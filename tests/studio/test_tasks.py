@@ -16,7 +16,7 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import choice, file_path, option, whole_number
 from labyrinth.cli.main import labyrinth as group
 from labyrinth.kinds import KINDS
-from labyrinth.studio import starts, tasks
+from labyrinth.studio import recipe, starts, tasks
 from tests.commands import ROOT, snapshot
 from tests.studio.running import merged, order
 
@@ -176,28 +176,47 @@ def test_downloads_are_the_commands_own_files(job, cli, tmp_path, asked):
 
 
 @pytest.mark.parametrize(
-    ("asked", "kept"),
+    "asked",
     [
-        (order(difficulty="child", title='Say "é"'), []),
-        (order(mask="heart", size="14x24", paths="5"), ["--size"]),
-        (order("wall", pitch="20cm"), []),
-        (order("field", gate=[["9m,0m"], ["60m,20m"]]), []),
-        (order("lawn"), []),
+        order(difficulty="child", title='Say "é"'),
+        order(mask="heart", size="14x24", paths="5"),
+        order("card"),
+        order("wall", pitch="20cm"),
+        order("field", gate=[["9m,0m"], ["60m,20m"]]),
+        order("lawn"),
     ],
 )
-def test_the_preset_makes_the_same_puzzle(job, cli, asked, kept):
-    preset = job("recipe", order=asked)["preset"]
+def test_the_preset_is_the_same_job_for_the_command_and_the_studio(job, cli, asked):
+    preset, shown = job("recipe", order=asked)["preset"], job("preview", order=asked)
     Path("my-preset.toml").write_text(preset, "utf-8")
     line = preset.splitlines()[0].removeprefix("# labyrinth ")
-    assert cli(line)["id"] == job("preview", order=asked)["id"]
-    assert [word for word in shlex.split(line) if word.startswith("--")] == ["--preset", *kept]
+    assert [word for word in shlex.split(line) if word.startswith("--")] == ["--preset"]
+    assert cli(line)["id"] == shown["id"]
+    opened = job("open", name="my-preset.toml")["order"]
+    assert job("preview", order=opened)["pictures"] == shown["pictures"]
+    Path("my-preset.toml").write_text(job("recipe", order=opened)["preset"], "utf-8")
+    assert cli(line)["id"] == shown["id"]
+
+
+def test_a_preset_from_a_built_in_book_keeps_its_count(job, cli):
+    asked = order("book", count="2", cover=False) | {"preset": "kids"}
+    Path("my-preset.toml").write_text(job("recipe", order=asked)["preset"])
+    assert job("open", name="my-preset.toml")["order"]["kind"] == "book"
+    assert cli("book my-preset.toml -o b.pdf")["puzzles"] == 2
+
+
+def test_a_command_is_quoted_for_the_shell_that_it_names(job, monkeypatch):
+    monkeypatch.setattr(recipe, "shell", lambda: "PowerShell 7.3 or later")
+    told = job("recipe", order=order(size="4x4", title="Anna’s $50, it's", ink="#14505c"))
+    assert told["shell"].startswith("PowerShell")
+    assert "--title 'Anna’’s $50, it''s' --ink '#14505c' -o " in told["command"]
 
 
 def test_what_a_format_cannot_hold_is_left_out_unless_it_shapes_the_puzzle(job, cli):
     made = job("files", order=order("card", ".html"))
     assert "Warning: Left out of the .html file: --ink." in made["notes"]
     assert cli(made["command"][10:])["id"] == job("preview", order=order("card"))["id"]
-    with pytest.raises(LabyrinthError, match=r"\.html cannot hold what --bare"):
+    with pytest.raises(LabyrinthError, match=r"--bare asks for what \.html"):
         job("files", order=order("sheet", ".html", bare=True, difficulty="easy", paper="9x28cm"))
 
 

@@ -11,12 +11,13 @@ from functools import cache
 from labyrinth.base.inks import lightness, mixed
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, describe
 from labyrinth.jobs.book.contents import Contents
-from labyrinth.jobs.book.sections import Look, Slot, level_name
+from labyrinth.jobs.book.sections import Slot, level_name
+from labyrinth.jobs.request import Request
 from labyrinth.layout import page
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
-from labyrinth.layout.common.paint_options import PaintOptions
-from labyrinth.layout.common.painting import Painter
+from labyrinth.layout.common.options import PaintOptions
+from labyrinth.layout.common.painting import LinePainter
 from labyrinth.model.design import Design
 from labyrinth.model.document import BLACK, WHITE, Box, Disc, Fill, Item, Strokes, Text
 from labyrinth.model.drawing import Drawing, Frame, Lines, Wording
@@ -86,7 +87,7 @@ def in_tints(items: Iterable[Item], ink: str) -> list[Item]:
 
 
 def icons_of(design: Design) -> tuple[Icon, ...]:
-    return getattr(design, "icons", ())
+    return design.icons.figures if design.icons else ()
 
 
 def arrange(
@@ -117,12 +118,12 @@ def arrange(
     return figure, items
 
 
-def puzzle(look: Look, design: Design, figure: Figure, ground: Box) -> list[Item]:
+def puzzle(look: Request, design: Design, figure: Figure, ground: Box) -> list[Item]:
     inks = look.inks
     if look.paint == PaintOptions():
         drawing = design.draw(look.style, figure.line)
     else:
-        drawing = Painter(design, figure, look.paint, inks).drawing(look.style)
+        drawing = LinePainter(design, figure, look.paint, inks).drawing(look.style)
     behind = [Fill(ground, inks.background)] if inks.background else []
     return [*behind, *figure.items(drawing, inks.ink, inks.background or WHITE)]
 
@@ -204,28 +205,28 @@ def answer(contents: Contents, index: int, design: Design, page: int, box: Box) 
         figure = _legible(contents, slot, design, box)
         if figure is None and _is_told_by_pairs(design):
             items = [*_answer_head(*head, box, 1), *_listed(_answer_words(design), box)]
-            return in_tints(items, slot.look.ink_on_paper)
+            return in_tints(items, slot.look.inks.on_paper)
         return _drawn_answer(contents, slot.look, design, head, box, figure)
 
 
-def overlay(contents: Contents, look: Look, design: Design, figure: Figure) -> list[Item]:
+def overlay(contents: Contents, look: Request, design: Design, figure: Figure) -> list[Item]:
     """The solution, where the figure has the puzzle."""
     return _inked(contents, look, figure, Drawing(_solved(design, look, figure).lines))
 
 
-def worked_example(contents: Contents, look: Look, design: Design, box: Box) -> list[Item]:
+def worked_example(contents: Contents, look: Request, design: Design, box: Box) -> list[Item]:
     """A puzzle, and level with it its answer."""
     first, second = (half._replace(height=box.height) for half in divide(box, 4)[:2])
     figure = _answer_figure(contents, look, design, first)
     picture = figure.items(design.draw(look.style, figure.line))
     unsolved = [*_answer_head(say("Example"), "", first, enlargement(contents)), *picture]
     solved = _drawn_answer(contents, look, design, (say("Its answer"), ""), second, None)
-    return [*in_tints(unsolved, look.ink_on_paper), *solved]
+    return [*in_tints(unsolved, look.inks.on_paper), *solved]
 
 
 def _drawn_answer(
     contents: Contents,
-    look: Look,
+    look: Request,
     design: Design,
     head: tuple[str, str],
     box: Box,
@@ -233,20 +234,20 @@ def _drawn_answer(
 ) -> list[Item]:
     figure, scale = figure or _answer_figure(contents, look, design, box), enlargement(contents)
     drawing = _solved(design, look, figure)
-    if not (design.paths or contents.options.colour):
+    if not (design.body.question.pairs or contents.options.colour):
         # A grey route is lost among black walls.
         swapped = (replace(it, colour=BLACK if it.colour else _FAINT) for it in drawing.lines)
         drawing = Drawing(tuple(swapped))
-    tagged = figure.pitch > _TAGGED_FROM or design.paths == 1
+    tagged = figure.pitch > _TAGGED_FROM or design.body.question.pairs == 1
     under = box._replace(y=figure.box.bottom + 1)
     words = typeset.paragraph(_answer_words(design), under, scale * LEAST_TYPE, anchor=0.5)[0]
     return [
-        *in_tints([*_answer_head(*head, box, scale), *words], look.ink_on_paper),
+        *in_tints([*_answer_head(*head, box, scale), *words], look.inks.on_paper),
         *_inked(contents, look, figure, drawing if tagged else replace(drawing, tags=())),
     ]
 
 
-def _solved(design: Design, look: Look, figure: Figure) -> Drawing:
+def _solved(design: Design, look: Request, figure: Figure) -> Drawing:
     if not (fill := figure.frame.ribbon):
         return design.solve().draw(look.style, figure.line)
     paths = design.solve().draw("line", 0)
@@ -256,10 +257,10 @@ def _solved(design: Design, look: Look, figure: Figure) -> Drawing:
     return replace(paths, lines=(*fills, *design.draw(look.style, figure.line).lines))
 
 
-def _inked(contents: Contents, look: Look, figure: Figure, drawing: Drawing) -> list[Item]:
+def _inked(contents: Contents, look: Request, figure: Figure, drawing: Drawing) -> list[Item]:
     if contents.options.colour:
-        return figure.items(drawing, look.ink_on_paper)
-    return in_tints(figure.items(drawing), look.ink_on_paper)
+        return figure.items(drawing, look.inks.on_paper)
+    return in_tints(figure.items(drawing), look.inks.on_paper)
 
 
 def _answer_head(title: str, aside: str, box: Box, scale: float) -> list[Item]:
@@ -274,7 +275,9 @@ def _answer_head(title: str, aside: str, box: Box, scale: float) -> list[Item]:
 def _legible(contents: Contents, slot: Slot, design: Design, box: Box) -> Figure | None:
     least = slot.genre.least_answer_pitch
     if _is_told_by_pairs(design):
-        least = _PITCH_FOR_FEW if (design.paths or 0) <= _FEW_PATHS else _PITCH_FOR_MANY
+        least = (
+            _PITCH_FOR_FEW if (design.body.question.pairs or 0) <= _FEW_PATHS else _PITCH_FOR_MANY
+        )
     swollen = 1.6 * LEAST_LINE / design.frame(slot.look.style).widest_line  # Gaps close below it.
     least = max(least, swollen) * enlargement(contents)
     (cols, rows), labels = design.size, 2 * LEAST_TYPE * _is_told_by_pairs(design)
@@ -287,7 +290,7 @@ def _legible(contents: Contents, slot: Slot, design: Design, box: Box) -> Figure
     return figure if figure.pitch >= least else None
 
 
-def _answer_figure(contents: Contents, look: Look, design: Design, box: Box) -> Figure:
+def _answer_figure(contents: Contents, look: Request, design: Design, box: Box) -> Figure:
     """The picture, with room under it for the longest that its words can be."""
     scale = enlargement(contents)
     words = typeset.paragraph(_longest_answer(design), box._replace(y=0), scale * LEAST_TYPE)[1].y
@@ -308,22 +311,21 @@ def _listed(words: str, box: Box) -> list[Item]:
 
 
 def _is_told_by_pairs(design: Design) -> bool:
-    return (design.paths or 0) > 1 and not (icons_of(design) or design.reveal)
+    is_starred = any(end.mark == "star" for end in design.frame("line").ends)
+    return (design.body.question.pairs or 0) > 1 and not (design.icons or is_starred)
 
 
 def _answer_words(design: Design) -> str:
     solution = design.solve()
-    if solution.winner:
+    if solution.findings.keys() & {"winner", "message"}:
         return solution.notes()[0]
-    if solution.message:
-        return say("Message: {message}", message=solution.message)
-    pairs = solution.answer or "" if (design.paths or 0) > 1 and not design.reveal else ""
+    pairs = solution.answer or "" if _is_told_by_pairs(design) else ""
     # Each line of pairs runs from the left, as its digits do.
     return relabelled(pairs.replace(" ", f" {LEFT_TO_RIGHT_MARK}") if right_to_left() else pairs)
 
 
 def _longest_answer(design: Design) -> str:
-    paths = design.paths or 0
+    paths = design.body.question.pairs or 0
     if _is_told_by_pairs(design):
         pairs = [f"{2 * paths - 1}-{2 * paths - 1}"] * paths
         return " ".join([*pairs, *(name for _, name in label_names())])

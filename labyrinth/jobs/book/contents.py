@@ -1,6 +1,6 @@
 """What a book is to hold, from flags and TOML."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,26 +8,26 @@ from typing import Any
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Choices, build, flag_name, names
+from labyrinth.base.options import Choices, flag_name, offered
+from labyrinth.base.rules import Layer, Settings, is_none
 from labyrinth.base.units import INCH, Paper
-from labyrinth.jobs import applies, presets
+from labyrinth.jobs import presets
 from labyrinth.jobs.book.options import DRAWING, MAKING, BookOptions
 from labyrinth.jobs.book.printers import PRINTERS, Printer
-from labyrinth.jobs.book.sections import Look, Section, Slot, cycles, read_section
+from labyrinth.jobs.book.sections import Section, Slot, cycles, look_of, read_section
+from labyrinth.jobs.request import Request, every_option, top_value
 from labyrinth.layout.common.options import PageOptions
 from labyrinth.model.options import LEVELS
 from labyrinth.text.words import say
 
-_OF_BOOKS = names([BookOptions]) - {"seed", "difficulty"} | {"section", "book"}
-_OF_THE_COVER = ("cover_picture", "cover_colour", "blurb")
-_OF_THE_FRONT = ("author", "subtitle", "copyright", "belongs_to")
+_OF_BOOKS = offered(BookOptions).keys() - {"seed", "difficulty"} | {"section", "book"}
 _LEAST_KDP_MARGIN = 0.25 * INCH
 
 
 @dataclass(frozen=True)
 class Contents:
     options: BookOptions
-    look: Look  # of the pages that hold no puzzle
+    look: Request  # of the pages that hold no puzzle
     sections: tuple[Section, ...]
     inputs: tuple[Path, ...]
 
@@ -63,72 +63,76 @@ class Contents:
 def read_contents(
     flags: Mapping[str, object], preset: str | None, description: str | None
 ) -> Contents:
+    """From the lowest, a book's layers are its preset, its description, flags, and a section."""
     given = {name: value for name, value in flags.items() if value is not None}
-    sources = [presets.locate(name) for name in (preset or "home-a4", description) if name]
-    # A book's own description serves only the book; a preset may serve other commands too.
-    stated = (_written(sources[1]) if description else {}) | given
-    values, source = dict[str, Any](), sources[0]
-    for path in sources:
-        own = _loaded(path)
-        if own.get("layout") == "page" or not (own.keys() & _OF_BOOKS or path in sources[1:]):
-            own = {name: it for name, it in own.items() if name in stated or name not in MAKING}
-        values, source = presets.giving_way(values, own), path if "section" in own else source
-    tables = _tables(values, given)
-    values = presets.giving_way(values, given)
-    lists = cycles(values)
-    whole = {name: value for name, value in values.items() if name not in lists}
-    options = build(BookOptions, whole)
-    if options.class_set:
-        values.setdefault("difficulty", "easy")
-        if options.difficulty and "difficulty" not in stated:  # The start of a preset's range.
-            values["difficulty"] = LEVELS[options.difficulty[0]]
-    shared = {name: value for name, value in values.items() if name != "title"}
-    if "title" in lists:
+    below = [*_layers(preset or "home-a4", False), *_layers(description, True)]
+    layers = [*below, Layer("", given, is_firm=True)]
+    if "title" in cycles({"title": top_value(layers, "title")}):
         raise LabyrinthError("A book has one title. Put a list of titles in a [[section]].")
+    whole = [_less(layer, cycles(layer.values)) for layer in layers]
+    settings = Settings(whole, offered(BookOptions) | DRAWING)
+    settings.apply(BookOptions.RULES)
+    typed = {
+        name
+        for layer in layers
+        for name, value in layer.values.items()
+        if layer.is_firm and name in every_option() and value is not False
+        if not is_none(every_option()[name], value)
+    }
+    book = Choices(settings.values, settings.sources, frozenset(typed))
+    options = book.of(BookOptions)
+    if options.class_set and "difficulty" not in typed:  # It takes the start of a preset's range.
+        level = LEVELS[options.difficulty[0]] if options.difficulty else "easy"
+        below.append(Layer("the class set", {"difficulty": level}))
+    files = [presets.locate(name) for name in (preset or "home-a4", description) if name]
+    source = next((path for path in files[::-1] if "section" in presets.read(path)), files[-1])
+    shared = [_less(layer, {"title"}) for layer in (*below, layers[-1])]
     sections: list[Section] = []
-    for index, table in enumerate(tables):
+    for index, table in enumerate(_tables(layers)):
         sections.append(read_section(index, table, shared, source))
         if sum(len(section.slots) for section in sections) > limits.MAX_BOOK_PUZZLES:
             raise LabyrinthError(
                 f"The book is past the limit of {limits.MAX_BOOK_PUZZLES:,} puzzles. Split it."
             )
-    inputs = *sources, *presets.files_in(values), *(it for s in sections for it in s.inputs)
-    contents = Contents(options, Look(whole), tuple(sections), inputs)
-    _check(contents)
-    applies.idle(Choices({k: v for k, v in stated.items() if v != "none"}), _idle(contents))
+    inputs = [*files, *(it for section in sections for it in section.inputs)]
+    inputs += [it for layer in layers for it in presets.files_in(layer.values, every_option())]
+    contents = Contents(options, look_of(whole), tuple(sections), tuple(inputs))
+    _check(contents, typed)
+    for name in sorted(typed - {*offered(BookOptions), *DRAWING, *MAKING}):
+        book.idle(name, "in a book")
+    for name, reason in sorted(settings.idle.items()):
+        book.idle(name, reason)
     if options.class_set:
         return replace(contents, options=replace(options, answers="separate", cover=False))
     return contents
 
 
-def _written(path: Path) -> dict[str, Any]:
-    """What the file itself sets. Its [book] table is for books alone, and wins in them."""
-    values = presets.with_known_keys(presets.read(path), presets.keys(), path)
-    return values | _for_books(values, path)
+def is_for_book(layers: Sequence[Layer]) -> bool:
+    command = top_value(layers, "command")
+    return command == "book" if command else any(it.values.keys() & _OF_BOOKS for it in layers)
 
 
-def _loaded(path: Path) -> dict[str, Any]:
-    """The same, over the preset that it starts from."""
-    values = presets.load(path)
-    written = {name: it for name, it in _written(path).items() if name != "preset"}
-    whole = presets.giving_way(_for_books(values, path), written)
-    return values | presets.found_from(path, whole)
+def _layers(name: str | None, is_description: bool) -> list[Layer]:
+    """What a description says itself holds as flags do. A sheet's preset gives only its look."""
+    layers = presets.layers(name, every_option(), for_book=True) if name else []
+    own = [it._replace(is_firm=True) for it in layers[-2:] if is_description]
+    layers = layers[: len(layers) - len(own)]
+    is_for_sheets = top_value(layers, "layout") == "page" or not is_for_book(layers)
+    return [*(_less(it, MAKING) if is_for_sheets else it for it in layers), *own]
 
 
-def _for_books(values: Mapping[str, Any], path: Path) -> dict[str, Any]:
-    if not isinstance(table := values.get("book", {}), dict):
-        raise LabyrinthError(f"In {path}, book must be a table that starts with [book].")
-    return presets.with_known_keys(table, presets.option_names(), f"The [book] table of {path}")
+def _less(layer: Layer, names: Container[str]) -> Layer:
+    return layer._replace(values={k: v for k, v in layer.values.items() if k not in names})
 
 
-def _tables(values: Mapping[str, Any], given: Mapping[str, object]) -> list[dict[str, Any]]:
-    if values.get("layout") in ("mural", "field"):
+def _tables(layers: Sequence[Layer]) -> list[dict[str, Any]]:
+    if (layout := top_value(layers, "layout")) in ("mural", "field"):
         raise LabyrinthError(
-            f"That preset is for a {values['layout']}, not a book. Try --preset kdp or home-a4."
+            f"That preset is for a {layout}, not a book. Try --preset kdp or home-a4."
         )
-    if (tables := values.get("section")) is None:
+    if (tables := top_value(layers, "section")) is None:
         return [{}]
-    for name in sorted(given.keys() & {"count", "kind", "difficulty"}):
+    for name in sorted(layers[-1].values.keys() & {"count", "kind", "difficulty"}):
         raise LabyrinthError(
             f"{flag_name(name)} would contradict the book's sections. Set it in each [[section]]."
         )
@@ -137,7 +141,7 @@ def _tables(values: Mapping[str, Any], given: Mapping[str, object]) -> list[dict
     return tables
 
 
-def _check(contents: Contents) -> None:
+def _check(contents: Contents, typed: set[str]) -> None:
     if not contents.slots:
         raise LabyrinthError("The book has no puzzles. Add a [[section]] with a count.")
     saved = [slot.saved for slot in contents.slots if slot.saved]
@@ -146,28 +150,8 @@ def _check(contents: Contents) -> None:
     for section in contents.sections if contents.options.class_set else ():
         if len({slot.difficulty for slot in section.slots}) > 1:
             raise LabyrinthError("A class set has one difficulty. Give one level, not a range.")
-
-
-def _idle(contents: Contents) -> dict[str, str]:
-    book, slots = contents.options, contents.slots
-    known = names([BookOptions]) | DRAWING | MAKING
-    reasons = dict.fromkeys(presets.option_names() - known, "in a book")
-    unused = MAKING - {name for slot in slots for name in slot.making}
-    reasons |= dict.fromkeys(unused, "for the puzzles of this book")
-    if not book.cover:
-        reasons |= dict.fromkeys(_OF_THE_COVER, "without --cover")
-    if not book.cover and book.printer != "kdp":
-        reasons["cream"] = "without --cover"
-    if book.pictures != "png":
-        reasons["dpi"] = "without --pictures png"
-    if book.printer == "kdp":
-        reasons["bleed"] = "for KDP, where all ink keeps inside the margins"
-    if contents.look.sheet.bare:
-        unset = _OF_THE_FRONT[2:] if book.cover else _OF_THE_FRONT
-        reasons |= dict.fromkeys(unset, "with --bare, which leaves out the title page")
-    if book.class_set:
-        of_bound_books = (*_OF_THE_FRONT, *_OF_THE_COVER, "cover")
-        reasons |= dict.fromkeys(of_bound_books, "in a class set, which has no title page")
-        if book.answers == "back":
-            reasons["answers"] = "in a class set, whose answers are always separate"
-    return reasons
+    taken = {name for slot in contents.slots for name in slot.takes}
+    for name in sorted(typed & MAKING.keys() - taken):
+        raise LabyrinthError(
+            f"None of this book's puzzles takes {flag_name(name)}. Leave it out, or change --kind."
+        )

@@ -340,9 +340,9 @@ def _card(
 
 def _begun(design: Design, line: float) -> Drawing:
     solution = design.solve()
-    if solution.answer is None or (solution.legend() and (design.paths or 0) > 1):
+    if solution.answer is None or (solution.legend() and (design.body.question.pairs or 0) > 1):
         return Drawing(solution.draw("line", line).lines)
-    route = solution.line([*getattr(design, "starts", ()), 0][0])
+    route = solution.line(design.icons.at[0] if design.icons and design.icons.at else 0)
     crayon = Lines(polyline(route[: max(2, int(_BEGUN * len(route)))]), 0.42, _CRAYON)
     return Drawing((crayon, *design.draw("line", line).lines))
 

@@ -3,22 +3,29 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from labyrinth.base import inks, limits
 from labyrinth.base.errors import LabyrinthError, excerpt
-from labyrinth.base.options import choice, file_path, names, option, switch, text, whole_number
+from labyrinth.base.options import choice, file_path, offered, option, switch, text, whole_number
+from labyrinth.base.rules import idle
 from labyrinth.base.units import Paper, paper
 from labyrinth.kinds import KINDS
-from labyrinth.layout.common.options import InkOptions, PageOptions, SheetOptions
-from labyrinth.layout.common.paint_options import PaintOptions
+from labyrinth.layout.common.options import InkOptions, PageOptions, PaintOptions, SheetOptions
 from labyrinth.model.kind import Genre, Kind
 from labyrinth.model.options import LEVELS, GridOptions
 
-MAKING_PARTS = (GridOptions, *(kind.options for kind in KINDS.values()))
-DRAWING_PARTS = (SheetOptions, PageOptions, InkOptions, PaintOptions)
-MAKING = names(MAKING_PARTS) - {"seed", "difficulty"}
+MAKING = {
+    name: option
+    for name, option in offered(GridOptions, *(kind.options for kind in KINDS.values())).items()
+    if name not in ("seed", "difficulty")  # A book has its own.
+}
 # A book is neither a screen nor a machine's file, and shows no answer on a puzzle's page.
-DRAWING = names(DRAWING_PARTS) - {"unaided", "plotter", "outlines", "colour_by"}
+DRAWING = {
+    name: option
+    for name, option in offered(SheetOptions, PageOptions, InkOptions, PaintOptions).items()
+    if name not in ("unaided", "plotter", "outlines", "colour_by")
+}
 BOOK_WIDE = {"paper", "landscape", "margin", "bleed", "pdfx", "outline_text", "dpi"}
 
 _MOST_PROSE = 2_000  # characters
@@ -77,7 +84,10 @@ class SectionOptions:
 @dataclass(frozen=True)
 class BookOptions(SectionOptions):
     seed: str | None = option(
-        None, text, "TEXT", "The same seed gives the same book. Default: random."
+        None,
+        text,
+        "TEXT",
+        "The same seed gives the same book. Default: random.",
     )
     author: str | None = option(None, text, "TEXT", "For the title page.")
     subtitle: str | None = option(
@@ -123,3 +133,18 @@ class BookOptions(SectionOptions):
     workers: int | None = option(
         None, whole_number(1, 256), "N", "Puzzles made at once. Default: one a core."
     )
+
+    RULES: ClassVar = [
+        *idle(
+            "author subtitle copyright belongs_to cover cover_picture cover_colour blurb",
+            "class_set",
+            "in a class set, which has no title page",
+        ),
+        *idle("answers=back", "class_set", "in a class set, whose answers are always separate"),
+        *idle("cover_picture cover_colour blurb", "-cover", "without --cover"),
+        *idle("cream", "-cover -printer=kdp", "without --cover"),
+        *idle("dpi", "-pictures=png", "without --pictures png"),
+        *idle("bleed", "printer=kdp", "for KDP, where all ink keeps inside the margins"),
+        *idle("copyright belongs_to", "bare", "with --bare, which leaves out the title page"),
+        *idle("author subtitle", "bare -cover", "with --bare, which leaves out the title page"),
+    ]

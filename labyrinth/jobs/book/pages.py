@@ -11,7 +11,7 @@ from labyrinth.geometry.curves import segments, straight
 from labyrinth.jobs.book import blocks, puzzles
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import genres
-from labyrinth.jobs.book.plan import Leaf, Plan, body, is_on_right
+from labyrinth.jobs.book.plan import Leaf, Pagination, body, is_on_right
 from labyrinth.jobs.book.printers import FOOTER
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
@@ -28,7 +28,7 @@ _ICONS_A_ROW = 4
 
 
 class Compositor:
-    def __init__(self, contents: Contents, plan: Plan, designs: Sequence[Design]) -> None:
+    def __init__(self, contents: Contents, plan: Pagination, designs: Sequence[Design]) -> None:
         self.contents, self.plan, self.designs = contents, plan, designs
         self.puzzle_pages, self.answer_pages = plan.page_of("puzzles"), plan.page_of("answers")
         self.figures: dict[int, Figure] = {}  # of the puzzles that have been set
@@ -60,7 +60,7 @@ class Compositor:
         contents = self.contents
         box = body(contents, self.plan.gutter, leaf.number)
         places = zip(leaf.puzzles, blocks.divide(box, leaf.places), strict=False)
-        ink = contents.look.ink_on_paper
+        ink = contents.look.inks.on_paper
         if leaf.holds == "puzzles":
             items = list(self._puzzles(places))
             look = contents.slots[leaf.puzzles[0]].look
@@ -123,7 +123,7 @@ def subtitle(contents: Contents, designs: Sequence[Design]) -> str:
     if contents.options.subtitle is not None:
         return contents.options.subtitle
     count = len(designs)
-    if contents.options.answers == "back" and any(design.has_secret for design in designs):
+    if contents.options.answers == "back" and any(design.body.has_secret for design in designs):
         return say_count("{count:,} puzzle with answers", "{count:,} puzzles with answers", count)
     return say_count("{count:,} puzzle", "{count:,} puzzles", count)
 
@@ -180,7 +180,7 @@ def rules(contents: Contents, index: int, design: Design) -> str:
             "Follow each line from its picture. Only one line reaches the star. "
             "At a crossing, go straight on."
         )
-    if blocks.icons_of(design) and design.paths:
+    if blocks.icons_of(design) and design.body.question.pairs:
         return say("Follow the line from one picture to the other. At a crossing, go straight on.")
     if blocks.icons_of(design):
         return say("Go in at the arrow and find the other picture, without crossing a wall.")
@@ -192,7 +192,7 @@ def _how_to_play(
     contents: Contents, indices: Sequence[int], designs: Sequence[Design], box: Box
 ) -> list[Item]:
     scale = (box.width / 186) ** 0.6 * blocks.enlargement(contents)
-    ink = contents.look.ink_on_paper
+    ink = contents.look.inks.on_paper
     items, box = typeset.heading(say("How to play"), "", "", box, fonts.bold(), scale, ink)
     for done, index in enumerate(indices):
         slot, design = contents.slots[index], designs[index]

@@ -33,7 +33,7 @@ class Leaf:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Pagination:
     gutter: float
     book: tuple[Leaf, ...]
     key: tuple[Leaf, ...]  # the answers, if they have a file of their own
@@ -68,7 +68,7 @@ def stock(contents: Contents) -> Stock:
     return contents.printer.stock(contents.options.cream, is_in_colour(contents))
 
 
-def plan(contents: Contents, designs: Sequence[Design], own: OwnPages) -> Plan:
+def plan(contents: Contents, designs: Sequence[Design], own: OwnPages) -> Pagination:
     printer, options = contents.printer, contents.options
     front = _through_the_puzzles(contents, designs, own)
     is_bound = not options.class_set and not (contents.is_loose and options.printer == "home")
@@ -85,7 +85,7 @@ def plan(contents: Contents, designs: Sequence[Design], own: OwnPages) -> Plan:
             printer.check_pages(len(book), contents.paper, stock(contents))
         if not is_bound or printer.gutter(len(book)) <= gutter:
             _check_density(contents, designs, box)
-            return Plan(gutter, _numbered(book), _numbered(key))
+            return Pagination(gutter, _numbered(book), _numbered(key))
         gutter = printer.gutter(len(book))
 
 
@@ -148,7 +148,9 @@ def _answer_leaves(most: Mapping[int, int]) -> list[Leaf]:
 def _models(contents: Contents, designs: Sequence[Design]) -> list[int]:
     """For each puzzle, the first that fits a page as it does, so that only those are measured."""
     shapes = [
-        design.id if slot.saved else (slot.recipe(), id(slot.look), design.size, design.paths)
+        design.id
+        if slot.saved
+        else (slot.recipe(), id(slot.look), design.size, design.body.question.pairs)
         for slot, design in zip(contents.slots, designs, strict=True)
     ]
     firsts = dict[object, int]()
@@ -159,7 +161,7 @@ def _answer_places(contents: Contents, designs: Sequence[Design], box: Box) -> d
     """For each puzzle that has an answer, how many like it a page holds."""
     most = cache(lambda index: blocks.most_answers(contents, index, designs[index], box))
     models = enumerate(_models(contents, designs))
-    return {index: most(model) for index, model in models if designs[index].has_secret}
+    return {index: most(model) for index, model in models if designs[index].body.has_secret}
 
 
 def _check_density(contents: Contents, designs: Sequence[Design], box: Box) -> None:

@@ -1,34 +1,40 @@
 """From a book's contents to its files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from labyrinth.base import notes
+from labyrinth.base import notes, stamps
 from labyrinth.base.errors import LabyrinthError, plural
-from labyrinth.base.files import Content, as_bytes, find_in
-from labyrinth.base.inks import Ink, is_grey
-from labyrinth.formats import FORMATS, design_file
+from labyrinth.base.files import Content, as_bytes
+from labyrinth.base.inks import Ink
+from labyrinth.formats import FORMATS
 from labyrinth.formats.tables import csv_bytes
 from labyrinth.jobs import render
-from labyrinth.jobs.book import blocks, inserts, puzzles
+from labyrinth.jobs.book import blocks, earlier, inserts, puzzles
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.cover import Cover
 from labyrinth.jobs.book.pages import Compositor
-from labyrinth.jobs.book.plan import OwnPages, Plan, plan
+from labyrinth.jobs.book.plan import OwnPages, Pagination, is_in_colour, plan
 from labyrinth.jobs.book.printers import FOOTER
-from labyrinth.jobs.book.sections import Look, level_name
+from labyrinth.jobs.book.sections import level_name
+from labyrinth.jobs.destination import KEY, Destination, Output
 from labyrinth.jobs.make import seed_or_fresh
-from labyrinth.jobs.names import INDEX_COLUMNS, Name
+from labyrinth.jobs.publish import design_output
+from labyrinth.jobs.request import Request
 from labyrinth.layout.common import painting
-from labyrinth.model.document import WHITE, Document, Sheet
+from labyrinth.model.design import Design
+from labyrinth.model.document import Document, Sheet
 from labyrinth.model.kind import Draft
 from labyrinth.text.words import say
 
 _PDF = FORMATS[".pdf"]
 _SAMPLE_PAGES = 3
+_INDEX_COLUMNS = (
+    "page,id,difficulty,sha256,puzzle,kind,level,answer_page,design,tile_mm,left_mm,top_mm"
+)
 _PICTURES = "[0-9]*[0-9]-????-????.*"
 
 
@@ -43,7 +49,7 @@ def print_book(contents: Contents, path: Path, force: bool = False) -> Printed:
     if path.suffix.lower() != ".pdf":
         raise LabyrinthError("A book is a PDF. Give -o a name that ends in .pdf.")
     with contents.look.sheet.voice():
-        return _print(contents, Name(path, contents.inputs, force))
+        return _print(contents, Destination(path, contents.inputs, force))
 
 
 def sample(contents: Contents) -> tuple[Document, Document]:
@@ -64,50 +70,92 @@ def sample(contents: Contents) -> tuple[Document, Document]:
         return Document(front + setter.sheets(shown), None), Document(setter.sheets(key), None)
 
 
-def _print(contents: Contents, name: Name) -> Printed:
-    options, path = contents.options, name.path
-    key_path, cover_path, index_path = map(name.beside, (".key.pdf", ".cover.pdf", ".csv"))
-    sides = [*[key_path] * (options.answers == "separate"), *[cover_path] * options.cover]
-    name.check_set([index_path, *sides], book=True)
+def _print(contents: Contents, named: Destination) -> Printed:
+    secrets, recipes = named.for_secrets(named.path.stem), earlier.Recipes(contents)
+    folder, gallery = secrets.beside(".designs"), secrets.beside(".pictures")
+    named.refuse_early([named.path], None)
     drafts, own, _, cover = _prepared(contents)
-    seed = seed_or_fresh(options.seed)
-    designs = puzzles.make_all(contents, drafts, seed)
+    before = earlier.designs_in(folder)
+    kept = recipes.kept(before.values(), secrets.beside(".csv"))
+    staying = {*kept.values(), *(slot.saved for slot in contents.slots)}
+    dropped = [path for path, design in before.items() if design not in staying]
+    if dropped and not named.force:
+        raise LabyrinthError(
+            f"{named.path} has {plural(len(dropped), 'puzzle')} that these settings would drop. "
+            "Choose another name, or add --force to drop them."
+        )
+    seed = seed_or_fresh(contents.options.seed)
+    made = puzzles.make_all(contents, drafts, seed, kept)
+    designs = [recipes.recorded(n, design, seed) for n, design in enumerate(made)]
     pages = plan(contents, designs, own)
     setter = Compositor(contents, pages, designs)
-
-    folder, gallery = (path.with_name(f"{path.stem}.{it}") for it in ("designs", "pictures"))
-    files: dict[Path, Content] = {
-        folder / f"{design.id}.json": design_file.dumps(design).encode() for design in designs
+    outputs = _outputs(setter, pages, cover, named, secrets)
+    outputs |= {folder / f"{design.id}.json": design_output(design) for design in designs}
+    outputs = {
+        path: it
+        for path, it in outputs.items()
+        if not (path.parent == folder and named.is_input(path))
     }
-    files = {file: text for file, text in files.items() if not name.is_input(file)}
-    title = contents.title
-    interior = _pdf(contents, setter.sheets(pages.book), title)
-    inserted = {leaf.number: leaf.own for leaf in pages.book if leaf.holds == "own"}
-    pictures = dict(_pictures(setter, gallery))
-    files |= pictures
-    files[path] = inserts.bound(as_bytes(interior), inserted) if inserted else interior
-    if pages.key:
-        key_title = say("Answers: {title}", title=title)
-        files[key_path] = _pdf(contents, setter.sheets(pages.key), key_title)
-    if cover:
-        files[cover_path] = _pdf(contents, (cover.sheet(designs, len(pages.book)),), title)
-    files[index_path] = csv_bytes(_index(setter, folder.name))
+    outputs |= _pictures(setter, gallery)
 
-    def clear() -> list[Path]:
-        earlier = {file for file in gallery.glob(_PICTURES) if _is_our_picture(file)}
-        name.check_set(files.keys() - earlier, book=True)
-        ours = earlier | {key_path, cover_path} & name.members().keys()
-        return sorted(ours - files.keys())
+    def family() -> list[Path]:
+        pictures = sorted(gallery.glob(_PICTURES))
+        return [*sorted({*named.family(), *secrets.family()}), *before, *pictures]
 
-    name.write(files, clear)
-    notes.note(f"Seed: {seed}")
+    # The answers may have moved to the back, and the pictures have other numbers now.
+    moved = [
+        secrets.beside(".key.pdf"),
+        *(gallery.glob(_PICTURES) if contents.options.pictures else ()),
+    ]
+    named.write(
+        _subject(designs),
+        outputs,
+        family=family,
+        earlier=_subject(before.values()),
+        superseded={*dropped, *filter(stamps.read, moved)},
+        loses_nothing=lambda path: path in before and not stamps.read(path),
+    )
+    if kept:
+        notes.note(f"Kept {plural(len(kept), 'puzzle')} that the book had.")
+    if len(kept) + sum(bool(slot.saved) for slot in contents.slots) < len(designs):
+        notes.note(f"Seed: {seed}")
     _report(contents, pages)
-    has_secrets = any(design.has_secret for design in designs)
-    secret = {file: has_secrets and file not in (path, cover_path) for file in (path, *files)}
-    return Printed(secret, len(designs), len(pages.book))
+    files = {path: output.secret for path, output in outputs.items()}
+    return Printed(files, len(designs), len(pages.book))
 
 
-def _prepared(contents: Contents) -> tuple[list[Draft], OwnPages, Plan, Cover | None]:
+def _outputs(
+    setter: Compositor,
+    pages: Pagination,
+    cover: Cover | None,
+    named: Destination,
+    secrets: Destination,
+) -> dict[Path, Output]:
+    """The interior, the answers, the cover and the index."""
+    contents, title = setter.contents, setter.contents.title
+    interior = _pdf(contents, setter.sheets(pages.book), title)
+    if inserted := {leaf.number: leaf.own for leaf in pages.book if leaf.holds == "own"}:
+        interior = inserts.bound(as_bytes(interior), inserted)
+    has_answers = any(leaf.holds == "answers" for leaf in pages.book)
+    if has_answers:
+        notes.note("The answers are at the back. For a key apart, use --answers separate.")
+    outputs = {named.path: Output(interior, "book", has_answers, vouches=not pages.key)}
+    if pages.key:
+        key = _pdf(contents, setter.sheets(pages.key), say("Answers: {title}", title=title))
+        outputs[secrets.beside(".key.pdf")] = Output(key, KEY, secret=True, vouches=True)
+    if cover:
+        sheet = cover.sheet(setter.designs, len(pages.book))
+        outputs[named.beside(".cover.pdf")] = Output(_pdf(contents, (sheet,), title), "cover")
+    index = csv_bytes(_index(setter, secrets.beside(".designs").name))
+    outputs[secrets.beside(".csv")] = Output(index, "index", bool(has_answers or pages.key))
+    return outputs
+
+
+def _subject(designs: Iterable[Design]) -> str:
+    return " ".join(sorted(design.id for design in designs))
+
+
+def _prepared(contents: Contents) -> tuple[list[Draft[Design]], OwnPages, Pagination, Cover | None]:
     """Whatever cannot be printed is refused here, before any puzzle is made."""
     printer, sheet = contents.printer, contents.look.sheet
     printer.check_trim(contents.paper)
@@ -127,7 +175,7 @@ def _prepared(contents: Contents) -> tuple[list[Draft], OwnPages, Plan, Cover | 
     return drafts, own, pages, Cover(contents, blanks) if contents.options.cover else None
 
 
-def _looks(contents: Contents) -> list[Look]:
+def _looks(contents: Contents) -> list[Request]:
     return [contents.look, *{id(slot.look): slot.look for slot in contents.slots}.values()]
 
 
@@ -140,7 +188,7 @@ def _pdf(contents: Contents, sheets: Sequence[Sheet], title: str) -> Content:
     return render.picture(render.finished(document, sheet, inks), _PDF)
 
 
-def _pictures(setter: Compositor, folder: Path) -> Iterator[tuple[Path, Content]]:
+def _pictures(setter: Compositor, folder: Path) -> Iterator[tuple[Path, Output]]:
     suffix, digits = f".{setter.contents.options.pictures}", max(2, len(str(len(setter.designs))))
 
     def write(index: int, solved: bool, file: BinaryIO) -> None:
@@ -150,34 +198,26 @@ def _pictures(setter: Compositor, folder: Path) -> Iterator[tuple[Path, Content]
 
     for index, design in enumerate(setter.designs if suffix in FORMATS else ()):
         stem = f"{index + 1:0{digits}}-{design.id}"
-        yield folder / f"{stem}{suffix}", partial(write, index, False)
-        if design.has_secret:
-            yield folder / f"{stem}.key{suffix}", partial(write, index, True)
+        picture = Output(partial(write, index, False), "picture", subject=design.id)
+        yield folder / f"{stem}{suffix}", picture
+        if design.body.has_secret:
+            key = Output(partial(write, index, True), KEY, secret=True, subject=design.id)
+            yield folder / f"{stem}.key{suffix}", key
 
 
-def _is_our_picture(path: Path) -> bool:
-    return path.suffix in (".png", ".svg") and bool(find_in(path, FORMATS[path.suffix].mark))
-
-
-def _report(contents: Contents, pages: Plan) -> None:
+def _report(contents: Contents, pages: Pagination) -> None:
     printer, options = contents.printer, contents.options
-    printer.warn_of_refusal(contents.paper, len(pages.book), options.cream)
     if (padding := sum(leaf.holds == "notes" for leaf in pages.book)) > 1:
         notes.note(
             f"{padding} pages for notes bring it to the {printer.least_pages} that "
             f"{printer.name} requires."
         )
-    colours = (
-        colour
-        for look in _looks(contents)
-        for colour in (look.inks.ink, look.inks.background or WHITE, *look.paint.palette)
-    )
-    if options.printer == "kdp" and (options.colour or not all(map(is_grey, colours))):
+    if options.printer == "kdp" and is_in_colour(contents):
         notes.note("The interior is in colour: choose a colour ink option at KDP.")
 
 
 def _index(setter: Compositor, folder: str) -> list[list[object]]:
-    rows: list[list[object]] = [[*INDEX_COLUMNS.split(",")]]
+    rows: list[list[object]] = [[*_INDEX_COLUMNS.split(",")]]
     for index, (slot, design) in enumerate(zip(setter.contents.slots, setter.designs, strict=True)):
         figure, level = setter.figures[index], f"{puzzles.difficulty(design):g}"
         row: list[object] = [setter.puzzle_pages[index], design.id, level, design.solve().sha256]

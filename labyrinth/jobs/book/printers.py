@@ -72,9 +72,6 @@ class Printer:
                 "Lower --count, raise --per-page, or use --answers separate."
             )
 
-    def warn_of_refusal(self, paper: Paper, pages: int, cream: bool) -> None:
-        """Nothing is left to warn of: `check_trim` and `check_pages` refuse before the work."""
-
     def gutter(self, pages: int) -> float:
         """The printer's least gutter, and a quarter inch so that a pencil reaches the puzzle."""
         inches = next((wide for most, wide in self.gutters if pages <= most), self.gutters[-1][1])

@@ -3,18 +3,18 @@
 import os
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
 from labyrinth.base import notes, progress
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Choices
 from labyrinth.hunt.message import with_shared_decoys
 from labyrinth.hunt.strength import NOT_FAIR, derived_seed
-from labyrinth.jobs import applies, make
+from labyrinth.jobs import make
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import genres
 from labyrinth.jobs.book.sections import Slot
@@ -29,7 +29,7 @@ _LEVELS_LOST_TO_A_MASK = 0.4  # A shape fills about half of its grid.
 _MOST_RETRIES = 100
 
 
-def draft(slot: Slot, aspect: float) -> Draft:
+def draft(slot: Slot, aspect: float) -> Draft[Design]:
     if (saved := slot.saved) is not None:
         return Draft(saved, lambda _: saved)
     level = (slot.difficulty or 0) + _LEVELS_LOST_TO_A_MASK * ("mask" in slot.making)
@@ -48,10 +48,12 @@ def seed_of(book_seed: str, index: int, candidate: int = 0, retry: int = 0) -> s
     return derived_seed(book_seed, f"puzzle {index + 1}.{candidate}.{retry}")
 
 
-def make_all(contents: Contents, drafts: list[Draft], seed: str) -> list[Design]:
-    """A design for each slot. Those of one recipe are put in rising order."""
+def make_all(
+    contents: Contents, drafts: list[Draft[Design]], seed: str, kept: Mapping[int, Design]
+) -> list[Design]:
+    """A design for each slot, new unless one is `kept` for it."""
     slots, is_class = contents.slots, contents.options.class_set
-    seen, chosen = {slot.saved for slot in slots}, [it.blank for it in drafts]
+    seen, chosen = {*kept.values(), *(slot.saved for slot in slots)}, [it.blank for it in drafts]
 
     def work(job: tuple[int, int], retry: int = 0) -> tuple[Design, list[str]]:
         stem = contents.sections[slots[job[0]].section].seed or seed
@@ -74,7 +76,7 @@ def make_all(contents: Contents, drafts: list[Draft], seed: str) -> list[Design]
             yield job[0], new[0]
 
     places, found = defaultdict[object, list[int]](list), defaultdict[object, list[Design]](list)
-    fresh = [n for n, slot in enumerate(slots) if not slot.saved]
+    fresh = [n for n, slot in enumerate(slots) if not (slot.saved or n in kept)]
     for n in fresh:
         places[slots[n].recipe(any_icons=is_class)].append(n)
     copies = _CANDIDATES_A_PUPIL if is_class else 1
@@ -95,14 +97,28 @@ def make_all(contents: Contents, drafts: list[Draft], seed: str) -> list[Design]
         alike = alike if len(alike) >= count else _most_alike(designs, count, _length)
         for n, design in zip(indices, _most_alike(alike, count, difficulty), strict=True):
             chosen[n] = design
-        own = Choices(slots[indices[0]].making)
-        applies.idle(own, chosen[indices[-1]].idle(own))
-    earlier = [slot.saved for slot in slots if slot.saved]
+    earlier = [*kept.values(), *(slot.saved for slot in slots if slot.saved)]
     for n, design in zip(
         fresh, with_shared_decoys([chosen[n] for n in fresh], earlier), strict=True
     ):
         chosen[n] = design
-    return chosen
+    for n, design in kept.items():
+        chosen[n] = design
+    return _rising(contents, chosen) if fresh else chosen
+
+
+def _rising(contents: Contents, designs: list[Design]) -> list[Design]:
+    """The designs, with those of each recipe in order of difficulty."""
+    places, rising = defaultdict[object, list[int]](list), list(designs)
+    for n, slot in enumerate(contents.slots):
+        if not slot.saved:
+            places[slot.recipe()].append(n)
+    for indices in places.values():
+        for n, design in zip(
+            indices, sorted((designs[n] for n in indices), key=difficulty), strict=True
+        ):
+            rising[n] = design
+    return rising
 
 
 def difficulty(design: Design) -> float:
@@ -111,10 +127,11 @@ def difficulty(design: Design) -> float:
     return float(figures.get("challenge", figures.get("effort")) or 0)
 
 
-def _draft(name: str, level: float, aspect: float, /, **flags: object) -> Draft:
+def _draft(name: str, level: float, aspect: float, /, **flags: object) -> Draft[Design]:
     kind, genre = genres()[name]
     flags = {"difficulty": Level(level), **genre.flags, **flags}
-    return make.draft(to_make(kind, flags, None, None), aspect)
+    request = to_make(kind, flags, None)
+    return make.draft(replace(request, typed=request.typed - {"difficulty"}), aspect)
 
 
 def _length(design: Design) -> float:

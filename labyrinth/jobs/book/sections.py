@@ -1,70 +1,39 @@
 """A section's settings, dealt out to its puzzles: one slot for each."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Choices, build, declared, flag_name, names, text
+from labyrinth.base.options import Choices, flag_name, offered, text
+from labyrinth.base.rules import Layer, Settings, is_none
 from labyrinth.jobs import load, presets
-from labyrinth.jobs.book.options import (
-    BOOK_WIDE,
-    DRAWING,
-    DRAWING_PARTS,
-    MAKING,
-    MAKING_PARTS,
-    SectionOptions,
-    genres,
-    prose,
-)
+from labyrinth.jobs.book.options import BOOK_WIDE, DRAWING, MAKING, SectionOptions, genres, prose
+from labyrinth.jobs.request import Request, resolve, top_value
 from labyrinth.kinds import KINDS
-from labyrinth.layout import LOOK
-from labyrinth.layout.common.options import InkOptions, SheetOptions
-from labyrinth.layout.common.paint_options import PaintOptions
 from labyrinth.model.design import Design
-from labyrinth.model.kind import Genre, Kind
-from labyrinth.model.options import GRID_ONLY, LEVELS, GridOptions
+from labyrinth.model.kind import Genre
+from labyrinth.model.options import LEVELS, GridOptions
 
 _USUAL_LEVELS = {1: (1, 4), 2: (1, 2), 4: (0, 1), 6: (0, 0)}  # by puzzles a page
-_CYCLING = (MAKING | DRAWING | {"kind"}) - BOOK_WIDE
-_OF_A_MASK = ("invert_mask", "contour")
-_KEYS = names([SectionOptions]) | _CYCLING | BOOK_WIDE | {"seed", "intro", "designs", "pages"}
-
-
-class Look(Choices):
-    """The options of drawing."""
-
-    @property
-    def sheet(self) -> SheetOptions:
-        return self.of(SheetOptions)
-
-    @property
-    def inks(self) -> InkOptions:
-        return self.of(InkOptions)
-
-    @property
-    def paint(self) -> PaintOptions:
-        return self.of(PaintOptions)
-
-    @property
-    def style(self) -> str:
-        return self.sheet.style or "line"
-
-    @property
-    def ink_on_paper(self) -> str:
-        """For pages without the background, on which a pale ink would be lost."""
-        return InkOptions.ink if self.inks.background else self.inks.ink
+_OPTIONS = MAKING | DRAWING | offered(SectionOptions)
+_CYCLING = {*MAKING, *DRAWING, "kind"} - BOOK_WIDE
+_PAINTED = ("tone", "palette", "ink", "background")
 
 
 @dataclass(frozen=True, eq=False)
 class Slot:
+    """The place of one puzzle in a book, with all that decides that puzzle."""
+
     section: int
-    kind: str
+    kind: str  # the name of its Genre
     per_page: int
-    difficulty: float | None  # None for a saved design
-    making: Mapping[str, Any]
-    look: Look  # Its title heads the puzzle.
+    look: Request  # Its title heads the puzzle.
+    difficulty: float | None = None  # None for a saved design
+    levels: tuple[int, int] | None = None  # the range of its section
+    making: Mapping[str, Any] = field(default_factory=dict)
+    takes: Collection[str] = ()  # the options of making that its kind has
     saved: Design | None = None
 
     @property
@@ -97,12 +66,17 @@ def cycles(values: Mapping[str, Any]) -> dict[str, list[Any]]:
     return {name: it for name, it in lists.items() if it and not _is_one_value(name, it)}
 
 
+def look_of(layers: Sequence[Layer]) -> Request:
+    """The request that draws a book's page. Which kind it is for does not matter."""
+    return resolve(KINDS["spaghetti"], [_only(layer, DRAWING) for layer in layers], {}, None)
+
+
 def read_section(
-    index: int, table: Mapping[str, Any], shared: Mapping[str, Any], source: Path
+    index: int, table: Mapping[str, Any], shared: Sequence[Layer], source: Path
 ) -> Section:
-    """`shared` is what the whole book sets, and `source` the file that has the table."""
-    where = f"Section {index + 1}"
-    own = presets.found_from(source, presets.with_known_keys(table, _KEYS, where))
+    """`shared` is what the whole book sets, flags last. `source` is the file with the table."""
+    where, others = f"Section {index + 1}", ("seed", "intro", "designs", "pages")
+    own = presets.settings_in(table, source, _OPTIONS, where, others)
     for name in sorted(own.keys() & BOOK_WIDE):
         raise LabyrinthError(
             f"{where} sets {flag_name(name)[2:]}, which holds for the whole book. "
@@ -113,73 +87,86 @@ def read_section(
             raise LabyrinthError(f"{where} has your own pages, so it takes no other key.")
         pages = presets.beside(source, own["pages"])
         return Section(pages=pages, inputs=(pages,))
-    values = presets.laid_over(shared, {k: v for k, v in own.items() if k != "difficulty"}) | own
     saved = _saved(own, where, source) if "designs" in own else []
-    slots = _slots(index, values, dict.fromkeys(own, where.lower()), list(map(load.read, saved)))
-    stated = {name for name in own.keys() & MAKING if not _is_off(name, own[name])}
-    for name in sorted(stated - {name for slot in slots for name in slot.making}):
+    layers = [*shared, Layer(where.lower(), own, is_firm=True)]
+    slots = _slots(index, layers, list(map(load.read, saved)))
+    stated = {name for name in own.keys() & MAKING.keys() if not is_none(MAKING[name], own[name])}
+    for name in sorted(stated - {name for slot in slots for name in slot.takes}):
         raise LabyrinthError(
             f"{where} sets {flag_name(name)[2:]}, which none of its puzzles take. "
-            f"Leave it out, or set {'a mask' if name in _OF_A_MASK else 'another kind'}."
+            "Leave it out, or set another kind."
         )
     title = "" if "title" in cycles(own) else slots[0].look.sheet.title or ""
     seed = text(own["seed"]) if "seed" in own else None
-    inputs = *saved, *presets.files_in(own)
+    inputs = *saved, *presets.files_in(own, _OPTIONS)
     return Section(slots, title, prose(own.get("intro", "")), seed, inputs=inputs)
 
 
-def _slots(
-    index: int, values: Mapping[str, Any], sources: Mapping[str, str], saved: list[Design]
-) -> tuple[Slot, ...]:
-    lists, looks, slots = cycles(values), dict[str, Look](), list[Slot]()
-    section = build(SectionOptions, {**values, "kind": None})
-    low, high = section.difficulty or _USUAL_LEVELS[section.per_page]
+def _slots(index: int, layers: Sequence[Layer], saved: list[Design]) -> tuple[Slot, ...]:
+    lists = [cycles(layer.values) for layer in layers]
+    looks, makings, slots = dict[str, Request](), dict[str, dict[str, Any]](), list[Slot]()
+    section = _section_options(
+        [_only(it, offered(SectionOptions).keys() - {"kind"}) for it in layers]
+    )
+    low, high = levels = section.difficulty or _USUAL_LEVELS[section.per_page]
     for n in range(len(saved) or section.count):
-        mine = {**values, **{name: listed[n % len(listed)] for name, listed in lists.items()}}
-        design = saved[n] if saved else None
-        if design and design.settings.keys() & LOOK[:2]:
-            mine = {name: it for name, it in design.settings.items() if name in LOOK} | mine
-        drawing = {name: it for name, it in mine.items() if name in DRAWING}
-        look = looks.setdefault(repr(drawing), Look(drawing, sources))
-        if design:
-            slots.append(Slot(index, _genre_of(design), section.per_page, None, {}, look, design))
+        mine = [_turn(layer, listed, n) for layer, listed in zip(layers, lists, strict=True)]
+        if saved and saved[n].request.keys() & _PAINTED[:2]:  # A picture in its lines goes with it.
+            mine.insert(0, _only(Layer("the design", saved[n].request), _PAINTED))
+        drawing = repr([_only(layer, DRAWING).values for layer in mine])
+        look = looks.get(drawing) or looks.setdefault(drawing, look_of(mine))
+        if saved:
+            slots.append(Slot(index, _genre_of(saved[n]), section.per_page, look, saved=saved[n]))
             continue
-        kind = Choices(mine, sources).of(SectionOptions).kind
-        step = low + (high - low) * n / max(1, section.count - 1)
-        slots.append(
-            Slot(index, kind, section.per_page, step, _making(*genres()[kind], mine), look)
-        )
+        name = _section_options([_only(layer, {"kind"}) for layer in mine]).kind
+        kind, genre = genres()[name]
+        takes = kind.takes().keys() & MAKING.keys() - genre.flags.keys()
+        own = [_only(layer, takes) for layer in mine]
+        if (key := repr([name, own])) not in makings:
+            makings[key] = _making(name, own)
+        level = low + (high - low) * n / max(1, section.count - 1)
+        slots.append(Slot(index, name, section.per_page, look, level, levels, makings[key], takes))
     return tuple(slots)
 
 
-def _making(kind: Kind, genre: Genre, values: Mapping[str, Any]) -> dict[str, Any]:
-    taken = MAKING & names([GridOptions, kind.options]) - genre.flags.keys()
-    taken -= set() if kind.size_for else set(GRID_ONLY)
-    making = {name: it for name, it in values.items() if name in taken and not _is_off(name, it)}
-    if making.get("cells") == "triangle" and "paths" in taken:
+def _making(genre: str, layers: list[Layer]) -> dict[str, Any]:
+    """The options of making that hold for one puzzle. The layers end with flags and a section."""
+    kind = genres()[genre][0]
+    is_race = "paths" in kind.takes()
+    if is_race and top_value(layers, "cells") == "triangle":
         raise LabyrinthError("Only mazes have triangle cells. Add --kind maze, or use other cells.")
-    if "mask" not in making:
-        making = {name: it for name, it in making.items() if name not in _OF_A_MASK}
-    if "paths" in taken and making.keys() & {"message", "reveal"}:  # These leave no race to run.
-        making.pop("icons", None)
-    if "icons" in making and "paths" not in taken:  # One theme serves races and routes alike.
-        start, *_, goal = build(GridOptions, {"icons": making["icons"]}).icons or ()
+    # One theme serves every puzzle: a word leaves no race to run, and a contour needs a shape.
+    said = Settings(layers, MAKING).values
+    unused = {"icons"} if is_race and said.keys() & {"message", "reveal"} else set()
+    unused |= set() if "mask" in said else {"invert_mask", "contour"}
+    *below, flags, section = (_only(layer, MAKING.keys() - unused) for layer in layers)
+    request = resolve(kind, below, flags.values, None, above=[section])
+    making = {name: it for name, it in request.values.items() if name in said}
+    if "icons" in making and not is_race:  # A route has one start.
+        start, *_, goal = request.of(GridOptions).icons or ()
         making["icons"] = [start, goal]
     return making
 
 
-def _about(name: str) -> Mapping[str, Any]:
-    parts = (*MAKING_PARTS, *DRAWING_PARTS, SectionOptions)
-    return next(declared(part)[name].metadata for part in parts if name in declared(part))
+def _section_options(layers: Sequence[Layer]) -> SectionOptions:
+    settings = Settings(layers, _OPTIONS)
+    sources = {name: source for name in settings.values if (source := settings.layer(name).source)}
+    return Choices(settings.values, sources).of(SectionOptions)
 
 
-def _is_off(name: str, value: object) -> bool:
-    """TOML has no null, and a list or a section may need to leave an option out."""
-    return value == "" or (value == "none" and _about(name)["metavar"] != "TEXT")
+def _only(layer: Layer, names: Collection[str]) -> Layer:
+    return layer._replace(values={k: v for k, v in layer.values.items() if k in names})
+
+
+def _turn(layer: Layer, lists: Mapping[str, list[Any]], n: int) -> Layer:
+    """The layer as the nth puzzle gets it. TOML has no null, so "" leaves an option out."""
+    values = {**layer.values, **{name: listed[n % len(listed)] for name, listed in lists.items()}}
+    blank = [name for name in values.keys() & MAKING.keys() if values[name] == ""]
+    return layer._replace(values=values | dict.fromkeys(blank))
 
 
 def _is_one_value(name: str, listed: list[Any]) -> bool:
-    about = _about(name)
+    about = _OPTIONS[name].metadata
     if about["metavar"] == "FIGURE":  # Its own lists are rows of pixels.
         return isinstance(listed[0], list)
     if name == "icons":
@@ -207,5 +194,5 @@ def _genre_of(design: Design) -> str:
     return next(
         genre.name
         for genre in reversed(KINDS[design.kind].genres)
-        if all(getattr(design, name) == value for name, value in genre.flags.items())
+        if all(getattr(design.body, name) == value for name, value in genre.flags.items())
     )

@@ -22,6 +22,7 @@ from labyrinth.kinds.maze.aerial import AerialFloor
 from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.grid import EAST, NORTH, SOLID, SOUTH, STEPS, WEST, all_open
 from labyrinth.kinds.maze.squares import SquareFloor
+from labyrinth.model.design import Body
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.picture import Picture
 
@@ -51,7 +52,7 @@ class _Link(NamedTuple):
     slant: float
 
 
-def draft(picture: Picture, plot: Plot, blank: Maze) -> Draft:
+def draft(picture: Picture, plot: Plot, blank: Maze) -> Draft[Body]:
     figure = _placed(picture, plot.inside)
 
     def finish(seed: str) -> Maze:
@@ -69,7 +70,7 @@ def draft(picture: Picture, plot: Plot, blank: Maze) -> Draft:
                 f"{1 - shown:.0%} of the figure's outline is left out, to keep the walls "
                 "whole. A larger field, or narrower paths and walls, would show more."
             )
-        return blank.changed(floor=floor, seed=seed)
+        return replace(blank, floor=floor)
 
     return Draft(blank, finish)
 

@@ -15,7 +15,7 @@ import numpy as np
 from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Cell, Choices, Size, choice
+from labyrinth.base.options import Cell, Size, choice
 from labyrinth.geometry.curves import polyline, sampled
 from labyrinth.geometry.lattice import xy
 from labyrinth.kinds.maze import solvers
@@ -26,7 +26,7 @@ from labyrinth.kinds.maze.network import Measures, Network
 from labyrinth.kinds.maze.options import METHODS, MazeOptions
 from labyrinth.kinds.maze.text import block_text
 from labyrinth.model.course import Course
-from labyrinth.model.design import Crossing, Design, Solution
+from labyrinth.model.design import Body, Crossing, Question, Solution
 from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Wording
 from labyrinth.text.words import initial, say, sentences
 
@@ -180,19 +180,13 @@ class WalledFloor(Floor):
         """Segments, one for each side of a cell: along the rim, and between the cells beyond it."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Maze(Design):
+@dataclass(frozen=True, eq=False)
+class Maze(Body):
     kind: ClassVar[str] = "maze"
 
     floor: Floor
-    title: str | None = None
-    seed: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     outline: str | None = None  # of the figure, as WKT, if it is drawn as the outer wall
-
-    def __repr__(self) -> str:
-        shape = "" if self.cells == "square" else f"{self.cells}, "
-        return f"<Maze {self.id}: {shape}{self.size[0]}x{self.size[1]}>"
 
     @property
     def cells(self) -> str:
@@ -203,8 +197,9 @@ class Maze(Design):
         return self.floor.size
 
     @property
-    def version(self) -> int:
-        return 1 if self.cells == "square" and not self.outline else 2
+    def question(self) -> Question:
+        gates = self.floor.gates
+        return Question(gates=(gates[0].way_in, gates[1].way_out), is_route=self.is_route)
 
     @property
     def grid(self) -> Grid:
@@ -214,18 +209,8 @@ class Maze(Design):
         return self.floor.identity(self.outline or "")
 
     def fields(self) -> dict[str, Any]:
-        known = {"title": self.title, "seed": self.seed, "settings": dict(self.settings)}
-        known["outline"] = self.outline
-        given = {name: value for name, value in known.items() if value is not None}
-        return given | self.floor.fields()
-
-    def idle(self, choices: Choices) -> dict[str, str]:
-        if self.settings.get("weave") and not len(self.floor.crossed()):
-            return {"weave": "in a maze with no room for a crossing"}
-        fixed = [name for name in ("unicursal", "reveal", "aerial") if self.settings.get(name)]
-        if fixed and "size" in choices.flags:
-            return {"difficulty": f"with --{fixed[0]} and --size"}
-        return {}
+        outline = {"outline": self.outline} if self.outline else {}
+        return {"settings": dict(self.settings)} | outline | self.floor.fields()
 
     def end_cells(self) -> tuple[Cell, ...]:
         """The start, and then each goal."""
@@ -256,9 +241,6 @@ class Maze(Design):
         return MazeSolution(
             self, solvers.search(floor.network, floor.ends[0], floor.ends[1:], method)
         )
-
-    def gate_moves(self) -> tuple[str, str]:
-        return self.floor.gates[0].way_in, self.floor.gates[1].way_out
 
     def is_route(self, moves: str) -> bool:
         (node, *goals), done, spelled = self.floor.ends, 0, moves.encode()
@@ -326,7 +308,7 @@ class Maze(Design):
             remark = say("Colour it in, and a picture appears.")
         elif len(self.floor.crossed()):
             remark = say("Paths cross over and under each other.")
-        return Wording(self.title or say("Maze"), sentences(task, remark), advice=remark)
+        return Wording(say("Maze"), sentences(task, remark), advice=remark)
 
     @cached_property
     def contour(self) -> "Contour | None":

@@ -19,8 +19,9 @@ from labyrinth.kinds.maze import carving, ends, ground, steering
 from labyrinth.kinds.maze.design import Maze, WalledFloor
 from labyrinth.kinds.maze.grid import Grid, all_open
 from labyrinth.kinds.maze.lattices import LatticeFloor
-from labyrinth.kinds.maze.options import MazeOptions, check_job
+from labyrinth.kinds.maze.options import MazeOptions
 from labyrinth.kinds.maze.squares import SquareFloor
+from labyrinth.model.design import Body
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.options import LEVELS, GridOptions
 
@@ -46,17 +47,27 @@ _WINDING = ("backtracker", "hunt-and-kill")  # Their corridors are as long as th
 _NO_ROOM = "The mask leaves no room for a maze. Use a larger --size."
 
 
-def draft(choices: Choices, plot: Plot) -> Draft:
+def draft(choices: Choices, plot: Plot) -> Draft[Body]:
     options, grid = choices.of(MazeOptions), choices.of(GridOptions)
-    check_job(choices, plot)
-    if not options.contour:
-        return _draft(options, plot, grid.difficulty, "size" in choices.flags)
-    from labyrinth.kinds.maze import contour
-
-    contour.check_size(plot.inside.size)
+    if len(plot.gates) > 2:
+        notes.warn("a maze has one Start and one Finish, so only the first two gates count.")
+    if plot.may_end and options.ends == "border":
+        choices.idle("ends", "here, where the site decides on the ends")
     blank, finish = _draft(options, plot, grid.difficulty, "size" in choices.flags)
-    outline = contour.recorded(plot.outline)
-    return Draft(blank.changed(outline=outline), lambda seed: finish(seed).changed(outline=outline))
+    outline = None
+    if options.contour:
+        from labyrinth.kinds.maze import contour
+
+        contour.check_size(plot.inside.size)
+        outline = contour.recorded(plot.outline)
+
+    def finished(seed: str) -> Maze:
+        maze = cast(Maze, finish(seed))
+        if options.weave and not len(maze.floor.crossed()):
+            choices.idle("weave", "in a maze with no room for a crossing")
+        return replace(maze, outline=outline) if outline else maze
+
+    return Draft(replace(cast(Maze, blank), outline=outline), finished)
 
 
 def generate_maze(
@@ -96,7 +107,9 @@ def size_for(difficulty: float, aspect: float = 0.78) -> Size:
     return 2 * max(1, round(rows * aspect / 2)), 2 * max(1, round(rows / 2))
 
 
-def _draft(options: MazeOptions, plot: Plot, difficulty: float | None, is_counted: bool) -> Draft:
+def _draft(
+    options: MazeOptions, plot: Plot, difficulty: float | None, is_counted: bool
+) -> Draft[Body]:
     """With `is_counted`, the plot's size is in cells and not in grid units."""
     floor = _squares(plot) if options.cells == "square" else _lattice(options, plot, is_counted)
     floor, options = _with_ends(floor, options, plot)
@@ -113,7 +126,7 @@ def _draft(options: MazeOptions, plot: Plot, difficulty: float | None, is_counte
             made = _unicursal(floor, plot, options.algorithm or _WINDING[0], state)
         else:
             made = _made(floor, plot, options, level, state)
-        return Maze(made, seed=seed, settings=settings)
+        return Maze(made, settings=settings)
 
     return Draft(Maze(floor), finish)
 
@@ -280,7 +293,7 @@ def _picture(options: MazeOptions) -> "Picture":
     return Picture(name, getattr(options, name), least)
 
 
-def _with_picture(floor: WalledFloor, options: MazeOptions, plot: Plot) -> Draft:
+def _with_picture(floor: WalledFloor, options: MazeOptions, plot: Plot) -> Draft[Body]:
     """A maze whose route fills a figure, or whose paths show one from the air."""
     picture, algorithm = _picture(options), options.algorithm or _WINDING[0]
     blank = Maze(floor, settings={"algorithm": algorithm, picture.option: True})
@@ -306,6 +319,6 @@ def _with_picture(floor: WalledFloor, options: MazeOptions, plot: Plot) -> Draft
             raise picture.too_fine(floor.size, 1.5)
         ordinary = floor.carved(replace(options, algorithm=algorithm), state).network
         exits = reveal.exits_round(route, network, ordinary, state)
-        return blank.changed(floor=floor.with_exits(exits), seed=seed)
+        return replace(blank, floor=floor.with_exits(exits))
 
     return Draft(blank, finish)

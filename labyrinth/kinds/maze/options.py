@@ -1,22 +1,20 @@
 """The options of making and solving mazes."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
-from labyrinth.base import notes
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import (
     Cell,
-    Choices,
     cell,
     choice,
-    flag_name,
     number,
     option,
     switch,
     whole_number,
 )
-from labyrinth.model.kind import Plot
-from labyrinth.model.options import GridOptions, figure
+from labyrinth.base.rules import excludes, idle, needs, replaces, unfit
+from labyrinth.model.options import figure
 
 METHODS = ("bfs", "astar", "dead-end", "wall", "tremaux", "dfs", "automaton")
 ALGORITHMS = (
@@ -35,6 +33,7 @@ ALGORITHMS = (
 CELLS = ("square", "hex", "triangle", "polar")
 BY_ROWS = ("eller", "sidewinder", "binary-tree", "division")
 ENDS = ("corners", "border", "farthest")
+_OTHER_ROUTES = "braid weave unicursal ends=border|farthest"
 
 
 def _algorithm(value: object) -> str:
@@ -82,75 +81,32 @@ class MazeOptions:
         None, figure, "FIGURE", "For a field: cut this figure's outlines as paths of the maze."
     )
 
+    RULES: ClassVar = [
+        *needs("rings", "cells", {"cells": "polar"}),
+        *excludes("rings", "size mask", "each gives the maze's extent"),
+        *excludes("cells", "weave unicursal aerial", "that needs square cells"),
+        *excludes("cells", f"algorithm={'|'.join(BY_ROWS)}", "that needs rows of square cells"),
+        *excludes("reveal", f"aerial {_OTHER_ROUTES}", "a picture lays out the one route itself"),
+        *excludes("aerial", _OTHER_ROUTES, "a picture lays out the one route itself"),
+        *excludes("unicursal", "braid weave ends start goal", "one plain path has its own ends"),
+        *excludes("gate", "unicursal ends start goal", "each places the ends"),
+        *unfit("ends", "has nothing to place beside --start and --goal", when="start goal"),
+        *needs("contour", "mask"),
+        *excludes("contour", "weave", "a contour needs plain walls"),
+        *replaces("reveal", "contour"),
+        *replaces("style=ribbon|chords", "contour"),
+        *unfit("contour", "is a wall, and a field has none", when="layout=field"),
+        *unfit("aerial", "cuts a figure into a field", {"layout": "field"}, when="-layout=field"),
+        *idle("difficulty", "size unicursal|reveal|aerial", "with --size and such a route"),
+    ]
+
     @property
     def has_picture(self) -> bool:
         return self.reveal is not None or self.aerial is not None
 
     def __post_init__(self) -> None:
-        if self.cells == "square" and self.rings:
-            raise LabyrinthError("Square cells have no rings. Add --cells polar, or use --size.")
-        if self.cells != "square":
-            self._check_lattice()
-        if self.has_picture:
-            self._check_picture()
-        if self.contour and self.weave:
-            raise LabyrinthError("--contour needs plain walls, and --weave has none. Drop one.")
-        for name in ("braid", "weave", "ends", "start", "goal"):
-            if self.unicursal and getattr(self, name):
-                raise LabyrinthError(
-                    f"--unicursal makes one plain path with its ends side by side, so "
-                    f"{flag_name(name)} cannot apply. Drop one of the two."
-                )
-        if self.ends and self.start and self.goal:
-            raise LabyrinthError("--start and --goal leave --ends nothing to place. Drop one.")
         if self.start and self.start == self.goal:
             raise LabyrinthError("--start and --goal are the same cell. Move one of them.")
-
-    def _has(self, name: str) -> bool:
-        value = getattr(self, name)  # A figure may be an array, which is neither true nor false.
-        return value is not None if name in ("reveal", "aerial") else bool(value)
-
-    def _check_picture(self) -> None:
-        given = [*filter(self._has, ("reveal", "aerial", "braid", "weave", "unicursal"))]
-        given += ["ends"] * (self.ends not in (None, "corners"))
-        if given[1:]:
-            raise LabyrinthError(
-                f"{flag_name(given[0])} lays out the one route itself, so "
-                f"{flag_name(given[1])} cannot apply. Drop one of the two."
-            )
-
-    def _check_lattice(self) -> None:
-        for name in ("weave", "unicursal", "aerial"):
-            if self._has(name):
-                raise LabyrinthError(
-                    f"{flag_name(name)} needs square cells. Leave it out, or use --cells square."
-                )
-        if self.algorithm in BY_ROWS:
-            others = ", ".join(name for name in ALGORITHMS if name not in BY_ROWS)
-            raise LabyrinthError(
-                f"{self.algorithm} needs rows of square cells. On {self.cells} cells use {others}."
-            )
-
-
-def check_job(choices: Choices, plot: Plot) -> None:
-    """Refuse the options of a maze that clash with those of its grid or its site."""
-    options = choices.of(MazeOptions)
-    if options.contour and plot.walked:
-        raise LabyrinthError("A field has no walls to draw. For a figure's outline, use --aerial.")
-    if options.contour and choices.of(GridOptions).mask is None:
-        raise LabyrinthError("--contour draws the outline of a figure. Add --mask.")
-    if options.aerial is not None and not plot.walked:
-        raise LabyrinthError("--aerial cuts a figure into a field. Add --preset field.")
-    for name in sorted(choices.flags & {"size", "mask"}) if options.rings else ():
-        raise LabyrinthError(f"--rings and --{name} both set the maze's extent. Give one.")
-    if plot.gates and (options.unicursal or options.start or options.goal or options.ends):
-        raise LabyrinthError(
-            "--gate places the ends, and so do --start, --goal, --ends and --unicursal. Give one."
-        )
-    if len(plot.gates) > 2:
-        notes.warn("a maze has one Start and one Finish, so only the first two gates count.")
-    if plot.may_end and options.ends == "border":
-        notes.warn("--ends border does nothing here, where the site decides on the ends.")
 
 
 def _method(value: object) -> str:

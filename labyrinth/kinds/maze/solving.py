@@ -27,17 +27,18 @@ _OF_THE_MAZE = (".gif", ".html", ".dot", ".json")  # These are worth having with
 _LONGEST_ROUTE_SHOWN = 2_000
 
 
-def open_maze(source: Any, choices: Choices) -> Maze:
+def open_maze(source: Any, choices: Choices) -> Design:
     return _opened(source, choices.of(ReadOptions))[0]
 
 
 def solve(source: Any, choices: Choices) -> Solved:
     method = choices.of(MethodOptions).method
-    maze, reading = _opened(source, choices.of(ReadOptions))
+    design, reading = _opened(source, choices.of(ReadOptions))
+    maze = cast(Maze, design.body)
     solution = maze.solve(method)
     unit = maze.grid.unit if maze.cells == "square" else "cell"
     if (bookmark := choices.of(BookmarkOptions).bookmark) is not None:
-        return _hint(solution, bookmark)
+        return _hint(design, solution, bookmark)
     solved, figures = solution.route is not None, dict(solution.figures)
     report: dict[str, object] = {
         "solved": solved,
@@ -59,7 +60,7 @@ def solve(source: Any, choices: Choices) -> Solved:
         figure_line(figures) if solved else "There is no route from the start to the goal."
     )
     return Solved(
-        maze,
+        design,
         solution,
         lines,
         report,
@@ -68,7 +69,7 @@ def solve(source: Any, choices: Choices) -> Solved:
     )
 
 
-def _hint(solution: MazeSolution, bookmark: str) -> Solved:
+def _hint(design: Design, solution: MazeSolution, bookmark: str) -> Solved:
     """The way on from a solver's bookmark."""
     maze, floor = solution.maze, solution.maze.floor
     if maze.cells == "square":
@@ -84,7 +85,7 @@ def _hint(solution: MazeSolution, bookmark: str) -> Solved:
         advice = f"Carry on {move}" if move == heading else advice
         sentence = f"{advice}. Finish is {moves:,} move{'s' * (moves != 1)} away."
     report = {"moves_to_go": moves, "next_move": move}
-    return Solved(maze, solution, [sentence], report, replace(solution, nodes=rest))
+    return Solved(design, solution, [sentence], report, replace(solution, nodes=rest))
 
 
 def _bookmarked_square(grid: Grid, bookmark: str) -> tuple[int, str | None]:
@@ -109,21 +110,23 @@ def _nearest_node(floor: Floor, bookmark: str) -> int:
     return int(nodes[np.argmin(apart)])
 
 
-def _opened(source: Any, options: ReadOptions) -> "tuple[Maze, Reading | None]":
+def _opened(source: Any, options: ReadOptions) -> "tuple[Design, Reading | None]":
     if not isinstance(source, Design):
         from labyrinth.kinds.maze.reading.read import read_array, read_maze
 
         read: Any = read_maze if isinstance(source, str | os.PathLike) else read_array
         reading = read(source, options)
-        return Maze(SquareFloor(reading.grid)), reading
+        return Design(Maze(SquareFloor(reading.grid))), reading
     for name, value in vars(options).items():
         if name not in ("start", "goal") and value != getattr(ReadOptions, name):
             raise LabyrinthError(
                 f"{flag_name(name)} applies to text and pictures, not to a design. Leave it out."
             )
-    maze = cast(Maze, source)  # or one with icons, which passes for it
-    is_moved = options.start or options.goal
-    return maze.with_ends(options.start, options.goal) if is_moved else maze, None
+    if not (options.start or options.goal):
+        return source, None
+    return replace(
+        source, body=cast(Maze, source.body).with_ends(options.start, options.goal)
+    ), None
 
 
 def _content(

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from labyrinth.base import limits, options
+from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.options import Cell, Size, check_size
 from labyrinth.geometry.tilings import LatticePlan, planned
@@ -16,8 +16,7 @@ from labyrinth.kinds.maze.grid import CELL_CHARACTERS, CELL_VALUES, Grid
 from labyrinth.kinds.maze.lattices import ABSENT, LatticeFloor
 from labyrinth.kinds.maze.squares import SquareFloor
 
-_TEXTS = ("title", "seed", "outline")
-_EVERY_MAZE = {"format", "version", "kind", "cells", "start", "goals", "title", "seed", "settings"}
+_EVERY_MAZE = {"format", "version", "kind", "cells", "start", "goals", "settings"}
 
 
 def from_fields(fields: dict[str, Any]) -> Maze:
@@ -32,12 +31,9 @@ def from_fields(fields: dict[str, Any]) -> Maze:
     settings = fields.get("settings", {})
     if not isinstance(settings, dict) or not all(map(_is_plain, settings.values())):
         raise _damaged("settings", "an object of names and plain values")
-    for name in _TEXTS:
-        if not isinstance(fields.get(name), str | None):
-            raise _damaged(name, "text")
-    title, seed, outline = map(fields.get, _TEXTS)
-    title, seed = (text and options.text(text) for text in (title, seed))
-    maze = Maze(read_floor(fields), title, seed, dict(settings), outline)
+    if not isinstance(outline := fields.get("outline"), str | None):
+        raise _damaged("outline", "text")
+    maze = Maze(read_floor(fields), dict(settings), outline)
     if outline:
         _check_outline(outline, maze.size)
         maze.frame("line")  # An outline that leaves an end no way out shows here.

@@ -8,39 +8,31 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from labyrinth.base import notes
 from labyrinth.base.arrays import Array, frozen
-from labyrinth.base.options import Choices
 from labyrinth.hunt.message import Message
 from labyrinth.kinds.spaghetti import draw
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, SIDES, Boundary
 from labyrinth.kinds.spaghetti.solution import Pairing
 from labyrinth.model.course import Course
-from labyrinth.model.design import Design
+from labyrinth.model.design import Body, Question
 from labyrinth.model.drawing import Corridors, Drawing, Frame, Wording
 from labyrinth.text.words import say, sentences
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Spaghetti(Design):
-    """Tiles, endpoints and U-turns. Make one with `generate` or `load`."""
+@dataclass(frozen=True, eq=False)
+class Spaghetti(Body):
+    """Tiles, endpoints and U-turns."""
 
     kind: ClassVar[str] = "spaghetti"
 
     tiles: Array
     boundary: Boundary
-    title: str | None = None
-    seed: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     message: Message | None = None
     reveal: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tiles", frozen(self.tiles))
-
-    def __repr__(self) -> str:
-        cols, rows = self.size
-        return f"<Spaghetti {self.id}: {cols}x{rows}, {self.paths} paths>"
 
     @property
     def size(self) -> tuple[int, int]:
@@ -51,8 +43,8 @@ class Spaghetti(Design):
         return self.boundary.cells
 
     @property
-    def version(self) -> int:
-        return 2 if self.reveal else super().version
+    def question(self) -> Question:
+        return Question(pairs=self.paths)
 
     @property
     def paths(self) -> int:
@@ -83,9 +75,8 @@ class Spaghetti(Design):
             "starts": list(self.message.starts),
             "letters": list(self.message.letters),
         }
-        optional = {"title": self.title, "seed": self.seed, "message": message}
         return {
-            **{name: value for name, value in optional.items() if value is not None},
+            **({"message": message} if message else {}),
             "settings": dict(self.settings),
             **self._additions,
             "tiles": [row.tobytes().decode() for row in self.tiles + ord("0")],
@@ -97,7 +88,7 @@ class Spaghetti(Design):
         return self._pairing
 
     def wording(self) -> Wording:
-        title = say("Spaghetti Labyrinth") if self.title is None else self.title
+        title = say("Spaghetti Labyrinth")
         advice = sentences(
             say("Go straight on at crossings.") if self.has_overpasses else "",
             say("Colour in each line that has a star, and a picture appears.")
@@ -123,20 +114,6 @@ class Spaghetti(Design):
         return Wording(
             title, sentences(task, advice), (("", ""),) * self.paths, joiner="–", advice=advice
         )
-
-    def idle(self, choices: Choices) -> dict[str, str]:
-        reasons, asked = {}, self.settings["overpass"]
-        if self.paths == 1:
-            reasons = dict.fromkeys(("exponent", "effort", "plain"), "with one path")
-        if "size" in choices.flags and choices.flags & {"paths", "matching"}:
-            reasons["difficulty"] = "when the size and the paths are both given"
-        if self.settings["plain"] and asked and self.paths > 1:
-            reasons["overpass"] = "under --plain, where the objective alone decides the share"
-        elif "overpass" in choices.flags and self.tiles.size > 50:
-            share = np.count_nonzero(self.tiles == OVERPASS) / np.count_nonzero(self.tiles)
-            if abs(share - asked) > 0.1:
-                notes.warn(f"--overpass asks for {asked:.2f}, but this puzzle needs {share:.2f}.")
-        return reasons
 
     def frame(self, style: str) -> Frame:
         rings = tuple(map(bool, self.message.letters)) if self.message else ()

@@ -16,7 +16,7 @@ from labyrinth.hunt.strength import NOT_FAIR
 from labyrinth.kinds.spaghetti import cuts, fair, matching, sizing
 from labyrinth.kinds.spaghetti.anneal import Task, anneal
 from labyrinth.kinds.spaghetti.board import lay_out
-from labyrinth.kinds.spaghetti.boundary import Boundary
+from labyrinth.kinds.spaghetti.boundary import OVERPASS, Boundary
 from labyrinth.kinds.spaghetti.design import Spaghetti
 from labyrinth.kinds.spaghetti.entrances import Entrances, LatticeEntrances
 from labyrinth.kinds.spaghetti.lattice import LatticeTiles
@@ -25,6 +25,7 @@ from labyrinth.kinds.spaghetti.options import PrintOptions, SpaghettiOptions
 from labyrinth.kinds.spaghetti.scatter import cut_loops
 from labyrinth.kinds.spaghetti.tiling import lattice_for, with_room
 from labyrinth.kinds.spaghetti.trace import trace
+from labyrinth.model.design import Body
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.options import GridOptions
 from labyrinth.text import words
@@ -34,13 +35,13 @@ if TYPE_CHECKING:
 
 _RECORDED = ("overpass", "exponent", "plain", "loops", "effort")
 _MOST_DRAWS, _TILES_IN_ALL_DRAWS = 5, 40_000
+_FEW_TILES = 50  # Among so few, no share of overpasses can be met closely.
 _WELL_HELD = 0.8  # the shortest path, as a share of the even length
 
 
-def draft(choices: Choices, plot: Plot) -> Draft:
+def draft(choices: Choices, plot: Plot) -> Draft[Body]:
     """Place the endpoints, and refuse whatever cannot be made."""
     options, entrances = choices.of(SpaghettiOptions), _entrances(choices, plot)
-    _check_fair_options(choices)
     paths = sizing.count_paths(choices, entrances)
     obstacle = None if options.matching else fair.obstacle(entrances.bare, paths, options)
     if obstacle and options.must_be_fair:
@@ -66,7 +67,7 @@ def draft(choices: Choices, plot: Plot) -> Draft:
     # The pairs' bits would flatter a puzzle that a word or a winner's number also answers.
     asks_pairs = options.message is None and not choices.of(GridOptions).icons
     finish = partial(generate_spaghetti, edge, options, hider=hider, language=language)
-    return Draft(blank, lambda seed: _announced(finish(seed), asks_pairs))
+    return Draft(blank, lambda seed: _announced(finish(seed), choices, asks_pairs))
 
 
 def generate_spaghetti(
@@ -102,30 +103,13 @@ def generate_spaghetti(
         message = spell(
             options.message, trace(lay_out(tiles, edge)).partner.tolist(), seed, language
         )
-    return Spaghetti(tiles, edge, None, seed, settings, message, starred)
-
-
-def _check_fair_options(choices: Choices) -> None:
-    options = choices.of(SpaghettiOptions)
-    if options.matching and options.fair:
-        source = choices.sources.get("fair")
-        raise LabyrinthError(
-            "--fair draws the answer and --matching gives it. Leave out one"
-            + (f"; --fair comes from {source}, and --no-fair turns it off." if source else ".")
-        )
-    if options.message is not None and options.fair is False and not options.matching:
-        raise LabyrinthError(
-            "A --message is always fair, or its letters would lie near their starts. "
-            "Leave out --no-fair."
-        )
+    return Spaghetti(tiles, edge, settings, message, starred)
 
 
 def _entrances(choices: Choices, plot: Plot) -> Entrances:
     options = choices.of(SpaghettiOptions)
     if options.cells != "square":
         return LatticeEntrances(plot, LatticeTiles(lattice_for(choices, plot)))
-    if options.rings:
-        raise LabyrinthError("Square cells have no --rings. Add --cells hex or --cells polar.")
     if plot.inside.all():
         return Entrances(plot)
     return Entrances(replace(plot, inside=with_room(plot.inside, plot.strict)))
@@ -167,7 +151,14 @@ def _tell_of_balance(built: Built, options: SpaghettiOptions) -> None:
         )
 
 
-def _announced(design: Spaghetti, with_bits: bool) -> Spaghetti:
+def _announced(design: Spaghetti, choices: Choices, with_bits: bool) -> Spaghetti:
+    options, tiles = choices.of(SpaghettiOptions), design.tiles
+    if "overpass" in choices.typed - choices.idled.keys() and tiles.size > _FEW_TILES:
+        share = np.count_nonzero(tiles == OVERPASS) / np.count_nonzero(tiles)
+        if abs(share - options.overpass) > 0.1:
+            notes.warn(
+                f"--overpass asks for {options.overpass:.2f}, but this puzzle needs {share:.2f}."
+            )
     if design.settings.get("fair"):
         notes.note(fair.statement(design.paths, design.settings, with_bits))
     return design

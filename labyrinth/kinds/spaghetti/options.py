@@ -2,12 +2,13 @@
 
 import os
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.files import read_text
 from labyrinth.base.options import choice, file_path, number, option, switch, text, whole_number
+from labyrinth.base.rules import excludes, idle, needs, replaces
 from labyrinth.hunt.answers import Pairs, format_pairs, parse_pairs
 from labyrinth.model.options import figure
 from labyrinth.text.own_words import language_code
@@ -90,6 +91,18 @@ class SpaghettiOptions:
     message: str | None = option(
         None, text, "TEXT", "Numbered starts lead to letters that spell this."
     )
+
+    RULES: ClassVar = [
+        *needs("rings", "cells", {"cells": "polar"}),
+        *excludes("rings", "size mask", "each gives the grid"),
+        *excludes("fair", "matching", "one draws the answer, and the other gives it"),
+        *excludes("message", "fair=false", "its letters would lie near their starts"),
+        *excludes("icons", "message reveal", "each says which lines to follow"),
+        *replaces("matching", "paths"),
+        *idle("exponent effort plain", "paths=1", "with one path"),
+        *idle("difficulty", "size paths|matching", "when the size and the paths are both given"),
+        *idle("overpass", "plain -overpass=0", "under --plain, where the objective decides it"),
+    ]
 
     @property
     def must_be_fair(self) -> bool:

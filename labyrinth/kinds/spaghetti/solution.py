@@ -28,12 +28,15 @@ from labyrinth.kinds.spaghetti.options import HintOptions
 from labyrinth.kinds.spaghetti.trace import Paths, longest_run, walk
 from labyrinth.model.design import Crossing, Design, Solution
 from labyrinth.model.drawing import Drawing
+from labyrinth.model.icons import Icons
 from labyrinth.model.kind import Solved
 from labyrinth.text.words import say
 
 
 class Pairing(Paths, Solution):
     """The solution of a spaghetti labyrinth."""
+
+    icons: Icons | None = None  # those of a race, in which only the winner is asked for
 
     def __repr__(self) -> str:
         return f"<Pairing: {len(self.pairs)} paths, {self.loops} loops>"
@@ -115,30 +118,65 @@ class Pairing(Paths, Solution):
         return port
 
     def draw(self, style: str, line: float) -> Drawing:
-        return key_picture.coloured(self, style, line)
+        drawing = key_picture.coloured(self._picked_out(), style, line)
+        return Drawing(drawing.lines) if self.icons else drawing  # A race shows no numbers.
 
     def sketch(self, detail: float) -> Drawing:
-        return key_picture.sketch(self, detail)
+        drawing = key_picture.sketch(self._picked_out(), detail)
+        return Drawing(drawing.lines) if self.icons else drawing
 
     def legend(self) -> tuple[tuple[str, str], ...]:
-        return key_picture.legend(self)
+        return () if self.icons else key_picture.legend(self)
 
     @property
     def message(self) -> str | None:
         return self.spelling.text if self.spelling else None
 
+    @property
+    def winner(self) -> str | None:
+        """Which of a race's icons reaches the goal."""
+        number, noun = self._winning() if self.icons else (None, "")
+        return f"{noun} ({number})" if noun else number
+
+    @property
+    def findings(self) -> dict[str, Any]:
+        found = {"message": self.message, "winner": self.winner, "reveal": list(self.reveal)}
+        return {name: it for name, it in found.items() if it}
+
     def accepted(self) -> dict[str, str]:
+        if self.icons:
+            number, noun = self._winning()
+            named = {"letters": noun.replace(" ", "").upper()} if noun else {}
+            return {"pairs": self.answer, **named, "word": number}
         word = self.spelling.accepted(self.partner.tolist()) if self.spelling else {}
         return {"pairs": self.answer} | word
 
     def notes(self) -> tuple[str, ...]:
+        if self.winner:
+            return (say("Winner: {winner}", winner=self.winner),)
         return (say("Message: {message}", message=self.message),) if self.message else ()
+
+    def with_icons(self, icons: Icons) -> "Pairing":
+        race = copy(self)
+        race.icons = icons if icons.at else None
+        return race
 
     def only(self, label: int | None) -> "Pairing":
         """A hint: one path picked out, and nothing else of the answer."""
         hint = copy(self)
         hint.pairs = tuple(pair for pair in self.pairs if label in pair)
         return hint
+
+    def _picked_out(self) -> "Pairing":
+        """A race's key shows the winning line alone, unless a hint has picked another."""
+        is_whole = len(self.pairs) == len(self.lengths)
+        return self.only(self.icons.at[-1]) if self.icons and is_whole else self
+
+    def _winning(self) -> tuple[str, str]:
+        """The winner's number, and its name if it has one."""
+        assert self.icons
+        index = self.icons.at.index(int(self.partner[self.icons.at[-1]]))
+        return str(index + 1), self.icons.figures[index].spoken
 
     @cached_property
     def _centre_lines(self) -> tuple[Array, Array]:
@@ -156,9 +194,9 @@ def solve(design: Design, choices: Choices) -> Solved:
         )
     if bookmark is not None and label is not None:
         raise LabyrinthError("--bookmark and --path each pick a path. Give one.")
-    shown = cast(Any, design).labels()  # Icons change them.
+    shown = [end.label for end in design.frame("line").ends]
     if bookmark is None:
-        start = _label_named(design, pairing, str(label))
+        start = _label_named(pairing, str(label))
         end, steps = int(pairing.partner[start]), len(pairing.entries(start))
         sentence = f"{shown[start]} leads to {shown[end]}, through {steps:,} tiles."
     else:
@@ -179,9 +217,10 @@ def solve(design: Design, choices: Choices) -> Solved:
     return Solved(design, pairing, [sentence], found, pairing.only(start))
 
 
-def _label_named(design: Design, pairing: Pairing, printed: str) -> int:
+def _label_named(pairing: Pairing, printed: str) -> int:
     """With a message or icons only the starts have numbers, and they count from 1."""
-    starts = pairing.spelling.starts if pairing.spelling else getattr(design, "starts", ())
+    starts = pairing.icons.at[:-1] if pairing.icons else ()
+    starts = pairing.spelling.starts if pairing.spelling else starts
     labels = dict(enumerate(starts, 1)) if starts else {n: n for n in range(len(pairing.partner))}
     digits = re.fullmatch(r"\s*#?([0-9]{1,9})\s*", printed)
     if not digits or int(digits[1]) not in labels:

@@ -36,17 +36,9 @@ def from_fields(fields: dict[str, Any]) -> Spaghetti:
         _check_edge(boundary)
     else:
         boundary = _lattice_boundary(fields, boundary)
-    settings = fields.get("settings", {})
-    if not isinstance(settings, dict):
-        raise LabyrinthError("'settings' must be an object")
-    title, seed = (
-        None if fields.get(name) is None else options.text(fields[name])
-        for name in ("title", "seed")
-    )
     message = None if fields.get("message") is None else _message(fields["message"], len(endpoints))
-    design = Spaghetti(
-        tiles, boundary, title, seed, settings, message, _reveal(fields, len(endpoints))
-    )
+    settings, reveal = fields.get("settings", {}), _reveal(fields, len(endpoints))
+    design = Spaghetti(tiles, boundary, settings, message, reveal)
     if message and not message.is_spelled(design.solve().partner.tolist()):
         raise LabyrinthError("its paths do not spell its message")
     return design

@@ -109,8 +109,6 @@ def lattice_for(choices: Choices, plot: Plot) -> Lattice:
     options, (rows, cols) = choices.of(SpaghettiOptions), plot.inside.shape
     cells, pitch = options.cells, PITCH[options.cells]
     if options.rings:
-        for name in sorted(choices.flags & {"size", "mask"}):
-            raise LabyrinthError(f"--rings and --{name} each give the grid. Leave out one.")
         plan = planned(cells, pitch, rings=options.rings)
     else:
         plan = filling(cells, pitch, (cols, rows), cover=bool(plot.holds))

@@ -11,11 +11,10 @@ import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Choices
 from labyrinth.geometry import curves
 from labyrinth.kinds.walk.shape import Shape, backwards, classical, medieval, outline, together
 from labyrinth.kinds.walk.turns import Turns
-from labyrinth.model.design import Design, Solution
+from labyrinth.model.design import Body, Solution
 from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Ropework, Wording
 from labyrinth.text.words import phrase, say
 
@@ -31,8 +30,8 @@ _TITLES = {
 }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Walk(Design):
+@dataclass(frozen=True, eq=False)
+class Walk(Body):
     kind: ClassVar[str] = "walk"
     has_secret: ClassVar[bool] = False
 
@@ -41,26 +40,16 @@ class Walk(Design):
     turns: Turns = ()  # none in the classical pattern
     rosette: bool = False
     rim: bool = False
-    title: str | None = None
-    seed: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
 
-    def __repr__(self) -> str:
-        return f"<Walk {self.id}: {self.pattern}, circuits {self.circuits}>"
-
-    @property
-    def version(self) -> int:
-        return 2
-
     def fields(self) -> dict[str, Any]:
-        known = {"title": self.title, "seed": self.seed, "settings": dict(self.settings)}
-        known = {name: value for name, value in known.items() if value is not None}
         form = {"turns": list(map(list, self.turns)), "rosette": self.rosette, "rim": self.rim}
-        return (
-            known
-            | {"pattern": self.pattern, "circuits": self.circuits}
-            | (form if self.turns else {})
-        )
+        known = {
+            "settings": dict(self.settings),
+            "pattern": self.pattern,
+            "circuits": self.circuits,
+        }
+        return known | (form if self.turns else {})
 
     def identity(self) -> bytes:
         return f"walk {self.circuits} {self.turns} {self.rosette} {self.rim}".encode()
@@ -93,14 +82,8 @@ class Walk(Design):
     def solve(self) -> "Way":
         return Way(self)
 
-    def idle(self, choices: Choices) -> dict[str, str]:
-        reasons = {} if self.pattern == "random" else {"seed": "in a pattern that never varies"}
-        if self.pattern == "chartres" or "circuits" in choices.values:
-            reasons["difficulty"] = "where the number of circuits is set"
-        return reasons
-
     def wording(self) -> Wording:
-        title = self.title or say(_TITLES[self.pattern])
+        title = say(_TITLES[self.pattern])
         return Wording(title, say("There is one path. Follow it to the centre, and out again."))
 
     def frame(self, style: str) -> Frame:
@@ -111,6 +94,7 @@ class Walk(Design):
             curves.segments([]),
             *_WIDTHS[style],
             spacing=1.0,
+            ropework=self._ropework,
         )
 
     def draw(self, style: str, line: float) -> Drawing:
@@ -127,7 +111,8 @@ class Walk(Design):
     def corridors(self, style: str) -> Corridors:
         return Corridors(self.placed(self.shape.path), np.zeros((0, 2)))
 
-    def ropework(self) -> Ropework:
+    @cached_property
+    def _ropework(self) -> Ropework:
         shape = self.shape
         walls, path = self.placed(shape.walls, shape.rosette), self.placed(shape.path)
         return Ropework(self.centre, walls, path, self.placed(shape.rim), shape.court)

@@ -4,25 +4,20 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from labyrinth.base import limits, options
+from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt, plural
-from labyrinth.base.options import Choices, flag_name
+from labyrinth.base.options import Choices
 from labyrinth.kinds.walk import turns
 from labyrinth.kinds.walk.design import Walk
 from labyrinth.kinds.walk.options import PATTERNS, WalkOptions
+from labyrinth.model.design import Body
 from labyrinth.model.kind import Draft, Plot
-from labyrinth.model.options import GRID_ONLY, GridOptions
+from labyrinth.model.options import GridOptions
 
 _CLASSICAL_BY_LEVEL = (3, 7, 7, 11, 15)
 
 
-def draft(choices: Choices, _: Plot) -> Draft:
-    # A preset's size is meant for the kinds that have one.
-    for name in sorted((choices.flags | choices.values.keys() & {"mask"}) & {*GRID_ONLY}):
-        raise LabyrinthError(
-            f"A walk has its own shape, so {flag_name(name)} cannot apply. "
-            "Leave it out: --circuits sets its length, and --paper or --width its size."
-        )
+def draft(choices: Choices, _: Plot) -> Draft[Body]:
     asked, level = choices.of(WalkOptions), choices.of(GridOptions).difficulty
     pattern = asked.pattern or ("classical" if level is None else "random")
     circuits = asked.circuits or _usual_circuits(pattern, level)
@@ -31,13 +26,12 @@ def draft(choices: Choices, _: Plot) -> Draft:
     )
     _check(pattern, circuits, rosette or rim)
     if pattern != "random":
+        choices.idle("seed", "in a pattern that never varies")
         fixed = Walk(pattern, circuits, turns.CHARTRES * (pattern == "chartres"), rosette, rim)
         return Draft(fixed, lambda _: fixed)
     return Draft(
         Walk(pattern, circuits, turns.plainest(circuits), rosette, rim),
-        lambda seed: Walk(
-            pattern, circuits, turns.invented(circuits, seed), rosette, rim, seed=seed
-        ),
+        lambda seed: Walk(pattern, circuits, turns.invented(circuits, seed), rosette, rim),
     )
 
 
@@ -87,7 +81,6 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
         lambda it: it is None or (isinstance(it, dict) and all(map(_is_plain, it.values()))),
     ),
     **dict.fromkeys(("rosette", "rim"), ("true or false", lambda it: isinstance(it, bool | None))),
-    **dict.fromkeys(("title", "seed"), ("text", lambda it: isinstance(it, str | None))),
 }
 
 
@@ -107,5 +100,4 @@ def from_fields(fields: dict[str, Any]) -> Walk:
     fixed = {"classical": (), "chartres": turns.CHARTRES}.get(pattern, plan)
     if plan != fixed or (pattern != "classical" and not turns.is_one_path(plan, circuits)):
         raise LabyrinthError(f"its turns are not those of a {pattern} walk with one path")
-    title, seed = (fields.get(name) and options.text(fields[name]) for name in ("title", "seed"))
-    return Walk(pattern, circuits, plan, rosette, rim, title, seed, fields.get("settings") or {})
+    return Walk(pattern, circuits, plan, rosette, rim, fields.get("settings") or {})

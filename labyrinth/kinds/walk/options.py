@@ -1,9 +1,11 @@
 """The options of a labyrinth to walk."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from labyrinth.base import limits
 from labyrinth.base.options import choice, option, switch, whole_number
+from labyrinth.base.rules import idle, unfit
 
 PATTERNS = ("classical", "chartres", "random")
 
@@ -28,3 +30,10 @@ class WalkOptions:
     rim: bool | None = option(
         None, switch, "", "Lunations round the edge. Chartres has them by default."
     )
+
+    RULES: ClassVar = [
+        *unfit("size mask invert_mask icons", "cannot apply to a walk, which has its own shape"),
+        *unfit("gate exit_within", "cannot apply to a walk, which has one path and one way in"),
+        *idle("difficulty", "circuits", "where the number of circuits is set"),
+        *idle("difficulty", "pattern=chartres", "where the number of circuits is set"),
+    ]

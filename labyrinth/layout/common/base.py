@@ -1,17 +1,16 @@
 """What every layout offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from labyrinth.base import limits, notes
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.inks import Ink, for_press
 from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import describe
-from labyrinth.layout.common.options import InkOptions, SheetOptions
-from labyrinth.layout.common.paint_options import PaintOptions
-from labyrinth.model.design import Design
+from labyrinth.layout.common.options import InkOptions, PaintOptions, SheetOptions
+from labyrinth.model.design import Design, Solution
 from labyrinth.model.document import Document, Sheet
 from labyrinth.model.drawing import Drawing
 from labyrinth.model.format import Format
@@ -33,16 +32,16 @@ class Composition(NamedTuple):
 
 
 class Layout(ABC):
+    """Places any design on one sort of site: a page, a wall or a field."""
+
     usual_style = "line"
     walked = False
     is_shaped = False  # The site is no bare rectangle, and gives the plot itself.
     has_fixed_grid = False  # The site and the pitch together decide the number of tiles.
-    advice = ""  # on getting finer tiles
-    recorded: Mapping[str, str] = {}  # what the design keeps, in place of options' own values
     imperial = False
 
     def __init__(self, choices: Choices, format: Format | None) -> None:
-        self.options, self.format = choices.of(SheetOptions), format
+        self.choices, self.options, self.format = choices, choices.of(SheetOptions), format
         self.style = self.options.style or self.usual_style
         self.inks, self.paint = choices.of(InkOptions), choices.of(PaintOptions)
         if self.paint.palette:
@@ -54,6 +53,11 @@ class Layout(ABC):
     def font(self) -> fonts.Font:
         return fonts.display(self.options.font)
 
+    @property
+    def sides(self) -> tuple[float, float]:
+        """The width and height of a shaped site."""
+        raise NotImplementedError
+
     def grid(self, grain: Grain, aspect: float | None) -> Size | None:
         """The grid that suits this layout, if it has a view."""
         return None
@@ -61,6 +65,14 @@ class Layout(ABC):
     def refitted(self, grain: Grain, size: Size) -> Size:
         """A difficulty's grid, reshaped if the layout must be filled closely."""
         return size
+
+    def finer(self, growth: float) -> str:
+        """The flags that would give a fixed grid this many times the tiles along each side."""
+        raise NotImplementedError
+
+    def fill(self, blank: Design) -> float:
+        """How well a blank fills the room, from 0 to 1, where the grid's size can help that."""
+        return 1
 
     def ground_from(self, mask: "Silhouette") -> str | None:
         """The site's shape, if this mask is a plan of it."""
@@ -92,10 +104,6 @@ class Layout(ABC):
         """The outlines of the site's openings or obstacles, in grid units, for the key."""
         return None
 
-    def idle(self, design: Design) -> dict[str, str]:
-        """The options that do nothing in drawing this design, each with the reason."""
-        return {}
-
     @abstractmethod
     def check(self, design: Design) -> tuple[float, float]:
         """Refuse what `compose` would, or return the size of its first sheet.
@@ -104,20 +112,30 @@ class Layout(ABC):
         """
 
     @abstractmethod
-    def compose(self, design: Design) -> Composition: ...
+    def compose(self, design: Design, solution: Solution | None = None) -> Composition:
+        """The design on its site. With a solution, that is drawn in the puzzle's place."""
 
-    def _drawing(self, design: Design, figure: "Figure") -> Drawing:
-        paint = self.paint
+    def _drawing(self, design: Design, figure: "Figure", solution: Solution | None) -> Drawing:
+        paint, ink = self.paint, self.inks.ink
+        if solution:
+            drawing = solution.draw(self.style, figure.line)
+            if not isinstance(ink := for_press(ink) if self.options.pdfx else ink, Ink):
+                return drawing
+            # In tints of a press ink, it needs no further plate.
+            lines = [
+                replace(it, colour=it.colour and ink.as_dark_as(it.colour)) for it in drawing.lines
+            ]
+            return replace(drawing, lines=tuple(lines))
         if paint.tone and self.by_machine and not self.inks.outlines:
             notes.warn("a pen has one width, so the --tone picture is left out. Add --outlines.")
             paint = replace(paint, tone=None)
         if paint == PaintOptions():
             return design.draw(self.style, figure.line)
-        from labyrinth.layout.common.painting import Painter
+        from labyrinth.layout.common.painting import LinePainter
 
-        if paint.colour_by == "path" and design.has_secret:
+        if paint.colour_by == "path" and design.body.has_secret:
             notes.note("Lines that are coloured by path reveal the answer.")
-        return Painter(design, figure, paint, self.inks).drawing(self.style)
+        return LinePainter(design, figure, paint, self.inks).drawing(self.style)
 
     def _finished(self, sheet: Sheet) -> Sheet:
         if not self.by_machine:

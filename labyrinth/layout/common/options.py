@@ -1,17 +1,21 @@
 """The options that layouts share."""
 
 import math
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
-from labyrinth.base import units
+from labyrinth.base import limits, units
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.inks import colour, ground
-from labyrinth.base.options import choice, file_path, number, option, switch, text
+from labyrinth.base.options import choice, file_path, lines_of_text, number, option, switch
+from labyrinth.base.rules import excludes, idle
 from labyrinth.base.units import Length, Paper, length, length_or_zero
+from labyrinth.model.options import figure
 from labyrinth.text import fonts
 from labyrinth.text.own_words import language_code, own_words
 from labyrinth.text.words import LANGUAGES, speaking
@@ -25,12 +29,32 @@ def parts(value: object) -> frozenset[str]:
     return frozenset(map(choice(*PARTS), filter(None, listed)))
 
 
+def _tone(value: object) -> str:
+    from labyrinth.layout.common import tone
+
+    is_recorded = isinstance(value, str) and value.startswith(tone.RECORDED)
+    return str(value) if is_recorded else tone.recorded(figure(value))
+
+
+def _palette(value: object) -> tuple[str, ...]:
+    if not isinstance(value, list | tuple):
+        # The commas of cmyk(0,100,60,10) part nothing.
+        value = re.findall(r"(?:[^,;(]|\([^)]*\)?)+", str(value)[:2000].strip(" ,;"))
+    if not 0 < len(value) <= limits.MAX_COLOURS:
+        raise LabyrinthError(f"give from 1 to {limits.MAX_COLOURS} colours, with commas between.")
+    return tuple(map(colour, value))
+
+
 @dataclass(frozen=True)
 class SheetOptions:
     """What every layout takes."""
 
-    title: str | None = option(None, text, "TEXT", "The title.", "title")
-    font: Path | None = option(None, file_path, "FILE", "A TrueType or OpenType font.", "type")
+    title: str | None = option(
+        None, lines_of_text, "TEXT", r"The title. \n starts a new line.", "title"
+    )
+    font: Path | None = option(
+        None, file_path, "FILE", "A TrueType or OpenType font.", "type", kept=os.path.abspath
+    )
     language: str = option("en", language_code, "CODE", f"{', '.join(LANGUAGES)}.", "type")
     words: Mapping[str, str] | None = option(
         None, own_words, "OLD=NEW;...", "Replace or remove any printed words.", "type"
@@ -63,6 +87,8 @@ class SheetOptions:
     unaided: bool = option(
         False, switch, "", "The solver's page does not follow lines under a finger.", "aid"
     )
+
+    RULES: ClassVar = idle("omit", "bare", "with --bare, which leaves them all out")
 
     @property
     def sheet(self) -> Paper:
@@ -101,6 +127,17 @@ class InkOptions:
     )
     outlines: bool = option(False, switch, "", "Welded closed outlines, for a cutter.", "lines")
 
+    RULES: ClassVar = [
+        *excludes("plotter", "outlines background panels roll"),
+        *excludes("plotter", "tone", "a pen has one width"),
+        *excludes("outlines", "background"),
+    ]
+
+    @property
+    def on_paper(self) -> str:
+        """The ink for pages without the background, on which a pale one would be lost."""
+        return InkOptions.ink if self.background else self.ink
+
     def __post_init__(self) -> None:
         if (
             self.background
@@ -110,6 +147,29 @@ class InkOptions:
             raise LabyrinthError(
                 "The lines would not show on that --background. Give an --ink that differs more."
             )
+
+
+@dataclass(frozen=True)
+class PaintOptions:
+    """A picture or colours in the lines."""
+
+    tone: str | None = option(
+        None, _tone, "FIGURE", "Swell the lines where this picture is dark.", "paint", kept=str
+    )
+    palette: tuple[str, ...] = option(
+        (),
+        _palette,
+        "COLOUR,...",
+        "Colour the lines by place: as the --tone picture is, or as a gradient. Fills ribbons.",
+        "paint",
+    )
+    colour_by: str = option(
+        "place",
+        choice("place", "path"),
+        "place|path",
+        "Colouring by path shows the answer, so is for decoration.",
+        "paint",
+    )
 
 
 @dataclass(frozen=True)
@@ -128,3 +188,10 @@ class ExtentOptions:
     )
     height: Length | None = option(None, length, "LENGTH", "Of the whole artwork or field.")
     pitch: Length | None = option(None, length, "LENGTH", "Size of one tile.")
+    clearance: Length | None = option(
+        None,
+        length_or_zero,
+        "LENGTH",
+        "From edges, openings and obstacles to the nearest ink or cut ground.",
+    )
+    ground: str | None = option(None, str, "WKT", "")  # the site's shape, where a mask gave it

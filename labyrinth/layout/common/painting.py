@@ -18,8 +18,7 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_LINE
 from labyrinth.geometry import curves
 from labyrinth.layout.common.figure import Figure
-from labyrinth.layout.common.options import InkOptions
-from labyrinth.layout.common.paint_options import PaintOptions
+from labyrinth.layout.common.options import InkOptions, PaintOptions
 from labyrinth.layout.common.tone import LUMA, Tone
 from labyrinth.model.design import Design
 from labyrinth.model.document import BLACK, WHITE
@@ -44,7 +43,7 @@ def check(paint: PaintOptions, inks: InkOptions) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Painter:
+class LinePainter:
     design: Design
     figure: Figure
     paint: PaintOptions

@@ -10,12 +10,11 @@ import shapely
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Choices, Size, flag_name
+from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import FOOT, INCH, Length, describe
 from labyrinth.geometry.earth import Anchor, wrapped
 from labyrinth.geometry.regions import Region
 from labyrinth.layout.common import ground
-from labyrinth.layout.common.extent import ClearanceOptions
 from labyrinth.layout.common.ground import Placement
 from labyrinth.layout.common.options import ExtentOptions
 from labyrinth.layout.field.boundary import read_boundary
@@ -89,19 +88,17 @@ class Site:
     def __init__(self, choices: Choices) -> None:
         self.extent = extent = choices.of(ExtentOptions)
         self.field = field = choices.of(FieldOptions)
-        self.clearance = clearance = choices.of(ClearanceOptions).clearance
-        given = vars(extent) | vars(field) | {"clearance": clearance}
+        self.clearance = clearance = extent.clearance
+        given = vars(extent) | vars(field)
         lengths = {name: it for name, it in given.items() if isinstance(it, Length)}
         typed = [length for name, length in lengths.items() if name in choices.flags]
         measure = next(filter(None, (*typed, *lengths.values())))
         self.imperial = field.units == "imperial" if field.units else measure.imperial
         self.tape_step = INCH if self.imperial else 10.0
         self.describe = partial(describe, imperial=self.imperial)
-        self._mask = choices.values.get("ground")
+        self._mask = extent.ground
         # From the centre of a path to the boundary or an obstacle.
         self.clear = field.path_width / 2 + (field.wall_width if clearance is None else clearance)
-        for name in sorted(choices.flags & {"width", "height", "origin"}) if field.boundary else ():
-            raise LabyrinthError(f"{flag_name(name)} follows from --boundary. Leave it out.")
         if isinstance(boundary := field.boundary, Path):
             boundary = read_boundary(boundary, field.parcel, self.imperial)
         self.boundary = boundary  # as WKT in degrees, which is what the design keeps

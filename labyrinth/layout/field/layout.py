@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from labyrinth.base.arrays import Array
-from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size
+from labyrinth.base.units import INCH
 from labyrinth.geometry import regions
 from labyrinth.layout.common import ground, typeset
 from labyrinth.layout.common.base import Composition, Layout
@@ -14,7 +14,7 @@ from labyrinth.layout.field import site_plan
 from labyrinth.layout.field.land import Site
 from labyrinth.layout.field.rope import Roped
 from labyrinth.layout.field.surveying import WALKING_METRES_A_MINUTE, Placed, Staked
-from labyrinth.model.design import Design
+from labyrinth.model.design import Design, Solution
 from labyrinth.model.document import Document
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Grain, Plot
@@ -26,21 +26,30 @@ from labyrinth.text.words import say, speaking
 class Field(Layout):
     usual_style = "chords"
     walked = True
-    advice = "Lower --path-width, --wall-width or --clearance."
 
     def __init__(self, choices: Choices, format: Format | None) -> None:
         super().__init__(choices, format)
-        if self.style == "ribbon":
-            raise LabyrinthError("A field has no ribbon style. Use --style chords or line.")
-        self.choices, self.site = choices, Site(choices)
+        self.site = Site(choices)
         self.field, self.imperial = self.site.field, self.site.imperial
         self.is_shaped = self.site.is_shaped
         self.has_fixed_grid = any(self.site.asked)
-        self.recorded = {"units": "imperial" if self.imperial else "metric"}
-        self.recorded |= {"boundary": self.site.boundary} if self.site.boundary else {}
+
+    @property
+    def sides(self) -> tuple[float, float]:
+        width, height = self.site.asked
+        return width or 0, height or 0
 
     def grid(self, grain: Grain, aspect: float | None) -> Size:
         return self.site.grid(grain, aspect)
+
+    def finer(self, growth: float) -> str:
+        lengths = {"path-width": self.field.path_width, "wall-width": self.field.wall_width}
+        lengths |= {"pitch": self.site.extent.pitch} if self.site.extent.pitch else {}
+        unit, step = ("in", INCH) if self.imperial else ("cm", 10)
+        return " ".join(
+            f"--{flag} {max(1, int(length / growth / step))}{unit}"
+            for flag, length in lengths.items()
+        )
 
     def ground_from(self, mask: Silhouette) -> str | None:
         width, height = self.site.asked
@@ -57,22 +66,11 @@ class Field(Layout):
         ends = zip(placed.frame.ends, placed.entrances, strict=True)
         return [(end.x, end.y) for end, entrance in ends if entrance is None]
 
-    def idle(self, design: Design) -> dict[str, str]:
-        curved, straight, reasons = design.corridors("line"), design.corridors("chords"), {}
-        if not len(curved.crossings):
-            reasons["crossings"] = "where no paths cross"
-        is_located = self.field.origin or self.field.boundary
-        if not is_located and self.format and "survey" in self.format.writers:
-            reasons["bearing"] = "in this file without --origin"
-        if np.array_equal(curved.segments, straight.segments):
-            reasons["style"] = "where the paths have only one form"
-        if not self.field.boundary:
-            reasons["parcel"] = "without --boundary"
-        return reasons
-
     def settled(self, design: Design) -> dict[str, str]:
-        rope = design.ropework()
-        return Roped(design, rope, self.site, self.choices).settled() if rope else {}
+        settled = {"units": "imperial" if self.imperial else "metric"}
+        settled |= {"boundary": self.site.boundary} if self.site.boundary else {}
+        rope = design.frame(self.style).ropework
+        return settled | (Roped(design, rope, self.site, self.choices).settled() if rope else {})
 
     def check(self, design: Design) -> tuple[float, float]:
         placed = self._placed(design)
@@ -82,7 +80,9 @@ class Field(Layout):
         placed.check()
         return self.options.sheet[1:]
 
-    def compose(self, design: Design) -> Composition:
+    def compose(self, design: Design, solution: Solution | None = None) -> Composition:
+        """A field's solution has a key of its own, and is not drawn on its plan."""
+        self._tell_of_idle_options(design)
         placed, paper = self._placed(design), self.options.sheet
         survey, metres, figures, paths, passages, walls = placed.surveyed()
         report = {
@@ -108,7 +108,7 @@ class Field(Layout):
         document = Document((plan, *placed.sheets(shown)), survey.title)
         visitors, view = site_plan.for_visitors(shown, wording.instructions, paper)
         survey = replace(survey, visitors_map=Document((visitors,), survey.title), on_map=view)
-        if "aerial" in design.settings:
+        if "aerial" in design.body.settings:
             survey = replace(survey, from_above=Document((site_plan.from_above(shown),), None))
         with speaking("en"):
             totals = [*placed.totals(report, survey), *_position(survey)]
@@ -119,8 +119,18 @@ class Field(Layout):
         holes = regions.holes(placed.land.shape)
         return ground.landmarks(holes, design.size, placed.at) if holes.area else None
 
+    def _tell_of_idle_options(self, design: Design) -> None:
+        curved, straight = design.corridors("line"), design.corridors("chords")
+        if not len(curved.crossings):
+            self.choices.idle("crossings", "where no paths cross")
+        is_located = self.field.origin or self.field.boundary
+        if not is_located and self.format and "survey" in self.format.writers:
+            self.choices.idle("bearing", "in this file without --origin")
+        if np.array_equal(curved.segments, straight.segments):
+            self.choices.idle("style", "where the paths have only one form")
+
     def _placed(self, design: Design) -> Placed:
-        if rope := design.ropework():
+        if rope := design.frame(self.style).ropework:
             return Roped(design, rope, self.site, self.choices)
         return Staked(design, self.style, self.site, self.options.sheet)
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
@@ -16,6 +17,7 @@ from labyrinth.base.options import (
     text,
     whole_number,
 )
+from labyrinth.base.rules import excludes, idle, unfit
 from labyrinth.base.units import Length, length, length_or_zero
 
 _FARTHEST_LATITUDE = 89  # Nearer a pole, north is not one direction across a field.
@@ -117,3 +119,11 @@ class FieldOptions:
     checkpoints: int = option(
         0, whole_number(0, limits.MAX_CHECKPOINTS), "N", "Spread numbered posts over the paths."
     )
+
+    RULES: ClassVar = [
+        *excludes(
+            "boundary", "width height origin", "the boundary gives the field's size and place"
+        ),
+        *unfit("style=ribbon", "is for pages and murals", {"style": "chords"}, "layout=field"),
+        *idle("parcel", "-boundary", "without --boundary"),
+    ]

@@ -41,12 +41,6 @@ class Roped(Placed):
     def __init__(self, design: Design, rope: Ropework, site: Site, choices: Choices) -> None:
         self.design, self.rope, self.site = design, rope, site
         self.paper = choices.of(SheetOptions).sheet
-        if site.field.gate or site.field.exit_within:
-            flag = "--gate" if site.field.gate else "--exit-within"
-            raise LabyrinthError(
-                f"This labyrinth has one path and one way in, so {flag} cannot apply. "
-                "Leave it out; --bearing turns the entrance."
-            )
         lines = curves.flattened(np.concatenate([rope.walls, rope.rim, rope.path]), 32)
         points = lines[:, :4].reshape(-1, 2)
         low, high = points.min(axis=0), points.max(axis=0)

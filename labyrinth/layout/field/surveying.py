@@ -27,7 +27,7 @@ from labyrinth.model.drawing import Lines
 from labyrinth.model.kind import Grain
 from labyrinth.model.survey import Mark, Survey
 from labyrinth.text import words
-from labyrinth.text.words import say, say_count
+from labyrinth.text.words import one_line, say, say_count
 
 WALKING_METRES_A_MINUTE = 60
 _PIECES_AN_ARC = 8
@@ -75,7 +75,7 @@ class Placed(ABC):
     def _survey(self, **lines_and_points: Any) -> Survey:
         anchor = self.land.anchor
         return Survey(
-            title=self.design.wording().title,
+            title=one_line(self.design.wording().title),
             land=shapely.transform(self.land.shape, lambda points: points / 1000),
             path_width=self.path_width / 1000,
             imperial=self.site.imperial,
@@ -198,7 +198,7 @@ class Staked(Placed):
             marks=tuple(marks),
             stakes=self._on_ground(stakes),
             strings=strings,
-            arcs=None if self.design.cells == "square" else self._in_metres(chained),
+            arcs=None if self.design.body.cells == "square" else self._in_metres(chained),
         )
         metres = self.at.pitch / 1000
         figures = {

@@ -12,13 +12,12 @@ from labyrinth.base.units import INCH, LEAST_TYPE
 from labyrinth.geometry import curves
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.base import Composition, Layout
-from labyrinth.layout.common.extent import ClearanceOptions
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit, pinned
 from labyrinth.layout.common.options import ExtentOptions
 from labyrinth.layout.mural import paint, panels
 from labyrinth.layout.mural.assembly_map import assembly_map
 from labyrinth.layout.mural.options import MuralOptions
-from labyrinth.model.design import Design
+from labyrinth.model.design import Design, Solution
 from labyrinth.model.document import Box, Document, Item, Sheet, Text
 from labyrinth.model.drawing import Frame
 from labyrinth.model.format import Format
@@ -39,33 +38,32 @@ _REDUCTIONS = (1, 2, 4, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 
 
 class Mural(Layout):
-    advice = "Use a smaller --pitch or --clearance, or a larger --size."
-
     def __init__(self, choices: Choices, format: Format | None) -> None:
         super().__init__(choices, format)
         extent, mural = choices.of(ExtentOptions), choices.of(MuralOptions)
         self.extent, self.mural = extent, mural
-        if extent.pitch and mural.viewing_distance:
-            raise LabyrinthError("--pitch and --viewing-distance both set the tile size. Give one.")
         distance = mural.viewing_distance
         self.pitch = extent.pitch or (distance / _DISTANCES_A_TILE if distance else None)
         self.imperial = any(
             given and given.imperial for given in (extent.width, extent.height, extent.pitch)
         )
         self.cutting = panels.cutting(mural)
-        self._clearance, self._mask = (
-            choices.of(ClearanceOptions).clearance,
-            choices.values.get("ground"),
+        self.is_shaped = bool(mural.opening or mural.reach or extent.clearance or extent.ground)
+        # A viewing distance only suggests a pitch, which gives way to a door or a figure.
+        self.has_fixed_grid = bool(
+            extent.pitch and (extent.width or extent.height or self.is_shaped)
         )
-        self.is_shaped = bool(mural.opening or mural.reach or self._clearance or self._mask)
-        self.has_fixed_grid = bool(self.pitch and (extent.width or extent.height or self.is_shaped))
 
     @cached_property
     def wall(self) -> "Wall":
         from labyrinth.layout.mural.wall import Wall
 
         width, height = self._sides(_USUAL_WALL[0] / _USUAL_WALL[1])
-        return Wall(width, height, self.mural, self._clearance or 0, self._mask)
+        return Wall(width, height, self.mural, self.extent.clearance or 0, self.extent.ground)
+
+    @property
+    def sides(self) -> tuple[float, float]:
+        return self.wall.size
 
     def grid(self, grain: Grain, aspect: float | None) -> Size:
         usual = _USUAL_WALL[0] / _USUAL_WALL[1]
@@ -80,6 +78,9 @@ class Mural(Layout):
                 f"{self._say(height)}. Lower --pitch or enlarge the artwork."
             )
         return cols, rows
+
+    def finer(self, growth: float) -> str:
+        return f"--pitch {max(1, math.floor((self.pitch or 0) / growth))}mm"
 
     def ground_from(self, mask: "Silhouette") -> str | None:
         from labyrinth.layout.common import ground
@@ -113,13 +114,13 @@ class Mural(Layout):
             panels.tile(width, height, self.cutting)
         return width, height
 
-    def compose(self, design: Design) -> Composition:
+    def compose(self, design: Design, solution: Solution | None = None) -> Composition:
         width, height, figure, captions = self._arrange(design)
-        drawing, bleed = self._drawing(design, figure), self.inks.bleed
+        drawing, bleed = self._drawing(design, figure, solution), self.inks.bleed
         whole = Box(0, 0, width + 2 * bleed, height + 2 * bleed)
         items = figure.layers(drawing, captions, whole, self.inks)
         ground = self.inks.background
-        if ground and (self.mural.opening or self._mask):
+        if ground and (self.mural.opening or self.extent.ground):
             texts = [it for it in captions if isinstance(it, Text)]
             items = self.wall.background(whole, ground, texts), *items[1:]
         reduction = self._reduction(width, height)
@@ -190,7 +191,7 @@ class Mural(Layout):
 
     def _pinned(self, design: Design) -> Figure:
         frame, (width, height) = design.frame(self.style), self.wall.size
-        if design.ropework():  # It cannot flow round an opening, so it goes beside them.
+        if frame.ropework:  # It cannot flow round an opening, so it goes beside them.
             return self._fit(frame, width, height, self.wall.free_square(self._room(width, height)))
         at, room = self._placement(design.size, frame.overhang), self._room(width, height)
         self.wall.check(frame, design.corridors(self.style).segments, at)

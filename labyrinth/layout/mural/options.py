@@ -1,10 +1,12 @@
 """The options of a mural."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from labyrinth.base import limits, units
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.options import REPEATED, option, several
+from labyrinth.base.rules import excludes, needs
 from labyrinth.base.units import Length, Paper, length, length_or_zero
 
 
@@ -40,3 +42,9 @@ class MuralOptions:
     overlap: Length | None = option(
         None, length_or_zero, "LENGTH", "Shared by neighbouring panels. Default: 10mm.", "pages"
     )
+
+    RULES: ClassVar = [
+        *excludes("pitch", "viewing_distance", "both set the size of a tile"),
+        *excludes("panels", "roll", "both cut the artwork up"),
+        *needs("overlap", "panels|roll"),
+    ]

@@ -99,11 +99,7 @@ class Tiling:
 
 
 def cutting(options: MuralOptions) -> Cutting | None:
-    if options.panels and options.roll:
-        raise LabyrinthError("--panels and --roll cut the artwork in two ways. Give one.")
     if not (options.panels or options.roll):
-        if options.overlap is not None:
-            raise LabyrinthError("--overlap applies to panels. Add --panels or --roll.")
         return None
     overlap = _USUAL_OVERLAP if options.overlap is None else options.overlap
     narrowest = min(options.panels[1:]) - 2 * _MARGIN if options.panels else options.roll or 0

@@ -65,7 +65,7 @@ function show(made) {
       zip ? link(zip, `All ${count} ${group} files`, zip) : "");
   }
   byId("download-notes").textContent = warningsIn(made.notes).join(" ");
-  byId("download-command").textContent = made.command;
+  byId("download-command").textContent = `# For ${made.shell}\n${made.command}`;
   byId("made").hidden = false;
 }
 

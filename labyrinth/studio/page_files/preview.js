@@ -72,7 +72,8 @@ function show(told) {
   status(null);
 }
 
-function showRecipe({ command, preset }) {
+function showRecipe({ command, shell, preset }) {
+  byId("shell").textContent = shell;
   [byId("command").textContent, byId("preset").textContent, byId("recipe").ariaBusy] = [command, preset, false];
 }
 

@@ -3,11 +3,10 @@
 import { given, notify } from "./dom.js";
 
 const OPENED = "opened";
-const SEED_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz";
 
 /** Long enough that no solver can guess it. */
 export const freshSeed = () =>
-  [...crypto.getRandomValues(new Uint8Array(20))].map((byte) => SEED_LETTERS[byte % 32]).join("");
+  [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 export const seeded = (order, seed = freshSeed()) => ({ ...order, values: { seed, ...order.values } });
 

@@ -62,12 +62,14 @@ function several({ name, choices, about }) {
 }
 
 function toggle({ name, about }) {
-  const input = h("input", { ...about, type: "checkbox", role: "switch", onchange: () => settings.set(name, input.checked || undefined) });
+  let isUsuallyOn = false;
+  const onchange = () => settings.set(name, input.checked === isUsuallyOn ? undefined : input.checked);
+  const input = h("input", { ...about, type: "checkbox", role: "switch", onchange });
   return {
     elements: [input],
     show(value, usual) {
-      // No flag turns off what a preset turns on.
-      [input.checked, input.disabled, input.title] = [value || usual === true, usual === true, usual === true ? "Set by the preset" : ""];
+      isUsuallyOn = usual === true;
+      input.checked = value ?? isUsuallyOn;
     },
   };
 }

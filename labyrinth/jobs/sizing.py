@@ -1,0 +1,260 @@
+"""The one search for a grid: its size, and the tiles that the mask and the site leave of it."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from labyrinth.base import notes, options
+from labyrinth.base.arrays import Array
+from labyrinth.base.errors import LabyrinthError, plural
+from labyrinth.base.options import Size
+from labyrinth.jobs.request import Request
+from labyrinth.model.design import Body, Design
+from labyrinth.model.kind import Draft, Grain, Plot
+
+if TYPE_CHECKING:
+    from labyrinth.model.silhouette import Silhouette
+
+_USUAL_SIZE = 28, 36
+_MOST_TILES_FOR_A_FIGURE = 9_000
+_NEAR_ENOUGH = 0.6  # of a figure's tiles; with so many, a difficulty keeps its own size
+_FINER, _MOST_FINER, _MOST_COARSER = 1.15, 20, 3
+_STRETCHES = 1, 1.15, 0.87, 1.3, 0.77, 1.5, 0.67, 1.75, 2  # of a bare frame's proportions
+_MOST_TILES_TO_STRETCH = 2_000
+_MOST_REFUSALS, _MOST_MOVES = 6, 25
+_FULL = 0.92  # the share of its site or frame that a grid must fill
+_FRAYED = 3  # tiles; ground so near to a cell counts as filled
+_SHUNNED = 0.75  # grid units round an end that the site cannot serve
+
+
+class _Tried(NamedTuple):
+    fill: float
+    draft: Draft[Body]
+    said: list[str]
+
+
+def search(
+    request: Request, aspect: float | None, dressed: Callable[[Body], Design]
+) -> tuple[Request, Draft[Body]]:
+    """The first size worth trying that fills its room, or else the one that fills it best.
+
+    `aspect` is that of the room, where the layout does not decide it. The request comes back
+    with whatever a mask says of the site.
+    """
+    request, mask = _with_mask(request)
+    grain = request.kind.grain(request, request.layout.style)
+    tried, refusals = list[_Tried](), list[LabyrinthError]()
+    for size, remark in _sizes(request, grain, mask, aspect):
+        with notes.collected() as said:
+            notes.note(*remark)
+            try:
+                plot, kept = _plot(request, grain, size, mask)
+                draft = _with_ends_served(request, plot, dressed)
+                fill = min(kept, _fill(request, plot, dressed(draft.blank), aspect))
+                # A later size is no better for fitting, if it spoils the figure.
+                is_spoilt = tried and notes.warnings_in(said) > notes.warnings_in(tried[0].said)
+                tried.append(_Tried(0 if is_spoilt else fill, draft, said))
+            except LabyrinthError as error:
+                refusals.append(error)
+        if (tried and tried[-1].fill >= _FULL) or len(refusals) > _MOST_REFUSALS:
+            break
+    if not tried:
+        raise refusals[0]
+    best = max(tried, key=lambda it: it.fill)
+    notes.repeat(best.said)
+    return request, best.draft
+
+
+def _with_mask(request: Request) -> "tuple[Request, Silhouette | None]":
+    """A mask with the site's own proportions is a plan of that site, and no figure on it."""
+    if request.grid.mask is None:
+        return request, None
+    from labyrinth.model.silhouette import read_figure
+
+    mask = read_figure(request.grid.mask, request.grid.invert_mask)
+    is_figure = request.kind.grain(request, request.layout.style).outlined and not mask.is_drawn
+    if not is_figure and (ground := request.layout.ground_from(mask)):
+        return request.with_values(ground=ground), None
+    return request, mask
+
+
+def _sizes(
+    request: Request, grain: Grain, mask: "Silhouette | None", aspect: float | None
+) -> Iterator[tuple[Size, list[str]]]:
+    """The sizes worth trying, best first, each with what to tell the user if it is taken."""
+    layout, grid = request.layout, request.grid
+    yield (first := _usual_size(request, grain, mask, aspect)), []
+    if grid.size or layout.has_fixed_grid or "rings" in request.values:
+        return
+    if layout.is_shaped:  # Coarse tiles cannot pass round a door.
+        remark = ["The tiles were made finer, so that the puzzle passes round every opening."]
+        yield from ((_scaled(first, grain, _FINER**n), remark) for n in range(1, _MOST_FINER))
+    elif request.place == "page" and not aspect:
+        # How well a few large cells fill a bare frame shows only by trying.
+        is_small = grid.difficulty is not None and math.prod(first) <= _MOST_TILES_TO_STRETCH
+        if request.sheet.bare and is_small and not mask:
+            shape = request.sheet.sheet.width / request.sheet.sheet.height
+            yield from ((_usual_size(request, grain, mask, it * shape), []) for it in _STRETCHES)
+        elif grid.difficulty is None:  # The paper may be too small for the first choice.
+            steps = range(1, _MOST_COARSER + 1)
+            yield from ((_scaled(first, grain, _FINER**-n), []) for n in steps)
+
+
+def _usual_size(
+    request: Request, grain: Grain, mask: "Silhouette | None", aspect: float | None
+) -> Size:
+    layout, grid, size = request.layout, request.grid, request.grid.size
+    figure = mask if not layout.is_shaped else None  # On a shaped site, the site sets the grid.
+    aspect = figure.aspect if figure else aspect
+    assert request.kind.size_for
+    if size is None:
+        size = layout.grid(grain, aspect) or _USUAL_SIZE
+        if grid.difficulty is not None:
+            size = request.kind.size_for(grid.difficulty, aspect or size[0] / size[1])
+            size = size if aspect else layout.refitted(grain, size)
+        if not layout.has_fixed_grid:
+            if mask:
+                share = 1 if grid.difficulty is None else _NEAR_ENOUGH
+                size = _fine_enough(mask, size, grain, share)
+            is_framed = request.place != "page" and not layout.walked
+            size = request.kind.sized(request, size, is_framed or bool(mask))
+    return (
+        size
+        if "size" in request.flags
+        else _stepped(figure.fitted(size) if figure else size, grain)
+    )
+
+
+def _plot(
+    request: Request, grain: Grain, size: Size, mask: "Silhouette | None"
+) -> tuple[Plot, float]:
+    """The ground for a grid of this size, and the share of the site's tiles that it keeps."""
+    layout, kept = request.layout, 1.0
+    try:
+        options.check_size(*size)
+    except LabyrinthError as error:
+        raise LabyrinthError(f"At this pitch, {error}") from None
+    plot = Plot(np.ones(size[::-1], bool), layout.walked)
+    if layout.is_shaped:
+        from labyrinth.geometry import rasters
+
+        plot = layout.plot(grain, size)
+        inside = rasters.largest_piece(plot.inside)
+        kept = inside.sum() / max(1, plot.inside.sum())
+        if kept < _FULL and not (layout.walked and kept):
+            fault = "no way round for" if kept else "no room for"
+            is_pitched = layout.has_fixed_grid and not request.grid.size
+            remedy = (
+                _finer_that_works(request, grain, size) if is_pitched else "Use a larger --size."
+            )
+            raise LabyrinthError(f"The site leaves {fault} tiles of this size. {remedy}")
+        if kept < _FULL:
+            notes.warn("part of the field is cut off by a narrow neck, and is left without paths.")
+        plot = replace(plot, inside=inside)
+    return _masked(plot, mask, grain) if mask else plot, kept
+
+
+def _finer_that_works(request: Request, grain: Grain, size: Size) -> str:
+    """Advice for a site whose fixed grid is too coarse, tried before it is given."""
+    from labyrinth.geometry import rasters
+
+    for times in range(2, _MOST_FINER, 2):
+        words = request.layout.finer(_FINER**times).split()
+        flags = {
+            flag[2:].replace("-", "_"): it for flag, it in zip(words[::2], words[1::2], strict=True)
+        }
+        layout = request.with_values(**flags).layout
+        inside = layout.plot(grain, layout.grid(grain, None) or size).inside
+        if rasters.largest_piece(inside).sum() > _FULL * inside.sum():
+            return f"Use {' '.join(words)}."
+    return "Leave wider gaps between its openings, obstacles and edges."
+
+
+def _with_ends_served(
+    request: Request, plot: Plot, dressed: Callable[[Body], Design]
+) -> Draft[Body]:
+    """A draft whose ends the site can serve, or else the last one tried, for the site to judge."""
+    draft = request.kind.draft(request, plot)
+    for _ in range(_MOST_MOVES):
+        if not (unserved := request.layout.unserved(dressed(draft.blank), plot)):
+            break
+        plot = replace(plot, may_end=partial(_elsewhere, plot, np.array(unserved)))
+        try:
+            draft = request.kind.draft(request, plot)
+        except LabyrinthError:
+            break
+    return draft
+
+
+def _elsewhere(plot: Plot, shunned: Array, points: Array) -> Array:
+    apart: Array = np.linalg.norm(points[:, None] - shunned, axis=2).min(axis=1) > _SHUNNED
+    return apart & plot.may_end(points) if plot.may_end else apart
+
+
+def _fill(request: Request, plot: Plot, blank: Design, aspect: float | None) -> float:
+    """How well a blank uses its room, from 0 to 1."""
+    if request.layout.is_shaped and blank.body.cells != "square":
+        from scipy import ndimage
+
+        # Cells that are larger than tiles may not pass where tiles do.
+        near = ndimage.binary_dilation(blank.frame("line").inside, iterations=_FRAYED)
+        return float(near[plot.inside].mean())
+    return 1 if aspect or request.grid.size else request.layout.fill(blank)
+
+
+def _stepped(size: Size, grain: Grain) -> Size:
+    cols, rows = (max(grain.step, side - side % grain.step) for side in size)
+    return cols, rows
+
+
+def _scaled(size: Size, grain: Grain, factor: float) -> Size:
+    return _stepped((math.ceil(size[0] * factor), math.ceil(size[1] * factor)), grain)
+
+
+def _fine_enough(mask: "Silhouette", size: Size, grain: Grain, share: float) -> Size:
+    cols = math.ceil(grain.stroke / mask.stroke)
+    cols = min(cols, round(math.sqrt(_MOST_TILES_FOR_A_FIGURE * mask.aspect)))
+    return size if share * cols <= mask.fitted(size)[0] else (cols, math.ceil(cols / mask.aspect))
+
+
+def _masked(plot: Plot, mask: "Silhouette", grain: Grain) -> Plot:
+    from labyrinth.geometry import rasters, regions
+
+    size = plot.inside.shape[1], plot.inside.shape[0]
+    inside = mask.cover(size) >= (0.85 if grain.outlined else 0.5)
+    if not inside.any():
+        raise LabyrinthError(
+            f"The shape in {mask.name} is thinner than a tile. Use a larger --size."
+        )
+    inside, bridges, islands = rasters.joined(rasters.with_holes(inside, mask.finer(size)))
+    if bridges:
+        notes.note(f"The mask's {bridges + 1} pieces are joined by {plural(bridges, 'bridge')}.")
+    if islands:
+        notes.note(f"Left out of the mask: {plural(islands, 'island')} inside a hole.")
+    if bridges and mask.looks_inverted:
+        notes.warn("the mask is dark only round its edges. For the light part, add --invert-mask.")
+    if 2 * mask.stroke * mask.fitted(size)[0] < grain.stroke:
+        notes.warn("the mask is too fine for this grid to show it well. Use more tiles.")
+    whole, inside = inside.sum(), rasters.largest_piece(inside & plot.inside)
+    if not inside.any():
+        raise LabyrinthError(f"The shape in {mask.name} lies off the site. Use another mask.")
+    if inside.sum() < _FULL * whole:
+        lost = 1 - inside.sum() / whole
+        notes.warn(
+            f"{lost:.0%} of the mask lies off the site, or is cut off by it, and is left out."
+        )
+    outline = regions.traced(mask.smooth(), mask.box(size)) if grain.outlined else None
+    if outline and plot.outline:
+        outline = outline.intersection(plot.outline).buffer(0)
+    holds = partial(_holds, plot, inside)
+    return replace(plot, inside=inside, holds=holds, outline=outline, site=plot)
+
+
+def _holds(plot: Plot, inside: Array, points: Array, radius: float) -> Array:
+    col, row = np.floor(points).astype(int).clip(-1, inside.shape[::-1]).T + 1
+    on_figure: Array = np.pad(inside, 1)[row, col]
+    return on_figure & plot.holds(points, radius) if plot.holds else on_figure
