@@ -190,7 +190,7 @@ def test_every_preset_shows_and_works(cli, name):
 def test_the_docs_state_every_limit():
     stated = {
         float(n.replace(",", ""))
-        for n in re.findall(r"\d[\d,]*(?:\.\d+)?", (ROOT / "docs/limits.md").read_text("utf-8"))
+        for n in re.findall(r"\d[\d,]*(?:\.\d+)?", (ROOT / "docs/files.md").read_text("utf-8"))
     }
     for name, value in vars(limits).items():
         if name.startswith("MAX_"):

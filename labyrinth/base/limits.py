@@ -1,4 +1,4 @@
-"""Every stated limit. docs/limits.md lists them for users."""
+"""Every stated limit. docs/files.md lists them for users."""
 
 MAX_TILES = 16_000_000
 MAX_SIDE = 100_000

@@ -21,7 +21,7 @@ every_lattice = pytest.mark.parametrize("cells", CELLS)
 
 
 def spelled(maze, route):
-    """The answer as docs/lattices.md gives it, from rows and columns alone."""
+    """The answer as docs/mazes.md gives it, from rows and columns alone."""
     moves = []
     for (row, col), (to_row, to_col) in pairwise(route):
         down = {-1: "N", 0: "", 1: "S"}[to_row - row]

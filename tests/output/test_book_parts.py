@@ -147,7 +147,7 @@ def test_pages_come_in_order_with_puzzles_and_openers_on_fronts(cli):
 
 
 def test_the_manuals_book_for_children_has_large_type_thick_lines_and_no_codes(cli):
-    manual = (ROOT / "docs/children.md").read_text("utf-8")
+    manual = (ROOT / "docs/books.md").read_text("utf-8")
     assert cli(describe(re.search("<<'END'(.*)END", manual, re.S)[1]))["pages"] == 40
     rows, pages, reader = index(Path("b.pdf")), texts("b.pdf"), pypdf.PdfReader("b.pdf")
     assert len({it["icons"]["figures"][-1] for it in designs()}) >= 15
