@@ -42,8 +42,12 @@ def open_picture(path: PathLike, page: int = 1, side: int = 2400) -> Image.Image
 
     Pages count from 1. A PDF or SVG is drawn with `side` pixels along its longer side.
     """
-    data, name = read_bytes(path, limits.MAX_PICTURE_BYTES), str(path)
-    suffix = Path(path).suffix.lower()
+    return decode_picture(read_bytes(path, limits.MAX_PICTURE_BYTES), str(path), page, side)
+
+
+def decode_picture(data: bytes, name: str, page: int = 1, side: int = 2400) -> Image.Image:
+    """As `open_picture`, from the file's contents."""
+    suffix = Path(name).suffix.lower()
     if data.startswith(b"%PDF-") or suffix == ".pdf":
         return _draw_pdf(data, name, page, side)
     if data[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") or suffix == ".svg":

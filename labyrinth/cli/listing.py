@@ -25,13 +25,22 @@ def presets(name: str | None, as_json: bool) -> None:
     say(as_json, files.read(path), [read_text(path, limits.MAX_PRESET_BYTES).rstrip()])
 
 
-@command("labyrinth figures", "labyrinth figures tree")
+@command("labyrinth figures", "labyrinth figures animal")
 @click.argument("word", required=False)
 @json_flag
 def figures(word: str | None, as_json: bool) -> None:
-    """List the built-in silhouettes, or those whose names hold WORD."""
-    from labyrinth.model.silhouette import built_in
+    """List the built-in figures, or those with WORD in their name or theme."""
+    from labyrinth.model import emoji
+    from labyrinth.model.silhouette import built_in, search
 
-    names = [name for name in built_in() if (word or "").lower() in name]
-    lines = textwrap.wrap("  ".join(names), 100, break_on_hyphens=False)
-    say(as_json, {"figures": names}, lines or ["No silhouette has that in its name."])
+    shapes = search(emoji.slug(word or ""))
+    found = list(emoji.search(word or ""))
+    # Where a silhouette has its name, a colour picture is asked for by its emoji.
+    typed = [it.character if it.name in built_in() else it.name for it in found]
+    shown = [it.character + ("" if it.name in built_in() else f"\xa0{it.name}") for it in found]
+    lines = []
+    for heading, names in (("Silhouettes:", shapes), ("Colour pictures:", shown)):
+        if names:
+            lines += [heading, *textwrap.wrap("  ".join(names), 90, break_on_hyphens=False)]
+    report = {"figures": shapes + typed, "emoji": {it.name: it.character for it in found}}
+    say(as_json, report, lines or ["No figure has that in its name or theme."])

@@ -13,9 +13,9 @@ from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
 from labyrinth.base.files import PathLike, read_text
 from labyrinth.base.options import Option, choice, file_path
 from labyrinth.base.rules import NONE, Layer
+from labyrinth.model.options import WORDS, split_box
 
 _OWN_KEYS = {"description", "preset", "command", "section", "book"}
-_WORDS = "text:"
 _BACKSLASH = (
     "a backslash between double quotes starts an escape. Write a path with forward slashes, "
     "or between single quotes."
@@ -113,7 +113,7 @@ def files_in(values: Mapping[str, Any], options: Mapping[str, Option]) -> list[P
         if isinstance(value, list | tuple):
             return [name for one in value for name in names(one)]
         text = os.fspath(value) if isinstance(value, str | os.PathLike) else ""
-        return [text, *text.split(",")]
+        return [split_box(text)[0], *text.split(",")]
 
     named = [value for name, value in values.items() if _names_files(options.get(name))]
     return [Path(name) for name in sorted(set(names(named))) if os.path.isfile(name)]
@@ -126,9 +126,10 @@ def _names_files(option: Option | None) -> bool:
 def _found(value: object, preset: Path, option: Option) -> object:
     if isinstance(value, list):
         return [_found(one, preset, option) for one in value]
-    if not isinstance(value, str) or value.lower().startswith(_WORDS):
+    if not isinstance(value, str) or value.lower().startswith(WORDS):
         return value
     if "," in value and option.metadata["metavar"].endswith(",..."):
         return _found([one.strip() for one in value.split(",")], preset, option)
-    path = beside(preset, value or NONE)
-    return path if path.suffix or os.path.isfile(path) else value or NONE
+    name, box = split_box(value)
+    path = beside(preset, name or NONE)
+    return Path(f"{path}{box}") if path.suffix or os.path.isfile(path) else value or NONE

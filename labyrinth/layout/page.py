@@ -94,7 +94,7 @@ class Page(Layout):
         return (sides[1], sides[0]) if shape > 1 else sides
 
     def fill(self, blank: Design) -> float:
-        """Nothing if a pencil could not follow it. For bare artwork, the lesser share of the two sides."""
+        """0 if a pencil could not follow it. For bare artwork, the lesser share of the sides."""
         try:
             paper, figure, _ = self._either_way(blank, blank.frame(self.style), self.options.sheet)
         except TooSmall:

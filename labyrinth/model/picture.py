@@ -10,6 +10,7 @@ from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, TooFine
 from labyrinth.base.options import Size, flag_name
+from labyrinth.model.options import placed
 from labyrinth.model.silhouette import Silhouette, read_figure
 
 MAX_PICTURE_TILES = 1_000_000
@@ -32,7 +33,7 @@ class Picture:
     @cached_property
     def figure(self) -> Silhouette:
         try:
-            figure = read_figure(self.source, is_mask=False)
+            figure = read_figure(placed(self.source).figure, is_mask=False)
         except LabyrinthError as error:
             raise LabyrinthError(f"{flag_name(self.option)}: {error}") from None
         if np.mean(np.asarray(figure.dark) > 0) > _MOST_FILLED:

@@ -1,4 +1,4 @@
-"""A FIGURE: a picture, a built-in silhouette, some words or an array, as one flat shape."""
+"""A FIGURE: a picture, a name, an emoji, some words or an array, as one flat shape."""
 
 import io
 import os
@@ -14,11 +14,13 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
 from labyrinth.base.options import Size, text
-from labyrinth.base.pictures import on_white, open_picture
+from labyrinth.base.pictures import decode_picture, on_white, open_picture
+from labyrinth.model import emoji
 from labyrinth.model.options import WORDS
 from labyrinth.text import fonts
 
-_MAPS = (".geojson", ".json", ".kml", ".kmz", ".gpx", ".shp", ".zip")
+_MAPS = (".geojson", ".json", ".kml", ".kmz", ".gpx", ".gpkg", ".shp", ".zip")
+_AWESOME = "fontawesomefree"
 _SIDE = 1600  # pixels along a figure that is drawn here
 _TRACKING = 0.08  # of the type size, so that letters stay apart on a coarse grid
 _LEADING, _JOINED_LEADING = 1.0, 1.35
@@ -90,7 +92,9 @@ def read_figure(source: object, invert: bool = False, is_mask: bool = True) -> S
     """
     name = str(source) if isinstance(source, str | Path) else "the array or image"
     picture = picture_of(source)
-    if is_built_in(source) or _is_truth_table(source):  # These are drawn here, in black.
+    if colour_picture(source):
+        inside = np.asarray(picture)[..., 3] > 127
+    elif is_built_in(source) or _is_truth_table(source):  # These are drawn here, in black.
         inside = np.asarray(on_white(picture).convert("L")) < 128
     else:
         from labyrinth.model.background import foreground
@@ -107,8 +111,16 @@ def read_figure(source: object, invert: bool = False, is_mask: bool = True) -> S
 
 
 def is_built_in(source: object) -> bool:
-    """Words or a named silhouette, and no picture of the user's."""
+    """Words, a name or an emoji, and no picture of the user's."""
     return isinstance(source, str | Path) and not os.path.isfile(source)
+
+
+def colour_picture(source: object) -> emoji.Emoji | None:
+    """The built-in colour picture that this names, unless a file or a silhouette has the name."""
+    word = str(source) if is_built_in(source) else ""
+    if not word or word.startswith(WORDS) or re.search(r"[/\\]|\.\w+$", word):
+        return None
+    return None if emoji.slug(word) in built_in() else emoji.find(word)
 
 
 @cache
@@ -125,15 +137,18 @@ def picture_of(source: object) -> Image.Image:
         return _set_words(source.removeprefix(WORDS))
     if not isinstance(source, str | Path):
         return _from_pixels(source)
-    path, word = Path(source), str(source).strip().lower().replace(" ", "-").replace("_", "-")
+    if found := colour_picture(source):
+        picture = decode_picture(found.path.read_bytes(), found.name, side=_SIDE)
+        return picture.crop(picture.getbbox())
+    path, word = Path(source), emoji.slug(source)
     if path.suffix.lower() in _MAPS:
         raise LabyrinthError(f"{path} is a map, not a picture. Give it to --boundary.")
     if path.suffix or len(path.parts) > 1 or path.is_file():
         return open_picture(path)
     if word not in built_in():
-        nearest = suggestion(word, built_in()).partition("Choose")[0]
+        nearest = suggestion(word, [*built_in(), *emoji.by_name()]).partition("Choose")[0]
         raise LabyrinthError(
-            f"There is no file or silhouette {excerpt(source)}. {nearest} "
+            f"There is no file or figure {excerpt(source)}. {nearest} "
             f"`labyrinth figures` lists them; for words, write {WORDS}{str(source)[:20]}."
         )
     return _icon(built_in()[word])
@@ -196,8 +211,14 @@ def _from_pixels(source: object) -> Image.Image:
         raise LabyrinthError("The array is no picture. Give rows and columns of 0 and 1.") from None
 
 
+def search(word: str) -> list[str]:
+    """The silhouettes with the word in their name or their theme."""
+    listing = (files(_AWESOME) / f"static/{_AWESOME}/metadata/categories.yml").read_text("utf-8")
+    themes = re.findall(r"^(\S+):\n((?: .*\n)+)", listing, re.MULTILINE)
+    themed = {it for name, members in themes if f"-{word}" in f"-{name}" for it in members.split()}
+    return [name for name in built_in() if word in name or name in themed]
+
+
 @cache
 def icon_font() -> bytes:
-    return (
-        files("fontawesomefree") / "static/fontawesomefree/webfonts/fa-solid-900.ttf"
-    ).read_bytes()
+    return (files(_AWESOME) / f"static/{_AWESOME}/webfonts/fa-solid-900.ttf").read_bytes()

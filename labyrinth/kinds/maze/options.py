@@ -14,7 +14,7 @@ from labyrinth.base.options import (
     whole_number,
 )
 from labyrinth.base.rules import excludes, idle, needs, replaces, unfit
-from labyrinth.model.options import figure
+from labyrinth.model.options import figure, placed
 
 METHODS = ("bfs", "astar", "dead-end", "wall", "tremaux", "dfs", "automaton")
 ALGORITHMS = (
@@ -75,7 +75,7 @@ class MazeOptions:
         False, switch, "", "Draw the mask's own smooth outline as the outer wall."
     )
     reveal: object = option(
-        None, figure, "FIGURE", "The route, once coloured in, fills this figure."
+        None, placed, "FIGURE", "The route, once coloured in, fills this figure."
     )
     aerial: object = option(
         None, figure, "FIGURE", "For a field: cut this figure's outlines as paths of the maze."

@@ -10,7 +10,7 @@ from labyrinth.base.files import read_text
 from labyrinth.base.options import choice, file_path, number, option, switch, text, whole_number
 from labyrinth.base.rules import excludes, idle, needs, replaces
 from labyrinth.hunt.answers import Pairs, format_pairs, parse_pairs
-from labyrinth.model.options import figure
+from labyrinth.model.options import placed
 from labyrinth.text.own_words import language_code
 
 CELLS = ("square", "hex", "polar")
@@ -86,7 +86,7 @@ class SpaghettiOptions:
         None, pairs_of, "FILE", "Build the labyrinth to the answer in this file."
     )
     reveal: object = option(
-        None, figure, "FIGURE", "A few marked lines, once coloured in, draw this figure."
+        None, placed, "FIGURE", "A few marked lines, once coloured in, draw this figure."
     )
     message: str | None = option(
         None, text, "TEXT", "Numbered starts lead to letters that spell this."
