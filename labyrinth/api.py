@@ -205,4 +205,4 @@ def _make(kind: str, flags: dict[str, object], preset: PathLike | None) -> Desig
 def _public(design: Design) -> Design:
     """The design, with the members that the manual gives its kind."""
     public = {"spaghetti": Spaghetti, "maze": Maze}.get(design.kind, _Shown)
-    return public(design.body, design.title, design.seed, design.request, design.icons)
+    return public(design.body, design.title, design.seed, design.request, design.icons, design.flow)

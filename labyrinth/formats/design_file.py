@@ -22,6 +22,7 @@ def dumps(design: Design) -> str:
     }
     fields = {"format": FORMAT, "version": VERSION, "kind": design.kind}
     fields |= {name: it for name, it in optional.items() if it is not None} | design.body.fields()
+    fields |= {"flow": design.flow.fields()} if design.flow else {}
     lines = []
     for name, value in fields.items():
         is_grid = isinstance(value, list) and bool(value) and isinstance(value[0], str)

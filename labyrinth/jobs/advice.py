@@ -40,7 +40,9 @@ def refusal(first: Conflict, conflicts_after: Callable[[Remedy], list[Conflict]]
 def _worded(remedy: Remedy) -> str:
     left_out = [flag_name(name) for name, value in remedy.items() if value is None]
     added = [
-        flag_name(f"no_{name}") if value is False else f"{flag_name(name)} {value}"
+        flag_name(name if value else f"no_{name}")
+        if isinstance(value, bool)
+        else f"{flag_name(name)} {value}"
         for name, value in remedy.items()
         if value is not None and name != OUTPUT
     ]

@@ -65,7 +65,7 @@ def _design(fields: dict[str, Any]) -> Design:
         raise LabyrinthError(f"its kind is {excerpt(kind)}, not {' or '.join(KINDS)}")
     if not (isinstance(request, dict) and isinstance(fields.get("settings", {}), dict)):
         raise LabyrinthError("'request' and 'settings' must be objects")
-    title, seed, icons = (fields.pop(name, None) for name in ("title", "seed", "icons"))
+    title, seed, icons, flow = (fields.pop(it, None) for it in ("title", "seed", "icons", "flow"))
     fields.pop("stamp", None)
     design = Design(
         KINDS[kind].read(fields),
@@ -73,6 +73,10 @@ def _design(fields: dict[str, Any]) -> Design:
         None if seed is None else text(seed),
         request,
     )
+    if flow is not None:
+        from labyrinth.model.flow import Flow
+
+        design = replace(design, flow=Flow.read(design.body, flow))
     if icons is None:
         return design
     from labyrinth.model.icons import stored_icons

@@ -1,11 +1,13 @@
 """From a request to a design: the ground first, every check next, and the work last."""
 
+import math
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
+from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, TooFine
 from labyrinth.base.options import declared
 from labyrinth.jobs import sizing
@@ -14,12 +16,14 @@ from labyrinth.model.design import Body, Design
 from labyrinth.model.icons import Icon, place_icons, read_icon
 from labyrinth.model.kind import Draft, Plot
 
+Watcher = Callable[[Design], None]
 
-def make(request: Request, check: Callable[[Design], None] = lambda _: None) -> Design:
-    """`check` sees a blank of the design before the work starts."""
+
+def make(request: Request, check: Watcher = lambda _: None, early: Watcher | None = None) -> Design:
+    """`check` sees a blank before the work starts, and `early` the puzzle before its lines flow."""
     try:
         with request.sheet.voice():
-            blank, finish = draft(request)
+            blank, finish = draft(request, early=early)
             check(blank)
             return finish(seed_or_fresh(request.grid.seed))
     except TooFine as error:
@@ -30,7 +34,9 @@ def make(request: Request, check: Callable[[Design], None] = lambda _: None) -> 
         raise LabyrinthError(f"{error.cause} {finer} would do, or a bolder figure.") from None
 
 
-def draft(request: Request, aspect: float | None = None) -> Draft[Design]:
+def draft(
+    request: Request, aspect: float | None = None, early: Watcher | None = None
+) -> Draft[Design]:
     """`aspect` is that of the room for the puzzle, where that is not the layout's own."""
     icons = _icons(request)
     is_race = icons and "paths" in declared(request.kind.options)
@@ -46,6 +52,11 @@ def draft(request: Request, aspect: float | None = None) -> Draft[Design]:
         request, (blank, finish) = sizing.search(request, aspect, dressed)
     else:
         blank, finish = request.kind.draft(request, Plot(np.ones((1, 1), bool)))
+    if request.grid.flow and math.prod(blank.size) > limits.MAX_FLOWING_TILES:
+        raise LabyrinthError(
+            f"--flow is limited to {limits.MAX_FLOWING_TILES:,} tiles, and this puzzle has "
+            f"{math.prod(blank.size):,}. Use fewer and larger tiles, or --no-flow."
+        )
 
     def whole(body: Body, seed: str | None) -> Design:
         design = dressed(body, seed)
@@ -53,7 +64,14 @@ def draft(request: Request, aspect: float | None = None) -> Draft[Design]:
 
     def finished(seed: str) -> Design:
         body = finish(seed)
-        return whole(body, None if body is blank else seed)  # A fixed pattern is its own blank.
+        design = whole(body, None if body is blank else seed)  # A fixed pattern is its own blank.
+        if not request.grid.flow:
+            return design
+        from labyrinth.jobs.flowing import flowed
+
+        if early:
+            early(design)
+        return flowed(design, request)
 
     return Draft(whole(blank, None), finished)
 

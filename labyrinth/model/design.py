@@ -5,12 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar
 
 if TYPE_CHECKING:
     from labyrinth.base.arrays import Array
     from labyrinth.model.course import Course
     from labyrinth.model.drawing import Corridors, Drawing, Frame, Wording
+    from labyrinth.model.flow import Flow
     from labyrinth.model.icons import Icons
 
 _ID_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U.
@@ -86,6 +87,9 @@ class Solution(ABC):
         return self
 
 
+AnySolution = TypeVar("AnySolution", bound=Solution)
+
+
 class Body(ABC):
     """The puzzle itself, in grid units: tiles, walls or circuits. It is immutable and valid."""
 
@@ -145,6 +149,7 @@ class Design:
     seed: str | None = None
     request: Mapping[str, Any] = field(default_factory=dict)  # the options that it was made with
     icons: "Icons | None" = None
+    flow: "Flow | None" = None  # the curves that its lines follow, in place of their tiles
 
     @property
     def kind(self) -> str:
@@ -168,25 +173,29 @@ class Design:
         return f"{letters[:4]}-{letters[4:]}"
 
     def solve(self) -> Solution:
-        solution = self.body.solve()
-        return solution.with_icons(self.icons) if self.icons else solution
+        return self.as_drawn(self.body.solve())
+
+    def as_drawn(self, solution: AnySolution) -> AnySolution:
+        """A solution of the body, with this design's icons and along its curves."""
+        solution = solution.with_icons(self.icons) if self.icons else solution
+        return self.flow.followed(solution) if self.flow else solution
 
     def wording(self) -> "Wording":
         wording = self.icons.worded(self.body.wording()) if self.icons else self.body.wording()
         return wording if self.title is None else replace(wording, title=self.title)
 
     def frame(self, style: str) -> "Frame":
-        frame = self.body.frame(style)
+        frame = self.flow.frame(self.body, style) if self.flow else self.body.frame(style)
         return self.icons.framed(frame) if self.icons else frame
 
     def draw(self, style: str, line: float) -> "Drawing":
-        return self.body.draw(style, line)
+        return (self.flow or self.body).draw(style, line)
 
     def corridors(self, style: str) -> "Corridors":
-        return self.body.corridors(style)
+        return (self.flow or self.body).corridors(style)
 
     def course(self, style: str) -> "Course | None":
-        return self.body.course(style)
+        return (self.flow or self.body).course(style)
 
     def __repr__(self) -> str:
         return f"<{self.kind.title()} {self.id}: {self.size[0]}x{self.size[1]}>"

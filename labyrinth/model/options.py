@@ -115,6 +115,9 @@ class GridOptions:
     difficulty: Level | None = option(
         None, level, "LEVEL", f"{', '.join(LEVELS)}. Sets whatever you leave unset."
     )
+    flow: bool = option(
+        False, switch, "", "Relax the lines into flowing curves that fill the true outline."
+    )
 
     RULES: ClassVar = [
         *replaces("difficulty", "size paths"),

@@ -55,7 +55,7 @@ def draft(choices: Choices, plot: Plot) -> Draft[Body]:
         choices.idle("ends", "here, where the site decides on the ends")
     blank, finish = _draft(options, plot, grid.difficulty, "size" in choices.flags)
     outline = None
-    if options.contour:
+    if options.contour and not grid.flow:  # A flowing rim follows the outline by itself.
         from labyrinth.kinds.maze import contour
 
         contour.check_size(plot.inside.size)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from labyrinth.base import notes
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import Content
 from labyrinth.base.options import Choices, flag_name
@@ -35,7 +36,7 @@ def solve(source: Any, choices: Choices) -> Solved:
     method = choices.of(MethodOptions).method
     design, reading = _opened(source, choices.of(ReadOptions))
     maze = cast(Maze, design.body)
-    solution = maze.solve(method)
+    solution = design.as_drawn(maze.solve(method))
     unit = maze.grid.unit if maze.cells == "square" else "cell"
     if (bookmark := choices.of(BookmarkOptions).bookmark) is not None:
         return _hint(design, solution, bookmark)
@@ -124,9 +125,10 @@ def _opened(source: Any, options: ReadOptions) -> "tuple[Design, Reading | None]
             )
     if not (options.start or options.goal):
         return source, None
-    return replace(
-        source, body=cast(Maze, source.body).with_ends(options.start, options.goal)
-    ), None
+    if source.flow:
+        notes.note("With other ends the maze has other gates, so it is drawn without --flow.")
+    moved = cast(Maze, source.body).with_ends(options.start, options.goal)
+    return replace(source, body=moved, flow=None), None
 
 
 def _content(

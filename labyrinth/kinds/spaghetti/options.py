@@ -98,6 +98,7 @@ class SpaghettiOptions:
         *excludes("fair", "matching", "one draws the answer, and the other gives it"),
         *excludes("message", "fair=false", "its letters would lie near their starts"),
         *excludes("icons", "message reveal", "each says which lines to follow"),
+        *excludes("flow", "style=chords", "one draws curves, and the other straight lines"),
         *replaces("matching", "paths"),
         *idle("exponent effort plain", "paths=1", "with one path"),
         *idle("difficulty", "size paths|matching", "when the size and the paths are both given"),

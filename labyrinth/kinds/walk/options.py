@@ -32,7 +32,9 @@ class WalkOptions:
     )
 
     RULES: ClassVar = [
-        *unfit("size mask invert_mask icons", "cannot apply to a walk, which has its own shape"),
+        *unfit(
+            "size mask invert_mask icons flow", "cannot apply to a walk, which has its own shape"
+        ),
         *unfit("gate exit_within", "cannot apply to a walk, which has one path and one way in"),
         *idle("difficulty", "circuits", "where the number of circuits is set"),
         *idle("difficulty", "pattern=chartres", "where the number of circuits is set"),

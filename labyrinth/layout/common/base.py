@@ -127,7 +127,10 @@ class Layout(ABC):
             ]
             return replace(drawing, lines=tuple(lines))
         if paint.tone and self.by_machine and not self.inks.outlines:
-            notes.warn("a pen has one width, so the --tone picture is left out. Add --outlines.")
+            if not design.flow:  # Flowing lines show it by how they crowd.
+                notes.warn(
+                    "a pen has one width, so the --tone picture is left out. Add --outlines."
+                )
             paint = replace(paint, tone=None)
         if paint == PaintOptions():
             return design.draw(self.style, figure.line)

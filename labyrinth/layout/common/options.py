@@ -13,7 +13,7 @@ from labyrinth.base import limits, units
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.inks import colour, ground
 from labyrinth.base.options import choice, file_path, lines_of_text, number, option, switch
-from labyrinth.base.rules import excludes, idle
+from labyrinth.base.rules import excludes, idle, unfit
 from labyrinth.base.units import Length, Paper, length, length_or_zero
 from labyrinth.model.options import figure
 from labyrinth.text import fonts
@@ -129,7 +129,7 @@ class InkOptions:
 
     RULES: ClassVar = [
         *excludes("plotter", "outlines background panels roll"),
-        *excludes("plotter", "tone", "a pen has one width"),
+        *unfit("tone", "cannot swell the lines of a pen", {"flow": True}, when="plotter -flow"),
         *excludes("outlines", "background"),
     ]
 
