@@ -34,6 +34,8 @@ _USUAL_WALL = 3000.0, 2400.0
 _TILES_A_SHORT_SIDE = 40
 _DISTANCES_A_TILE = 50  # A tile then spans about a degree, as on a page in the hand.
 _MOST_TILES_A_SIDE = 250
+_LEAST_WALL = 1000.0  # Anything shorter is a poster or a card.
+_BORDER_ROWS = 3.5  # what labels take above and below the tiles, together
 _REDUCTIONS = (1, 2, 4, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 
 
@@ -49,6 +51,8 @@ class Mural(Layout):
         )
         self.cutting = panels.cutting(mural)
         self.is_shaped = bool(mural.opening or mural.reach or extent.clearance or extent.ground)
+        is_sized = self.is_shaped or bool(extent.width and extent.height)
+        self.is_wall = is_sized and max(self._sides(1)) >= _LEAST_WALL
         # A viewing distance only suggests a pitch, which gives way to a door or a figure.
         self.has_fixed_grid = bool(
             extent.pitch and (extent.width or extent.height or self.is_shaped)
@@ -68,9 +72,11 @@ class Mural(Layout):
     def grid(self, grain: Grain, aspect: float | None) -> Size:
         usual = _USUAL_WALL[0] / _USUAL_WALL[1]
         width, height = self._sides(usual if self.is_shaped else aspect or usual)
-        pitch = self.pitch or _usual_pitch(width, height)
+        pitch, room = self.pitch or _usual_pitch(width, height), self._room(width, height)
+        if grain.rows and self.is_wall and not self.pitch:
+            top = max(room.y, height - self.mural.reach.high) if self.mural.reach else room.y
+            pitch = max(pitch, min(room.bottom - top, room.width) / (grain.rows + _BORDER_ROWS))
         border = 2 * self._border(width, height, pitch, grain.overhang)
-        room = self._room(width, height)
         cols, rows = (int((side - border) // pitch) for side in (room.width, room.height))
         if min(cols, rows) < 1:
             raise LabyrinthError(
@@ -120,7 +126,7 @@ class Mural(Layout):
         whole = Box(0, 0, width + 2 * bleed, height + 2 * bleed)
         items = figure.layers(drawing, captions, whole, self.inks)
         ground = self.inks.background
-        if ground and (self.mural.opening or self.extent.ground):
+        if ground and self.is_shaped and not self.wall.surface.equals(self.wall.whole):
             texts = [it for it in captions if isinstance(it, Text)]
             items = self.wall.background(whole, ground, texts), *items[1:]
         reduction = self._reduction(width, height)

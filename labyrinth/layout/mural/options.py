@@ -1,7 +1,9 @@
 """The options of a mural."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from labyrinth.base import limits, units
 from labyrinth.base.errors import LabyrinthError, excerpt
@@ -19,6 +21,30 @@ def _opening(value: object) -> tuple[Length, ...]:
     return *map(length_or_zero, parts[:2]), *map(length, parts[2:])
 
 
+class Reach(NamedTuple):
+    """The band of a wall that hands can follow, as heights above its bottom edge."""
+
+    low: float
+    high: float
+
+
+def _reach(value: object) -> Reach:
+    written = str(value).replace("–", "-")
+    if "-" not in written:
+        return Reach(0, length(value))
+    with suppress(LabyrinthError):  # A dash may also join feet and inches, as in 4ft-6in.
+        return Reach(0, length(written))
+    for dash in re.finditer("-", written):
+        with suppress(LabyrinthError):
+            reach = Reach(length_or_zero(written[: dash.start()]), length(written[dash.end() :]))
+            if reach.low < reach.high:
+                return reach
+    raise LabyrinthError(
+        f"{excerpt(value)} will not do. Give a height, or a low and a high one, each with its "
+        "unit: 1.2m, or 0.4m-1.3m."
+    )
+
+
 @dataclass(frozen=True)
 class MuralOptions:
     viewing_distance: Length | None = option(
@@ -30,8 +56,11 @@ class MuralOptions:
         "LEFT BOTTOM WIDTH HEIGHT" + REPEATED,
         "A door or window, from the wall's bottom left corner. Give it once for each.",
     )
-    reach: Length | None = option(
-        None, length, "LENGTH", "No endpoint or label is higher than this above the bottom edge."
+    reach: Reach | None = option(
+        None,
+        _reach,
+        "[LOW-]HIGH",
+        "Lines to follow stay below this height, and nothing is painted below LOW: 0.4m-1.3m.",
     )
     panels: Paper | None = option(
         None, units.paper, "PAPER", "Tile the artwork on this paper, at true size.", "pages"

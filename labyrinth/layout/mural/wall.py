@@ -5,10 +5,11 @@ from functools import partial
 import numpy as np
 import shapely
 
+from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Size
-from labyrinth.base.units import describe
+from labyrinth.base.units import describe, roughly
 from labyrinth.geometry import curves, regions
 from labyrinth.geometry.regions import Region
 from labyrinth.layout.common import ground
@@ -19,7 +20,8 @@ from labyrinth.model.document import Box, Strokes, Text
 from labyrinth.model.drawing import Frame
 from labyrinth.model.kind import Grain, Plot
 
-_LEAST_PART = 0.02  # of the wall; a smaller part that an opening cuts off is left bare
+_ANKLES = 400.0  # Nobody starts a line so low, if there is room higher up.
+_LEAST_BARE = 0.01  # of the wall; less than this is a nook, and no part that was left out
 _INK = 0.3  # the most that a line reaches beyond its centre, in tiles
 
 _Place = tuple[float, float, float]
@@ -31,7 +33,10 @@ class Wall:
     ) -> None:
         self.size, self.whole = (width, height), shapely.box(0, 0, width, height)
         self.shape = ground.recorded(mask) if mask else self.whole
-        self.is_masked, self.height, self.reach = bool(mask), height, mural.reach
+        self.is_masked, self.height = bool(mask), height
+        low, self.reach = mural.reach or (0.0, 0.0)
+        self.imperial = getattr(width, "imperial", False)
+        self.skirting = shapely.box(-width, height - low, 2 * width, 2 * height) if low else None
         boxes = []
         for number, (left, bottom, across, up) in enumerate(mural.opening, start=1):
             if left + across > width + 0.5 or bottom + up > height + 0.5:
@@ -43,17 +48,14 @@ class Wall:
             boxes.append(shapely.box(left, height - bottom - up, left + across, height - bottom))
         self.openings = shapely.union_all(boxes)
         self.surface = self.shape.difference(self.openings)
-        parts = [
-            p for p in shapely.get_parts(self.surface) if p.area > _LEAST_PART * width * height
-        ]
-        if len(parts) != 1:
-            raise LabyrinthError(
-                f"The openings {'cut the wall in two' if parts else 'leave nothing of the wall'}. "
-                "Leave a strip for the lines to pass, or make a mural for each part."
-            )
-        self.paintable = parts[0].buffer(-clearance, join_style="mitre")
+        self.paintable = self.surface.buffer(-clearance, join_style="mitre")
+        if self.surface.is_empty:
+            raise LabyrinthError("The openings leave nothing of the wall. Check their sizes.")
         if self.paintable.is_empty:
             raise LabyrinthError("--clearance leaves nothing of the wall. Lower it.")
+        self.surface, self.paintable = map(self._above_skirting, (self.surface, self.paintable))
+        if self.paintable.is_empty:
+            raise LabyrinthError("--reach begins above the wall, and leaves nothing. Lower it.")
 
     @property
     def bounds(self) -> Box:
@@ -108,7 +110,7 @@ class Wall:
             painted = self.whole.buffer(bleed, join_style="mitre")
         else:
             painted = outer.difference(regions.holes(self.shape))
-        painted = painted.difference(self.openings)
+        painted = self._above_skirting(painted.difference(self.openings))
         return Strokes(regions.outline(painted), 0, colour, x=bleed, y=bleed, filled=True)
 
     def plot(self, grain: Grain, size: Size, place: _Place, room: Box, border: float) -> Plot:
@@ -122,16 +124,42 @@ class Wall:
         ends = at.to_grid(self._within(room)).buffer(-0.9 * label)
         if self.reach:
             top = (self.height - self.reach - at.y) / at.pitch + 0.45 * label
-            ends = ends.intersection(shapely.box(-1e9, top, 1e9, 1e9))
+            ankles = self.height - min(_ANKLES, self.reach / 3) if grain.in_bays else np.inf
+            bottom = min((ankles - at.y) / at.pitch, 1e9)
+            ends = ends.intersection(shapely.box(-1e9, top, 1e9, bottom))
+        inside = ground.tiles_in(lines, size, reach)
         return Plot(
-            ground.tiles_in(lines, size, reach),
+            inside,
             holds=partial(ground.holds, lines),
             may_end=lambda points: ground.holds(ends, points, 0),
             strict=True,
             outline=lines.intersection(shapely.box(0, 0, *size)).buffer(0)
             if grain.outlined
             else None,
+            reach=(self.height - self.reach - at.y) / at.pitch if self.reach else None,
+            covers=self._covered(inside, at, room, border),
         )
+
+    def _covered(self, inside: Array, at: Placement, room: Box, border: float) -> float:
+        """The share of the wall that has tiles near it. Warns of each part that has none."""
+        tiles = regions.traced(255.0 * inside, (0, 0, *inside.shape[::-1]))
+        near = tiles.buffer(border / at.pitch + 1.5, join_style="mitre")
+        wall = at.to_grid(self._within(room))
+        bare = [
+            part
+            for part in shapely.get_parts(wall.difference(near))
+            if part.area > _LEAST_BARE * wall.area
+        ]
+        for part in bare:
+            left, right = (roughly(at.x + x * at.pitch, self.imperial) for x in part.bounds[::2])
+            notes.warn(
+                f"between {left} and {right} from the left, part of the wall is too narrow for "
+                "these tiles, and is left bare. A smaller --pitch would fill more of it."
+            )
+        return float(1 - sum(part.area for part in bare) / wall.area)
+
+    def _above_skirting(self, region: Region) -> Region:
+        return region.difference(self.skirting) if self.skirting else region
 
     def longest_run(self, strip: Box, least: float) -> Box:
         """The widest part of a strip that lies wholly on the wall, or else clear of openings."""
