@@ -19,10 +19,10 @@ FORMATS = {
         Format(
             ".pdf",
             {"document": _ours("pdf.write")},
-            (*_PICTURE, "pages"),
+            (*_PICTURE, "pages", "drops"),
             longest_side=LONGEST_PDF_SIDE,
         ),
-        Format(".svg", {"document": _ours("svg.write")}, _PICTURE),
+        Format(".svg", {"document": _ours("svg.write")}, (*_PICTURE, "drops")),
         Format(
             ".png",
             {"document": _ours("png.write")},
@@ -32,7 +32,7 @@ FORMATS = {
         Format(
             ".dxf",
             {"survey": _ours("dxf.write_survey"), "strokes": _ours("dxf.write")},
-            (*_KEYED, "lines", "paint"),
+            (*_PICTURE, "drops"),
         ),
         Format(".json", {"design": _ours("design_file.write")}, ("title",), secret=True),
         Format(".html", {"screen": _ours("html.write")}, ("title", "type", "aid")),

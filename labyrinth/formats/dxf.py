@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 import ezdxf
 import numpy as np
 from ezdxf.document import Drawing
+from ezdxf.enums import MTextEntityAlignment
 from pyproj import CRS, Transformer
 
 from labyrinth.base.arrays import Array
@@ -19,6 +20,7 @@ from labyrinth.model.survey import Survey
 
 # AutoCAD's colour numbers: red, blue, green, magenta, cyan, orange, then all round the wheel.
 _COLOURS = (1, 5, 3, 6, 4, 30, *range(12, 250, 20), *range(24, 250, 20), *range(21, 250, 20))
+_ESCAPES = str.maketrans({"%": "%{}", "^": "^ ", "\\": r"\\{}", "{": r"\{", "}": r"\}"})
 _JULIAN_2000 = 2451545.0
 _SYSTEM = (
     '<Dictionary version="1.0" xmlns="http://www.osgeo.org/mapguide/coordinatesystem">'
@@ -30,11 +32,14 @@ _SYSTEM = (
 
 
 def write(document: Document, file: BinaryIO) -> None:
-    """A sheet whose layers hold only joined strokes."""
+    """A sheet whose layers hold only joined strokes. If none is its edge, a rectangle is."""
     sheet = document.sheets[0]
-    edge = Box(0, 0, sheet.width, sheet.height).outline()[[0, 1, 2, 3, 0], :2]
-    with _drawing(file, ezdxf.units.MM, edge) as space:
-        for layer in (item for item in sheet.items if isinstance(item, Group)):
+    layers = [item for item in sheet.items if isinstance(item, Group)]
+    corners = Box(0, 0, sheet.width, sheet.height).outline()[[0, 1, 2, 3, 0], :2]
+    with _drawing(file, ezdxf.units.MM, corners) as space:
+        if all(layer.name != "edge" for layer in layers):
+            _polyline(space, "edge", corners)
+        for layer in layers:
             for strokes in (item for item in layer.items if isinstance(item, Strokes)):
                 lines = strokes.on_sheet()
                 for chain in np.split(lines, np.flatnonzero(stroke_starts(lines)))[1:]:
@@ -60,6 +65,7 @@ def write_survey(survey: Survey, file: BinaryIO) -> None:
 
     edge = placed(survey.land.exterior.coords)
     with _drawing(file, ezdxf.units.M if scale == 1 else ezdxf.units.FT, edge) as space:
+        _polyline(space, "edge", edge)
         rings = (ring for area in survey.outlines for ring in (area.exterior, *area.interiors))
         for layer, lines in (
             ("centre lines", survey.centre_lines if survey.arcs is None else ()),
@@ -100,12 +106,14 @@ def _state(space: Any, system: CRS, corner: Array, size: float) -> None:
 
 
 def _text(space: Any, layer: str, text: str, at: Array, height: float) -> None:
-    # CAD programs read %%d, ^J and \U+00B0 as codes. They show %%% as %, and "^ " as ^.
-    text = re.sub("%{2,}", lambda signs: 3 * signs[0], text).replace("^", "^ ")
-    text = re.sub(r"\\(?=[UuMm]\+)", lambda _: r"\U+005C", text)
-    space.add_text(text, height=height, dxfattribs=_on_layer(space, layer)).set_placement(
-        at.tolist()
-    )
+    style = _on_layer(space, layer)
+    if not re.search(r"%%|\^|\\", text):
+        space.add_text(text, height=height, dxfattribs=style).set_placement(at.tolist())
+        return
+    # CAD programs read %%d, ^J and \U+00B0 as codes. Only in MTEXT do all agree how to escape them.
+    text = text.translate(_ESCAPES)
+    label = space.add_mtext(text, style | {"char_height": height})
+    label.set_location(at.tolist(), attachment_point=MTextEntityAlignment.BOTTOM_LEFT)
 
 
 def _polyline(space: Any, layer: str, points: Array) -> None:
@@ -142,7 +150,7 @@ class _ReproducibleDrawing(Drawing):  # type: ignore[misc]
 
 @contextmanager
 def _drawing(file: BinaryIO, units: int, edge: Array) -> Iterator[Any]:
-    """Gives the model space of a new drawing that has this edge, and then writes the drawing."""
+    """Gives the model space of a new drawing that spans this edge, and then writes the drawing."""
     drawing = _ReproducibleDrawing.new("R2010")
     drawing.units = units
     drawing.header["$MEASUREMENT"] = int(units != ezdxf.units.FT)
@@ -154,7 +162,6 @@ def _drawing(file: BinaryIO, units: int, edge: Array) -> Iterator[Any]:
     drawing.header["$EXTMIN"], drawing.header["$EXTMAX"] = (*low, 0), (*high, 0)
     middle = tuple(np.add(low, high) / 2)
     drawing.set_modelspace_vport(1.1 * float(np.ptp(edge, axis=0).max()), middle)
-    _polyline(space, "edge", edge)
     yield space
     for name in sorted(drawing.entitydb.dxf_types_in_use()):  # Else added in a set's order.
         drawing.classes.add_class(name)

@@ -19,7 +19,7 @@ from labyrinth.model.format import Format
 HANDOUT = {"paper", "landscape", "margin"}  # Given alone, these put a wall's puzzle on a page.
 
 # A file that lacks one of these would be a wrong file. Without the others it is still right.
-_ESSENTIAL = ("lines", "colour", "pixels", "pages")
+_ESSENTIAL = ("lines", "colour", "pixels", "pages", "drops")
 _SIDES = ("width", "height")
 _SIZES = (*_SIDES, "pitch", "viewing_distance")
 _WIDTHS = ("path_width", "wall_width")

@@ -249,10 +249,6 @@ def _arrow(end: End, length: float, inwards: bool) -> Array:
 
 
 def _line_width(frame: Frame, pitch: float, asked: float | None) -> float:
-    if asked is not None and asked < LEAST_LINE / 1.002:
-        raise LabyrinthError(
-            "--line-width is under 0.75 pt (0.27 mm), which prints badly. Widen it."
-        )
     least = asked or LEAST_LINE
     if least > frame.widest_line * pitch:
         lines = f"lines {describe(asked)} wide" if asked else "lines of 0.75 pt"

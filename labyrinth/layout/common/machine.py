@@ -5,30 +5,57 @@ from typing import Any
 
 import numpy as np
 
+from labyrinth.base.inks import lightness
 from labyrinth.base.units import LEAST_LINE
 from labyrinth.geometry.chains import joined, nearest_first_tour
 from labyrinth.geometry.curves import circle, flattened, polyline
 from labyrinth.layout.common import lettering
 from labyrinth.layout.common.options import InkOptions
-from labyrinth.model.document import WHITE, Disc, Group, Item, Sheet, Strokes, Text
+from labyrinth.model.document import WHITE, Box, Disc, Group, Item, Sheet, Strokes, Text, leaves
 
 
 def converted(sheet: Sheet, inks: InkOptions) -> Sheet:
-    convert = _welded if inks.outlines else _stroked
+    pens = by_colour(sheet, inks).items()
+    items = (traced(layer, colour, inks) for colour, layers in pens for layer in layers)
+    return replace(sheet, items=tuple(items))
+
+
+def by_colour(sheet: Sheet, inks: InkOptions) -> dict[str, list[Group]]:
+    """The layers of each pen or stencil, from the lightest, which is the order to use them in.
+
+    With one colour the sheet keeps its own layers. The background is the stock, and is left out.
+    """
     layers = [item for item in sheet.items if isinstance(item, Group)]
     pens: dict[str, list[Item]] = {}
-    items = []
-    for layer in layers:
-        inked = []
-        for item in layer.items:
-            if isinstance(item, Strokes) and item.colour not in (inks.ink, WHITE):
-                pens.setdefault(item.colour, []).append(item)
-            else:
-                inked.append(item)
-        items.append(Group(tuple(convert(tuple(inked), inks.ink)), layer.name))
-    for number, (colour, lines) in enumerate(pens.items(), start=len(layers) + 1):
-        items.append(Group(tuple(convert(tuple(lines), colour)), f"{number} lines {colour}"))
-    return replace(sheet, items=tuple(items))
+    for item in leaves(layers):
+        is_own = isinstance(item, Strokes | Text) and item.colour != (inks.background or WHITE)
+        pens.setdefault(item.colour if is_own else inks.ink, []).append(item)
+    if pens.keys() <= {inks.ink}:
+        return {inks.ink: layers}
+    ordered = enumerate(sorted(pens, key=lightness, reverse=True), start=1)
+    return {colour: [Group(tuple(pens[colour]), f"{n} {colour}")] for n, colour in ordered}
+
+
+def traced(layer: Group, colour: str, inks: InkOptions) -> Group:
+    """The layer as a machine draws or cuts it. Machines ignore a clip, so that is cut for real."""
+    if inks.outlines:
+        return Group(tuple(_welded(layer.items, colour, layer.clip)), layer.name)
+    strokes = _stroked(layer.items, colour)
+    if inks.plotter and inks.line_width:
+        strokes = [replace(it, width=inks.line_width) for it in strokes]
+    if layer.clip:
+        strokes = [clipped(it, layer.clip) for it in strokes]
+    return Group(tuple(strokes), layer.name)
+
+
+def clipped(strokes: Strokes, box: Box) -> Strokes:
+    import shapely
+
+    from labyrinth.geometry import regions
+
+    whole = regions.strokes(replace(strokes, segments=flattened(strokes.segments)).on_sheet())
+    parts = shapely.get_parts(shapely.clip_by_rect(whole, box.x, box.y, box.right, box.bottom))
+    return Strokes(regions.segments_of(parts), strokes.width, strokes.colour, joined=True)
 
 
 def _stroked(items: tuple[Item, ...], ink: str) -> list[Strokes]:
@@ -52,7 +79,7 @@ def _stroked(items: tuple[Item, ...], ink: str) -> list[Strokes]:
     return strokes
 
 
-def _welded(items: tuple[Item, ...], ink: str) -> list[Strokes]:
+def _welded(items: tuple[Item, ...], ink: str, clip: Box | None) -> list[Strokes]:
     import shapely
 
     from labyrinth.geometry import regions
@@ -74,6 +101,8 @@ def _welded(items: tuple[Item, ...], ink: str) -> list[Strokes]:
     del shapes  # On a large wall, each copy of the geometry takes hundreds of megabytes.
     pierced = shapely.intersects(gaps, areas)
     areas[pierced] = shapely.difference(areas[pierced], gaps)
+    if clip:
+        areas = shapely.intersection(areas, shapely.box(clip.x, clip.y, clip.right, clip.bottom))
     rings = shapely.get_rings(shapely.get_parts(areas))
     del areas
     if not len(rings):

@@ -15,7 +15,6 @@ from labyrinth.base.inks import colour, ground
 from labyrinth.base.options import choice, file_path, lines_of_text, number, option, switch
 from labyrinth.base.rules import excludes, idle, unfit
 from labyrinth.base.units import Length, Paper, length, length_or_zero
-from labyrinth.model.options import figure
 from labyrinth.text import fonts
 from labyrinth.text.own_words import language_code, own_words
 from labyrinth.text.words import LANGUAGES, speaking
@@ -32,8 +31,7 @@ def parts(value: object) -> frozenset[str]:
 def _tone(value: object) -> str:
     from labyrinth.layout.common import tone
 
-    is_recorded = isinstance(value, str) and value.startswith(tone.RECORDED)
-    return str(value) if is_recorded else tone.recorded(figure(value))
+    return tone.recorded(value)
 
 
 def _palette(value: object) -> tuple[str, ...]:
@@ -118,7 +116,7 @@ class InkOptions:
     background: str | None = option(
         None, ground, "COLOUR", "Colour behind the ink, or transparent.", "colour"
     )
-    line_width: Length | None = option(None, length, "LENGTH", "Width of the lines.", "lines")
+    line_width: Length | None = option(None, length, "LENGTH", "Width of the lines, or of the pen.", "lines")
     bleed: Length = option(
         Length(0), length_or_zero, "LENGTH", "Extra background to trim off each edge.", "lines"
     )
@@ -128,9 +126,13 @@ class InkOptions:
     outlines: bool = option(False, switch, "", "Welded closed outlines, for a cutter.", "lines")
 
     RULES: ClassVar = [
-        *excludes("plotter", "outlines background panels roll"),
-        *unfit("tone", "cannot swell the lines of a pen", {"flow": True}, when="plotter -flow"),
-        *excludes("outlines", "background"),
+        *excludes("plotter", "outlines"),
+        *unfit(
+            "tone",
+            "needs several pens, or lines that crowd",
+            {"flow": True},
+            when="plotter -flow -palette",
+        ),
     ]
 
     @property
@@ -139,6 +141,10 @@ class InkOptions:
         return InkOptions.ink if self.background else self.ink
 
     def __post_init__(self) -> None:
+        if self.line_width and self.line_width < units.LEAST_LINE / 1.002 and not self.plotter:
+            raise LabyrinthError(
+                "--line-width is under 0.75 pt (0.27 mm), which prints badly. Widen it."
+            )
         if (
             self.background
             and math.dist(*(bytes.fromhex(c[1:]) for c in (self.ink, self.background)))

@@ -1,7 +1,8 @@
 """Lines that swell with a picture, and take their colours from a palette.
 
 Both work on short pieces of the lines. Pieces of one width and colour are drawn together, with
-round ends, so every format and layout takes them as it takes any lines.
+round ends, so every format and layout takes them as it takes any lines. A plotter's pen
+has one width, so it swells a line by drawing further strokes beside it.
 """
 
 import math
@@ -15,13 +16,13 @@ import numpy as np
 from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.units import LEAST_LINE
+from labyrinth.base.units import LEAST_LINE, describe
 from labyrinth.geometry import curves
 from labyrinth.layout.common.figure import Figure
 from labyrinth.layout.common.options import InkOptions, PaintOptions
 from labyrinth.layout.common.tone import LUMA, Tone
 from labyrinth.model.design import Design
-from labyrinth.model.document import BLACK, WHITE
+from labyrinth.model.document import BLACK, WHITE, Box
 from labyrinth.model.drawing import Drawing, Lines
 
 _THINNEST = 0.3  # of the usual width
@@ -29,7 +30,10 @@ _STEPS = (64, 48, 32, 24, 16, 12)  # of width; the most that keep to the numbers
 _PIECES_A_SEGMENT, _PIECES_ANYWAY = 1.5, 60_000
 _LEAST_SPAN, _GOOD_SPAN = 0.08, 0.25  # of black to white
 _LEAST_CONTRAST = 50  # as a distance in RGB
-_MINGLING = 0.2  # how far neighbouring colours reach into each other, in bands
+_WAVE = 0.06  # how far the border between two colours swings, as a share of the shorter side
+_BRUSH_BLUR, _LEAST_RUN = 1.2, 3  # tiles; a painter does not change brushes for less
+_USUAL_PEN = 0.5  # mm
+_PEN_PIECE = 0.4  # tiles
 _HUE_WEIGHT = 2.0  # Width shows light and dark already, so colours are matched mainly by hue.
 
 
@@ -42,12 +46,19 @@ def check(paint: PaintOptions, inks: InkOptions) -> None:
             )
 
 
+def boldest(palette: tuple[str, ...], inks: InkOptions) -> str:
+    """The colour that stands out most, for ends and words."""
+    return max(palette, key=lambda colour: abs((_rgb(colour) - _rgb(_ground(inks))) @ LUMA))
+
+
 @dataclass(frozen=True, eq=False)
 class LinePainter:
     design: Design
     figure: Figure
     paint: PaintOptions
     inks: InkOptions
+    site: Box | None = None  # the paper or wall, in which a picture's box is measured
+    by_hand: bool = False  # Colours keep to regions that a brush or a stencil can fill.
 
     def drawing(self, style: str) -> Drawing:
         by_path, fill = self.paint.colour_by == "path", self.figure.frame.ribbon
@@ -61,8 +72,17 @@ class LinePainter:
 
     @cached_property
     def _tone(self) -> Tone | None:
-        frame, picture = self.figure.frame, self.paint.tone
-        return Tone(picture, (frame.cols, frame.rows), self._is_light) if picture else None
+        return self._laid() if self.paint.tone else None
+
+    @cached_property
+    def _hues(self) -> Tone | None:
+        """The picture that the colours follow."""
+        return self._laid(blur=_BRUSH_BLUR) if self._tone and self.by_hand else self._tone
+
+    def _laid(self, **blur: float) -> Tone:
+        figure, size = self.figure, (self.figure.frame.cols, self.figure.frame.rows)
+        site = self.site and Box(*(self.site - np.array([figure.x, figure.y, 0, 0])) / figure.pitch)
+        return Tone(str(self.paint.tone), size, self._is_light, site, **blur)
 
     @cached_property
     def _is_light(self) -> bool:
@@ -81,26 +101,27 @@ class LinePainter:
         palette = self.paint.palette
         if self.paint.colour_by == "path" or not palette:
             return parts
-        return [
-            Lines(pieces, part.width, palette[index])
-            for part in parts
-            for short in [_shortened(part.segments)]
-            for index, pieces in _sorted_by(self._colours_at(_middles(short)), short)
-        ]
+        coloured = []
+        for part in parts:
+            short = _shortened(part.segments)
+            indices = self._colours_at(_middles(short))
+            indices = _without_specks(short, indices) if self.by_hand else indices
+            coloured += [Lines(it, part.width, palette[n]) for n, it in _sorted_by(indices, short)]
+        return coloured
 
     def _colours_at(self, points: Array) -> Array:
         """An index into the palette."""
         palette, frame = np.array([*map(_rgb, self.paint.palette)]), self.figure.frame
-        x, y = points.T
-        ripple = np.sin(1.7 * x + 2 * np.sin(0.9 * y)) + np.sin(1.3 * y + 2 * np.sin(0.7 * x))
-        if not self._tone:
-            along = (x * frame.cols + y * frame.rows) / (frame.cols**2 + frame.rows**2)
+        if not self._hues:
+            diagonal, side = complex(frame.cols, frame.rows), min(frame.cols, frame.rows)
+            turned = (points @ [1, 1j]) / diagonal * abs(diagonal) / side
+            along = turned.real + _WAVE * np.sin(2 * np.pi * turned.imag)
             # Ranks give each colour as much line, whatever the puzzle's shape.
-            return _band(along.argsort().argsort() / len(along), _MINGLING * ripple, len(palette))
-        lightness, colours = 1 - self._tone.darkness(points), self._tone.colours(points)
+            return _band(along.argsort().argsort() / len(along), len(palette))
+        lightness, colours = 1 - self._hues.darkness(points), self._hues.colours(points)
         lumas = palette @ LUMA
         if colours is None:
-            ranked: Array = lumas.argsort()[_band(lightness, _MINGLING / 2 * ripple, len(palette))]
+            ranked: Array = lumas.argsort()[_band(lightness, len(palette))]
             return ranked
         hues = colours - (colours @ LUMA)[:, None]
         wanted = lumas.min() + lightness * np.ptp(lumas)
@@ -118,12 +139,17 @@ class LinePainter:
         if not self._tone:
             return coloured(draw(figure.line))
         least = max(_THINNEST * figure.frame.line, LEAST_LINE / figure.pitch)
-        least = figure.line if self.inks.line_width else least
+        if self.inks.line_width:
+            least = figure.line
+        elif self.inks.plotter:
+            least = min(figure.line, _USUAL_PEN / figure.pitch)
         most = figure.frame.boldest_line or figure.frame.widest_line
         thin, thick = draw(least), draw(most)
         length = sum(curves.length(it.segments) for it in thin) / figure.frame.inside.sum()
         _judge(length * (most - least))
         parts = coloured([self._gapped(*pair) for pair in zip(thin, thick, strict=True)])
+        if self.inks.plotter:
+            return self._penned(parts, least, most)
         shorts = [_shortened(part.segments) for part in parts]
         changes = [self._change(short) for short in shorts]
         steps = _affordable_steps(np.concatenate(changes))
@@ -133,6 +159,30 @@ class LinePainter:
             for fine in [curves.divided(short, _counts(change, steps))]
             for step, pieces in _sorted_by(np.rint(steps * self._weight(_middles(fine))), fine)
         ]
+
+    def _penned(self, parts: list[Lines], pen: float, most: float) -> list[Lines]:
+        """Each line once, and where it swells, further strokes on either side in turn."""
+        from labyrinth.geometry.chains import joined
+
+        reach = (most - pen) / 2
+        each_side = math.ceil(reach / pen)
+        notes.note(
+            f"Pens: {describe(pen * self.figure.pitch)} wide, with up to {2 * each_side + 1} "
+            "strokes to a line. For other pens, give --line-width."
+        )
+        penned = []
+        for part in parts:
+            strokes = [whole := joined(part.segments)]
+            fine = _shortened(whole, _PEN_PIECE)
+            further, sideways = (
+                np.rint(2 * each_side * self._weight(_middles(fine))),
+                _normals(fine),
+            )
+            for count in range(1, 2 * each_side + 1):
+                offset = (-1) ** count * math.ceil(count / 2) * reach / each_side
+                strokes.append((fine + offset * sideways)[further >= count])
+            penned.append(Lines(np.concatenate(strokes), pen, part.colour))
+        return penned
 
     def _weight(self, points: Array) -> Array:
         """0 for the thinnest line and 1 for the thickest. Light lines swell where it is light."""
@@ -176,8 +226,49 @@ def _counts(changes: Array, steps: int) -> Array:
     return counts
 
 
-def _shortened(lines: Array) -> Array:
-    counts = np.maximum(np.ceil(curves.lengths(lines) - 1e-6), 1).astype(int)
+def _without_specks(lines: Array, colours: Array) -> Array:
+    """Each short run of one colour takes the colour of the longest run that it touches."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    from labyrinth.geometry.chains import point_numbers
+
+    ends, lengths = (
+        point_numbers(lines[:, :4].reshape(-1, 2))[1].reshape(-1, 2),
+        curves.lengths(lines),
+    )
+    while True:
+        nodes = np.unique(ends * 256 + colours[:, None], return_inverse=True)[1].reshape(-1, 2)
+        links = coo_array((np.ones(len(nodes)), tuple(nodes.T)), shape=(nodes.max() + 1,) * 2)
+        runs = connected_components(links, directed=False)[1][nodes[:, 0]]
+        sizes = np.bincount(runs, lengths)
+        ranks = sizes.argsort(kind="stable").argsort()[runs]
+        at_point, of_run = np.zeros(ends.max() + 1, int), np.zeros(len(sizes), int)
+        np.maximum.at(at_point, ends, ranks[:, None])
+        np.maximum.at(of_run, runs, at_point[ends].max(axis=1))
+        specks = (sizes[runs] < _LEAST_RUN) & (of_run[runs] > ranks)
+        if not specks.any():
+            return colours
+        by_rank = np.empty(len(sizes), int)
+        by_rank[ranks] = colours
+        colours = np.where(specks, by_rank[of_run[runs]], colours)
+
+
+def _normals(lines: Array) -> Array:
+    """What moves joined segments sideways by one unit, and keeps them joined round corners."""
+    chords, half_turns = (
+        (lines[:, 2:4] - lines[:, 0:2]) @ [1j, -1],
+        np.exp(0.25j * np.pi * lines[:, 4]),
+    )
+    starts, ends = (np.exp(1j * np.angle(chords)) * it for it in (1 / half_turns, half_turns))
+    joints = np.flatnonzero(~curves.stroke_starts(lines))
+    both = ends[joints - 1] + starts[joints]
+    ends[joints - 1] = starts[joints] = 2 * both / np.maximum(np.abs(both) ** 2, 1)
+    return np.column_stack([starts.real, starts.imag, ends.real, ends.imag, np.zeros(len(lines))])
+
+
+def _shortened(lines: Array, most: float = 1) -> Array:
+    counts = np.maximum(np.ceil(curves.lengths(lines) / most - 1e-6), 1).astype(int)
     return curves.divided(lines, counts) if counts.max(initial=1) > 1 else lines
 
 
@@ -186,8 +277,8 @@ def _middles(lines: Array) -> Array:
     return middles
 
 
-def _band(shares: Array, shift: Array, count: int) -> Array:
-    bands: Array = (shares * count + shift).clip(0, count - 1).astype(int)
+def _band(shares: Array, count: int) -> Array:
+    bands: Array = (shares * count).clip(0, count - 1).astype(int)
     return bands
 
 

@@ -11,6 +11,8 @@ from PIL import Image, ImageFilter, ImageOps
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Size
+from labyrinth.model.document import Box
+from labyrinth.model.options import placed
 from labyrinth.model.silhouette import is_built_in, picture_of
 
 RECORDED = "data:image/jpeg;"
@@ -25,9 +27,12 @@ _LEAST_RANGE = 8  # of 255
 _LEAST_CHROMA = 10
 
 
-def recorded(source: object) -> str:
-    """A small copy as text. Every drawing is made from this, so that all are alike."""
-    picture = picture_of(source)
+def recorded(value: object) -> str:
+    """A small copy as text, and then its box. Every drawing is made from this, so all are alike."""
+    if isinstance(value, str) and value.startswith(RECORDED):
+        return value
+    given = placed(value)
+    source, picture = given.figure, picture_of(given.figure)
     picture.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
     flat = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
     is_shape = is_built_in(source)
@@ -37,26 +42,40 @@ def recorded(source: object) -> str:
         raise LabyrinthError("the picture is blank. Give one with light and dark parts.")
     file = io.BytesIO()
     flat.save(file, "JPEG", quality=88)
-    return f"{_SHAPE if is_shape else RECORDED}base64,{base64.b64encode(file.getvalue()).decode()}"
+    data = base64.b64encode(file.getvalue()).decode()
+    return f"{_SHAPE if is_shape else RECORDED}base64,{data}{given.suffix}"
 
 
 class Tone:
-    """The picture keeps its proportions. Beside it, the grid takes the colour of its border."""
+    """The picture keeps its proportions. Beside it, the grid takes the colour of its border.
 
-    def __init__(self, text: str, size: Size, light_ink: bool) -> None:
+    `site` is the paper or wall in grid units, on which a picture's box is measured. Details
+    that are finer than `blur`, in tiles, are smoothed away.
+    """
+
+    def __init__(
+        self, text: str, size: Size, light_ink: bool, site: Box | None = None, blur: float = _BLUR
+    ) -> None:
         self._scale = min(max(_LAID_SIDE / max(size), 1), 16)
         room = round(size[0] * self._scale), round(size[1] * self._scale)
-        picture = _opened(text)
+        data, at, suffix = text.partition("@")
+        picture, whole = _opened(data), Box(0, 0, *size)
         picture = ImageOps.invert(picture) if light_ink and text.startswith(_SHAPE) else picture
         pixels = np.asarray(picture)
         border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
         laid = Image.new("RGB", room, tuple(np.median(border, axis=0).astype(int).tolist()))
-        scale = min(room[0] / picture.width, room[1] / picture.height)
+        box = placed(f"circle@{suffix}").within(*site or whole) if at else whole
+        x, y, width, height = (self._scale * it for it in box)
+        scale = min(width / picture.width, height / picture.height)
         across, down = (max(1, round(scale * side)) for side in picture.size)
-        left, top = (room[0] - across) // 2, (room[1] - down) // 2
+        left, top = round(x + (width - across) / 2), round(y + (height - down) / 2)
         laid.paste(picture.resize((across, down), Image.Resampling.BILINEAR), (left, top))
-        self._laid = laid.filter(ImageFilter.GaussianBlur(_BLUR * self._scale))
-        self._shown = np.s_[top : top + down : 3, left : left + across : 3]
+        self._laid = laid.filter(ImageFilter.GaussianBlur(blur * self._scale))
+        self._shown = np.s_[
+            max(top, 0) : max(top + down, 0) : 3, max(left, 0) : max(left + across, 0) : 3
+        ]
+        if not np.asarray(laid)[self._shown].size:
+            raise LabyrinthError("The --tone picture's box misses the puzzle. Move it inwards.")
 
     def darkness(self, points: Array) -> Array:
         """From 0 to 1."""
