@@ -92,6 +92,7 @@ class Corridors:
 
     segments: Array
     crossings: Array  # x, y of each place where one corridor passes over another
+    picture: Array | None = None  # those of the segments that draw a figure to be seen from above
 
 
 @dataclass(frozen=True, eq=False)
