@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+PHONE_ON_ITS_SIDE = {"width": 667, "height": 375}
 NO_STORAGE = """Object.defineProperty(window, "localStorage", {
     get() { throw new DOMException("Access is denied", "SecurityError"); } })"""
 

@@ -30,7 +30,8 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 _LINE_END = _pattern(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
-_INVISIBLE = _pattern(r"[\xad\u200b-\u200f\u2060\ufe0f\ufeff]")
+_INVISIBLE = _pattern(r"[\xad\u061c\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0f\ufeff]")
+_OTHER_SIGNS = str.maketrans("،٫٬、・؛。।۔؟ـー〜", ",,,,,;...?--~")
 _HASH = _pattern(r"(?:sha-?256[ :=]*)?([0-9a-f]{64})")
 _MESSAGE = _pattern(r"message *:(.*)")
 _KEY_WORD = _pattern(r"(?:message|word) *:")
@@ -77,8 +78,17 @@ def readings(kinds: Iterable[str], text: str, paths: int | None) -> Iterator[tup
             continue
         readable = True
         yield kind, answer
-    if faults and (not readable or any(map(_STARTS_WITH_PAIR.match, _LINE_END.split(text)))):
+        if kind == "word" and (plain := plain_word(plain_typing(answer))) != answer:
+            yield kind, plain
+    lines = _LINE_END.split(plain_typing(text))
+    if faults and (not readable or any(map(_STARTS_WITH_PAIR.match, lines))):
         raise faults[0]
+
+
+def plain_typing(text: str) -> str:
+    """What any keyboard types, with the digits and the punctuation of an English one."""
+    visible = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).translate(_OTHER_SIGNS)
+    return re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), visible)
 
 
 def sha256(answer: str) -> str:
@@ -110,7 +120,7 @@ def parse_pairs(text: str, paths: int | None = None) -> Pairs:
     try:
         return _typed_pairs(text, paths)
     except LabyrinthError:
-        if (pairs := _pairs_in_table(text, paths)) is None:
+        if (pairs := _pairs_in_table(plain_typing(text), paths)) is None:
             raise
         return pairs
 
@@ -217,8 +227,7 @@ def parse_word(text: str) -> str:
 def _answer_lines(text: str) -> tuple[Lines, list[str]]:
     """The lines that may hold the answer, and any SHA256 given beside it."""
     lines, hashes = [], []
-    plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
-    for number, padded in enumerate(_LINE_END.split(re.sub("[ \t]+", " ", plain)), 1):
+    for number, padded in enumerate(_LINE_END.split(re.sub("[ \t]+", " ", plain_typing(text))), 1):
         line = padded.strip(" ,;\"'")
         if match := _HASH.fullmatch(line):
             hashes.append(match[1].lower())

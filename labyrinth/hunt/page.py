@@ -1,24 +1,21 @@
 """The solver's page: one HTML file that needs no server and no network."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
-from labyrinth.hunt.answers import NO_GATES
-from labyrinth.hunt.lock import Lock
+from labyrinth.hunt.lock import Lock, seal_check
 from labyrinth.hunt.wording import spoken
 from labyrinth.model.design import Design
+from labyrinth.text.words import one_line
 from labyrinth.web import inline
 
 if TYPE_CHECKING:
-    from labyrinth.base.arrays import Array
     from labyrinth.model.course import Course
     from labyrinth.model.document import Document
-    from labyrinth.model.drawing import End
 
 _READING = ("words.js", "answers.js", "lock.js", "course.js")
-_SHOWING = ("marks.js", "route.js", "lines.js", "board.js", "prize.js", "entry.js", "main.js")
+_TRACING = ("marks.js", "drag.js", "route.js", "lines.js", "board.js")
+_ANSWERING = ("prize.js", "hints.js", "entry.js", "main.js")
 
 
 class Screen(NamedTuple):
@@ -26,74 +23,69 @@ class Screen(NamedTuple):
 
     design: Design
     document: "Document"
-    x: float  # of the grid's top left corner on the sheet
-    y: float
-    pitch: float
+    grid: dict[str, float]  # `x` and `y` of its top left corner on the sheet, and its `pitch`
+    label_boxes: list[list[float]]  # for each end: left, top, right and bottom, in grid units
     style: str
     aided: bool  # whether the page follows lines under a finger
-    lock: Lock | None = None  # Without one, the page only confirms the answer.
+    # The prize's, and then each hint's. Without any, the page only confirms the answer.
+    locks: tuple[Lock, ...] = ()
 
 
-@dataclass(frozen=True)
-class PageGrid:
-    """Where the tiles lie in the SVG's viewBox: the top left of tile 0,0, and the pitch."""
-
-    cols: int
-    rows: int
-    x: float
-    y: float
-    pitch: float
-
-
-def solver_page(
-    *,
-    svg: str,
-    puzzle_id: str,
-    title: str,
-    instructions: str,
-    grid: PageGrid,
-    entry: str,
-    paths: int | None,
-    lock: Lock | None,
-    ends: "Sequence[End]" = (),
-    inside: "Array | None" = None,
-    course: "Course | None" = None,
-    aided: bool = True,
-    gates: tuple[str, str] = NO_GATES,
-    prompt: str = "",
-    cells: str = "square",
-) -> str:
-    """The page's HTML. `svg` is trusted markup; all other text is escaped.
-
-    Only with a course and `aided` does it follow a finger. `inside` is where a bookmark may lie.
-    """
-    words = spoken()
-    puzzle = {
-        "id": puzzle_id,
-        "grid": asdict(grid),
-        "lattice": None if cells == "square" else cells,
+def solver_page(screen: Screen, svg: str) -> str:
+    """The page's HTML. `svg` is trusted markup; all other text is escaped."""
+    design, words, wording = screen.design, spoken(), screen.design.wording()
+    answers, question, cells = design.solve().accepted(), design.body.question, design.body.cells
+    entry, lock = next(reversed(answers), "route"), next(iter(screen.locks), None)
+    if lock is None and answers:
+        lock = seal_check(answers, question.pairs, design.identity, question.gates)
+    # With no lock, the page judges a route by the course.
+    course = design.course(screen.style) if screen.aided or lock is None else None
+    puzzle = _board(screen) | {
+        "id": design.id,
         "entry": entry,
-        "paths": paths,
-        "gates": gates,
-        "ends": [[end.label, round(end.x, 3), round(end.y, 3), end.mark] for end in ends],
-        "inside": None if inside is None or inside.all() else inline.bits(inside),
+        "paths": question.pairs,
+        "gates": question.gates,
         "course": course and _packed(course),
-        "aided": aided and course is not None,
+        "aided": screen.aided and course is not None,
+        "prized": bool(screen.locks),
+        "hints": [hint.to_json() for hint in screen.locks[1:]],
         "words": words,
     }
     texts = {name: text for name, text in words.items() if isinstance(text, str)}
-    form = texts.get(f"form_{entry}_{cells}", texts[f"form_{entry}"])
-    texts |= {"prompt": prompt or texts[f"prompt_{entry}"], "form": form}
-    texts |= {"title": title, "puzzle_id": puzzle_id, "instructions": instructions}
+    texts |= {
+        "title": one_line(wording.title),
+        "puzzle_id": design.id,
+        "instructions": wording.instructions,
+        "prompt": wording.prompt or texts[f"prompt_{entry}"],
+        "form": texts.get(f"form_{entry}_{cells}", texts[f"form_{entry}"]),
+    }
     return inline.page(
         "labyrinth.hunt",
         "page_files",
-        (*_READING, *_SHOWING),
+        (*_READING, *_TRACING, *_ANSWERING),
         puzzle,
         svg=svg[svg.index("<svg") :],
         lock=lock.to_json() if lock else "null",
         **{name: escape(text) for name, text in texts.items()},
     )
+
+
+def _board(screen: Screen) -> dict[str, object]:
+    """What the picture shows anyway: the grid, its ends, and where a bookmark may lie."""
+    design, frame = screen.design, screen.design.frame(screen.style)
+    ends = [
+        {"label": it.label, "mark": it.mark, "point": [round(it.x, 3), round(it.y, 3)], "box": box}
+        for it, box in zip(frame.ends, screen.label_boxes, strict=True)
+    ]
+    return {
+        "grid": screen.grid | dict(zip(("cols", "rows"), design.size, strict=True)),
+        "lattice": None if design.body.cells == "square" else design.body.cells,
+        "ends": ends,
+        "inside": None if frame.inside.all() else inline.bits(frame.inside),
+        "picture": bool(
+            design.body.settings.get("reveal") or design.solve().findings.get("reveal")
+        ),
+    }
 
 
 def _packed(course: "Course") -> dict[str, object]:

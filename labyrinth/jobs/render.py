@@ -79,12 +79,12 @@ def render(request: Request, design: Design) -> Rendered:
     return Rendered(content, format.secret or layout.shows_answer, report, survey, document)
 
 
-def solvers_page(request: Request, design: Design, lock: Lock | None = None) -> Content:
-    """Without a lock, the page only confirms the answer."""
+def solvers_page(request: Request, design: Design, *locks: Lock) -> Content:
+    """The locks are the prize's and any hints'. Without one, the page only confirms the answer."""
 
     def write(file: BinaryIO) -> None:
         with request.sheet.voice():
-            shown = screen.compose(design, request.layout.style, request.sheet, lock)
+            shown = screen.compose(design, request.layout.style, request.sheet, *locks)
             _format(request).writers["screen"](shown, file)
 
     return write

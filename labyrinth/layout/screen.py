@@ -7,6 +7,7 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.hunt.lock import Lock
 from labyrinth.hunt.page import Screen
 from labyrinth.layout.common.figure import Sizing, fit
+from labyrinth.layout.common.labels import Label
 from labyrinth.layout.common.options import SheetOptions
 from labyrinth.model.design import Design
 from labyrinth.model.document import WHITE, Box, Document, Fill, Sheet
@@ -23,7 +24,7 @@ def check(design: Design) -> None:
         )
 
 
-def compose(design: Design, style: str, options: SheetOptions, lock: Lock | None = None) -> Screen:
+def compose(design: Design, style: str, options: SheetOptions, *locks: Lock) -> Screen:
     check(design)
     frame, font = design.frame(style), fonts.display(options.font)
     sizing = Sizing(font, largest_label=math.inf, largest_pitch=_PITCH, ruled=True)
@@ -34,6 +35,11 @@ def compose(design: Design, style: str, options: SheetOptions, lock: Lock | None
     figure = fit(frame, whole, sizing)
     items = (Fill(whole, WHITE), *figure.items(design.draw(style, figure.line)), *figure.rulers())
     document = Document((Sheet(whole.width, whole.height, items),), None)
-    return Screen(
-        design, document, figure.x, figure.y, figure.pitch, style, not options.unaided, lock
-    )
+    grid = {"x": figure.x, "y": figure.y, "pitch": figure.pitch}
+    boxes = list(map(_box, figure.labels))
+    return Screen(design, document, grid, boxes, style, not options.unaided, locks)
+
+
+def _box(label: Label) -> list[float]:
+    """Where an end's picture is, or else its word or number."""
+    return [round(float(side), 2) for side in (label.icon or label).bounds(0)]

@@ -1,12 +1,33 @@
 """What a person would do to solve a page: where to drag, and which keys to press."""
 
 import numpy as np
+from playwright.sync_api import expect
 
 import labyrinth
 
 ARROWS = {"N": "ArrowUp", "E": "ArrowRight", "S": "ArrowDown", "W": "ArrowLeft"}
 # From grid units to the screen.
 MATRIX = """(({ a, d, e, f }) => [a, d, e, f])(document.getElementById("on-grid").getScreenCTM())"""
+
+
+def answer(page):
+    return page.input_value("#answer")
+
+
+def await_answer(page, text):
+    expect(page.locator("#answer")).to_have_value(text, timeout=20_000)
+
+
+def verdict(page, typed=None):
+    if typed is not None:
+        page.fill("#answer", typed)
+        page.click("#check")
+    return page.locator("#verdict:is(.right, .wrong, .fault)").get_attribute("class")
+
+
+def coloured_length(page):
+    lengths = "paths => paths.reduce((sum, path) => sum + path.getTotalLength(), 0)"
+    return page.locator("#traces path").evaluate_all(lengths)
 
 
 def on_screen(matrix, points):

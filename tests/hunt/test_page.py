@@ -1,39 +1,37 @@
 import io
 import random
 from dataclasses import replace
+from functools import cache
 
 import pytest
 from PIL import Image
 
+import labyrinth
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.formats import html
 from labyrinth.hunt.answers import canonical, sha256
-from labyrinth.hunt.lock import Prize, read_lock, seal, seal_check
-from labyrinth.hunt.page import PageGrid, solver_page
-from labyrinth.model.drawing import End
+from labyrinth.hunt.lock import Prize, read_lock, seal
+from labyrinth.layout import screen
+from labyrinth.layout.common.options import SheetOptions
 from tests.browsing import drag, press, touch
 from tests.hunt import typed_forms as forms
+from tests.hunt.solvers import pixels, route_moves
 from tests.hunt.test_lock import SAMPLE_PRIZE, SAMPLES
-from tests.hunt.typed_forms import PAIRS, PATHS, ROUTE
+from tests.hunt.typed_forms import PAIRS, PATHS
 
-SVG = """<?xml version="1.0"?>
-<svg xmlns="http://www.w3.org/2000/svg" width="60mm" height="50mm" viewBox="5 5 60 50">
-<rect id="tile-1-2" x="35" y="25" width="10" height="10" fill="none" stroke="black"/></svg>"""
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 
 
-def make_html(**changes):
-    fields = {
-        "svg": SVG,
-        "puzzle_id": "TEST-1234",
-        "title": "A test",
-        "instructions": "Follow each path.",
-        "grid": PageGrid(cols=4, rows=3, x=15, y=15, pitch=10),
-        "entry": "pairs",
-        "paths": PATHS,
-        "ends": [End(str(label), label / 2, 0, 0, -1) for label in range(2 * PATHS)],
-        "lock": seal_check({"pairs": PAIRS}, PATHS, b"design"),
-    }
-    return solver_page(**fields | changes)
+@cache
+def small(**options):
+    return labyrinth.generate("4x3", seed="page", **options or {"matching": PAIRS})
+
+
+def make_html(lock=None, design=None, title=None):
+    design, file = replace(design or small(), title=title), io.BytesIO()
+    locks = [lock] if lock else []
+    html.write(screen.compose(design, "line", SheetOptions(unaided=True), *locks), file)
+    return file.getvalue().decode()
 
 
 def locked(prize):
@@ -62,20 +60,20 @@ def download(page):
 
 
 def in_tile(page, x=0.5, y=0.5):
-    box = page.locator("#tile-1-2").bounding_box()
-    return box["x"] + x * box["width"], box["y"] + y * box["height"]
+    """A point in the tile of row 1 and column 2."""
+    return tuple(pixels(page, (2 + x, 1 + y)))
 
 
 def tile_width(page):
-    return page.locator("#tile-1-2").bounding_box()["width"]
+    return in_tile(page, 1)[0] - in_tile(page, 0)[0]
 
 
 def test_page_is_reproducible_and_holds_no_secret():
     assert make_html() == make_html()
     lock = locked(Prize("secret-name.txt", b"secret-text"))
-    html = make_html(lock=lock)
-    assert read_lock(html) == lock
-    assert not any(secret in html for secret in (PAIRS, sha256(PAIRS), "secret-"))
+    page = make_html(lock=lock)
+    assert read_lock(page) == lock
+    assert not any(secret in page for secret in (PAIRS, sha256(PAIRS), "secret-"))
 
 
 def test_wrong_answer_then_right_answer_gives_the_prize_byte_for_byte(visit):
@@ -89,7 +87,7 @@ def test_wrong_answer_then_right_answer_gives_the_prize_byte_for_byte(visit):
 
 
 def test_version_1_sample_opens_and_shows_its_text(visit):
-    page = visit(lock=read_lock((SAMPLES / "lock-v1.json").read_text()), paths=29)
+    page = visit(lock=read_lock((SAMPLES / "lock-v1.json").read_text()))
     assert verdict(page, forms.PUBLISHED) == "right"
     assert page.text_content("#prize pre") == SAMPLE_PRIZE.data.decode()
 
@@ -98,7 +96,7 @@ def test_message_or_pairs_open_a_picture(visit):
     picture = io.BytesIO()
     Image.new("L", (7, 5)).save(picture, "png")
     lock = seal(Prize("map.PNG", picture.getvalue()), {"pairs": PAIRS, "word": "HELLO"}, PATHS)
-    page = visit(lock=lock, entry="word")
+    page = visit(lock=lock)
     verdicts = [verdict(page, typed) for typed in ("bye", "0-4 1-3", PAIRS, "Hello!")]
     assert verdicts == ["wrong", "fault", "right", "right"]
     image = page.locator("#prize img[src]")
@@ -106,13 +104,10 @@ def test_message_or_pairs_open_a_picture(visit):
 
 
 def test_route_is_confirmed_without_a_prize(visit):
-    page = visit(lock=seal_check({"route": ROUTE}, None, b""), entry="route", paths=None)
-    assert [verdict(page, typed) for typed in ("EES", "e e s s w n")] == ["wrong", "right"]
+    maze = labyrinth.maze("4x3", seed="page")
+    page, route = visit(design=maze), " ".join(route_moves(maze).lower())
+    assert [verdict(page, typed) for typed in (route[:3], route)] == ["wrong", "right"]
     assert page.is_hidden("#prize")
-
-
-def test_no_lock_means_no_check(visit):
-    assert visit(lock=None, entry="route", paths=None).is_hidden("#check")
 
 
 def test_damage_is_not_called_a_wrong_answer(visit):
@@ -126,12 +121,11 @@ def test_damage_is_not_called_a_wrong_answer(visit):
 
 def test_users_text_stays_text(visit):
     text = '</script></title><b>"$lock ${svg} <script type="application/json" id="lock">&amp;'
-    fields = {"title": text, "instructions": text, "puzzle_id": text}
-    lock = locked(Prize("prize.html", text.encode()))
-    assert read_lock(make_html(lock=lock, **fields)) == lock
-    page = visit(lock=lock, **fields)
+    lock = locked(Prize("prize.txt", text.encode()))
+    assert read_lock(make_html(lock=lock, title=text)) == lock
+    page = visit(lock=lock, title=text)
     assert verdict(page, PAIRS) == "right"
-    assert {page.title(), *page.locator("h1, #instructions, pre").all_text_contents()} == {text}
+    assert {page.title(), *page.locator("h1, pre").all_text_contents()} == {text}
     assert page.locator("b").count() == 0
 
 

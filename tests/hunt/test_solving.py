@@ -11,45 +11,26 @@ import networkx as nx
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import expect
 
 import labyrinth
 from labyrinth.hunt.wording import WORDS
 from tests.browsing import NO_STORAGE, PHONE, drag, press, reload, swipe, touch
 from tests.commands import ROOT
-from tests.hunt.solvers import ARROWS, line_keys, line_points, pixels, route_moves, route_points
+from tests.hunt.solvers import (
+    ARROWS,
+    answer,
+    await_answer,
+    coloured_length,
+    line_keys,
+    line_points,
+    pixels,
+    route_moves,
+    route_points,
+    verdict,
+)
 
 HEART = ROOT / "tests/samples/heart.png"
 MAZE, SPAGHETTI = "maze --size 5x4", "generate --size 4x4 --paths 3"
-
-
-@pytest.fixture
-def make(cli):
-    def make(line):
-        cli(f"{line} --seed page -o x.html")
-        return labyrinth.load("x.json")
-
-    return make
-
-
-def answer(page):
-    return page.input_value("#answer")
-
-
-def await_answer(page, text):
-    expect(page.locator("#answer")).to_have_value(text, timeout=20_000)
-
-
-def verdict(page, typed=None):
-    if typed is not None:
-        page.fill("#answer", typed)
-        page.click("#check")
-    return page.locator("#verdict:is(.right, .wrong, .fault)").get_attribute("class")
-
-
-def coloured_length(page):
-    lengths = "paths => paths.reduce((sum, path) => sum + path.getTotalLength(), 0)"
-    return page.locator("#traces path").evaluate_all(lengths)
 
 
 def length(points):

@@ -4,7 +4,8 @@
 class Fault extends Error {}
 
 const LINE_END = /\r\n|[\n\r\v\f\x85\u2028\u2029]/;
-const INVISIBLE = /[\xad\u200b-\u200f\u2060\ufeff]|\ufe0f/g;
+const INVISIBLE = /[\xad\u061c\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]|\ufe0f/g;
+const OTHER_SIGNS = "،٫٬、・؛。।۔؟ـー〜", PLAIN_SIGNS = ",,,,,;...?--~";
 const HASH = /^(?:sha-?256[ :=]*)?([0-9a-f]{64})$/i;
 const MESSAGE = /^message *:(.*)/i;
 const KEY_WORD = /^(?:message|word) *:/i;
@@ -25,6 +26,19 @@ const ARROWS = "↑→↓←⬆➡⬇⬅↗↘↙↖", ARROW_MOVES = [..."NESWNE
 const utf8 = (text) => new TextEncoder().encode(text);
 const excerpt = (text) => say("quoted", { text: text.length > 40 ? `${text.slice(0, 40)}…` : text });
 
+/** What any keyboard types, with the digits and the punctuation of an English one. */
+function plainTyping(text) {
+  const plain = (character) => PLAIN_SIGNS[OTHER_SIGNS.indexOf(character)] ?? character;
+  return text.normalize("NFKC").replace(INVISIBLE, "").replace(/\p{Nd}/gu, digitValue).replace(/\P{ASCII}/gu, plain);
+}
+
+/** Unicode keeps each script's digits together, from 0 to 9. */
+function digitValue(digit) {
+  let before = 0;
+  while (/\p{Nd}/u.test(String.fromCodePoint(digit.codePointAt(0) - before - 1))) before++;
+  return before % 10;
+}
+
 async function sha256(answer) {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", utf8(answer)));
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -43,12 +57,14 @@ async function* readings(kinds, text, paths) {
   const faults = [];
   for (const kind of kinds) {
     try {
-      yield [kind, await canonical(kind, text, paths)];
+      const forms = [await canonical(kind, text, paths)];
+      if (kind === "word") forms.push(plainWord(plainTyping(forms[0])));
+      for (const form of new Set(forms)) yield [kind, form];
     } catch (fault) {
       faults.push(fault);
     }
   }
-  const meantAsPairs = text.split(LINE_END).some((line) => STARTS_WITH_PAIR.test(line));
+  const meantAsPairs = plainTyping(text).split(LINE_END).some((line) => STARTS_WITH_PAIR.test(line));
   if (faults.length === kinds.length || (faults.length && meantAsPairs)) throw faults[0];
 }
 
@@ -132,7 +148,7 @@ function missingLabels(labels, paths) {
 
 function answerLines(text) {
   const lines = [], hashes = [];
-  const plain = text.normalize("NFKC").replace(INVISIBLE, "").replace(/[ \t]+/g, " ");
+  const plain = plainTyping(text).replace(/[ \t]+/g, " ");
   plain.split(LINE_END).forEach((padded, index) => {
     const line = padded.replace(/^[ ,;"']+|[ ,;"']+$/g, "");
     if (HASH.test(line)) hashes.push(line.slice(-64).toLowerCase());

@@ -10,15 +10,24 @@ class Board {
     this.pencil = new Pencil(work);
     this.bookmark = new Bookmark(work);
     this.tracer = null; // A Route or Lines, once the course is unpacked.
-    this.visited = -1;
     this.bindButtons();
-    new Gestures(this.view, { begin: (point) => this.begin(point), tap: (point) => this.tap(point) });
+    new Gestures(this.view, { begin: (...press) => this.begin(...press), tap: (point) => this.tap(point) });
     document.addEventListener("keydown", (event) => this.press(event));
     for (const part of document.querySelectorAll(".tracing")) part.hidden = !puzzle.aided;
     for (const part of document.querySelectorAll(".labelled")) part.hidden = puzzle.entry === "route";
     for (const part of document.querySelectorAll(".forked")) part.hidden = !puzzle.aided || puzzle.entry !== "route";
     for (const part of [byId("bookmark").closest("section"), document.querySelector("[data-tool=bookmark]")]) part.hidden = !Bookmark.offered;
+    this.reset();
+  }
+
+  /** The tool, the colour and the view of a page that nobody has touched. */
+  reset() {
     this.choose(puzzle.aided ? "trace" : "move");
+    this.pencil.firstColour();
+    this.view.fit();
+    this.visited = -1;
+    moveMark("halo", null);
+    this.tracer?.reset();
   }
 
   openView() {
@@ -26,8 +35,11 @@ class Board {
     const { x, y, pitch } = puzzle.grid;
     byId("marks").setAttribute("viewBox", picture.getAttribute("viewBox"));
     byId("on-grid").setAttribute("transform", `translate(${x} ${y}) scale(${pitch})`);
+    document.body.style.setProperty("--aspect", box.width / box.height);
+    document.body.classList.toggle("wide", box.width > 1.1 * box.height);
     const view = new View(this.element, ({ size, fitted, scale, offset }) => {
       [sheet.style.width, sheet.style.height] = size.map((length) => `${length * fitted}px`);
+      byId("marks").style.setProperty("--pixel", 1 / scale);
       const transform = `translate(${offset[0]}px, ${offset[1]}px) scale(${scale / fitted})`;
       if (transform === this.transform) return;
       sheet.style.transform = this.transform = transform;
@@ -53,7 +65,8 @@ class Board {
     }
   }
 
-  get drawn() { return [...this.pencil.names, ...this.tracer?.names ?? []].filter((name) => this.work.get(name)); }
+  /** What Clear removes. */
+  get drawn() { return ["answer", ...this.pencil.names, ...this.work.names("line/")].filter((name) => this.work.get(name)); }
 
   render() {
     for (const part of [this.pencil, this.bookmark, this.tracer]) part?.render();
@@ -88,7 +101,7 @@ class Board {
 
   /** Go to one of the puzzle's ends. With `resuming`, to where its line was left. */
   visit(end, resuming = false) {
-    const [label, ...point] = puzzle.ends[end].slice(0, 3), reached = this.tracer?.visit(end);
+    const { label, point } = puzzle.ends[end], reached = this.tracer?.visit(end);
     this.visited = end;
     moveMark("halo", point);
     this.show((resuming && reached) || point);
@@ -96,10 +109,10 @@ class Board {
     byId("news").textContent = say("at_label", { label });
   }
 
-  begin(point) {
+  begin(point, pointer) {
     this.element.classList.remove("steered");
     this.pencil.lift();
-    return { trace: this.tracer, pencil: this.pencil }[this.tool]?.begin(point);
+    return { trace: this.tracer, pencil: this.pencil }[this.tool]?.begin(point, pointer);
   }
 
   tap(point) {
@@ -109,7 +122,7 @@ class Board {
   }
 
   press(event) {
-    const { target, shiftKey } = event, key = event.key?.toLowerCase(), step = ARROW_STEPS[event.key];
+    const { target, shiftKey } = event, key = latinKey(event), step = ARROW_STEPS[event.key];
     const isOurs = target === document.body || target.closest(".stage");
     if (!isOurs || event.altKey || event.ctrlKey || event.metaKey) return;
     const tool = { t: puzzle.aided && "trace", m: "move", p: "pencil", b: Bookmark.offered && "bookmark" }[key];

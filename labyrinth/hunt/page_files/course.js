@@ -27,6 +27,7 @@ class Course {
   point(place) { return [this.x[place] / this.precision, this.y[place] / this.precision]; }
   source(way) { return this.one[way >> 1] + (way & 1) * this.span[way >> 1]; }
   target(way) { return this.source(way ^ 1); }
+  length(way) { return distance(this.point(this.source(way)), this.point(this.target(way))); }
 
   /** The letters of a way's move; none if it only carries on the move before. */
   letters(way) {
@@ -54,22 +55,10 @@ class Course {
     return found;
   }
 
-  /** The ways, at most two, that bring a place nearest a point. More could go round a wall. */
-  towards(place, point, reach) {
-    let [best, least] = [[], Math.min(reach, distance(this.point(place), point) - 0.05)];
-    const single = this.ways(place).map((way) => [way]);
-    const double = single.flatMap(([way]) => this.onward(way).map((next) => [way, next]));
-    for (const ways of [...single, ...double]) {
-      const apart = distance(this.point(this.target(ways.at(-1))), point);
-      if (apart < least) [best, least] = [ways, apart];
-    }
-    return best;
-  }
-
   /** How nearly a way runs in the direction of a unit step: from 1 down to -1. */
   agreement(way, [dx, dy]) {
     const [from, to] = [this.point(this.source(way)), this.point(this.target(way))];
-    return ((to[0] - from[0]) * dx + (to[1] - from[1]) * dy) / distance(from, to);
+    return ((to[0] - from[0]) * dx + (to[1] - from[1]) * dy) / this.length(way);
   }
 
   /** SVG path data for a trail. */
@@ -77,8 +66,7 @@ class Course {
     const pieces = ways.map((way) => {
       const to = this.point(this.target(way)), bend = (this.bend[way >> 1] / this.precision) * (way & 1 ? -1 : 1);
       if (!bend) return `L${to}`;
-      const chord = distance(this.point(this.source(way)), to);
-      const radius = (chord / 2 / Math.sin((Math.abs(bend) * Math.PI) / 4)).toFixed(3);
+      const radius = (this.length(way) / 2 / Math.sin((Math.abs(bend) * Math.PI) / 4)).toFixed(3);
       return `A${radius} ${radius} 0 ${+(Math.abs(bend) > 2)} ${+(bend > 0)} ${to}`;
     });
     return `M${this.point(start)}${pieces.join("")}`;
@@ -87,29 +75,17 @@ class Course {
 
 /** A walk through a course, which backs up when it is retraced. */
 class Trail {
-  static SAMPLE = 0.15; // A pointer's path is looked at this often, in grid units.
-
   constructor(course, start, ways = []) {
     Object.assign(this, { course, start, ways });
   }
 
   get tip() { return this.ways.length ? this.course.target(this.ways.at(-1)) : this.start; }
+  get length() { return this.ways.reduce((sum, way) => sum + this.course.length(way), 0); }
   get places() { return [this.start, ...this.ways.map((way) => this.course.target(way))]; }
 
   take(way) {
     if (way === (this.ways.at(-1) ^ 1) && this.ways.length) this.ways.pop();
     else this.ways.push(way);
-  }
-
-  /** Keep up with a pointer while it stays within reach. `onStep` returns true to stop there. */
-  follow(from, to, reach, onStep) {
-    const samples = Math.ceil(distance(from, to) / Trail.SAMPLE);
-    for (let i = 1; i <= samples; i++) {
-      for (const way of this.course.towards(this.tip, between(from, to, i / samples), reach)) {
-        this.take(way);
-        if (onStep()) return;
-      }
-    }
   }
 
   /** The next way that could have been taken in place of the last. */

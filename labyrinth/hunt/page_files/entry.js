@@ -4,18 +4,29 @@ const TYPING_PAUSE_MS = 900;
 const MOST_CHIPS = 2000;
 const BLANK = "_";
 
-/** The number of a message's start, or 0 for an end that shows a letter. */
-const startNumber = ([label, , , mark]) => (mark === "ring" ? 0 : Number(label.replace("#", "")));
+// Where letters may be digits, the starts are marked with #.
+const START = puzzle.ends.some(({ label }) => label.startsWith("#")) ? /^#(\d+)$/ : /^(\d+)$/;
+// A pair as it is typed, or the first half of one.
+const TYPED_PAIR = new RegExp(String.raw`(\d+)(?:(?: ?(?:${JOINER.source}))+ ?(?:(\d+)|\?*)|[ \t,;|"]+(\d+))? ?`, "gi");
+
+/** The number of a start, or 0 for any other end. */
+const startNumber = ({ label, mark }) => (mark === "ring" ? 0 : Number(START.exec(label)?.[1] ?? 0));
+const labelsIn = (text) => pairRows(text).flatMap(([, line]) => line.replace(BULLET, "").match(/\d+/g)).map(Number);
 
 class Entry {
   constructor(work, board) {
-    Object.assign(this, { work, board, kind: puzzle.entry, field: byId("answer"), tried: null, checks: 0 });
+    Object.assign(this, { work, board, kind: puzzle.entry, field: byId("answer"), checks: 0 });
     this.hasLock = byId("lock").textContent !== "null";
+    this.isRace = this.kind === "word" && puzzle.ends.some(({ mark }) => mark === "star") && !puzzle.picture;
+    const isLatin = this.kind === "word" && puzzle.ends.every(({ label }) => /^[#\d\p{Script=Latin}]/u.test(label));
+    if (isLatin || this.kind === "route") this.field.addEventListener("keydown", typeLatin);
     this.field.onfocus = this.field.onblur = () => work.finish();
     this.field.oninput = () => work.change({ answer: this.field.value });
     this.field.onkeydown = (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.check();
     };
+    byId("answer-help").hidden = this.isRace;
+    if (this.kind === "word") this.field.rows = 1 + !this.isRace;
     byId("check").hidden = !this.hasLock && !puzzle.course;
     byId("check").onclick = () => this.check();
     this.chips = this.makeChips();
@@ -25,7 +36,7 @@ class Entry {
   makeChips() {
     const numbered = [...puzzle.ends.entries()].filter(([, end]) => this.kind === "pairs" || startNumber(end));
     if (numbered.length > MOST_CHIPS) return [];
-    const chips = numbered.sort(([, a], [, b]) => startNumber(a) - startNumber(b)).map(([index, [label]]) =>
+    const chips = numbered.sort(([, a], [, b]) => startNumber(a) - startNumber(b)).map(([index, { label }]) =>
       makeElement("button", { textContent: label, tabIndex: -1, onclick: () => this.board.visit(index) }));
     byId("labels").replaceChildren(...chips);
     return chips;
@@ -36,19 +47,24 @@ class Entry {
     return canonical(this.kind, this.field.value, puzzle.paths).catch(() => this.field.value);
   }
 
+  reset() { this.announce("", ""); }
+
+  get isSolved() { return this.shown === this.work.get("won"); }
+
+  /** A verdict and a prize belong to the answer in the box, and go when it changes. */
   render() {
-    const text = String(this.work.get("answer") ?? ""), won = this.work.get("won");
+    const text = String(this.work.get("answer") ?? ""), hasPicture = Boolean(this.board.tracer?.hasPicture);
     if (this.field.value !== text) this.field.value = text;
-    if (text !== this.shown) {
-      this.shown = text;
-      this.announce("", "");
-      this.showProgress(text);
-    }
+    if (text === this.shown && hasPicture === this.hadPicture && this.isSolved === this.wasSolved) return;
+    [this.shown, this.hadPicture] = [text, hasPicture];
+    this.wasSolved = this.isSolved;
+    this.checks++;
+    showPrize([]);
+    this.showProgress(text);
     // The prize is never stored. The answer that won it opens the lock again.
-    if (typeof won === "string" && won !== this.tried) {
-      this.tried = won;
-      this.check(won);
-    }
+    if (this.isSolved) this.check();
+    else if (hasPicture) this.announce("right", say(puzzle.prized ? "picture_then_prize" : "picture"));
+    else this.announce("", "");
   }
 
   showProgress(text) {
@@ -65,7 +81,7 @@ class Entry {
 
   strikeOutChips(text) {
     const typed = this.kind === "pairs"
-      ? pairRows(text).flatMap(([, line]) => line.replace(BULLET, "").match(/\d+/g)).map(Number)
+      ? labelsIn(text)
       : this.slots(text).flatMap((letter, index) => (letter === BLANK ? [] : [index]));
     const used = new Set(typed);
     for (const [index, chip] of this.chips.entries()) chip.classList.toggle("used", used.has(index));
@@ -74,10 +90,14 @@ class Entry {
   /** A message as far as it is known: a letter or a blank for each start. */
   slots(text) {
     if (this.kind !== "word") return [];
-    return text.split(BLANK).flatMap((part) => [BLANK, ...graphemes(part)]).slice(1);
+    const divided = (blank) => text.split(blank).flatMap((part) => [BLANK, ...graphemes(part)]).slice(1);
+    // Dots and dashes may be punctuation. They stand for letters if that makes the length right.
+    const dotted = divided(/[-_?*.·•＿？؟]/), count = this.chips.length;
+    return dotted.length === count ? dotted : divided(/[_?*＿？؟]/).filter((slot, at) => at < count || slot !== BLANK);
   }
 
   progress(text) {
+    if (this.isRace || (this.hadPicture && !puzzle.prized)) return "";
     if (this.kind === "pairs") return this.pairsProgress(typedLabels(text, puzzle.paths));
     if (!text.trim()) return "";
     if (this.kind === "word") return say("letters", { count: graphemes(text).length });
@@ -97,67 +117,81 @@ class Entry {
   /** Write down two ends that the solver has joined, and check the answer once it is whole. */
   join(...pair) {
     const ends = pair.map((end) => puzzle.ends[end]), text = this.field.value;
-    byId("news").textContent = say("joined", { one: ends[0][0], other: ends[1][0] });
+    const news = say("joined", { one: ends[0].label, other: ends[1].label });
+    byId("news").textContent = news;
+    if (this.isRace && !ends.some(({ mark }) => mark === "star")) {
+      if (!this.isSolved) this.announce("wrong", say("lost"));
+      return;
+    }
+    if (this.isSolved) return;
     const [answer, isWhole] = this.kind === "pairs" ? this.withPair(text, pair) : this.withLetter(text, ends);
-    if (answer === text) return;
     this.work.change({ answer });
     if (isWhole) this.check();
+    else if (!this.hadPicture) showBanner("note", news);
   }
 
+  /** The traced pair takes the place of any that was typed with one of its labels. */
   withPair(text, pair) {
-    const [low, high] = pair.sort((a, b) => a - b);
-    const known = pairRows(text).flatMap(([, line]) => line.replace(BULLET, "").match(/\d+/g)).map(Number);
-    const at = known.indexOf(low), isKnown = at >= 0 && known[at ^ 1] === high;
+    const traced = pair.sort((a, b) => a - b).join("-"), rows = new Set(pairRows(text).map(([number]) => number));
+    let isWritten = false;
+    const mendPair = (typed, ...labels) => {
+      if (!labels.slice(0, 3).some((label) => pair.includes(Number(label)))) return typed;
+      const mended = isWritten ? "" : traced + (typed.endsWith(" ") ? " " : "");
+      isWritten = true;
+      return mended;
+    };
+    const mendRow = (line) => {
+      const [lead] = BULLET.exec(line) ?? CAPTION.exec(line) ?? [""];
+      return lead + line.slice(lead.length).replace(TYPED_PAIR, mendPair).trimEnd();
+    };
+    let answer = text.split(LINE_END).map((line, at) => (rows.has(at + 1) ? mendRow(plainTyping(line)) : line)).join("\n");
     // After anything but plain pairs, a line of its own leaves the solver's notes as they are.
-    const gap = /(^|\n)$/.test(text) ? "" : /(^|\n)(\d+-\d+ *)+$/.test(text) ? " " : "\n";
-    return [isKnown ? text : `${text}${gap}${low}-${high}`, known.length + 2 === puzzle.ends.length];
+    const gap = /(^|\n)$/.test(answer) ? "" : /(^|\n)(\d+-\d+ *)+$/.test(answer) ? " " : "\n";
+    if (!isWritten) answer += gap + traced;
+    return [answer, labelsIn(answer).length === puzzle.ends.length];
   }
 
   withLetter(text, ends) {
-    if (puzzle.ends.every((end) => end[3] !== "ring")) { // A race: the start that reaches the star.
-      const winner = ends.some((end) => end[3] === "star") && ends.find(startNumber);
-      return winner ? [winner[0], true] : [text, false];
-    }
     const [letter, start] = ends.sort((a, b) => startNumber(a) - startNumber(b));
+    if (this.isRace) return [start.label, true];
     const index = startNumber(start) - 1, slots = this.slots(text);
-    if (index < 0 || slots[index] === letter[0]) return [text, false];
+    if (index < 0) return [text, false];
     while (slots.length < this.chips.length) slots.push(BLANK);
-    slots[index] = letter[0];
-    return [slots.join(" "), !slots.includes(BLANK)];
+    const isNew = slots[index] !== letter.label;
+    slots[index] = letter.label;
+    return [isNew ? slots.join(" ") : text, isNew && !slots.includes(BLANK)];
   }
 
   announce(className, textContent) {
     Object.assign(byId("verdict"), { className, textContent });
-    Object.assign(byId("banner"), { className, textContent }); // The panel may be out of sight.
+    showBanner(className, textContent);
   }
 
-  async check(typed = this.field.value) {
+  async check() {
     if (byId("check").hidden) return;
-    const { shown } = this, turn = ++this.checks;
+    const typed = this.shown, turn = ++this.checks;
     this.announce("busy", say("checking"));
-    const [outcome, message] = await this.judge(typed).catch((fault) => ["fault", fault.message]);
+    const [outcome, message, prize = []] = await this.judge(typed).catch((fault) => ["fault", fault.message]);
+    if (turn !== this.checks) return;
+    this.announce(outcome, message);
+    showPrize(prize);
     if (outcome === "right") {
-      this.tried = typed;
+      this.wasSolved = true;
       this.work.keep({ won: typed });
     }
-    if (turn !== this.checks) return;
-    // A verdict beside other text would seem to be about that.
-    if (shown === this.shown && typed === shown) this.announce(outcome, message);
-    else this.announce("", "");
-    if (outcome === "right" && !byId("prize").hidden) byId("prize").scrollIntoView({ block: "nearest" });
+    if (prize.length) byId("prize").scrollIntoView({ block: "nearest" });
     else if (document.activeElement !== this.board.element) byId("verdict").scrollIntoView({ block: "nearest" });
   }
 
+  /** The outcome, its words, and any prize. */
   async judge(typed) {
     if (!this.hasLock) { // A maze with many routes: its passages are the judge.
       const { solved } = (await this.board.ready).read(typed);
       return solved ? ["right", say("right")] : ["wrong", say("wrong")];
     }
-    if (!crypto.subtle) throw new Fault(say("insecure"));
     const lock = await readLock(byId("lock").textContent), key = await findKey(lock, typed);
     if (!key) return ["wrong", say("wrong")];
-    if (!lock.prize.length) return ["right", say("right")];
-    await showPrize(await openPrize(lock, key));
-    return ["right", say("right_prize")];
+    const prize = lock.prize.length ? await prizeParts(await openPrize(lock, key)) : [];
+    return ["right", say(prize.some(({ id }) => id !== "next") ? "right_prize" : "right"), prize];
   }
 }

@@ -2,7 +2,7 @@
 // walked here, so the page knows a pair no sooner than the solver does.
 
 class Lines {
-  static REACH = 0.45; // Less than the distance to any place on another line, on squares.
+  static REACH = 0.45;
   static GRASP = 0.75;
 
   constructor(course, { work, view, pencil, onJoined }) {
@@ -11,7 +11,12 @@ class Lines {
     this.strokes = new Map(); // By name: the saved value, its trail, and its picture.
     this.cover = new Uint16Array(course.one.length); // How many strokes colour each passage.
     this.cursor = null; // The keyboard's stroke.
-    this.stars = course.ends.filter((_, end) => puzzle.ends[end][3] === "star");
+    this.stars = course.ends.filter((_, end) => puzzle.ends[end].mark === "star");
+  }
+
+  reset() {
+    this.cursor = null;
+    showTip(null);
   }
 
   get names() { return this.work.names("line/"); }
@@ -29,7 +34,7 @@ class Lines {
       for (const way of trail.ways) this.cover[way >> 1]++;
       this.strokes.set(name, { saved, trail, path });
     }
-    if (this.stars.length) this.showPicture();
+    if (puzzle.picture) this.showPicture();
     const { cursor } = this;
     if (cursor && this.work.get(cursor.name) !== cursor.saved) this.rest(cursor.trail.start); // Undone.
   }
@@ -40,6 +45,12 @@ class Lines {
     for (const { trail, path } of this.strokes.values()) {
       path.setAttribute("class", trail.ways.some((way) => starred.has(way >> 1)) ? "starred" : "pale");
     }
+  }
+
+  /** Whether every line from a star is coloured to its other end. */
+  get hasPicture() {
+    const isWhole = (run) => run.length > 0 && this.endAt.has(this.course.target(run.at(-1)));
+    return puzzle.picture && this.stars.every((place) => isWhole(this.run(this.course.ways(place)[0])));
   }
 
   /** Lines never branch, so a stroke is saved as its first way and its length. */
@@ -76,43 +87,45 @@ class Lines {
     stroke.saved = ways.length ? { way: ways[0], length: ways.length, colour: stroke.colour } : null;
     this.work.change({ [stroke.name]: stroke.saved });
     stroke.saved = this.work.get(stroke.name);
-    moveMark("trace-tip", this.course.point(tip));
+    showTip(this.course.point(tip));
     if (!ways.length) return;
     const runs = [ways.at(-1), ways.at(-1) ^ 1].map((way) => this.run(way));
     const ends = runs.map((run) => this.endAt.get(this.course.target(run.at(-1))));
     if (!ends.includes(undefined)) this.onJoined(...ends.reverse());
   }
 
-  begin(point) {
-    const { course } = this, tips = [...this.strokes.values()].flatMap(({ trail }) => [trail.start, trail.tip]);
-    const isLoose = (place) => course.ways(place).some((way) => !this.cover[way >> 1]);
-    // Starting a little way past a label or a tip must leave no gap. A label stands beyond its end.
+  /** The ends, and the tips of strokes, from which a line goes on uncoloured. */
+  loosePlaces() {
+    const tips = [...this.strokes.values()].flatMap(({ trail }) => [trail.start, trail.tip]);
+    const isLoose = (place) => this.course.ways(place).some((way) => !this.cover[way >> 1]);
+    return new Set([...this.course.ends, ...tips].filter(isLoose));
+  }
+
+  /** Where a drag from this point starts. Beside a label or a loose place, it leaves no gap. */
+  placeGrasped(point, loose) {
+    const { course } = this, wobble = Drag.WOBBLE_PIXELS / this.view.scale;
     const under = course.nearest(point, Lines.GRASP);
-    const close = under === undefined ? [] : [under, ...course.ways(under).map((way) => course.target(way))];
-    const anchors = close.filter((place) => isLoose(place) && (this.endAt.has(place) || tips.includes(place)));
-    const start = course.nearest(point, 2, anchors) ?? under ?? course.nearest(point, 1.3, course.ends);
+    const beside = under === undefined ? [] : [under, ...course.ways(under).map((way) => course.target(way))];
+    return course.ends[endLabelledAt(point, 0)]
+      ?? course.nearest(point, 2, beside.filter((place) => loose.has(place)))
+      ?? course.nearest(point, wobble, loose)
+      ?? under
+      ?? course.ends[endLabelledAt(point, 0.3 + wobble)];
+  }
+
+  begin(point, { finger }) {
+    const { course, view, work } = this, homes = this.loosePlaces(), start = this.placeGrasped(point, homes);
     if (start === undefined) return null;
-    const stroke = this.open(start), { trail } = stroke;
-    let [last, arrived] = [point, false];
+    const stroke = this.open(start);
     this.cursor = null;
-    moveMark("trace-tip", course.point(start));
-    return {
-      move: (next) => {
-        if (arrived) return;
-        let moved = false;
-        trail.follow(last, next, Lines.REACH, () => {
-          [moved, arrived] = [true, this.isOver(trail)];
-          return arrived;
-        });
-        last = next;
-        if (moved) this.save(stroke);
-      },
-      end: () => {
-        this.work.finish();
-        this.rest(trail.tip);
-      },
-      cancel: () => this.work.abandon(),
-    };
+    return new Drag(stroke.trail, point, {
+      view, work, homes,
+      goals: new Set([...course.ends, start]),
+      reach: Lines.REACH,
+      mayBeSwipe: finger,
+      onMove: () => this.save(stroke),
+      onEnd: () => { if (work.get(stroke.name)) this.rest(stroke.trail.tip); },
+    });
   }
 
   isOver({ ways, tip, start }) { return ways.length > 0 && (this.endAt.has(tip) || tip === start); }
@@ -120,7 +133,7 @@ class Lines {
   /** Put the keyboard's cursor at a place. */
   rest(place) {
     this.cursor = this.open(place);
-    moveMark("trace-tip", this.course.point(place));
+    showTip(this.course.point(place));
   }
 
   /** Go to a label. The keyboard carries on from as far as its line is coloured. */

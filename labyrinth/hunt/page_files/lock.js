@@ -6,19 +6,21 @@ function fromBase64(text) {
   return bytes;
 }
 
+const fromUtf8 = (bytes) => new TextDecoder().decode(bytes);
 const joinBytes = (...parts) => new Blob(parts).arrayBuffer();
 
 async function readLock(json) {
+  if (!crypto.subtle) throw new Fault(say("insecure"));
   try {
-    const { format, version, iterations, paths, salt, slots, prize, checksum, ...reading } = JSON.parse(json);
+    const { format, version, iterations, paths, salt, slots, prize, card = "", checksum, ...reading } = JSON.parse(json);
     const kinds = Object.keys(slots).sort();
     const header = utf8([format, version, iterations, paths ?? 0, ...kinds, salt].join(" "));
     const boxes = kinds.map((kind) => fromBase64(slots[kind]));
     const lock = {
       gates: ["", ""], ...reading, iterations, paths, kinds, header, boxes,
-      salt: fromBase64(salt), prize: fromBase64(prize),
+      salt: fromBase64(salt), prize: fromBase64(prize), card: fromBase64(card),
     };
-    const digest = await crypto.subtle.digest("SHA-256", await joinBytes(header, ...boxes, lock.prize));
+    const digest = await crypto.subtle.digest("SHA-256", await joinBytes(header, ...boxes, lock.prize, lock.card));
     if (btoa(String.fromCharCode(...new Uint8Array(digest))) === checksum) return lock;
   } catch {
     // Whatever failed to parse, the cause and the remedy are the same.
@@ -46,15 +48,17 @@ async function findKey(lock, typed) {
   return null;
 }
 
+/** The prize's name and data, with the words and the next address on its card, if it has one. */
 async function openPrize(lock, key) {
   const packed = await decrypt(lock, key, lock.prize);
-  if (!packed) throw new Fault(say("damaged"));
-  const end = packed.indexOf(0);
-  return { name: new TextDecoder().decode(packed.subarray(0, end)), data: packed.subarray(end + 1) };
+  const card = lock.card.length ? await decrypt(lock, key, lock.card, lock.salt.subarray(4)) : utf8("{}");
+  if (!packed || !card) throw new Fault(say("damaged"));
+  const end = packed.indexOf(0), { words, next } = JSON.parse(fromUtf8(card));
+  return { name: fromUtf8(packed.subarray(0, end)), data: packed.subarray(end + 1), words, next };
 }
 
-async function decrypt(lock, rawKey, box) {
+async function decrypt(lock, rawKey, box, nonce = lock.salt.subarray(0, 12)) {
   const key = await crypto.subtle.importKey("raw", rawKey, "AES-GCM", false, ["decrypt"]);
-  const cipher = { name: "AES-GCM", iv: lock.salt.subarray(0, 12), additionalData: lock.header };
+  const cipher = { name: "AES-GCM", iv: nonce, additionalData: lock.header };
   return crypto.subtle.decrypt(cipher, key, box).then((plain) => new Uint8Array(plain), () => null);
 }

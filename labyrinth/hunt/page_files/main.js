@@ -21,7 +21,6 @@ async function openTracer(work, board, entry) {
     ? new Route(course, { work, view, onSolved: () => entry.check() })
     : new Lines(course, { work, view, pencil, onJoined: (...ends) => entry.join(...ends) });
   if (puzzle.aided) board.tracer = tracer;
-  board.render();
   return tracer;
 }
 
@@ -30,15 +29,24 @@ function start() {
     onChange: render,
     onRefusal: () => Object.assign(byId("saving"), { className: "fault", textContent: say("not_saved") }),
   });
-  const board = new Board(work), entry = new Entry(work, board), { field } = board.bookmark;
+  const board = new Board(work), entry = new Entry(work, board), hints = new Hints(work);
+  const { field } = board.bookmark;
   function render() {
-    board.render();
-    entry.render();
+    for (const part of [board, entry, hints]) part.render();
   }
+  byId("start-again").onclick = () => {
+    if (!confirm(say("confirm_start"))) return;
+    work.reset();
+    for (const part of [board, entry, hints]) part.reset();
+    for (const part of [window, document.querySelector(".panel")]) part.scrollTo(0, 0);
+  };
   offerCopy(byId("copy-answer"), entry.field, () => entry.text());
   offerCopy(byId("copy-bookmark"), field, () => field.value);
   board.ready = openTracer(work, board, entry);
-  board.ready.then(() => board.element.setAttribute("aria-busy", false));
+  board.ready.then(() => {
+    render();
+    board.element.setAttribute("aria-busy", false);
+  });
   render();
 }
 

@@ -15,15 +15,42 @@ function moveMark(id, point, turn = 0) {
   if (point) byId(id).setAttribute("transform", `translate(${point}) rotate(${turn})`);
 }
 
+/** Ring the tip of what is being traced. If the pointer has left it behind, tie the two together. */
+function showTip(point, pointer) {
+  moveMark("trace-tip", point);
+  byId("trace-tip").classList.toggle("stalled", Boolean(pointer));
+  if (pointer) byId("tether").setAttribute("d", `M${point}L${pointer}`);
+  else byId("tether").removeAttribute("d");
+}
+
+/** A few words over the labyrinth, since the answer box may be out of sight. */
+function showBanner(className, textContent) {
+  const banner = Object.assign(byId("banner"), { className, textContent });
+  for (const fading of banner.getAnimations()) fading.currentTime = 0;
+}
+
+/** The end whose word, number or picture is at a point, or -1. */
+function endLabelledAt([x, y], margin) {
+  const outside = ({ box: [left, top, right, bottom] }) =>
+    Math.hypot(x - clamp(x, left, right), y - clamp(y, top, bottom));
+  const gaps = puzzle.ends.map(outside), least = gaps.reduce((a, b) => Math.min(a, b), margin);
+  return gaps.indexOf(least);
+}
+
 class Pencil {
   constructor(work) {
-    Object.assign(this, { work, name: null, colour: -1 });
-    this.nextColour();
+    Object.assign(this, { work, name: null });
+    this.firstColour();
   }
 
   /** Each is a list of strokes. The first release kept them all in one. */
   get names() { return this.work.names("strokes"); }
   get drawing() { return Boolean(this.name && this.work.step); }
+
+  firstColour() {
+    this.colour = -1;
+    this.nextColour();
+  }
 
   nextColour() {
     this.colour = (this.colour + 1) % COLOURS.length;
@@ -68,6 +95,7 @@ class Bookmark {
     this.inside = puzzle.inside && fromBase64(puzzle.inside);
     this.field = byId("bookmark");
     this.field.oninput = () => work.keep({ bookmark: this.field.value });
+    this.field.addEventListener("keydown", typeLatin);
     this.field.onchange = () => this.tidy();
   }
 
@@ -82,7 +110,7 @@ class Bookmark {
     const text = String(this.work.get("bookmark") ?? "");
     if (this.field.value !== text) this.field.value = text;
     const form = Bookmark.isPlace ? /^(\d+(?:\.\d+)?)[\s,;]+(\d+(?:\.\d+)?)[\s,;]*([NESW])$/ : /^(\d+)[\s,;]+(\d+)[\s,;]*([NESW])$/;
-    const [, row, col, heading] = form.exec(text.trim().toUpperCase()) ?? [];
+    const [, row, col, heading] = form.exec(plainTyping(text).trim().toUpperCase()) ?? [];
     Object.assign(this, { row: +row, col: +col, heading });
     this.centre = this.holds(+row, +col) ? [+col + 0.5, +row + 0.5] : null;
     if (this.centre || !text) byId("bookmark-fault").textContent = "";

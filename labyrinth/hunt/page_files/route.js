@@ -1,12 +1,13 @@
 // Solving a maze by drawing. The route that is drawn and the moves that are typed are one value.
 
 class Route {
-  static REACH = 1.1; // Walls keep the route true, so the pointer may be sloppy.
+  static REACH = 0.9; // Walls keep the route true, so the pointer may be sloppy.
   static GRASP_PIXELS = 22;
 
   constructor(course, { work, view, onSolved }) {
     Object.assign(this, { course, work, view, onSolved });
     this.goals = new Set(course.ends.slice(1));
+    if (puzzle.picture) byId("marks").classList.add("picture", puzzle.lattice ?? "square");
   }
 
   /** As much of some moves as the passages allow: how many, and how many letters are left over. */
@@ -32,6 +33,8 @@ class Route {
     return { ...best, solved: solves(best) };
   }
 
+  reset() { showTip(this.course.point(this.trail.tip)); }
+
   render() {
     const text = this.work.get("answer") ?? "";
     if (text === this.shown) return;
@@ -46,7 +49,7 @@ class Route {
   draw(text) {
     this.shown = text;
     byId("traces").replaceChildren(makePath(this.course.outline(this.trail), COLOURS[0]));
-    moveMark("trace-tip", this.course.point(this.trail.tip));
+    showTip(this.course.point(this.trail.tip));
   }
 
   save() {
@@ -58,32 +61,30 @@ class Route {
     if (this.goals.has(this.trail.tip)) this.onSolved();
   }
 
-  /** A drag carries on from the tip, or from wherever on the route it begins. */
-  begin(point) {
-    const { course, view } = this, { start, ways, places, tip } = this.trail;
-    const grasp = Math.max(Route.REACH, Route.GRASP_PIXELS / view.scale);
-    const onRoute = course.nearest(point, 0.5, places);
-    const nearTip = distance(course.point(tip), point) < (onRoute === undefined ? grasp : Route.GRASP_PIXELS / view.scale);
-    const from = nearTip ? tip : onRoute ?? course.nearest(point, grasp, [start]);
-    if (from === undefined) return null;
+  /** Where a drag from this point takes up the route: at its tip, along it, or at Start. */
+  placeGrasped(point) {
+    const { course, view } = this, { start, places, tip } = this.trail;
+    const grasp = Route.GRASP_PIXELS / view.scale, along = course.nearest(point, 0.6, places);
+    if (distance(course.point(tip), point) < Math.max(grasp, along === undefined ? 1.1 : 0)) return tip;
+    return along ?? (endLabelledAt(point, grasp) === 0 ? start : course.nearest(point, Math.max(grasp, 1.1), places));
+  }
+
+  begin(point, { finger, held }) {
+    const { course, view, work, goals } = this, { start, ways, places, tip } = this.trail;
+    const from = this.placeGrasped(point);
+    // To cut the route short, or to spoil a finished one, a finger must rest on it first.
+    if (from === undefined || (finger && !held && (from !== tip || goals.has(tip)))) return null;
     const trail = new Trail(course, start, ways.slice(0, places.lastIndexOf(from)));
-    let [last, arrived] = [point, false];
-    return {
-      move: (next) => {
-        if (arrived) return;
-        let moved = false;
-        trail.follow(last, next, grasp, () => {
-          [moved, arrived] = [true, this.goals.has(trail.tip)];
-          return arrived;
-        });
-        last = next;
-        if (!moved) return;
+    return new Drag(trail, point, {
+      view, work, goals,
+      reach: Route.REACH,
+      mayBeSwipe: finger && !held,
+      onMove: () => {
         this.trail = trail;
         this.save();
       },
-      end: () => this.work.finish(),
-      cancel: () => this.work.abandon(),
-    };
+      onEnd: () => showTip(course.point(this.trail.tip)),
+    });
   }
 
   steer(step) { this.go(this.trail.wayFor(step)); }
@@ -108,7 +109,4 @@ class Route {
     if (this.course.ways(this.trail.tip).length !== 2) this.work.finish();
     this.view.follow(this.course.point(this.trail.tip));
   }
-
-  /** What Clear removes. */
-  get names() { return ["answer"]; }
 }

@@ -9,4 +9,13 @@ function say(name, values = {}) {
   return form.replace(/\{(\w+)\}/g, (_, key) => values[key]);
 }
 
+/** For a field that takes only Latin letters: type them under a layout of any script. */
+function typeLatin(event) {
+  const { target, key, ctrlKey, metaKey, altKey, isComposing } = event, letter = latinKey(event);
+  if (ctrlKey || metaKey || altKey || isComposing || letter === key?.toLowerCase() || !/^[a-z]$/.test(letter)) return;
+  event.preventDefault();
+  target.setRangeText(letter.toUpperCase(), target.selectionStart, target.selectionEnd, "end");
+  target.dispatchEvent(new Event("input"));
+}
+
 const makeElement = (tag, properties) => Object.assign(document.createElement(tag), properties);
