@@ -86,7 +86,8 @@ def _answers(design: Design) -> Iterator[_WayIn]:
         else:
             yield _WayIn(bound, "pairs", True)
     if design.icons and design.icons.at:
-        yield _WayIn(bits(len(design.icons.at) - 1), "winner")  # One icon is the goal.
+        races = design.icons.races  # In each, one icon is the goal.
+        yield _WayIn(sum(bits(len(race) - 1) for race in races), "winner")
     if message := solution.findings.get("message"):
         yield _WayIn(_text_bits(message), "message")
 

@@ -31,6 +31,7 @@ class Question(NamedTuple):
     pairs: int | None = None  # how many an answer has; None where the answer is a route
     gates: tuple[str, str] = ("", "")  # the moves in at Start and out at Finish, which may be typed
     is_route: Callable[[str], bool] = lambda _: False  # for a puzzle with more than one answer
+    bays: tuple[int, ...] = ()  # the pairs in each part of a wall, whose labels follow one another
 
 
 class Solution(ABC):

@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -71,11 +72,23 @@ class Icon:
 class Icons:
     """The icons at a puzzle's ends: its starts, and last its goal.
 
-    With several paths they make a race, in which one start leads to the goal.
+    With several paths they make a race, in which one start leads to the goal. A wall has a
+    race in each of its bays.
     """
 
     figures: tuple[Icon, ...]
-    at: tuple[int, ...] = ()  # the label at which each stands; none if there is only one path
+    at: tuple[int, ...] = ()  # the label at which each stands, race by race; none for single paths
+
+    @property
+    def races(self) -> list[tuple[int, ...]]:
+        """The labels of each race: its starts, and then its goal."""
+        size = len(self.figures)
+        return [self.at[first : first + size] for first in range(0, len(self.at), size)]
+
+    @property
+    def starts(self) -> list[int]:
+        """The labels of the starts, which are numbered from 1 through all the races."""
+        return [label for race in self.races for label in race[:-1]]
 
     def identity(self) -> bytes:
         """Where the icons stand decides the winner, so it is part of the puzzle."""
@@ -110,11 +123,11 @@ class Icons:
 
     def _end(self, label: int, end: End) -> End:
         if not self.at:
-            return replace(end, icon=self.figures[bool(label)], lettered=False)
-        if label in self.at[:-1]:
-            number = self.at.index(label)
-            return replace(end, label=str(number + 1), icon=self.figures[number])
-        if label == self.at[-1]:
+            return replace(end, icon=self.figures[label % 2], lettered=False)
+        if label in self.starts:
+            icon = self.figures[self.at.index(label) % len(self.figures)]
+            return replace(end, label=str(self.starts.index(label) + 1), icon=icon)
+        if label in self.at:
             return replace(
                 end, label=say("Finish"), mark="star", icon=self.figures[-1], lettered=False
             )
@@ -122,26 +135,40 @@ class Icons:
 
 
 def place_icons(design: Design, figures: Sequence[Icon], is_blank: bool) -> Icons:
-    """Where the icons stand. The starts gather far from the goal, in order round the edge."""
-    paths, starts = design.body.question.pairs, len(figures) - 1
-    if starts > (paths or 1):
+    """Where the icons stand, in each bay of the puzzle."""
+    paths, bays, starts = design.body.question.pairs, _bays(design), len(figures) - 1
+    if starts > (fewest := min(map(len, bays)) // 2):
         raise LabyrinthError(
-            f"--icons gives {starts} starts, and the puzzle has {plural(paths or 1, 'path')}. "
+            f"--icons gives {starts} starts, and the puzzle has {plural(fewest, 'path')}. "
             + ("Raise --paths, or give fewer." if paths else "Give a start and a goal.")
         )
-    if not paths or paths == 1:
+    if max(map(len, bays)) == 2:
         return Icons(tuple(figures))
     if is_blank:
-        return Icons(
-            tuple(figures), tuple(n * 2 * paths // (starts + 1) for n in range(starts + 1))
-        )
-    draws = Random(hashlib.sha256(design.identity).hexdigest())
+        at = [bay[n * len(bay) // (starts + 1)] for bay in bays for n in range(starts + 1)]
+    else:
+        draws = Random(hashlib.sha256(design.identity).hexdigest())
+        at = [label for bay in bays for label in _race(design, bay, starts, draws)]
+    return Icons(tuple(figures), tuple(at))
+
+
+def _bays(design: Design) -> list[range]:
+    """The labels in each separate part of the puzzle."""
+    question = design.body.question
+    counts = question.bays or (question.pairs or 1,)
+    return [
+        range(2 * (upto - n), 2 * upto) for n, upto in zip(counts, accumulate(counts), strict=True)
+    ]
+
+
+def _race(design: Design, bay: range, starts: int, draws: Random) -> list[int]:
+    """The labels of the starts, which gather far from the goal in order, and of the goal."""
     ends, partner = design.frame("line").ends, _partners(design)
 
     def apart(one: int, other: int) -> float:
         return math.dist((ends[one].x, ends[one].y), (ends[other].x, ends[other].y))
 
-    labels = sorted(range(len(ends)), key=lambda _: draws.random())
+    labels = sorted(bay, key=lambda _: draws.random())
     # Like each other start, the winner is the farther of two ends from the goal.
     goal = max(labels[:2], key=lambda label: apart(label, partner[label]))
     chosen = [partner[goal]]
@@ -150,7 +177,7 @@ def place_icons(design: Design, figures: Sequence[Icon], is_blank: bool) -> Icon
             chosen.append(max(label, partner[label], key=lambda end: apart(end, goal)))
     chosen.sort()
     first = int(draws.random() * starts)  # so that each number wins equally often
-    return Icons(tuple(figures), (*chosen[first:], *chosen[:first], goal))
+    return [*chosen[first:], *chosen[:first], goal]
 
 
 def stored_icons(design: Design, written: object) -> Icons:
@@ -161,11 +188,16 @@ def stored_icons(design: Design, written: object) -> Icons:
 
 
 def _are_places(design: Design, figures: Sequence[object], at: list[Any]) -> bool:
-    if (design.body.question.pairs or 1) == 1:
-        return len(figures) == 2 and not at
-    partner = _partners(design)
-    are_labels = all(type(label) is int and label in partner for label in at)
-    return are_labels and len(set(at)) == len(at) == len(figures) and partner[at[-1]] in at
+    bays, size = _bays(design), len(figures)
+    if max(map(len, bays)) == 2:
+        return size == 2 and not at
+    if not all(type(label) is int for label in at) or len(at) != size * len(bays):
+        return False
+    partner, races = _partners(design), (at[n : n + size] for n in range(0, len(at), size))
+    return all(
+        len({*race} & {*bay}) == size and partner[race[-1]] in race
+        for bay, race in zip(bays, races, strict=True)
+    )
 
 
 def _partners(design: Design) -> dict[int, int]:

@@ -1,6 +1,7 @@
 """What solving a spaghetti design gives: its pairs, its figures, and hints."""
 
 import re
+from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
 from typing import Any, cast
@@ -134,9 +135,9 @@ class Pairing(Paths, Solution):
 
     @property
     def winner(self) -> str | None:
-        """Which of a race's icons reaches the goal."""
-        number, noun = self._winning() if self.icons else (None, "")
-        return f"{noun} ({number})" if noun else number
+        """Which icon reaches the goal, in each race."""
+        winners = (f"{noun} ({number})" if noun else number for number, noun in self._winners())
+        return ", ".join(winners) or None
 
     @property
     def findings(self) -> dict[str, Any]:
@@ -145,9 +146,9 @@ class Pairing(Paths, Solution):
 
     def accepted(self) -> dict[str, str]:
         if self.icons:
-            number, noun = self._winning()
-            named = {"letters": noun.replace(" ", "").upper()} if noun else {}
-            return {"pairs": self.answer, **named, "word": number}
+            numbers, nouns = zip(*self._winners(), strict=True)
+            named = {"letters": "".join(nouns).replace(" ", "").upper()} if all(nouns) else {}
+            return {"pairs": self.answer, **named, "word": "".join(numbers)}
         word = self.spelling.accepted(self.partner.tolist()) if self.spelling else {}
         return {"pairs": self.answer} | word
 
@@ -161,22 +162,24 @@ class Pairing(Paths, Solution):
         race.icons = icons if icons.at else None
         return race
 
-    def only(self, label: int | None) -> "Pairing":
-        """A hint: one path picked out, and nothing else of the answer."""
+    def only(self, *labels: int | None) -> "Pairing":
+        """A hint: these labels' paths picked out, and nothing else of the answer."""
         hint = copy(self)
-        hint.pairs = tuple(pair for pair in self.pairs if label in pair)
+        hint.pairs = tuple(pair for pair in self.pairs if {*labels} & {*pair})
         return hint
 
     def _picked_out(self) -> "Pairing":
         """A race's key shows the winning line alone, unless a hint has picked another."""
         is_whole = len(self.pairs) == len(self.lengths)
-        return self.only(self.icons.at[-1]) if self.icons and is_whole else self
+        goals = [race[-1] for race in self.icons.races] if self.icons else []
+        return self.only(*goals) if goals and is_whole else self
 
-    def _winning(self) -> tuple[str, str]:
-        """The winner's number, and its name if it has one."""
-        assert self.icons
-        index = self.icons.at.index(int(self.partner[self.icons.at[-1]]))
-        return str(index + 1), self.icons.figures[index].spoken
+    def _winners(self) -> Iterator[tuple[str, str]]:
+        """The number of each race's winner, and its name if it has one."""
+        if icons := self.icons:
+            for race in icons.races:
+                start = int(self.partner[race[-1]])
+                yield str(icons.starts.index(start) + 1), icons.figures[race.index(start)].spoken
 
     @cached_property
     def _centre_lines(self) -> tuple[Array, Array]:
@@ -219,7 +222,7 @@ def solve(design: Design, choices: Choices) -> Solved:
 
 def _label_named(pairing: Pairing, printed: str) -> int:
     """With a message or icons only the starts have numbers, and they count from 1."""
-    starts = pairing.icons.at[:-1] if pairing.icons else ()
+    starts = tuple(pairing.icons.starts) if pairing.icons else ()
     starts = pairing.spelling.starts if pairing.spelling else starts
     labels = dict(enumerate(starts, 1)) if starts else {n: n for n in range(len(pairing.partner))}
     digits = re.fullmatch(r"\s*#?([0-9]{1,9})\s*", printed)

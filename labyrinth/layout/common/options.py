@@ -116,7 +116,9 @@ class InkOptions:
     background: str | None = option(
         None, ground, "COLOUR", "Colour behind the ink, or transparent.", "colour"
     )
-    line_width: Length | None = option(None, length, "LENGTH", "Width of the lines, or of the pen.", "lines")
+    line_width: Length | None = option(
+        None, length, "LENGTH", "Width of the lines, or of the pen.", "lines"
+    )
     bleed: Length = option(
         Length(0), length_or_zero, "LENGTH", "Extra background to trim off each edge.", "lines"
     )
