@@ -33,7 +33,7 @@ def require_answer(accepted: Mapping[str, str]) -> Mapping[str, str]:
 
 def examiner(design: "Design") -> Callable[[str], Verdict]:
     """What judges answers to this puzzle. It raises only for text that is not an answer."""
-    accepted, (pairs, gates, is_route) = design.solve().accepted(), design.body.question
+    accepted, (pairs, gates, is_route, _) = design.solve().accepted(), design.body.question
     step = "move" if design.body.cells == "square" else "letter"  # Other moves may take several.
 
     def any_route(typed: str) -> Verdict:
