@@ -74,15 +74,19 @@ def joined(inside: Array) -> Joined:
     outer = np.zeros_like(real)
     outer[numbers[ndimage.binary_dilation(~inside & ~holes(inside), border_value=1)]] = True
     kept = np.flatnonzero(real & outer)
-    if len(kept) > limits.MAX_FIGURE_PIECES:
-        raise LabyrinthError(
-            f"The mask falls into {len(kept):,} pieces, past the limit of "
-            f"{limits.MAX_FIGURE_PIECES}. Use a plainer picture, with solid shapes."
-        )
+    check_pieces(len(kept))
     whole = np.isin(numbers, kept)
     if len(kept) > 1:
         _bridge(whole, numbers)
     return Joined(whole, max(0, len(kept) - 1), int(np.sum(real & ~outer)))
+
+
+def check_pieces(count: int) -> None:
+    if count > limits.MAX_FIGURE_PIECES:
+        raise LabyrinthError(
+            f"The mask falls into {count:,} pieces, past the limit of "
+            f"{limits.MAX_FIGURE_PIECES}. Use a plainer picture, with solid shapes."
+        )
 
 
 def _bridge(inside: Array, numbers: Array) -> None:

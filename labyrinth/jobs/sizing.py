@@ -15,6 +15,7 @@ from labyrinth.base.options import Size
 from labyrinth.jobs.request import Request
 from labyrinth.model.design import Body, Design
 from labyrinth.model.kind import Draft, Grain, Plot
+from labyrinth.model.options import WORDS
 
 if TYPE_CHECKING:
     from labyrinth.model.silhouette import Silhouette
@@ -28,6 +29,8 @@ _MOST_TILES_TO_STRETCH = 2_000
 _MOST_REFUSALS, _MOST_MOVES = 6, 25
 _FULL = 0.92  # the share of its site or frame that a grid must fill
 _FRAYED = 3  # tiles; ground so near to a cell counts as filled
+_CHILDS_TILES = 2  # A child's figure covers this many times a plain grid's tiles, if they fit.
+_LEAST_SIDE, _LEAST_LETTER = 9, 0.8  # tiles along a figure, and across a letter's stroke
 _SHUNNED = 0.75  # grid units round an end that the site cannot serve
 
 
@@ -54,7 +57,10 @@ def search(
             try:
                 plot, kept = _plot(request, grain, size, mask)
                 draft = _with_ends_served(request, plot, dressed)
-                fill = min(kept, _fill(request, plot, dressed(draft.blank), aspect))
+                blank = dressed(draft.blank)
+                fill = min(kept, _fill(request, plot, blank, aspect))
+                if mask and _is_for_crayon(request, grain):
+                    fill = _crayon_fill(request, grain, blank)
                 # A later size is no better for fitting, if it spoils the figure.
                 is_spoilt = tried and notes.warnings_in(said) > notes.warnings_in(tried[0].said)
                 tried.append(_Tried(0 if is_spoilt else fill, draft, said))
@@ -87,6 +93,9 @@ def _sizes(
 ) -> Iterator[tuple[Size, list[str]]]:
     """The sizes worth trying, best first, each with what to tell the user if it is taken."""
     layout, grid = request.layout, request.grid
+    if mask and _is_for_crayon(request, grain):
+        yield from ((size, []) for size in _childs_sizes(request, grain, mask))
+        return
     yield (first := _usual_size(request, grain, mask, aspect)), []
     if grid.size or layout.has_fixed_grid or "rings" in request.values:
         return
@@ -102,6 +111,36 @@ def _sizes(
         elif grid.difficulty is None:  # The paper may be too small for the first choice.
             steps = range(1, _MOST_COARSER + 1)
             yield from ((_scaled(first, grain, _FINER**-n), []) for n in steps)
+
+
+def _is_for_crayon(request: Request, grain: Grain) -> bool:
+    return bool(grain.crayon) and request.place == "page" and not request.grid.size
+
+
+def _childs_sizes(request: Request, grain: Grain, mask: "Silhouette") -> Iterator[Size]:
+    """From the most tiles that might be wide enough, to the fewest that still show the figure."""
+    assert request.kind.size_for and request.grid.difficulty is not None
+    paper, along = request.sheet.sheet, np.array([mask.aspect, 1]) / max(mask.aspect, 1)
+    tiles = _CHILDS_TILES * math.prod(request.kind.size_for(request.grid.difficulty, 1))
+    wanted = math.sqrt(tiles / mask.cover(mask.fitted((99, 99))).mean() / along.prod())
+    wanted = max(wanted, grain.stroke / mask.stroke / along[0] * _NEAR_ENOUGH)
+    most = min(wanted, *(0.92 * np.array([paper.width, paper.height]) / along / grain.crayon))
+    least = _LEAST_SIDE
+    if str(request.grid.mask).startswith(WORDS):  # An animal can be fattened, but letters cannot.
+        least = max(least, math.ceil(_LEAST_LETTER / mask.stroke / along[0]))
+    for side in range(max(round(most), least), least - 1, -1):
+        yield _stepped(mask.fitted((side, side)), grain)
+
+
+def _crayon_fill(request: Request, grain: Grain, blank: Design) -> float:
+    """Full if the tiles are wide enough for a child."""
+    share = request.layout.pitch_of(blank) / grain.crayon
+    if share < 1:
+        notes.warn(
+            "this figure leaves passages too narrow for a child's crayon. "
+            "Use a larger --paper, --landscape or a bolder figure."
+        )
+    return _FULL * share
 
 
 def _usual_size(
@@ -222,22 +261,28 @@ def _fine_enough(mask: "Silhouette", size: Size, grain: Grain, share: float) -> 
 
 
 def _masked(plot: Plot, mask: "Silhouette", grain: Grain) -> Plot:
-    from labyrinth.geometry import rasters, regions
+    from labyrinth.geometry import outlines, rasters, regions
 
     size = plot.inside.shape[1], plot.inside.shape[0]
-    inside = mask.cover(size) >= (0.85 if grain.outlined else 0.5)
+    outline = box = None
+    if grain.outlined:
+        figure = regions.traced(mask.smooth(), mask.box(size))
+        outline, box, inside, bridges = outlines.fitted(figure, mask.box(size), size)
+        outline, islands = (outline & plot.outline).buffer(0) if plot.outline else outline, 0
+    elif (inside := mask.cover(size) >= 0.5).any():
+        inside, bridges, islands = rasters.joined(rasters.with_holes(inside, mask.finer(size)))
     if not inside.any():
         raise LabyrinthError(
             f"The shape in {mask.name} is thinner than a tile. Use a larger --size."
         )
-    inside, bridges, islands = rasters.joined(rasters.with_holes(inside, mask.finer(size)))
     if bridges:
         notes.note(f"The mask's {bridges + 1} pieces are joined by {plural(bridges, 'bridge')}.")
     if islands:
         notes.note(f"Left out of the mask: {plural(islands, 'island')} inside a hole.")
     if bridges and mask.looks_inverted:
         notes.warn("the mask is dark only round its edges. For the light part, add --invert-mask.")
-    if 2 * mask.stroke * mask.fitted(size)[0] < grain.stroke:
+    is_fattened = grain.outlined and grain.crayon
+    if 2 * mask.stroke * mask.fitted(size)[0] < grain.stroke and not is_fattened:
         notes.warn("the mask is too fine for this grid to show it well. Use more tiles.")
     whole, inside = inside.sum(), rasters.largest_piece(inside & plot.inside)
     if not inside.any():
@@ -247,11 +292,8 @@ def _masked(plot: Plot, mask: "Silhouette", grain: Grain) -> Plot:
         notes.warn(
             f"{lost:.0%} of the mask lies off the site, or is cut off by it, and is left out."
         )
-    outline = regions.traced(mask.smooth(), mask.box(size)) if grain.outlined else None
-    if outline and plot.outline:
-        outline = outline.intersection(plot.outline).buffer(0)
     holds = partial(_holds, plot, inside)
-    return replace(plot, inside=inside, holds=holds, outline=outline, site=plot)
+    return replace(plot, inside=inside, holds=holds, outline=outline, box=box, site=plot)
 
 
 def _holds(plot: Plot, inside: Array, points: Array, radius: float) -> Array:

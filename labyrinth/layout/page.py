@@ -103,6 +103,9 @@ class Page(Layout):
         shares = figure.box.width / room.width, figure.box.height / room.height
         return min(shares) if self.options.bare else float(figure.pitch >= _PENCIL)
 
+    def pitch_of(self, blank: Design) -> float:
+        return self._arrange(blank)[1].pitch
+
     def check(self, design: Design) -> tuple[float, float]:
         (paper, figure, _), bleed = self._arrange(design), self.inks.bleed
         # A grid that a figure asked for is our choice, and must not give a useless sheet.

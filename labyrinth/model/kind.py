@@ -25,6 +25,7 @@ class Grain(NamedTuple):
     step: int = 1  # Columns and rows come in multiples of this.
     stroke: float = 2.5  # how many tiles thick a figure's parts must be, to be recognised
     outlined: bool = False  # The puzzle draws a figure's own outline.
+    crayon: float = 0  # mm; the least pitch of a figure on a page, where a child is to draw in it
     in_bays: bool = False  # It can fill a wall that falls into separate parts.
     rows: float = 0  # how many tiles high a level wants the part of a wall that is within reach
 
@@ -41,6 +42,7 @@ class Plot:
     gates: tuple[tuple[float, float], ...] = ()  # points near which ends are wanted
     strict: bool = False  # No tile may be added to `inside`.
     outline: Any = None  # of the figure, as a shapely region, if the Grain asks for it
+    box: tuple[float, float, float, float] | None = None  # the edges of that figure's picture
     site: "Plot | None" = None  # the same ground without its mask, over which bridges may run
     is_wall: bool = False  # It is wall-sized, so a level gives several puzzles side by side.
     reach: float | None = None  # the y of the highest point that a hand can follow a line to

@@ -9,14 +9,29 @@ from labyrinth.kinds.maze.options import MazeOptions, MethodOptions
 from labyrinth.kinds.maze.reading.options import ReadOptions
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Genre, Grain, Kind
+from labyrinth.model.options import GridOptions
 from labyrinth.text.words import phrase
 
 _ours = partial(later, __name__)
+_CRAYON = 10.0  # mm between the walls of a child's maze
+_CLEAR_WIDTHS = {"square": 0.83, "hex": 0.57, "triangle": 0.83, "polar": 0.6}  # of the pitch
 
 
-def _grain(choices: Choices, _: str) -> Grain:
-    options = choices.of(MazeOptions)
-    return Grain(step=2 if options.unicursal else 1, outlined=options.contour)
+def _grain(choices: Choices, style: str) -> Grain:
+    options, grid = choices.of(MazeOptions), choices.of(GridOptions)
+    step = 2 if options.unicursal else 1
+    if (
+        grid.mask is None
+        or options.has_picture
+        or grid.difficulty is None
+        or grid.difficulty >= 0.5
+    ):
+        return Grain(step=step, outlined=options.contour)
+    # So few cells show a figure only with its own outline.
+    has_walls = style == "line" and choices.values.get("layout") != "field"
+    is_plain = has_walls and not (options.weave or options.unicursal)
+    outlined = options.contour or (is_plain and "contour" not in choices.values)
+    return Grain(step=step, outlined=outlined, crayon=_CRAYON / _CLEAR_WIDTHS[options.cells])
 
 
 MAZE = Kind(

@@ -6,7 +6,7 @@ Each scrap is opened to one neighbour, so none is sealed off and none lets anyon
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import shapely
@@ -16,10 +16,13 @@ from shapely.ops import substring
 from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.geometry import curves, regions
+from labyrinth.geometry import curves, outlines, regions
 from labyrinth.geometry.lattice import xy
 from labyrinth.geometry.regions import Region
 from labyrinth.model.drawing import End, Frame
+
+if TYPE_CHECKING:
+    from labyrinth.kinds.maze.design import Floor
 
 _CORE = 0.22  # Cells that stick out of the figure are kept, but for this much.
 _BRIDGE = 0.5  # Those that stick out farther are kept whole.
@@ -80,8 +83,11 @@ class Contour:
         )
 
 
-def recorded(outline: Region) -> str:
-    """An outline as the WKT that a design holds."""
+def recorded(figure: Region, floor: "Floor") -> str:
+    """A figure's outline, with room for all the passages of a floor, as WKT for a design."""
+    left, reached = floor.network.steps(floor.nodes())
+    ways = np.stack([xy(floor.network.places(it[left < reached])) for it in (left, reached)], 1)
+    outline = (outlines.widened(figure, ways) & shapely.box(0, 0, *floor.size)).buffer(0)
     return str(shapely.to_wkt(shapely.set_precision(outline.simplify(_TRUE_TO), 0.001), 3))
 
 

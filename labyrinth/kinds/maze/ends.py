@@ -1,5 +1,6 @@
 """Where a maze starts and finishes, and where the outer wall of square cells opens."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,9 @@ from labyrinth.model.kind import Plot
 # The sides on which the outer wall opens, in order of preference.
 _WAYS_IN, _WAYS_OUT = [NORTH, WEST, SOUTH, EAST], [SOUTH, EAST, NORTH, WEST]
 NO_PLACE = "The site leaves no place for Start and Finish. Raise --reach, or free an edge."
-_LAST_RESORT = 1e6
+_LAST_RESORT, _OUT_OF_REACH = 1e6, 1e3
+_ICONS_REACH = 3  # cells
+_PAGE_SHAPE = 0.7
 
 
 class Border(NamedTuple):
@@ -36,10 +39,12 @@ def on_border(
     goal: int | None,
     is_round: bool = False,
     centre: int | None = None,
+    reach: float = math.inf,
 ) -> tuple[int, int]:
     """Place the ends that are not given: at the site's gates, or else far apart.
 
     The start is at the top left, or the top if the maze is round. The goal may go in a `centre`.
+    In a figure's outline, it lies within `reach` moves of the start.
     """
 
     def best(doors: Array, gate: int, cost: Array, taken: int | None) -> int:
@@ -48,6 +53,8 @@ def on_border(
         if not usable.any():
             raise LabyrinthError(NO_PLACE)
         cost = cost.round(4) + _LAST_RESORT * (border.is_cramped & bool(plot.may_end))
+        if plot.outline is not None:
+            cost = cost + _awkwardness(network.places(border.nodes), doors, plot)
         if gate < len(plot.gates):
             cost = abs(doors - complex(*plot.gates[gate]))
         return int(border.nodes[usable][cost[usable].argmin()])
@@ -64,7 +71,39 @@ def on_border(
             goal = centre
         else:
             notes.note("No end may stand at the centre of this site, so the goal is on the rim.")
-    return start, best(border.ways_out, 1, nearness(start), start) if goal is None else goal
+    if goal is None:
+        cost = nearness(start)
+        if plot.outline is not None and reach < len(network.exits):
+            cost = cost + _OUT_OF_REACH * ~np.isin(border.nodes, _within(network, start, reach))
+        goal = best(border.ways_out, 1, cost, start)
+    return start, goal
+
+
+def _within(network: Network, start: int, moves: float) -> Array:
+    order = network.by_distance(start)
+    way = network.shortest_route(start, [int(order[-1])])
+    assert way is not None
+    return order[: np.flatnonzero(order == way[min(int(moves), len(way) - 1)])[0] + 1]
+
+
+def _awkwardness(cells: Array, doors: Array, plot: Plot) -> Array:
+    """For each door in a figure, how far it is worth going to find a better one.
+
+    A good door opens squarely through the outline, into free ground. What stands outside it
+    takes no room from the figure's longer way across the page.
+    """
+    import shapely
+
+    heading, (rows, cols) = (doors - cells) / abs(doors - cells), plot.inside.shape
+    posts = doors[:, None] + heading[:, None] * [0.4j, -0.4j]
+    askew = shapely.distance(plot.outline.boundary, shapely.points(xy(posts.ravel())))
+    ahead = doors + _ICONS_REACH * heading
+    way = shapely.linestrings(np.stack([xy(doors + 0.7 * heading), xy(ahead)], axis=1))
+    is_blocked = shapely.dwithin(plot.outline, way, 0.3)
+    along, side = (ahead.real, cols) if cols > _PAGE_SHAPE * rows else (ahead.imag, rows)
+    beyond = np.maximum(abs(along - side / 2) - side / 2, 0)
+    cost: Array = 5 * askew.reshape(-1, 2).sum(axis=1) + 10 * is_blocked + 3 * beyond
+    return cost.round(4)
 
 
 def on_site(network: Network, nodes: Array, plot: Plot) -> Array:

@@ -41,7 +41,7 @@ _SETTINGS = ("algorithm", "braid", "weave", "unicursal", "ends")
 _CELLS_WHEN_EASIEST, _CELLS_WHEN_HARDEST = 6 * 8, 50 * 64
 # A lattice needs this much more room each way, for a maze of as many cells as on squares.
 _ROOM_FOR_CELLS = {"hex": 1.2, "triangle": 1.25, "polar": 1.35}
-_ROOM_FOR_A_CONTOUR = 1.3  # It keeps no cells outside a figure's thin parts, so has fewer.
+_ROOM_FOR_A_MASK = 1.25  # A figure fills only part of its grid, and a level needs its cells.
 _LEAST_THICKNESS = {"reveal": 3.0, "aerial": 2.0}  # cells
 _WINDING = ("backtracker", "hunt-and-kill")  # Their corridors are as long as the route's.
 _NO_ROOM = "The mask leaves no room for a maze. Use a larger --size."
@@ -53,13 +53,14 @@ def draft(choices: Choices, plot: Plot) -> Draft[Body]:
         notes.warn("a maze has one Start and one Finish, so only the first two gates count.")
     if plot.may_end and options.ends == "border":
         choices.idle("ends", "here, where the site decides on the ends")
+    options = replace(options, contour=plot.outline is not None)
     blank, finish = _draft(options, plot, grid.difficulty, "size" in choices.flags)
     outline = None
     if options.contour and not grid.flow:  # A flowing rim follows the outline by itself.
         from labyrinth.kinds.maze import contour
 
         contour.check_size(plot.inside.size)
-        outline = contour.recorded(plot.outline)
+        outline = contour.recorded(plot.outline, cast(Maze, blank).floor)
 
     def finished(seed: str) -> Maze:
         maze = cast(Maze, finish(seed))
@@ -91,10 +92,8 @@ def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
     elif options.rings:
         room = planned(options.cells, ground.PITCHES[options.cells], rings=options.rings).room
         growth = max(room[0] / size[0], room[1] / size[1])
-    elif options.cells != "square" and choices.values.keys() & {"difficulty", "mask"}:
-        growth = _ROOM_FOR_CELLS[options.cells]
-    elif options.contour and (choices.of(GridOptions).difficulty or 0) > 0:
-        growth = _ROOM_FOR_A_CONTOUR
+    elif said := choices.values.keys() & {"difficulty", "mask"}:
+        growth = _ROOM_FOR_CELLS.get(options.cells, 1) * (_ROOM_FOR_A_MASK if len(said) > 1 else 1)
     else:
         return size
     return math.ceil(size[0] * growth), math.ceil(size[1] * growth)
@@ -112,11 +111,11 @@ def _draft(
 ) -> Draft[Body]:
     """With `is_counted`, the plot's size is in cells and not in grid units."""
     floor = _squares(plot) if options.cells == "square" else _lattice(options, plot, is_counted)
-    floor, options = _with_ends(floor, options, plot)
+    level = None if difficulty is None else number(0, _HARDEST)(difficulty)
+    floor, options = _with_ends(floor, options, plot, level)
     if options.has_picture:
         return _with_picture(floor, options, plot)
 
-    level = None if difficulty is None else number(0, _HARDEST)(difficulty)
     settings = {name: value for name in _SETTINGS if (value := getattr(options, name))}
     settings |= {} if level is None else {"difficulty": level}
 
@@ -150,20 +149,22 @@ def _lattice(options: MazeOptions, plot: Plot, is_counted: bool) -> WalledFloor:
 
 
 def _with_ends(
-    floor: WalledFloor, options: MazeOptions, plot: Plot
+    floor: WalledFloor, options: MazeOptions, plot: Plot, level: float | None
 ) -> tuple[WalledFloor, MazeOptions]:
     """The floor with its ends, and options that name those of them which carving must not move."""
     start = floor.end_at(options.start, "start") if options.start else None
     goal = floor.end_at(options.goal, "goal") if options.goal else None
     is_on_site = bool(plot.may_end or plot.gates or (options.contour and not options.ends))
     is_round, centre = floor.cells == "polar", None
-    if is_round and not options.ends:
+    if is_round and not (options.ends or options.contour):
         nodes = floor.nodes()
         centre = int(nodes[abs(floor.network.places(nodes) - complex(*floor.size) / 2).argmin()])
     if floor.cells == "square" and not is_on_site:
         placed = ends.in_corners(plot.inside, start, goal)
     else:
-        placed = ends.on_border(floor.network, floor.border(), plot, start, goal, is_round, centre)
+        reach = math.inf if level is None else _challenge(level) / _LEAST_A_MOVE
+        border = floor.border()
+        placed = ends.on_border(floor.network, border, plot, start, goal, is_round, centre, reach)
     floor = floor if placed == floor.ends else floor.with_ends(placed)
     first, last = Maze(floor).end_cells()
     if is_on_site and not (options.unicursal or options.ends == "farthest"):
@@ -184,7 +185,7 @@ def _made(
             floor = _steered(floor, blank, None, state)
         floor = floor.braided(options.braid, state) if options.braid else floor
         return _with_far_ends(floor, plot, options)
-    challenge = math.exp(np.interp(level, range(len(LEVELS)), np.log(CHALLENGES)))
+    challenge = _challenge(level)
 
     def miss(floor: WalledFloor) -> float:
         return Maze(floor).measures.challenge / challenge - 1
@@ -201,6 +202,10 @@ def _made(
             f"{'large' if missed > 0 else 'small'} for that. The maze comes as near as it can."
         )
     return floor
+
+
+def _challenge(level: float) -> float:
+    return math.exp(np.interp(level, range(len(LEVELS)), np.log(CHALLENGES)))
 
 
 def _steered(

@@ -1,5 +1,6 @@
 """What every layout offers."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
@@ -73,6 +74,10 @@ class Layout(ABC):
     def fill(self, blank: Design) -> float:
         """How well a blank fills the room, from 0 to 1, where the grid's size can help that."""
         return 1
+
+    def pitch_of(self, blank: Design) -> float:
+        """How wide a blank's tiles would be, where the room decides that."""
+        return math.inf
 
     def ground_from(self, mask: "Silhouette") -> str | None:
         """The site's shape, if this mask is a plan of it."""
