@@ -13,6 +13,7 @@ from labyrinth.model.options import GridOptions
 
 if TYPE_CHECKING:
     from labyrinth.base.arrays import Array
+    from labyrinth.model.drawing import Frame
 
 Made = TypeVar("Made", Body, Design)
 
@@ -24,10 +25,20 @@ class Grain(NamedTuple):
     overhang: float = -0.5
     step: int = 1  # Columns and rows come in multiples of this.
     stroke: float = 2.5  # how many tiles thick a figure's parts must be, to be recognised
+    has_two_ends: bool = False  # so that two gates of a field serve it
     outlined: bool = False  # The puzzle draws a figure's own outline.
     crayon: float = 0  # mm; the least pitch of a figure on a page, where a child is to draw in it
     in_bays: bool = False  # It can fill a wall that falls into separate parts.
     rows: float = 0  # how many tiles high a level wants the part of a wall that is within reach
+
+
+class Terrain(NamedTuple):
+    """The field round a puzzle that people walk."""
+
+    pitch: float  # millimetres to a grid unit
+    plan: tuple[float, float, float, float]  # its left, top, width and height, in grid units
+    edge: Any  # shapely lines in grid units: where a path may leave it
+    exit_within: float | None  # the longest walk out, in millimetres
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +51,7 @@ class Plot:
     holds: "Callable[[Array, float], Array] | None" = None  # None: wherever `inside` reaches
     may_end: "Callable[[Array], Array] | None" = None  # whether an end may stand at each point
     gates: tuple[tuple[float, float], ...] = ()  # points near which ends are wanted
+    terrain: "Callable[[Frame], Terrain | None]" = lambda _: None  # for a puzzle of this frame
     strict: bool = False  # No tile may be added to `inside`.
     outline: Any = None  # of the figure, as a shapely region, if the Grain asks for it
     box: tuple[float, float, float, float] | None = None  # the edges of that figure's picture
