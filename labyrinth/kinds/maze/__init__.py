@@ -26,12 +26,17 @@ def _grain(choices: Choices, style: str) -> Grain:
         or grid.difficulty is None
         or grid.difficulty >= 0.5
     ):
-        return Grain(step=step, outlined=options.contour)
+        return Grain(has_two_ends=True, step=step, outlined=options.contour)
     # So few cells show a figure only with its own outline.
     has_walls = style == "line" and choices.values.get("layout") != "field"
     is_plain = has_walls and not (options.weave or options.unicursal)
     outlined = options.contour or (is_plain and "contour" not in choices.values)
-    return Grain(step=step, outlined=outlined, crayon=_CRAYON / _CLEAR_WIDTHS[options.cells])
+    return Grain(
+        has_two_ends=True,
+        step=step,
+        outlined=outlined,
+        crayon=_CRAYON / _CLEAR_WIDTHS[options.cells],
+    )
 
 
 MAZE = Kind(
