@@ -73,6 +73,7 @@ def solver_page(screen: Screen, svg: str) -> str:
 def _board(screen: Screen) -> dict[str, object]:
     """What the picture shows anyway: the grid, its ends, and where a bookmark may lie."""
     design, frame = screen.design, screen.design.frame(screen.style)
+    hides_picture = design.body.settings.get("reveal") or design.solve().findings.get("reveal")
     ends = [
         {"label": it.label, "mark": it.mark, "point": [round(it.x, 3), round(it.y, 3)], "box": box}
         for it, box in zip(frame.ends, screen.label_boxes, strict=True)
@@ -82,9 +83,7 @@ def _board(screen: Screen) -> dict[str, object]:
         "lattice": None if design.body.cells == "square" else design.body.cells,
         "ends": ends,
         "inside": None if frame.inside.all() else inline.bits(frame.inside),
-        "picture": bool(
-            design.body.settings.get("reveal") or design.solve().findings.get("reveal")
-        ),
+        "picture": bool(hides_picture),
     }
 
 

@@ -102,7 +102,7 @@ def test_a_drag_may_begin_on_the_word_or_the_picture(make, tab, line):
     points = race_lines(design)[0] if line == RACE else route_points(design)
     end = min(design.frame("line").ends, key=lambda it: np.hypot(*(points[0] - (it.x, it.y))))
     # The furthest ink straight out from the end is its word or its picture.
-    outwards = pixels(page, (end.x, end.y) + np.outer(np.arange(0, 5, 0.05), (end.dx, end.dy)))
+    outwards = pixels(page, np.mgrid[:5:0.05][:, None] * (end.dx, end.dy) + (end.x, end.y))
     sheet, dark = page.locator("#sheet").bounding_box(), screenshot(page).max(axis=2) < 100
     inked = [
         (x, y)
@@ -194,7 +194,7 @@ def test_keys_work_under_an_arabic_layout(make, tab):
 
 def test_a_traced_letter_takes_its_place(make, tab):
     design = make("generate --size 6x6 --paths 7 --message GOLEFT")
-    page, line = tab("x.html", PHONE), line_points(design, design.message.starts[1])
+    page, line = tab("x.html", PHONE), line_points(design, design.body.message.starts[1])
     for typed in ("?? LEFT", "..left", "_x left?"):
         page.fill("#answer", typed)
         swipe(page, pixels(page, line))

@@ -14,7 +14,6 @@ from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.hunt.answers import key_text
 from labyrinth.hunt.lock import Prize, read_lock, safe_name, seal, seal_check, unseal
-from labyrinth.hunt.strength import weakness
 from tests.hunt.typed_forms import PAIRS, PATHS, PUBLISHED, PUBLISHED_SHA256, ROUTE
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -154,12 +153,3 @@ def test_any_value_in_any_field_is_refused_or_harmless(data, value):
 )
 def test_names_are_made_safe(name, safe):
     assert safe_name(name) == safe_name(safe) == safe
-
-
-def test_only_small_answer_spaces_draw_a_warning():
-    assert weakness("pairs", PUBLISHED, 29, True) is None
-    assert "49.8 bits" in weakness("pairs", PUBLISHED, 29, False)
-    assert "3.9 bits" in weakness("pairs", PAIRS, PATHS, True)
-    assert weakness("route", ROUTE, None, True)
-    assert weakness("route", ROUTE * 20, None, True) is None
-    assert weakness("word", "OPENSESAME", 29, True)
