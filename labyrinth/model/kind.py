@@ -49,6 +49,7 @@ class Plot:
     walked: bool = False  # People enter it, so its entrances must lie well apart.
     # Whether discs of a radius about points lie on the ground, for cells that are not square.
     holds: "Callable[[Array, float], Array] | None" = None  # None: wherever `inside` reaches
+    room: Any = None  # of a shaped site: the shapely region in which centre lines may lie
     may_end: "Callable[[Array], Array] | None" = None  # whether an end may stand at each point
     gates: tuple[tuple[float, float], ...] = ()  # points near which ends are wanted
     terrain: "Callable[[Frame], Terrain | None]" = lambda _: None  # for a puzzle of this frame

@@ -126,7 +126,7 @@ class Site:
         room = at.to_grid(room).buffer(-self.clear / at.pitch + 1e-6)
         gates = [at.to_grid(gate).coords[0] for gate in land.gates(self.field.gate, self.imperial)]
         inside, holds = ground.tiles_in(room, size, grain.overhang), partial(ground.holds, room)
-        return Plot(inside, walked=True, holds=holds, gates=tuple(gates), strict=True)
+        return Plot(inside, walked=True, holds=holds, room=room, gates=tuple(gates), strict=True)
 
     def place(self, grain: Grain, size: Size) -> tuple[Land, Placement]:
         """Centres a grid of this size on the land, or refuses one whose paths would merge."""

@@ -131,6 +131,7 @@ class Wall:
         return Plot(
             inside,
             holds=partial(ground.holds, lines),
+            room=lines,
             may_end=lambda points: ground.holds(ends, points, 0),
             strict=True,
             outline=lines.intersection(shapely.box(0, 0, *size)).buffer(0)
