@@ -22,7 +22,7 @@ KEY_TEXT = ".key.txt"
 KEY, PRIZE, SOLVERS_PAGE, FIELD = "key", "locked prize", "page for solvers", "field"
 WEB_PAGES = (".html", ".htm")
 
-_SIDE_ENDING = re.compile(r"\.(key|stakes|map|cover|aerial)$", re.IGNORECASE)
+_SIDE_ENDING = re.compile(r"\.(key|stakes|map|plan|cover|aerial)$", re.IGNORECASE)
 _UNSTAMPED = (".txt", ".csv", ".zip")  # the formats that have no room for a comment
 _ANOTHERS = "belongs to another puzzle or book"
 _UNKNOWN = "is not a file that labyrinth wrote for this puzzle, or has been edited since"

@@ -1,6 +1,7 @@
 """Writing a puzzle with its keys, so that files of the same name always agree."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -26,6 +27,7 @@ from labyrinth.jobs.make import make
 from labyrinth.jobs.request import Request, to_draw
 from labyrinth.kinds import KINDS
 from labyrinth.model.design import Design
+from labyrinth.model.document import Document
 from labyrinth.model.survey import Survey
 
 _STAKES = FORMATS[".csv"]
@@ -127,6 +129,8 @@ def _publish(request: Request, design: Design, named: Destination, save_design: 
         outputs[named.path] = design_output(design)
     if has_secret and (save_design or outputs[named.path].role != SOLVERS_PAGE):
         outputs |= _keys(request, design, secrets)
+    if rendered.plan:
+        outputs[named.beside(".plan.pdf")] = _plan(request, rendered.plan, rendered.report)
     if rendered.survey:
         beside = _field_files(request, rendered.survey, named, secrets)
         outputs |= {file: it for file, it in beside.items() if file != named.path}
@@ -157,11 +161,23 @@ def _named(request: Request, rendered: render.Rendered) -> Output:
     if rendered.survey:
         role = _site_role(rendered.survey)
     elif "width_mm" in report:
-        role = f"wall of {report['width_mm']:.0f} by {report['height_mm']:.0f} mm"
+        role = _wall_role(report)
         role += " in panels" * ("panels" in report)
     elif request.format and "screen" in request.format.writers:
         role = SOLVERS_PAGE
     return Output(rendered.content, role, rendered.secret)
+
+
+def _wall_role(report: dict[str, object]) -> str:
+    return f"wall of {report['width_mm']:.0f} by {report['height_mm']:.0f} mm"
+
+
+def _plan(request: Request, pages: Callable[[], Document], report: dict[str, object]) -> Output:
+    """What goes beside a wall. It is for an office printer, whatever press the wall is for."""
+    with request.sheet.voice():
+        content = render.picture(pages(), FORMATS[".pdf"])
+    is_secret = request.inks.plotter or request.paint.colour_by == "path"
+    return Output(content, f"plan for a {_wall_role(report)}", is_secret)
 
 
 def _keys(request: Request, design: Design, secrets: Destination) -> dict[Path, Output]:

@@ -1,6 +1,7 @@
 """What a layout and a format make of a design: contents that are not yet written."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import BinaryIO
@@ -9,6 +10,7 @@ from labyrinth.base import limits, notes
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import Content
 from labyrinth.base.inks import TRANSPARENT, Ink, is_rgb, process, spelled
+from labyrinth.base.units import LEAST_LINE
 from labyrinth.formats import FORMATS
 from labyrinth.hunt.lock import Lock
 from labyrinth.jobs.request import Request
@@ -33,6 +35,7 @@ class Rendered:
     report: dict[str, object] = field(default_factory=dict)
     survey: Survey | None = None
     document: Document | None = None  # what the content draws, if it is a drawing
+    plan: Callable[[], Document] | None = None  # for a wall's painter; it needs the sheet's voice
 
 
 def check(request: Request, design: Design) -> None:
@@ -60,7 +63,7 @@ def render(request: Request, design: Design) -> Rendered:
     if "screen" in format.writers:
         return Rendered(solvers_page(request, design), format.secret)
     with sheet.voice():
-        document, report, said, survey = layout.compose(design)
+        document, report, said, survey, plan = layout.compose(design)
     notes.note(*said)
     if inks.ink == WHITE and not inks.background:
         notes.warn("white ink with no --background shows only on dark stock.")
@@ -76,7 +79,7 @@ def render(request: Request, design: Design) -> Rendered:
         notes.note(f"Resolution: {dpi:.0f} dpi.")
     tell_of_inks(document, sheet, inks, format)
     content = picture(finished(document, sheet, inks), format, sheet.dpi)
-    return Rendered(content, format.secret or layout.shows_answer, report, survey, document)
+    return Rendered(content, format.secret or layout.shows_answer, report, survey, document, plan)
 
 
 def solvers_page(request: Request, design: Design, *locks: Lock) -> Content:
@@ -117,8 +120,10 @@ def key_sheet(request: Request, design: Design, solution: Solution, hint: bool =
 
 def overlay(request: Request, design: Design, solution: Solution) -> Document:
     """The solution, laid out exactly as its puzzle is."""
+    is_pen = (request.inks.line_width or math.inf) < LEAST_LINE
+    plain = request.with_values(**_PLAIN, **{"line_width": f"{LEAST_LINE:f}mm"} if is_pen else {})
     with request.sheet.voice():
-        return request.with_values(**_PLAIN).layout.compose(design, solution).document
+        return plain.layout.compose(design, solution).document
 
 
 def picture(document: Document, format: Format, dpi: float | None = None) -> Content:

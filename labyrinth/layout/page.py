@@ -121,7 +121,9 @@ class Page(Layout):
         paper, figure, surround = self._arrange(design)
         bleed = self.inks.bleed
         whole = Box(0, 0, paper.width + 2 * bleed, paper.height + 2 * bleed)
-        items = figure.layers(self._drawing(design, figure, solution), surround, whole, self.inks)
+        items = figure.layers(
+            self._drawing(design, figure, solution, whole), surround, whole, self.inks
+        )
         sheet = self._finished(Sheet(whole.width, whole.height, items, bleed))
         side = " landscape" if paper.width > paper.height else ""
         note = f"Paper: {paper.name}{side}, tiles {describe(figure.pitch)}. Print at 100%."

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,7 +13,7 @@ from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import describe
 from labyrinth.layout.common.options import InkOptions, PaintOptions, SheetOptions
 from labyrinth.model.design import Design, Solution
-from labyrinth.model.document import Document, Sheet
+from labyrinth.model.document import Box, Document, Sheet
 from labyrinth.model.drawing import Drawing
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Grain, Plot
@@ -30,6 +31,7 @@ class Composition(NamedTuple):
     report: dict[str, object]  # measurements, ready for JSON
     notes: list[str]  # the same, and advice, for a person
     survey: Survey | None = None
+    plan: Callable[[], Document] | None = None  # for a wall's painter, drawn if it is wanted
 
 
 class Layout(ABC):
@@ -37,6 +39,7 @@ class Layout(ABC):
 
     usual_style = "line"
     walked = False
+    is_painted = False  # Its colours may be put on by hand.
     is_shaped = False  # The site is no bare rectangle, and gives the plot itself.
     has_fixed_grid = False  # The site and the pitch together decide the number of tiles.
     imperial = False
@@ -49,6 +52,9 @@ class Layout(ABC):
             from labyrinth.layout.common import painting
 
             painting.check(self.paint, self.inks)
+            # Black ends and words would take one more pen, stencil or tin.
+            if "ink" not in choices.values and (self.is_painted or self.by_machine):
+                self.inks = replace(self.inks, ink=painting.boldest(self.paint.palette, self.inks))
 
     @property
     def font(self) -> fonts.Font:
@@ -120,7 +126,10 @@ class Layout(ABC):
     def compose(self, design: Design, solution: Solution | None = None) -> Composition:
         """The design on its site. With a solution, that is drawn in the puzzle's place."""
 
-    def _drawing(self, design: Design, figure: "Figure", solution: Solution | None) -> Drawing:
+    def _drawing(
+        self, design: Design, figure: "Figure", solution: Solution | None, whole: Box
+    ) -> Drawing:
+        """The lines, for a sheet that is `whole` with its bleed."""
         paint, ink = self.paint, self.inks.ink
         if solution:
             drawing = solution.draw(self.style, figure.line)
@@ -131,7 +140,8 @@ class Layout(ABC):
                 replace(it, colour=it.colour and ink.as_dark_as(it.colour)) for it in drawing.lines
             ]
             return replace(drawing, lines=tuple(lines))
-        if paint.tone and self.by_machine and not self.inks.outlines:
+        can_swell = self.inks.outlines or (self.inks.plotter and paint.palette)
+        if paint.tone and self.by_machine and not can_swell:
             if not design.flow:  # Flowing lines show it by how they crowd.
                 notes.warn(
                     "a pen has one width, so the --tone picture is left out. Add --outlines."
@@ -143,7 +153,10 @@ class Layout(ABC):
 
         if paint.colour_by == "path" and design.body.has_secret:
             notes.note("Lines that are coloured by path reveal the answer.")
-        return LinePainter(design, figure, paint, self.inks).drawing(self.style)
+        site = whole.shrunk(self.inks.bleed)
+        return LinePainter(design, figure, paint, self.inks, site, self.is_painted).drawing(
+            self.style
+        )
 
     def _finished(self, sheet: Sheet) -> Sheet:
         if not self.by_machine:

@@ -39,16 +39,16 @@ _HUE_WEIGHT = 2.0  # Width shows light and dark already, so colours are matched 
 
 def check(paint: PaintOptions, inks: InkOptions) -> None:
     for colour in paint.palette:
-        if math.dist(_rgb(colour), _rgb(_ground(inks))) < _LEAST_CONTRAST:
+        if math.dist(_rgb(colour), _rgb(ground_of(inks))) < _LEAST_CONTRAST:
             raise LabyrinthError(
-                f"Lines in the --palette colour {colour} would not show on {_ground(inks)}. "
+                f"Lines in the --palette colour {colour} would not show on {ground_of(inks)}. "
                 "Leave it out, or give a --background that differs more."
             )
 
 
 def boldest(palette: tuple[str, ...], inks: InkOptions) -> str:
     """The colour that stands out most, for ends and words."""
-    return max(palette, key=lambda colour: abs((_rgb(colour) - _rgb(_ground(inks))) @ LUMA))
+    return max(palette, key=lambda colour: abs((_rgb(colour) - _rgb(ground_of(inks))) @ LUMA))
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ class LinePainter:
     @cached_property
     def _is_light(self) -> bool:
         line = np.mean([_rgb(it) @ LUMA for it in self.paint.palette or [self.inks.ink]])
-        return bool(line > _rgb(_ground(self.inks)) @ LUMA)
+        return bool(line > _rgb(ground_of(self.inks)) @ LUMA)
 
     def _lines(self, style: str, line: float) -> list[Lines]:
         if self.paint.colour_by == "place":
@@ -288,7 +288,7 @@ def _sorted_by(keys: Array, lines: Array) -> Iterator[tuple[int, Array]]:
     return ((key, part) for key, part in enumerate(parts) if len(part))
 
 
-def _ground(inks: InkOptions) -> str:
+def ground_of(inks: InkOptions) -> str:
     """White ink with no background is for dark stock."""
     return inks.background or (BLACK if inks.ink == WHITE else WHITE)
 

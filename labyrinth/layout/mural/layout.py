@@ -3,22 +3,23 @@
 import math
 from bisect import bisect
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.inks import Ink
 from labyrinth.base.options import Choices, Size
-from labyrinth.base.units import INCH, LEAST_TYPE
+from labyrinth.base.units import INCH, LEAST_LINE, LEAST_TYPE, LONGEST_PDF_SIDE
 from labyrinth.geometry import curves
-from labyrinth.layout.common import typeset
+from labyrinth.layout.common import machine, painting, typeset
 from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit, pinned
 from labyrinth.layout.common.options import ExtentOptions
 from labyrinth.layout.mural import paint, panels
-from labyrinth.layout.mural.assembly_map import assembly_map
 from labyrinth.layout.mural.options import MuralOptions
+from labyrinth.layout.mural.plan import Plan
 from labyrinth.model.design import Design, Solution
-from labyrinth.model.document import Box, Document, Item, Sheet, Text
+from labyrinth.model.document import WHITE, Box, Document, Group, Item, Sheet, Strokes, Text
 from labyrinth.model.drawing import Frame
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Grain, Plot
@@ -37,9 +38,13 @@ _MOST_TILES_A_SIDE = 250
 _LEAST_WALL = 1000.0  # Anything shorter is a poster or a card.
 _BORDER_ROWS = 3.5  # what labels take above and below the tiles, together
 _REDUCTIONS = (1, 2, 4, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
+_LISTED_OPENINGS = 8
+_CUT_CONTOUR = Ink((0, 1, 0, 0), "CutContour")  # the name by which cutters know an edge
 
 
 class Mural(Layout):
+    is_painted = True
+
     def __init__(self, choices: Choices, format: Format | None) -> None:
         super().__init__(choices, format)
         extent, mural = choices.of(ExtentOptions), choices.of(MuralOptions)
@@ -122,19 +127,19 @@ class Mural(Layout):
 
     def compose(self, design: Design, solution: Solution | None = None) -> Composition:
         width, height, figure, captions = self._arrange(design)
-        drawing, bleed = self._drawing(design, figure, solution), self.inks.bleed
+        bleed = self.inks.bleed
         whole = Box(0, 0, width + 2 * bleed, height + 2 * bleed)
+        drawing = self._drawing(design, figure, solution, whole)
         items = figure.layers(drawing, captions, whole, self.inks)
         ground = self.inks.background
-        if ground and self.is_shaped and not self.wall.surface.equals(self.wall.whole):
+        if ground and self._is_cut_to_shape:
             texts = [it for it in captions if isinstance(it, Text)]
             items = self.wall.background(whole, ground, texts), *items[1:]
-        reduction = self._reduction(width, height)
-        drawn = Sheet(whole.width, whole.height, items, bleed, reduction)
-        sheet = self._finished(drawn)
-        covered = self.wall.surface.area if self.is_shaped else width * height
-        report, paint_lines = paint.estimate(
-            figure, drawing, self.inks.ink, bool(ground) * covered / 1e6, self.imperial
+        reduction = self._reduction(max(whole.width, whole.height))
+        artwork = Sheet(whole.width, whole.height, items, bleed, reduction)
+        surface = self.wall.surface.area if self.is_shaped else width * height
+        report, paint_lines, tins = paint.estimate(
+            figure, drawing, self.inks, surface / 1e6, self.imperial
         )
         line = figure.line * figure.pitch
         report |= {"width_mm": width, "height_mm": height}
@@ -144,25 +149,111 @@ class Mural(Layout):
             f"tiles {self._say(figure.pitch)}, lines {self._say(round(line, 1))} wide.",
             *paint_lines,
         ]
-        title = design.wording().title
+        plan, tiling = self._plan(design, artwork, figure.pitch), None
         if self.cutting:
-            tiling = panels.tile(sheet.width, sheet.height, self.cutting)
-            openings = self.wall.outlines(bleed) if self.is_shaped else curves.segments([])
-            tiling, cut = panels.sheets(sheet, tiling, design.id)
-            first = assembly_map(
-                drawn, tiling, openings, title, design.id, self.font, self.imperial
-            )
+            tiling, sheets = self._cut(plan, self.cutting, design.id)
+            reduction = tiling.reduction
             report |= {"panels": tiling.report()}
-            with words.speaking("en"):
-                notes.append(tiling.summary(self.imperial))
-            return Composition(Document((first, *cut), title), report, notes)
-        if reduction > 1:
-            notes.append(
-                f"The PDF is at scale 1:{reduction}, as a page cannot pass 5.08 m. "
-                f"Print it at {100 * reduction}%."
+        else:
+            sheets = self._whole(plan)
+            report |= figure.report(reduction)
+        with words.speaking("en"):
+            if tiling or reduction > 1:
+                notes.append(
+                    tiling.summary(self.imperial) if tiling else panels.print_advice(reduction)
+                )
+        # The artwork carries no scale, so the file's title does: viewers show it above the page.
+        scale = panels.print_advice(reduction) if reduction > 1 else ""
+        document = Document(tuple(sheets), words.joined(plan.title, scale))
+        # A file that only a machine reads goes with a plan that has been made before.
+        pages = partial(self._plan_pages, plan, tiling, tins, line)
+        return Composition(
+            document,
+            report | {"scale": reduction},
+            notes,
+            plan=pages if tiling or not self.by_machine else None,
+        )
+
+    @property
+    def _is_paged(self) -> bool:
+        return self.format is None or "pages" in self.format.offers
+
+    def _whole(self, plan: Plan) -> list[Sheet]:
+        """The artwork in one piece. In a PDF, each colour's stencil has a page."""
+        if not self.by_machine:
+            return [plan.artwork]
+        sheet, edge = machine.converted(plan.artwork, self.inks), self._edge(plan)
+        has_stencils = self._is_paged and self.inks.outlines and self.paint.palette
+        pages = [(layer,) for layer in sheet.items] if has_stencils else [sheet.items]
+        edges = [Group((edge,), "edge")] if edge else []
+        return [replace(sheet, items=(*layers, *edges)) for layers in pages]
+
+    def _cut(
+        self, plan: Plan, cutting: panels.Cutting, puzzle_id: str
+    ) -> tuple[panels.Tiling, list[Sheet]]:
+        artwork = plan.artwork
+        tiling = panels.tile(artwork.width, artwork.height, cutting)
+        tiling = replace(tiling, reduction=self._reduction(max(tiling.paper[1:])))
+        if self.by_machine:
+            tiling, sheets = panels.for_machine(
+                artwork, self._edge(plan), tiling, puzzle_id, self.inks, self._is_paged
             )
-        report |= figure.report(reduction) | {"scale": reduction}
-        return Composition(Document((sheet,), title), report, notes)
+        else:
+            tiling, sheets = panels.printed(artwork, tiling, puzzle_id)
+        if self._is_paged:
+            return tiling, [plan.assembly_map(tiling), *sheets]
+        return tiling, [panels.end_to_end(sheets)]
+
+    def _edge(self, plan: Plan) -> Strokes | None:
+        """Where a cutter parts the artwork from its sheet, if that is not the sheet's own edge."""
+        bleed = self.inks.bleed
+        if self.inks.plotter or not (bleed or self._is_cut_to_shape):
+            return None
+        from labyrinth.geometry import regions
+
+        rings = regions.outline(self.wall.surface) if self.is_shaped else plan.outline
+        return Strokes(rings, LEAST_LINE, _CUT_CONTOUR, x=bleed, y=bleed, joined=True)
+
+    @property
+    def _is_cut_to_shape(self) -> bool:
+        return self.is_shaped and not self.wall.surface.equals(self.wall.whole)
+
+    def _plan(self, design: Design, artwork: Sheet, pitch: float) -> Plan:
+        outline = Box(0, 0, artwork.width - 2 * artwork.bleed, artwork.height - 2 * artwork.bleed)
+        rings = outline.outline(), curves.segments([])
+        if self.is_shaped:
+            from labyrinth.geometry import regions
+
+            shape = self.wall.shape
+            rings = regions.outline(shape), regions.outline(shape & self.wall.openings)
+        is_bare = self._is_cut_to_shape and self.inks.background  # That paints its own shape.
+        plaster = WHITE if is_bare else painting.ground_of(self.inks)
+        puzzle = say("Puzzle {id}", id=design.id) if "id" not in self.options.omit else ""
+        title = words.one_line(design.wording().title)
+        return Plan(artwork, *rings, pitch, plaster, title, puzzle, self.imperial)
+
+    def _plan_pages(
+        self, plan: Plan, tiling: panels.Tiling | None, tins: list[paint.Tin], line: float
+    ) -> Document:
+        """The same whichever format the artwork is in, since files of one name share it."""
+        length = partial(words.length, imperial=self.imperial)
+        longest = max(tiling.paper[1:] if tiling else (plan.artwork.width, plan.artwork.height))
+        reduction = _reduction(longest, LONGEST_PDF_SIDE)
+        facts = [panels.print_advice(reduction)] * (reduction > 1)
+        facts += [
+            say(
+                "Opening: {width} × {height}, {left} from the left and {bottom} up.",
+                **dict(zip(("left", "bottom", "width", "height"), map(length, it), strict=True)),
+            )
+            for it in self.mural.opening[:_LISTED_OPENINGS]
+        ]
+        if not self.paint.tone:
+            facts.append(say("Lines are {width} wide.", width=length(round(line, 1))))
+        paper = self.options.paper
+        first = plan.for_painter(paper, facts, tins, has_children=bool(self.mural.reach))
+        tiling = tiling and replace(tiling, reduction=reduction)
+        others = [plan.assembly_map(tiling)] if tiling else plan.enlargements(paper)
+        return Document((first, *others), plan.title)
 
     def _arrange(self, design: Design) -> tuple[float, float, Figure, list[Item]]:
         frame = design.frame(self.style)
@@ -283,42 +374,39 @@ class Mural(Layout):
         """Room outside the grid for U-turns and labels."""
         return (max(overhang, 0) + 0.3) * pitch + 2.4 * self._sizing(width, height).label(pitch)
 
-    def _reduction(self, width: float, height: float) -> int:
-        longest = max(width, height) + 2 * self.inks.bleed
-        most = self.format.longest_side if self.format and not self.cutting else math.inf
-        return next(n for n in _REDUCTIONS if longest / n <= most)
+    def _reduction(self, longest: float) -> int:
+        return _reduction(longest, self.format.longest_side if self.format else math.inf)
 
     def _captions(self, design: Design, width: float, height: float) -> list[Item]:
+        """The title above the instructions, or beside them if it has several lines."""
         wording, size = typeset.shown(design.wording(), self.options), _caption_size(width, height)
-        aside = say("Puzzle {id}", id=design.id) if self.options.shows("id") else ""
-        if (reduction := self._reduction(width, height)) > 1 and not self.options.bare:
-            across, down = (words.length(side, self.imperial) for side in (width, height))
-            full = say("Full size {width} × {height}", width=across, height=down)
-            aside = words.joined(aside, say("Scale 1:{ratio}", ratio=reduction), full)
         room, regular, ink = self._room(width, height), fonts.regular(), self.inks.ink
-        small = max(0.55 * size, LEAST_TYPE)
         strip = Box(room.x - size / 2, room.bottom, room.width + size, 2.6 * size)
         if self.is_shaped:
-            strip = self.wall.longest_run(strip, regular.width(aside, small) + 2 * size)
+            strip = self.wall.longest_run(strip, 12 * size)
         left, right = self.inks.bleed + strip.x + size, self.inks.bleed + strip.right - size
         y = self.inks.bleed + strip.y + 2.2 * size
-        if self.is_shaped:
-            small = typeset.shrunk_to_fit(aside, regular, small, (right - left) / 2)
-        note = Text(aside, right, y - 1.15 * size, small, regular, 1, ink)
-        texts = [note] if note.width <= right - left or not self.is_shaped else []
-        for text, font, wanted, space, baseline in (
-            (wording.title, self.font, size, right - left - note.width - size, note.y),
-            (wording.instructions, regular, 0.65 * size, right - left, y),
-        ):
-            fitted = Text(
-                text, left, baseline, typeset.shrunk_to_fit(text, font, wanted, space), font, 0, ink
-            )
-            if fitted.width <= space:
-                texts.append(fitted)
-            elif text == design.title:
+        lines, widest = words.lines(wording.title), typeset.widest_line(wording.title, self.font)
+        step = 2.3 * size / max(len(lines), 2)
+        wanted = typeset.shrunk_to_fit(widest, self.font, step / 1.15, right - left)
+        texts = [
+            Text(line, left, y - 2.3 * size + number * step, wanted, self.font, 0, ink)
+            for number, line in enumerate(lines, start=1)
+        ]
+        taken = self.font.width(widest, wanted)
+        if taken > right - left or wanted > step:
+            if design.title:
                 raise LabyrinthError("The title does not fit across the artwork. Shorten --title.")
-        shown = [text for text in texts if text.text]
+            texts = []
+        start = left + (taken + size) * (len(lines) > 1)
+        small = typeset.shrunk_to_fit(wording.instructions, regular, 0.65 * size, right - start)
+        told = Text(wording.instructions, start, y, small, regular, 0, ink)
+        shown = [it for it in (*texts, told) if it.text and it.x + it.width <= right]
         return typeset.in_reading_order(shown, Box(left, y, right - left, 0))
+
+
+def _reduction(longest: float, most: float) -> int:
+    return next(n for n in _REDUCTIONS if longest / n <= most)
 
 
 def _usual_pitch(width: float, height: float) -> float:

@@ -66,10 +66,10 @@ class MuralOptions:
         None, units.paper, "PAPER", "Tile the artwork on this paper, at true size.", "pages"
     )
     roll: Length | None = option(
-        None, length, "LENGTH", "Cut the artwork into strips this wide.", "pages"
+        None, length, "LENGTH", "Cut the artwork into whole drops this wide.", "drops"
     )
     overlap: Length | None = option(
-        None, length_or_zero, "LENGTH", "Shared by neighbouring panels. Default: 10mm.", "pages"
+        None, length_or_zero, "LENGTH", "Shared by neighbouring panels. Default: 10mm.", "drops"
     )
 
     RULES: ClassVar = [

@@ -1,10 +1,13 @@
 """How much paint a mural takes."""
 
 import math
+from typing import NamedTuple
 
+from labyrinth.base.inks import Ink, spelled
 from labyrinth.base.units import FOOT, roughly
 from labyrinth.geometry import curves
 from labyrinth.layout.common.figure import Figure
+from labyrinth.layout.common.options import InkOptions
 from labyrinth.model.document import Disc
 from labyrinth.model.drawing import Drawing
 
@@ -12,10 +15,28 @@ _INK_IN_TYPE = 0.35  # of a bold label's width times its size
 _SQUARE_METRES_A_LITRE = 9
 
 
+class Tin(NamedTuple):
+    colour: str
+    litres: float  # for one coat
+    is_ground: bool = False
+
+
+def named(colour: str) -> str:
+    """What to ask for in a shop: a press ink's name or mix, or else a name and a hex code."""
+    from PIL import ImageColor
+
+    if isinstance(colour, Ink):
+        return colour.spot or spelled(colour.cmyk)
+    rgb = ImageColor.getrgb(colour)
+    name = next((it for it in ImageColor.colormap if ImageColor.getrgb(it) == rgb), "")
+    return f"{name} {colour}".strip()
+
+
 def estimate(
-    figure: Figure, drawing: Drawing, ink: str, background: float, imperial: bool
-) -> tuple[dict[str, object], list[str]]:
-    """`background` is the area under the lines that is painted first, in square metres."""
+    figure: Figure, drawing: Drawing, inks: InkOptions, surface: float, imperial: bool
+) -> tuple[dict[str, object], list[str], list[Tin]]:
+    """Figures, sentences and a shopping list. `surface` is the wall's area, in square metres."""
+    ink, background = inks.ink, surface * bool(inks.background)
     dots = sum(math.pi * mark.radius**2 for mark in figure.marks() if isinstance(mark, Disc))
     labels = sum(_INK_IN_TYPE * text.width * text.size for text in figure.texts())
     icons = sum(curves.area(icon.on_sheet()) for icon in figure.icons())
@@ -33,18 +54,21 @@ def estimate(
         "background_litres": round(background / _SQUARE_METRES_A_LITRE, 4),
     }
     painted = f"{area / (FOOT / 1000) ** 2:,.1f} sq ft" if imperial else f"{area:,.2f} sq m"
-    shares = f": {_litres(lines)} for the lines, {_litres(background)} for the background"
+    shares = f": {_litres(lines):.2f} for the lines, {_litres(background):.2f} for the background"
     said = [
         f"Paint: {roughly(1000 * metres, imperial)} of line, {painted}, "
-        f"{_litres(area)} litres a coat{shares if background else ''}."
+        f"{_litres(area):.2f} litres a coat{shares if background else ''}."
     ]
     if len(areas) > 1:
         litres = {colour: round(it / _SQUARE_METRES_A_LITRE, 4) for colour, it in areas.items()}
         report["litres_by_colour"] = litres
-        each = ", ".join(f"{_litres(area)} of {colour}" for colour, area in areas.items())
+        each = ", ".join(
+            f"{_litres(area):.2f} of {named(colour)}" for colour, area in areas.items()
+        )
         said.append(f"Litres a coat, by colour: {each}.")
-    return report, said
+    tins = [Tin(inks.background, _litres(background), True)] if inks.background else []
+    return report, said, tins + [Tin(colour, _litres(it)) for colour, it in areas.items()]
 
 
-def _litres(area: float) -> str:
-    return f"{max(area / _SQUARE_METRES_A_LITRE, 0.01):.2f}"
+def _litres(area: float) -> float:
+    return max(area / _SQUARE_METRES_A_LITRE, 0.01)

@@ -1,17 +1,22 @@
-"""Cutting a mural into overlapping panels or roll strips."""
+"""Cutting a mural into overlapping panels or into strips of a roll: each is a whole drop."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.units import LEAST_LINE, LONGEST_PDF_SIDE, Paper, describe
+from labyrinth.base.inks import lightness
+from labyrinth.base.units import LEAST_LINE, Paper, describe
 from labyrinth.geometry.curves import segments
-from labyrinth.layout.common import typeset
+from labyrinth.layout.common import machine, typeset
 from labyrinth.layout.common.cropping import ACROSS, DOWN, bands
+from labyrinth.layout.common.options import InkOptions
+from labyrinth.layout.mural import paint
 from labyrinth.layout.mural.options import MuralOptions
 from labyrinth.model.document import (
+    BLACK,
     Box,
     Drawn,
     Fill,
@@ -29,6 +34,9 @@ from labyrinth.text.words import phrase, say
 _USUAL_OVERLAP = 10.0
 _MARGIN = 10.0  # Printers leave up to 5 mm blank; the marks and names need the rest.
 _STRIP_END = 15.0
+_PALEST_OUTLINE = 0.75  # A paler colour's stencil is printed in black, so that it can be seen.
+
+_Panels = dict[tuple[int, int], list[Group]]  # by row and column
 
 
 @dataclass(frozen=True)
@@ -45,12 +53,14 @@ class Tiling:
     overlap: float
     cols: int
     rows: int
+    reduction: int = 1  # A PDF's pages are at 1:reduction.
     blank: frozenset[tuple[int, int]] = frozenset()  # rows and columns that are left out
+    # The panels that are made of each colour's stencil. Panels with all colours come under "".
+    made: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     @property
-    def printed(self) -> list[tuple[int, int]]:
-        places = product(range(self.rows), range(self.cols))
-        return [place for place in places if place not in self.blank]
+    def count(self) -> int:
+        return sum(len(names) for _, names in self.made)
 
     @property
     def strips(self) -> bool:
@@ -62,6 +72,8 @@ class Tiling:
         return Box(col * (width - self.overlap), row * (height - self.overlap), width, height)
 
     def name(self, row: int, col: int) -> str:
+        if self.strips:
+            return str(col + 1)
         letters = ""
         row += 1
         while row:
@@ -70,20 +82,28 @@ class Tiling:
         return f"{letters}{col + 1}"
 
     def report(self) -> dict[str, object]:
-        return {
+        report = {
             "cols": self.cols,
             "rows": self.rows,
-            "sheets": len(self.printed),
+            "sheets": self.count,
             "overlap_mm": self.overlap,
             "window_mm": [round(value, 6) for value in self.window],
-        } | ({"blank": [self.name(*place) for place in sorted(self.blank)]} if self.blank else {})
+        }
+        optional = {
+            "blank": [self.name(*place) for place in sorted(self.blank)],
+            "stencils": {colour: list(names) for colour, names in self.made if colour},
+            "roll_mm": self.strips and round(self.count * self.paper.height, 6),
+        }
+        return report | {name: value for name, value in optional.items() if value}
 
     def summary(self, imperial: bool) -> str:
-        count, width = len(self.printed), words.length(self.paper.width, imperial)
+        width, length = (words.length(side, imperial) for side in self.paper[1:])
         what = (
-            say("{count} strips {width} wide", count=count, width=width)
+            say(
+                "{count} strips of {width} × {length}", count=self.count, width=width, length=length
+            )
             if self.strips
-            else say("{count} sheets of {paper}", count=count, paper=self.paper.name)
+            else say("{count} sheets of {paper}", count=self.count, paper=self.paper.name)
         )
         return words.sentences(
             say(
@@ -94,8 +114,30 @@ class Tiling:
                 overlap=words.length(self.overlap, imperial),
             ),
             say("Left out as blank: {count}.", count=len(self.blank)) if self.blank else "",
-            say("Print at 100%, never 'fit to page'."),
+            say("Each colour has its own stencils.") if len(self.made) > 1 else "",
+            print_advice(self.reduction),
         )
+
+    def method(self) -> str:
+        if self.strips:
+            return say(
+                "Hang the strips from the left. Lay each strip's left edge on the crosses of the "
+                "one before, then trim the ends."
+            )
+        return say(
+            "Start at A1. Trim each sheet's top and left margins at the corner marks, then lay the "
+            "cut edges on the line of the crosses of the sheets above and to the left."
+        )
+
+
+def print_advice(reduction: int) -> str:
+    if reduction == 1:
+        return say("Print at 100%, never 'fit to page'.")
+    return say(
+        "The artwork's PDF is at scale 1:{ratio}. Print it at {percent}%.",
+        ratio=reduction,
+        percent=100 * reduction,
+    )
 
 
 def cutting(options: MuralOptions) -> Cutting | None:
@@ -109,8 +151,6 @@ def cutting(options: MuralOptions) -> Cutting | None:
             f"{describe(narrowest)}. "
             f"Use an --overlap of at most {describe(narrowest / 2)}."
         )
-    if narrowest > LONGEST_PDF_SIDE:
-        raise LabyrinthError("--roll is wider than a PDF page can be. Use 5 m or less.")
     return Cutting(options.panels, options.roll or 0, overlap)
 
 
@@ -126,13 +166,8 @@ def tile(width: float, height: float, cutting: Cutting) -> Tiling:
             for p in (cutting.paper, cutting.paper.turned())
         ]
     else:
-        drop = min(height, LONGEST_PDF_SIDE - 2 * _STRIP_END)
-        choices = [
-            (
-                Paper("roll", cutting.roll, drop + 2 * _STRIP_END),
-                Box(0, _STRIP_END, cutting.roll, drop),
-            )
-        ]
+        strip = Paper("roll", cutting.roll, height + 2 * _STRIP_END)
+        choices = [(strip, Box(0, _STRIP_END, cutting.roll, height))]
     tilings = [
         Tiling(paper, box, cutting.overlap, count(width, box.width), count(height, box.height))
         for paper, box in choices
@@ -146,31 +181,100 @@ def tile(width: float, height: float, cutting: Cutting) -> Tiling:
     return best
 
 
-def sheets(artwork: Sheet, tiling: Tiling, puzzle_id: str) -> tuple[Tiling, list[Sheet]]:
+def printed(artwork: Sheet, tiling: Tiling, note: str) -> tuple[Tiling, list[Sheet]]:
     """The panels that are not blank, row by row, and the tiling that knows which they are."""
-    drawn = [item for item in leaves(artwork.items) if isinstance(item, Drawn)]
-    grounds = [item for item in artwork.items if isinstance(item, Fill)]
-    contents = {}
+    panels = _panels([Group(artwork.items, "artwork")], artwork, tiling)
+    tiling = _knowing(tiling, {"": panels})
+    return tiling, [
+        _sheet(tiling, [*layers, _marks(tiling, *place, note)]) for place, layers in panels.items()
+    ]
+
+
+def for_machine(
+    artwork: Sheet,
+    edge: Strokes | None,
+    tiling: Tiling,
+    note: str,
+    inks: InkOptions,
+    is_paged: bool,
+) -> tuple[Tiling, list[Sheet]]:
+    """The panels as joined strokes, each cut off at its window. Stencils come colour by colour."""
+    pens = machine.by_colour(artwork, inks)
+    colours = {layer.name: colour for colour, layers in pens.items() for layer in layers}
+    if len(pens) == 1 or not inks.outlines:
+        pens = {"": [layer for layers in pens.values() for layer in layers]}
+    sets = {colour: _panels(layers, artwork, tiling) for colour, layers in pens.items()}
+    sheets = []
+    for colour, panels in sets.items():
+        own = _knowing(tiling, {colour: panels})
+        for place, layers in panels.items():
+            traced = [machine.traced(it, colours[it.name], inks) for it in layers]
+            if edge:
+                part, window = tiling.covers(*place), tiling.window
+                placed = replace(edge, x=edge.x + window.x - part.x, y=edge.y + window.y - part.y)
+                traced.append(Group((machine.clipped(placed, window),), "edge"))
+            marks = _marks(own, *place, words.joined(colour and paint.named(colour), note))
+            if is_paged:
+                traced = [Group(tuple(_visible(it.items)), it.name) for it in traced]
+            else:
+                marks = machine.traced(marks, BLACK, InkOptions())
+            sheets.append(_sheet(tiling, [*traced, marks]))
+    return _knowing(tiling, sets), sheets
+
+
+def end_to_end(strips: Sequence[Sheet]) -> Sheet:
+    """The strips as they run off the roll, for a format that has no pages."""
+    layers: dict[str, list[Item]] = {}
+    width, length = strips[0].width, strips[0].height
+    for number, strip in enumerate(strips):
+        for layer in (it for it in strip.items if isinstance(it, Group)):
+            layers.setdefault(layer.name, []).extend(
+                Fill(it.box._replace(y=it.box.y + number * length), it.colour)
+                if isinstance(it, Fill)
+                else moved(it, 0, number * length)
+                for it in layer.items
+                if isinstance(it, Fill | Drawn)
+            )
+    return Sheet(width, len(strips) * length, tuple(Group(tuple(v), k) for k, v in layers.items()))
+
+
+def _panels(layers: list[Group], artwork: Sheet, tiling: Tiling) -> _Panels:
+    """For each panel that shows something, its part of each layer, moved into its window."""
+    panels: _Panels = {}
     first_column = [tiling.covers(row, 0) for row in range(tiling.rows)]
     first_row = [tiling.covers(0, col) for col in range(tiling.cols)]
-    for row, band in enumerate(bands(drawn, DOWN, first_column)):
-        for col, held in enumerate(bands(band, ACROSS, first_row)):
-            part, window = tiling.covers(row, col), tiling.window
-            shown = window._replace(
-                width=min(part.width, artwork.width - part.x),
-                height=min(part.height, artwork.height - part.y),
-            )
-            items = [moved(item, window.x - part.x, window.y - part.y) for item in held]
-            content = Group(
-                (*(Fill(shown, ground.colour) for ground in grounds), *items), clip=shown
-            )
-            if grounds or any(_shows(item, part) for item in held):
-                contents[row, col] = content
-    tiling = replace(tiling, blank=frozenset(tiling.printed) - contents.keys())
-    return tiling, [
-        Sheet(*tiling.paper[1:], (content, *_marks(tiling, *place, puzzle_id)))
-        for place, content in contents.items()
-    ]
+    for layer in layers:
+        drawn = [item for item in leaves(layer.items) if isinstance(item, Drawn)]
+        grounds = [item.colour for item in layer.items if isinstance(item, Fill)]
+        for row, band in enumerate(bands(drawn, DOWN, first_column)):
+            for col, held in enumerate(bands(band, ACROSS, first_row)):
+                part, window = tiling.covers(row, col), tiling.window
+                if not (grounds or any(_shows(item, part) for item in held)):
+                    continue
+                shown = window._replace(
+                    width=min(part.width, artwork.width - part.x),
+                    height=min(part.height, artwork.height - part.y),
+                )
+                items = [moved(item, window.x - part.x, window.y - part.y) for item in held]
+                content = (*(Fill(shown, colour) for colour in grounds), *items)
+                panels.setdefault((row, col), []).append(Group(content, layer.name, shown))
+    return dict(sorted(panels.items()))
+
+
+def _knowing(tiling: Tiling, sets: dict[str, _Panels]) -> Tiling:
+    blank = frozenset(product(range(tiling.rows), range(tiling.cols))).difference(*sets.values())
+    made = ((colour, tuple(tiling.name(*it) for it in panels)) for colour, panels in sets.items())
+    return replace(tiling, blank=blank, made=tuple(made))
+
+
+def _sheet(tiling: Tiling, layers: list[Group]) -> Sheet:
+    return Sheet(*tiling.paper[1:], tuple(layers), reduction=tiling.reduction)
+
+
+def _visible(items: Sequence[Item]) -> Iterator[Item]:
+    for item in items:
+        is_pale = isinstance(item, Strokes) and lightness(item.colour) > _PALEST_OUTLINE
+        yield replace(item, colour=BLACK) if is_pale and isinstance(item, Strokes) else item
 
 
 def _shows(item: Drawn, part: Box) -> bool:
@@ -182,7 +286,7 @@ def _shows(item: Drawn, part: Box) -> bool:
     return regions.reaches(item.on_sheet(), (part.x, part.y, part.right, part.bottom))
 
 
-def _marks(tiling: Tiling, row: int, col: int, puzzle_id: str) -> list[Item]:
+def _marks(tiling: Tiling, row: int, col: int, note: str) -> Group:
     """Corner marks, registration crosses at the overlaps, and names: all in the margin."""
     box, overlap, font = tiling.window, tiling.overlap, fonts.regular()
     near, far = 0.8, 4.6
@@ -219,11 +323,17 @@ def _marks(tiling: Tiling, row: int, col: int, puzzle_id: str) -> list[Item]:
     centre = box.x + box.width / 2
     name = words.joined(
         say("Panel {panel}", panel=tiling.name(row, col)),
-        puzzle_id,
+        note,
         say("overlap {length}", length=words.length(overlap)),
     )
-    return [
-        Strokes(segments(lines), LEAST_LINE),
-        Text(name, centre, box.y - 1.6, typeset.points(8), fonts.bold(), 0.5),
-        Text(neighbours, centre, box.bottom + 3.6, typeset.points(8), font, 0.5),
-    ]
+    size = typeset.points(8)
+    if tiling.strips:  # Its margin is all that the printer may look at.
+        neighbours = words.joined(neighbours, print_advice(tiling.reduction))
+        longer = max(name, neighbours, key=len)
+        size = typeset.shrunk_to_fit(longer, fonts.bold(), 8, 0.8 * box.width - 2 * overlap)
+    items = (
+        Strokes(segments(lines), LEAST_LINE * tiling.reduction),
+        Text(name, centre, box.y - 0.57 * size, size, fonts.bold(), 0.5),
+        Text(neighbours, centre, box.bottom + 1.28 * size, size, font, 0.5),
+    )
+    return Group(items, "marks")
