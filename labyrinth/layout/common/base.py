@@ -14,9 +14,9 @@ from labyrinth.base.units import describe
 from labyrinth.layout.common.options import InkOptions, PaintOptions, SheetOptions
 from labyrinth.model.design import Design, Solution
 from labyrinth.model.document import Box, Document, Sheet
-from labyrinth.model.drawing import Drawing
+from labyrinth.model.drawing import Drawing, Frame
 from labyrinth.model.format import Format
-from labyrinth.model.kind import Grain, Plot
+from labyrinth.model.kind import Grain, Plot, Terrain
 from labyrinth.model.survey import Survey
 from labyrinth.text import fonts
 
@@ -92,6 +92,14 @@ class Layout(ABC):
     def plot(self, grain: Grain, size: Size) -> Plot:
         """The tiles that a shaped site has room for."""
         raise NotImplementedError
+
+    def terrain(self, frame: Frame) -> Terrain | None:
+        """The field round a puzzle, if people walk it."""
+        return None
+
+    def key(self, design: Design, solution: Solution) -> Document | None:
+        """The answer key, if it is drawn on a plan of the site."""
+        return None
 
     def unserved(self, blank: Design, plot: Plot) -> list[tuple[float, float]]:
         """Where the blank has ends that cannot be on this site."""
