@@ -115,6 +115,8 @@ def key(
 def key_sheet(request: Request, design: Design, solution: Solution, hint: bool = False) -> Document:
     sheet = replace(request.sheet, style=request.layout.style)
     with sheet.voice():
+        if not hint and (own := request.layout.key(design, solution)):
+            return own
         return key_document(design, solution, sheet, hint, request.layout.landmarks(design))
 
 
