@@ -1,7 +1,4 @@
-"""One puzzle or one answer, set in its part of a page.
-
-An answer is a picture where that is legible, and otherwise its pairs alone.
-"""
+"""One puzzle or one answer, set in its part of a page."""
 
 import math
 from collections.abc import Iterable
@@ -11,7 +8,7 @@ from functools import cache
 from labyrinth.base.inks import lightness, mixed
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, describe
 from labyrinth.jobs.book.contents import Contents
-from labyrinth.jobs.book.sections import Slot, level_name
+from labyrinth.jobs.book.sections import Slot, spoken_level
 from labyrinth.jobs.request import Request
 from labyrinth.layout import page
 from labyrinth.layout.common import typeset
@@ -27,7 +24,6 @@ from labyrinth.text.words import (
     LEFT_TO_RIGHT_MARK,
     joined,
     label_names,
-    phrase,
     relabelled,
     right_to_left,
     say,
@@ -36,34 +32,32 @@ from labyrinth.text.words import (
 
 ANSWERS_A_PAGE = (30, 20, 12, 6, 4, 2, 1)
 
+_MOST_IN_A_BOOK = 6  # answers a page
 _LARGE_PRINT = 1.45
 _GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 12: (3, 4), 20: (4, 5), 30: (5, 6)}
 _LEAST_PITCH = 2.2  # mm; a pencil cannot follow anything finer
 _THICK_LINE = 1.5  # mm, in large print
-_LEVELS = {
-    "child": phrase("Child"),
-    "easy": phrase("Easy"),
-    "medium": phrase("Medium"),
-    "hard": phrase("Hard"),
-    "expert": phrase("Expert"),
-    "": "",
-}
 _TAGGED_FROM = 5.0  # mm of pitch
-_FEW_PATHS = 10
-_PITCH_FOR_FEW, _PITCH_FOR_MANY = 2.4, 3.4  # Below these, paths in greys run together.
+_PITCH_FOR_PAIRS = 2.1  # mm. Below it, paths in greys run together.
 _HEAD = 6.0
 _FAINT = "#a0a0a0"
 _PALER = 0.4  # Ribbons are filled, and their edges must still show.
 
 
-def divide(box: Box, places: int) -> list[Box]:
-    """In reading order."""
+def divide(box: Box, places: int, filled: int = 0) -> list[Box]:
+    """In reading order. If only some are `filled`, those of the last row are centred."""
     (cols, rows), gap = _GRIDS[places], 8.0 if places <= 12 else 4.0
     width, height = (box.width + gap) / cols, (box.height + gap) / rows
+    counts = [min(cols, (filled or places) - row * cols) for row in range(rows)]
     return [
-        Box(box.x + col * width, box.y + row * height, width - gap, height - gap)
-        for row in range(rows)
-        for col in range(cols)[:: -1 if right_to_left() else 1]
+        Box(
+            box.x + (col + (cols - count) / 2) * width,
+            box.y + row * height,
+            width - gap,
+            height - gap,
+        )
+        for row, count in enumerate(counts)
+        for col in range(count)[:: -1 if right_to_left() else 1]
     ]
 
 
@@ -88,6 +82,11 @@ def in_tints(items: Iterable[Item], ink: str) -> list[Item]:
 
 def icons_of(design: Design) -> tuple[Icon, ...]:
     return design.icons.figures if design.icons else ()
+
+
+def challenge_of(design: Design) -> int:
+    """The measure that its level stands for, or 0 if its kind has none."""
+    return int(design.solve().figures.get("challenge", 0)) if design.kind == "maze" else 0
 
 
 def arrange(
@@ -133,24 +132,31 @@ def _thickened(frame: Frame, box: Box) -> Frame:
     return replace(frame, line=min(max(frame.line, _THICK_LINE / pitch), 0.9 * frame.widest_line))
 
 
+def shows_level(contents: Contents, slot: Slot) -> bool:
+    """A section's title stands for its level, and to a child a level is one more code."""
+    is_childs = contents.options.large_print and not slot.look.sheet.shows("id")
+    return not (slot.saved or is_childs or contents.sections[slot.section].title)
+
+
 def _wording(
     contents: Contents, slot: Slot, number: int, design: Design, answer_page: int | None
 ) -> tuple[Wording, str]:
     """The wording, and the note across from its title."""
     options, sheet, wording = contents.options, slot.look.sheet, design.wording()
-    name = design.title or sheet.title or (contents.look.sheet.title if options.class_set else "")
+    name = design.title or sheet.title or (contents.look.sheet.title if contents.is_loose else "")
     instructions = wording.instructions
     if options.large_print and icons_of(design) and not name and sheet.shows("instructions"):
         name, instructions = instructions.removesuffix(wording.advice).strip(), wording.advice
     title = say("{number}. {title}", number=number, title=name) if name else ""
     title = title or say("Puzzle {number}", number=number)
-    # To a child a level's name is one more code.
-    level = "" if options.large_print and not sheet.shows("id") else say(_LEVELS[level_name(slot)])
+    level = spoken_level(slot) if shows_level(contents, slot) else ""
+    if sheet.shows("id") and slot.per_page < 4 and (challenge := challenge_of(design)):
+        level = joined(level, say("Challenge {challenge:,}", challenge=challenge))
     where = say("Answer on page {page}", page=answer_page) if answer_page else ""
     code = design.id if sheet.shows("id") else ""
     aside = joined(level, code, where)
     if options.class_set:
-        aside = say("Name: {blank}", blank="_" * (16 if options.large_print else 28))
+        aside = say("Name: {blank}", blank="_" * (26 if options.large_print else 40))
     if slot.per_page > 2:
         instructions, aside = joined(level, where), code
     elif options.large_print and not options.class_set:  # The title needs the whole line.
@@ -160,33 +166,18 @@ def _wording(
 
 def most_answers(contents: Contents, index: int, design: Design, page: Box) -> int:
     """How many answers like this one a page holds legibly."""
-    slot, options = contents.slots[index], contents.options
+    slot = contents.slots[index]
     if slot.look.sheet.bare:
         return slot.per_page
     with slot.look.sheet.voice():
         head = _answer_head(*_captions(contents, 888, design, 888), page, enlargement(contents))
         wide = sum(text.width for text in head if isinstance(text, Text)) + 2
-        most = 12
-        if options.class_set:  # Once all fit on one page, they may as well be larger.
-            most = min(
-                n for n in ANSWERS_A_PAGE if n >= min(len(contents.slots), ANSWERS_A_PAGE[0])
-            )
-        boxes = {n: divide(page, n)[0] for n in ANSWERS_A_PAGE if n <= most}
-        boxes = {n: box for n, box in boxes.items() if box.width >= wide or n == 1}
-        by_pairs = _is_told_by_pairs(design)
-        listed = (
-            n for n, box in boxes.items() if by_pairs and _listed(_longest_answer(design), box)
+        most = ANSWERS_A_PAGE[0] if contents.options.class_set else _MOST_IN_A_BOOK
+        boxes = ((n, divide(page, n)[0]) for n in ANSWERS_A_PAGE if n <= most)
+        fitting = (
+            n for n, box in boxes if box.width >= wide and _legible(contents, slot, design, box)
         )
-        # A picture is not worth much paper where the pairs tell all.
-        wanted = range(2 if options.large_print else 4, 7) if by_pairs else range(2, 7)
-        drawn = (
-            n
-            for n, box in boxes.items()
-            if (n in wanted or options.class_set) and _legible(contents, slot, design, box)
-        )
-        if options.class_set:
-            return max(next(drawn, 1), next(listed, 1))
-        return next(drawn, 0) or next(listed, 1)
+        return next(fitting, 1)
 
 
 def _captions(contents: Contents, number: int, design: Design, page: int) -> tuple[str, str]:
@@ -196,17 +187,16 @@ def _captions(contents: Contents, number: int, design: Design, page: int) -> tup
     return say("Puzzle {number}", number=number), joined(code, say("page {page}", page=page))
 
 
-def answer(contents: Contents, index: int, design: Design, page: int, box: Box) -> list[Item]:
+def answer(
+    contents: Contents, index: int, design: Design, page: int, box: Box, is_worded: bool
+) -> list[Item]:
+    """The solution's picture. If it `is_worded`, what a solver writes down stands under it."""
     slot = contents.slots[index]
     with slot.look.sheet.voice():
         if slot.look.sheet.bare:
             return overlay(contents, slot.look, design, arrange(contents, index, design, 0, box)[0])
         head = _captions(contents, index + 1, design, page)
-        figure = _legible(contents, slot, design, box)
-        if figure is None and _is_told_by_pairs(design):
-            items = [*_answer_head(*head, box, 1), *_listed(_answer_words(design), box)]
-            return in_tints(items, slot.look.inks.on_paper)
-        return _drawn_answer(contents, slot.look, design, head, box, figure)
+        return _drawn_answer(contents, slot.look, design, head, box, is_worded)
 
 
 def overlay(contents: Contents, look: Request, design: Design, figure: Figure) -> list[Item]:
@@ -220,8 +210,22 @@ def worked_example(contents: Contents, look: Request, design: Design, box: Box) 
     figure = _answer_figure(contents, look, design, first)
     picture = figure.items(design.draw(look.style, figure.line))
     unsolved = [*_answer_head(say("Example"), "", first, enlargement(contents)), *picture]
-    solved = _drawn_answer(contents, look, design, (say("Its answer"), ""), second, None)
+    solved = _drawn_answer(contents, look, design, (say("Its answer"), ""), second, True)
     return [*in_tints(unsolved, look.inks.on_paper), *solved]
+
+
+def for_show(
+    contents: Contents, look: Request, design: Design, box: Box, is_solved: bool
+) -> list[Item]:
+    """A puzzle as an ornament, with no words."""
+    style = "line" if "mask" in design.request else look.style
+    frame = design.frame(style)
+    frame = replace(frame, ends=tuple(replace(end, lettered=False) for end in frame.ends))
+    figure = fit(replace(frame, widest_line=math.inf), box, Sizing(fonts.bold()))
+    drawing = (
+        design.solve().draw(style, figure.line) if is_solved else design.draw(style, figure.line)
+    )
+    return _inked(contents, look, figure, Drawing(drawing.lines))
 
 
 def _drawn_answer(
@@ -230,9 +234,9 @@ def _drawn_answer(
     design: Design,
     head: tuple[str, str],
     box: Box,
-    figure: Figure | None,
+    is_worded: bool,
 ) -> list[Item]:
-    figure, scale = figure or _answer_figure(contents, look, design, box), enlargement(contents)
+    figure, scale = _answer_figure(contents, look, design, box), enlargement(contents)
     drawing = _solved(design, look, figure)
     if not (design.body.question.pairs or contents.options.colour):
         # A grey route is lost among black walls.
@@ -240,7 +244,9 @@ def _drawn_answer(
         drawing = Drawing(tuple(swapped))
     tagged = figure.pitch > _TAGGED_FROM or design.body.question.pairs == 1
     under = box._replace(y=figure.box.bottom + 1)
-    words = typeset.paragraph(_answer_words(design), under, scale * LEAST_TYPE, anchor=0.5)[0]
+    words = typeset.paragraph(
+        answer_words(design) * is_worded, under, scale * LEAST_TYPE, anchor=0.5
+    )[0]
     return [
         *in_tints([*_answer_head(*head, box, scale), *words], look.inks.on_paper),
         *_inked(contents, look, figure, drawing if tagged else replace(drawing, tags=())),
@@ -272,22 +278,19 @@ def _answer_head(title: str, aside: str, box: Box, scale: float) -> list[Item]:
     return typeset.in_reading_order(texts, box)
 
 
-def _legible(contents: Contents, slot: Slot, design: Design, box: Box) -> Figure | None:
+def _legible(contents: Contents, slot: Slot, design: Design, box: Box) -> bool:
     least = slot.genre.least_answer_pitch
     if _is_told_by_pairs(design):
-        least = (
-            _PITCH_FOR_FEW if (design.body.question.pairs or 0) <= _FEW_PATHS else _PITCH_FOR_MANY
-        )
+        least = _PITCH_FOR_PAIRS
     swollen = 1.6 * LEAST_LINE / design.frame(slot.look.style).widest_line  # Gaps close below it.
     least = max(least, swollen) * enlargement(contents)
     (cols, rows), labels = design.size, 2 * LEAST_TYPE * _is_told_by_pairs(design)
     if min((box.width - labels) / cols, (box.height - _HEAD - 2 * labels) / rows) < least:
-        return None  # It is too small at a glance, which spares placing its labels.
+        return False  # It is too small at a glance, which spares placing its labels.
     try:
-        figure = _answer_figure(contents, slot.look, design, box)
+        return _answer_figure(contents, slot.look, design, box).pitch >= least
     except TooSmall:
-        return None
-    return figure if figure.pitch >= least else None
+        return False
 
 
 def _answer_figure(contents: Contents, look: Request, design: Design, box: Box) -> Figure:
@@ -301,21 +304,12 @@ def _answer_figure(contents: Contents, look: Request, design: Design, box: Box) 
     return fit(design.frame(look.style), room, sizing)
 
 
-def _listed(words: str, box: Box) -> list[Item]:
-    """The words alone, as large as the box allows; nothing if it is too small."""
-    for size in (11, 9, 8):
-        items, rest = typeset.paragraph(words, box.inset(top=_HEAD), typeset.points(size))
-        if rest.height >= 0:
-            return items
-    return []
-
-
 def _is_told_by_pairs(design: Design) -> bool:
     is_starred = any(end.mark == "star" for end in design.frame("line").ends)
     return (design.body.question.pairs or 0) > 1 and not (design.icons or is_starred)
 
 
-def _answer_words(design: Design) -> str:
+def answer_words(design: Design) -> str:
     solution = design.solve()
     if solution.findings.keys() & {"winner", "message"}:
         return solution.notes()[0]

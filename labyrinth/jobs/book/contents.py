@@ -21,6 +21,7 @@ from labyrinth.model.options import LEVELS
 from labyrinth.text.words import say
 
 _OF_BOOKS = offered(BookOptions).keys() - {"seed", "difficulty"} | {"section", "book"}
+_FRONT_MATTER = "author", "subtitle", "copyright", "belongs_to"
 _LEAST_KDP_MARGIN = 0.25 * INCH
 
 
@@ -50,7 +51,15 @@ class Contents:
     @property
     def is_loose(self) -> bool:
         """Whether it is sheets to hand out or to place, with no title page."""
-        return self.options.class_set or self.look.sheet.bare
+        return self.options.class_set or self.look.sheet.bare or self.is_pack
+
+    @property
+    def is_pack(self) -> bool:
+        """Whether it is sheets to print at home, and asks for nothing that only a book has."""
+        options = self.options
+        is_book = options.printer != "home" or options.cover or options.openers
+        is_book = is_book or any(getattr(options, name) for name in _FRONT_MATTER)
+        return not is_book and (options.answers == "separate" or not self.look.sheet.shows("title"))
 
     @cached_property
     def printer(self) -> Printer:

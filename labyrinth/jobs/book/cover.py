@@ -41,11 +41,6 @@ _PATTERN_TILES = 15  # across the front
 _SHOWN_TILES = 170  # A puzzle of about this size looks like fun, and can be followed by eye.
 _NO_TAILS = re.compile(r"[A-IK-PR-Z0-9 .:!?&'’·–-]*")  # Capitals that fit a thinner spine.
 _YELLOW = "#ffd23f"
-# The options that the front's puzzle takes from the book's. None can hold a word or a picture
-# that a solver is to find.
-_LOOKS = {"size", "paths", "cells", "rings", "mask", "invert_mask", "contour", "icons", "weave"}
-_LOOKS |= {"unicursal", "pattern", "circuits", "rosette"}
-_TRIES = 20  # for a puzzle that is not in the book
 _BRIGHT = ("#f0641e", "#1c9c55", "#d62f7d", "#7a4bd0", "#1287d8")
 _CRAYON = "#ffc21a"
 _BEGUN = 0.55  # of the route
@@ -139,20 +134,11 @@ class Cover:
             heading.append(_centred(author, plate, size, WHITE))
         if not self.jpeg:
             room = rest.inset(2 * unit, 4.5 * unit, 2 * unit, 4.5 * unit)
-            design = self._own_puzzle(model, designs)
+            design = puzzles.lookalike(self.contents.slots[model], designs) or designs[model]
             card, box = _card(design, room, -3, self.plate, is_begun=design not in designs)
             yield from (*card, *self._mascots(designs, box, rest))
             yield from self._badge(design, len(designs), box, rest)
         yield from heading
-
-    def _own_puzzle(self, model: int, designs: Sequence[Design]) -> Design:
-        """A puzzle like one of the book's, which the front can solve and give nothing away."""
-        slot, (cols, rows) = self.contents.slots[model], designs[model].size
-        making = {name: it for name, it in slot.making.items() if name in _LOOKS}
-        with notes.collected():
-            draft = puzzles.draft(replace(slot, making=making, saved=None), cols / rows)
-            tries = (draft.finish(f"cover{number}") for number in range(_TRIES))
-            return next((it for it in tries if it not in designs), designs[model])
 
     def _heading(self, designs: Sequence[Design], page: Box) -> tuple[list[Item], Box]:
         """The title and subtitle on a plate, and the room under it."""

@@ -11,20 +11,22 @@ from labyrinth.geometry.curves import segments, straight
 from labyrinth.jobs.book import blocks, puzzles
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import genres
-from labyrinth.jobs.book.plan import Leaf, Pagination, body, is_on_right
+from labyrinth.jobs.book.plan import Leaf, Pagination, answers_box, body, is_on_right, parts
 from labyrinth.jobs.book.printers import FOOTER
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.model.design import Design
-from labyrinth.model.document import Box, Item, Sheet, Strokes, Text
+from labyrinth.model.document import Box, Drawn, Item, Sheet, Strokes, Text
 from labyrinth.model.icons import Icon
 from labyrinth.text import fonts
 from labyrinth.text.words import say, say_count
 
-_NUMBERED = ("rules", "puzzles", "answers", "notes")
+_NUMBERED = ("contents", "rules", "puzzles", "answers", "notes")
 _MARGIN = 3.0  # round a puzzle in a file of its own
 _LEAST_ORNAMENT = 45.0
 _ICONS_A_ROW = 4
+_SHAPES = "circle", "diamond", "star", "heart", "cloud", "shield"  # of openers' labyrinths
+_RULE = "#b0b0b0"
 
 
 class Compositor:
@@ -59,16 +61,19 @@ class Compositor:
     def _sheet(self, leaf: Leaf) -> Sheet:
         contents = self.contents
         box = body(contents, self.plan.gutter, leaf.number)
-        places = zip(leaf.puzzles, blocks.divide(box, leaf.places), strict=False)
         ink = contents.look.inks.on_paper
         if leaf.holds == "puzzles":
-            items = list(self._puzzles(places))
+            items = list(
+                self._puzzles(zip(leaf.puzzles, blocks.divide(box, leaf.places), strict=False))
+            )
             look = contents.slots[leaf.puzzles[0]].look
             ink = look.inks.ink if contents.bleed and look.inks.background else ink
         elif leaf.holds == "answers":
-            items = list(self._answers(places))
+            items = list(self._answers(leaf, box))
         elif leaf.holds == "rules":
             items = _how_to_play(contents, leaf.puzzles, self.designs, box)
+        elif leaf.holds == "opener":
+            items = _opener(contents, leaf.puzzles, self.designs, box)
         else:
             items = blocks.in_tints(self._matter(leaf, box), ink)
         if leaf.holds in _NUMBERED and not contents.look.sheet.bare:
@@ -83,8 +88,8 @@ class Compositor:
                 return _copyright_page(self.contents, box)
             case "owner":
                 return _owner_page(self.contents, self.designs, box)
-            case "opener":
-                return _opener(self.contents, leaf.puzzles, self.designs, box)
+            case "contents":
+                return self._contents_page(leaf.puzzles, box)
             case "notes":
                 return _notes_page(box)
         return []
@@ -100,17 +105,71 @@ class Compositor:
             )
             yield from words
 
-    def _answers(self, places: Iterable[tuple[int, Box]]) -> Iterator[Item]:
-        for index, box in places:
+    def _answers(self, leaf: Leaf, box: Box) -> Iterator[Item]:
+        contents, room, shared = self.contents, answers_box(self.contents, box), ""
+        if room != box:  # What all the answers have in common is said once, in the heading.
+            said = {blocks.answer_words(self.designs[index]) for index in leaf.puzzles}
+            shared = said.pop() if len(said) == 1 < len(leaf.puzzles) else ""
+            name, ink = contents.look.sheet.title, contents.look.inks.on_paper
+            title = say("Answers: {title}", title=name) if name else say("Answers")
+            yield from typeset.heading(title, shared, "", box, fonts.bold(), 0.9, ink)[0]
+        filled = 0 if contents.look.sheet.bare else len(leaf.puzzles)
+        for index, place in zip(
+            leaf.puzzles, blocks.divide(room, leaf.places, filled), strict=False
+        ):
             design, page = self.designs[index], self.puzzle_pages[index]
-            yield from blocks.answer(self.contents, index, design, page, box)
+            yield from blocks.answer(contents, index, design, page, place, is_worded=not shared)
+
+    def _contents_page(self, firsts: Sequence[int], box: Box) -> list[Item]:
+        """These parts, each with its puzzles and its page, and after the last the answers."""
+        listed, scale = parts(self.contents), _scale(self.contents, box)
+        pages = self.puzzle_pages | {
+            it.puzzles[0]: it.number for it in self.plan.book if it.holds == "opener" and it.puzzles
+        }
+        rows = [(listed[n][0], _span(listed[n][1]), pages[n]) for n in firsts]
+        if firsts[-1] == max(listed) and self.contents.options.answers == "back":
+            answers = (it for it in self.plan.book if it.holds in ("opener", "answers"))
+            after = [it.number for it in answers if it.number > max(self.puzzle_pages.values())]
+            rows += [(say("Answers"), "", number) for number in after[:1]]
+        items, rest = typeset.paragraph(
+            say("Contents"),
+            box.inset(top=0.06 * box.height),
+            typeset.points(30, scale),
+            fonts.bold(),
+            0.5,
+        )
+        rest = rest.inset(0.07 * box.width, 8 * scale, 0.07 * box.width)
+        step, size = min(20 * scale, rest.height / len(rows)), typeset.points(16, scale)
+        for row, (name, span, page) in enumerate(rows):
+            y = rest.y + (row + 0.45) * step
+            fitted = typeset.shrunk_to_fit(name, fonts.bold(), size, 0.88 * rest.width)
+            line: list[Drawn] = [
+                Text(name, rest.x, y, fitted, fonts.bold()),
+                Text(span, rest.x, y + 0.3 * step, typeset.points(10, scale), fonts.regular()),
+                Text(str(page), rest.right, y, size, fonts.regular(), 1),
+                Strokes(
+                    segments([(0, 0, rest.width, 0, 0)]),
+                    LEAST_LINE,
+                    _RULE,
+                    1,
+                    rest.x,
+                    y + 0.48 * step,
+                ),
+            ]
+            items += typeset.in_reading_order(line, rest)
+        return items
 
     def _foot(self, leaf: Leaf, box: Box, ink: str) -> list[Text]:
         """The page's number at the outer corner, and a running foot at the inner."""
-        options, running = self.contents.options, say("Answers") if leaf.holds == "answers" else ""
+        options, running = self.contents.options, ""
+        if leaf.holds == "answers" and options.answers == "back":
+            running = say("Answers")
         if leaf.holds == "puzzles" and options.class_set and self.contents.look.sheet.shows("id"):
             running = " ".join(self.designs[index].id for index in leaf.puzzles)
-        size, on_right = typeset.points(12 if options.large_print else 9), is_on_right(leaf.number)
+        size, on_right = (
+            typeset.points(12 if options.large_print else 9),
+            is_on_right(leaf.number if self.plan.is_bound else 1),
+        )
         y = box.bottom + FOOTER - 0.35 * size
         return [
             Text(text, box.right if right else box.x, y, size, fonts.regular(), right, ink)
@@ -128,6 +187,14 @@ def subtitle(contents: Contents, designs: Sequence[Design]) -> str:
     return say_count("{count:,} puzzle", "{count:,} puzzles", count)
 
 
+def _span(indices: Sequence[int]) -> str:
+    """Which puzzles a part holds."""
+    first, last = indices[0] + 1, indices[-1] + 1
+    if first == last:
+        return say("Puzzle {number}", number=first)
+    return say("Puzzles {first} to {last}", first=first, last=last)
+
+
 def _title_page(contents: Contents, designs: Sequence[Design], box: Box) -> list[Item]:
     scale = _scale(contents, box)
     items, rest = _display(contents.title, [subtitle(contents, designs)], box, 44, scale)
@@ -137,7 +204,7 @@ def _title_page(contents: Contents, designs: Sequence[Design], box: Box) -> list
     items += typeset.paragraph(author, box._replace(y=rest.bottom), size, fonts.bold(), 0.5)[0]
     if rest.height < _LEAST_ORNAMENT:
         raise LabyrinthError("The title and author do not fit on the title page. Shorten them.")
-    return [*items, *_ornament(contents, 0, designs, rest)]
+    return [*items, *_ornament(contents, designs, rest)]
 
 
 def _copyright_page(contents: Contents, box: Box) -> list[Item]:
@@ -153,25 +220,36 @@ def _owner_page(contents: Contents, designs: Sequence[Design], box: Box) -> list
     y, inset = rest.y + 0.16 * box.height, 0.08 * box.width
     items.append(Strokes(segments([(box.x + inset, y, box.right - inset, y, 0)]), 0.6))
     below = box.inset(top=y - box.y + 0.06 * box.height, bottom=0.1 * box.height)
-    return [*items, *_ornament(contents, 0, designs[::-1], below)]
+    return [*items, *_ornament(contents, designs[::-1], below)]
 
 
 def _opener(
     contents: Contents, indices: Sequence[int], designs: Sequence[Design], box: Box
 ) -> list[Item]:
-    """The page before a section's puzzles or, with none, before the blocks."""
-    title, intro = say("Answers"), tuple[str, ...]()
+    """The page before a section's puzzles, with one like them; or with none, before the answers."""
+    title, lines, slot, number = say("Answers"), list[str](), contents.slots[0], 0
     if indices:
-        at = contents.slots[indices[0]].section
-        number = sum(bool(it.slots) for it in contents.sections[: at + 1])
-        title = contents.sections[at].title or say("Part {number}", number=number)
-        intro, designs = contents.sections[at].intro, [designs[index] for index in indices]
-    items, rest = _display(title, intro, box, 36, _scale(contents, box))
+        slot = contents.slots[indices[len(indices) // 2]]
+        section = contents.sections[slot.section]
+        number = sum(bool(it.slots) for it in contents.sections[: slot.section + 1])
+        title = section.title or say("Part {number}", number=number)
+        lines = [*section.intro] or [_span(indices)]
+    items, rest = _display(title, lines, box, 36, _scale(contents, box))
     if rest.height < 0:
         raise LabyrinthError(f"The intro to '{title}' does not fit on its page. Shorten it.")
-    rest = rest.inset(bottom=0.1 * box.height)
-    has_room = rest.height >= _LEAST_ORNAMENT
-    return [*items, *(_ornament(contents, [*indices, 0][0], designs, rest) if has_room else ())]
+    items = blocks.in_tints(items, contents.look.inks.on_paper)
+    if rest.height < _LEAST_ORNAMENT + 0.1 * box.height:
+        return items
+    # Where a section has no shape of its own, each opener takes another.
+    shape: dict[str, object] = {}
+    if indices and "mask" in slot.takes and not slot.making.keys() & {"mask", "cells"}:
+        shape = {
+            "mask": _SHAPES[(number - 1) % len(_SHAPES)],
+            "contour": slot.kind == "maze" or None,
+        }
+    shown = puzzles.lookalike(slot, designs, **shape) or puzzles.lookalike(slot, designs)
+    room = rest.inset(0.1 * box.width, 0.05 * box.height, 0.1 * box.width, 0.08 * box.height)
+    return items + (blocks.for_show(contents, slot.look, shown, room, not indices) if shown else [])
 
 
 def rules(contents: Contents, index: int, design: Design) -> str:
@@ -218,7 +296,7 @@ def _notes_page(box: Box) -> list[Item]:
     items, box = typeset.heading(say("Notes"), "", "", box, fonts.bold(), 0.8)
     y = np.arange(box.y + 8, box.bottom, 9)
     lines = straight(np.full(len(y), box.x + 0.2), y, np.full(len(y), box.right - 0.2), y)
-    return [*items, Strokes(lines, LEAST_LINE, "#b0b0b0")]
+    return [*items, Strokes(lines, LEAST_LINE, _RULE)]
 
 
 def _scale(contents: Contents, box: Box) -> float:
@@ -247,13 +325,13 @@ def _display(
     return items, rest
 
 
-def _ornament(contents: Contents, index: int, designs: Sequence[Design], box: Box) -> list[Item]:
+def _ornament(contents: Contents, designs: Sequence[Design], box: Box) -> list[Item]:
     """A parade of the puzzles' icons or, if they have few, a small labyrinth of their kind."""
     icons = [*dict.fromkeys(icon for design in designs for icon in blocks.icons_of(design))]
     if len(icons) >= _ICONS_A_ROW:
         return _parade(icons, box)
-    kind = genres()[contents.slots[index].kind][0]
-    ornament = puzzles.example(kind.genres[-1].name, 1, index)
+    kind = genres()[contents.slots[0].kind][0]
+    ornament = puzzles.example(kind.genres[-1].name, 1)
     side = min(0.7 * box.width, 0.8 * box.height)
     square = Box(box.x + (box.width - side) / 2, box.y + (box.height - side) / 2, side, side)
     figure = fit(ornament.frame("ribbon"), square, Sizing(fonts.bold()))

@@ -1,8 +1,10 @@
 """What goes on which page. Needs only the puzzles' sizes."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from labyrinth.base.errors import LabyrinthError
@@ -10,22 +12,28 @@ from labyrinth.base.inks import is_coloured
 from labyrinth.jobs.book import blocks, inserts
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.printers import FOOTER, Stock
-from labyrinth.jobs.book.sections import level_name
+from labyrinth.jobs.book.sections import level_name, spoken_level
 from labyrinth.layout.common.figure import TooSmall
 from labyrinth.model.design import Design
 from labyrinth.model.document import Box
-from labyrinth.text.words import right_to_left
+from labyrinth.text.words import right_to_left, say
 
 OwnPages = Mapping[Path, list[inserts.Page]]
 
 _RULES_HEIGHT = 78.0  # of paper, for one sort of puzzle and its example
+_ENTRY_HEIGHT = 20.0  # of paper, for one line of the contents
+_LISTED_FROM = 12  # puzzles. A shorter book is not worth listing by level.
+KEY_HEAD = 14.0  # mm above the answers in a file of their own
+# What makes a page of answers worse, in pages: empty places, and other sizes than the page before.
+_EMPTY, _UNLIKE = 4.0, 0.6
 
 
 @dataclass(frozen=True)
 class Leaf:
     """One page: what it holds, the indices of the puzzles concerned, and how it is divided."""
 
-    holds: str  # title, copyright, owner, rules, opener, puzzles, answers, notes, own or nothing
+    # title, copyright, owner, contents, rules, opener, puzzles, answers, notes, own or nothing
+    holds: str
     puzzles: tuple[int, ...] = ()
     places: int = 1
     own: inserts.Page = None
@@ -35,6 +43,7 @@ class Leaf:
 @dataclass(frozen=True)
 class Pagination:
     gutter: float
+    is_bound: bool
     book: tuple[Leaf, ...]
     key: tuple[Leaf, ...]  # the answers, if they have a file of their own
 
@@ -51,6 +60,30 @@ def is_on_right(page: int) -> bool:
 def body(contents: Contents, gutter: float, page: int = 1) -> Box:
     area, bleed = contents.printer.area(contents.paper, gutter, is_on_right(page)), contents.bleed
     return area.inset(bleed, bleed, -bleed, FOOTER - bleed)
+
+
+def answers_box(contents: Contents, box: Box) -> Box:
+    is_headed = contents.options.answers == "separate" and not contents.look.sheet.bare
+    return box.inset(top=KEY_HEAD * is_headed)
+
+
+def parts(contents: Contents) -> dict[int, tuple[str, range]]:
+    """The name and the puzzles of each section or, if there is one, of each level in it.
+
+    They are listed by their first puzzle.
+    """
+    slots, sections = contents.slots, [it for it in contents.sections if it.slots]
+    if len(sections) > 1:
+        names = [it.title or say("Part {number}", number=n) for n, it in enumerate(sections, 1)]
+        runs = [(name, len(it.slots)) for name, it in zip(names, sections, strict=True)]
+    elif len(slots) >= _LISTED_FROM and blocks.shows_level(contents, slots[0]):
+        runs = [(name, len([*run])) for name, run in groupby(slots, spoken_level)]
+    else:
+        runs = [(sections[0].title, len(slots))]
+    found, first = {}, 0
+    for name, count in runs:
+        found[first], first = (name, range(first, first + count)), first + count
+    return found
 
 
 def is_in_colour(contents: Contents) -> bool:
@@ -75,17 +108,20 @@ def plan(contents: Contents, designs: Sequence[Design], own: OwnPages) -> Pagina
     gutter = printer.gutter(len(front)) if is_bound else printer.margin
     while True:  # A wider gutter can mean fewer answers a page, and so a wider gutter.
         box, book = body(contents, gutter), list(front)
-        key = _answer_leaves(_answer_places(contents, designs, box))
+        key = _answer_leaves(
+            contents, _answer_places(contents, designs, answers_box(contents, box))
+        )
         if key and options.answers == "back":
             book += [*_opening(book, Leaf("opener")), *key] if options.openers else key
             key = []
         book += _own(own, options.back_pages)
-        if is_bound:
+        if is_bound and printer.least_pages:
             book += [Leaf("notes")] * max(len(book) % 2, printer.least_pages - len(book))
+        if is_bound:
             printer.check_pages(len(book), contents.paper, stock(contents))
         if not is_bound or printer.gutter(len(book)) <= gutter:
             _check_density(contents, designs, box)
-            return Pagination(gutter, _numbered(book), _numbered(key))
+            return Pagination(gutter, is_bound, _numbered(book), _numbered(key))
         gutter = printer.gutter(len(book))
 
 
@@ -108,6 +144,9 @@ def _through_the_puzzles(
         book += [Leaf("title"), *[Leaf("copyright")] * bool(options.copyright)]
         book += _opening(book, Leaf("owner")) if options.belongs_to else []
     book += _own(own, options.front_pages)
+    if not contents.is_loose and len(firsts := tuple(parts(contents))) > 1:
+        most = max(1, int(contents.paper.height / blocks.enlargement(contents) / _ENTRY_HEIGHT) - 4)
+        book += [Leaf("contents", firsts[n : n + most]) for n in range(0, len(firsts), most)]
     if not contents.is_loose and contents.look.sheet.shows("instructions"):
         book += [Leaf("rules", some) for some in rule_pages(contents, designs)]
     for section in contents.sections:
@@ -135,14 +174,41 @@ def _numbered(leaves: Sequence[Leaf]) -> tuple[Leaf, ...]:
     return tuple(replace(leaf, number=number) for number, leaf in enumerate(leaves, 1))
 
 
-def _answer_leaves(most: Mapping[int, int]) -> list[Leaf]:
-    """Put as many answers on each page as the densest of them allows."""
-    leaves, left = list[Leaf](), tuple(most)
-    while left:
-        places = next(n for n in blocks.ANSWERS_A_PAGE if min(most[it] for it in left[:n]) >= n)
-        leaves.append(Leaf("answers", left[:places], places))
-        left = left[places:]
-    return leaves
+def _answer_leaves(contents: Contents, most: Mapping[int, int]) -> list[Leaf]:
+    """The answers, in order, on few pages that are all about as full.
+
+    `most` tells for each how many like it a page holds.
+    """
+    indices, limits = tuple(most), tuple(most.values())
+    if contents.look.sheet.bare:  # Each lies where its puzzle does.
+        runs = groupby(indices, lambda index: contents.slots[index].section)
+        return [
+            Leaf("answers", run[start : start + most[run[0]]], most[run[0]])
+            for run in (tuple(it) for _, it in runs)
+            for start in range(0, len(run), most[run[0]])
+        ]
+    # For the first so many answers, by the places on their last page: the least cost, and how
+    # many answers and places came before that page.
+    best: list[dict[int, tuple[float, int, int]]] = [{0: (0, 0, 0)}]
+    for end in range(1, len(indices) + 1):
+        best.append({})
+        for count in range(1, min(end, limits[end - 1]) + 1):
+            start, places = end - count, min(n for n in blocks.ANSWERS_A_PAGE if n >= count)
+            if places > min(limits[start:end]):
+                break
+            for before, (cost, *_) in best[start].items():
+                cost += 1 + _EMPTY * (1 - count / places) ** 2
+                cost += _UNLIKE * abs(math.log2(before / places)) if before else 0
+                best[end][places] = min(
+                    best[end].get(places, (math.inf, 0, 0)), (cost, start, before)
+                )
+    leaves, end = list[Leaf](), len(indices)
+    places = min(best[end], key=best[end].__getitem__)
+    while end:
+        _, start, before = best[end][places]
+        leaves.append(Leaf("answers", indices[start:end], places))
+        end, places = start, before
+    return leaves[::-1]
 
 
 def _models(contents: Contents, designs: Sequence[Design]) -> list[int]:

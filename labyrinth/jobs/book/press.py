@@ -63,7 +63,8 @@ def sample(contents: Contents) -> tuple[Document, Document]:
         wanted = {index for leaf in (*shown, *key) for index in leaf.puzzles}
         with notes.collected():
             for index in wanted.union(cover.choice(designs) if cover else ()):
-                designs[index] = drafts[index].finish(f"{seed}/{index + 1}.0.0")
+                stem = contents.sections[contents.slots[index].section].seed or seed
+                designs[index] = drafts[index].finish(puzzles.seed_of(stem, index))
         notes.note(f"Book: {plural(len(designs), 'puzzle')} on {plural(len(pages.book), 'page')}.")
         setter = Compositor(contents, pages, designs)
         front = (cover.sheet(designs, len(pages.book)),) if cover else ()
@@ -164,10 +165,7 @@ def _prepared(contents: Contents) -> tuple[list[Draft[Design]], OwnPages, Pagina
     own = inserts.read_pages(contents)
     paper = replace(sheet, paper=contents.options.grids_for or sheet.paper).sheet
     box = printer.area(paper, printer.gutter(1), True).inset(bottom=FOOTER)
-    drafts = [
-        puzzles.draft(slot, blocks.aspect(blocks.divide(box, slot.per_page)[0]))
-        for slot in contents.slots
-    ]
+    drafts = [puzzles.draft(slot, blocks.divide(box, slot.per_page)[0]) for slot in contents.slots]
     blanks = [draft.blank for draft in drafts]
     pages = plan(contents, blanks, own)
     matter = [leaf for leaf in pages.book if leaf.holds not in ("puzzles", "answers")]

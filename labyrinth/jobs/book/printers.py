@@ -27,7 +27,7 @@ IN_COLOUR = Stock("in premium colour", 0.002347 * INCH)
 @dataclass(frozen=True)
 class Printer:
     name: str
-    least_pages: int
+    least_pages: int  # One that has a least also wants an even number.
     margin: float
     gutters: tuple[tuple[int, float], ...]  # up to this many pages, this gutter in inches
     metadata: bool
@@ -102,5 +102,5 @@ PRINTERS = {
         ),
         colour_on_cream=False,
     ),
-    "home": Printer("home printing", 2, 12.0, ((3000, 0.4),), True),
+    "home": Printer("home printing", 0, 12.0, ((3000, 0.4),), True),
 }

@@ -3,9 +3,9 @@
 import os
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -15,26 +15,49 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.hunt.message import with_shared_decoys
 from labyrinth.hunt.strength import NOT_FAIR, derived_seed
 from labyrinth.jobs import make
+from labyrinth.jobs.book import blocks
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import genres
 from labyrinth.jobs.book.sections import Slot
 from labyrinth.jobs.request import to_make
 from labyrinth.model.design import Design
+from labyrinth.model.document import Box
 from labyrinth.model.kind import Draft
 from labyrinth.model.options import LEVELS, Level
 
 _CANDIDATES_A_PUPIL, _MOST_CANDIDATES_A_PUPIL = 3, 12
 _ALIKE = 0.07  # Routes this near to one length are all within 15% of their median.
 _LEVELS_LOST_TO_A_MASK = 0.4  # A shape fills about half of its grid.
-_MOST_RETRIES = 100
+_MOST_RETRIES, _MOST_ROUNDS = 100, 40
+_HARDEST_SHOWN = 1.6  # A puzzle of this level looks like fun, and can be followed by eye.
+# What a puzzle for show takes from the book's. None can hold a word or a picture that a solver
+# is to find.
+_LOOKS = {"cells", "mask", "invert_mask", "contour", "icons", "weave", "flow", "unicursal"}
+_LOOKS |= {"pattern", "circuits", "rosette"}
 
 
-def draft(slot: Slot, aspect: float) -> Draft[Design]:
+def draft(slot: Slot, room: Box) -> Draft[Design]:
+    """`room` is the puzzle's part of a page, with its words."""
     if (saved := slot.saved) is not None:
         return Draft(saved, lambda _: saved)
-    level = (slot.difficulty or 0) + _LEVELS_LOST_TO_A_MASK * ("mask" in slot.making)
+    level = slot.difficulty or 0
+    if "mask" in slot.making and slot.kind != "maze":  # A maze makes room for its own level.
+        level = min(level + _LEVELS_LOST_TO_A_MASK, len(LEVELS) - 1)
+    # A child's figure is fitted to the paper.
+    paper = {"paper": f"{room.width:.0f}x{room.height:.0f}mm", "margin": "0mm"}
+    flags = {**slot.making, **(paper if "mask" in slot.making else {})}
     with slot.look.sheet.voice(), _warnings_alone():
-        return _draft(slot.kind, min(level, len(LEVELS) - 1), aspect, **slot.making)
+        return _draft(slot.kind, level, blocks.aspect(room), **flags)
+
+
+def lookalike(slot: Slot, book: Collection[Design], **flags: object) -> Design | None:
+    """A puzzle for show in the manner of a slot's, if there is one that the book does not hold."""
+    making = {name: it for name, it in slot.making.items() if name in _LOOKS} | flags
+    level = min(slot.difficulty or 0, _HARDEST_SHOWN)
+    with notes.collected(), suppress(LabyrinthError):
+        tries = map(_draft(slot.kind, level, 1, **making).finish, map("show{}".format, range(20)))
+        return next((it for it in tries if it not in book), None)
+    return None
 
 
 def example(kind: str, difficulty: float, number: int = 0, /, **flags: object) -> Design:
@@ -104,7 +127,47 @@ def make_all(
         chosen[n] = design
     for n, design in kept.items():
         chosen[n] = design
-    return _rising(contents, chosen) if fresh else chosen
+    if not fresh:
+        return chosen
+    chosen, runs = _rising(contents, chosen), defaultdict[object, list[int]](list)
+    for n, slot in enumerate(slots):
+        if not (slot.saved or is_class) and blocks.challenge_of(chosen[n]):
+            runs[slot.section].append(n)
+
+    def another(n: int, copy: int) -> list[Design]:
+        design = None if chosen[n] in kept.values() else work((n, copy))[0]
+        is_new = design not in seen
+        seen.add(design)
+        return [design] if design and is_new else []
+
+    for run in runs.values():
+        for n, design in zip(run, _never_falling(run, chosen, another), strict=True):
+            chosen[n] = design
+    return chosen
+
+
+def _never_falling(
+    run: list[int], designs: list[Design], another: Callable[[int, int], list[Design]]
+) -> list[Design]:
+    """A design for each of these slots, none easier than the one before, if such can be found.
+
+    Mazes of other shapes cannot change places, and each is built only to near its challenge. So
+    where one falls, `another` is made for its slot and for the one that set the mark.
+    """
+    made = {n: [designs[n]] for n in run}
+    for copy in range(1, _MOST_ROUNDS):
+        taken, again, mark, setter = list[Design](), set[int](), 0.0, run[0]
+        for n in run:
+            enough = [it for it in made[n] if difficulty(it) >= mark]
+            taken.append(min(enough, key=difficulty) if enough else max(made[n], key=difficulty))
+            again |= set() if enough else {n, setter}
+            if difficulty(taken[-1]) != mark:
+                mark, setter = difficulty(taken[-1]), n
+        if not again:
+            break
+        for n in sorted(again):
+            made[n] += another(n, copy)
+    return taken
 
 
 def _rising(contents: Contents, designs: list[Design]) -> list[Design]:

@@ -15,7 +15,9 @@ from labyrinth.kinds import KINDS
 from labyrinth.model.design import Design
 from labyrinth.model.kind import Genre
 from labyrinth.model.options import LEVELS, GridOptions
+from labyrinth.text.words import phrase, say
 
+_LEVELS = phrase("Child"), phrase("Easy"), phrase("Medium"), phrase("Hard"), phrase("Expert")
 _USUAL_LEVELS = {1: (1, 4), 2: (1, 2), 4: (0, 1), 6: (0, 0)}  # by puzzles a page
 _OPTIONS = MAKING | DRAWING | offered(SectionOptions)
 _CYCLING = {*MAKING, *DRAWING, "kind"} - BOOK_WIDE
@@ -58,6 +60,10 @@ class Section:
 
 def level_name(slot: Slot) -> str:
     return "" if slot.difficulty is None else LEVELS[int(slot.difficulty + 0.5)]
+
+
+def spoken_level(slot: Slot) -> str:
+    return "" if slot.difficulty is None else say(_LEVELS[int(slot.difficulty + 0.5)])
 
 
 def cycles(values: Mapping[str, Any]) -> dict[str, list[Any]]:
