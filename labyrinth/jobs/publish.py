@@ -100,6 +100,13 @@ def design_output(design: Design) -> Output:
     return Output(design_file.dumps(design).encode(), role, design.body.has_secret, design.id)
 
 
+def key_file(design: Design) -> bytes:
+    solution = design.solve()
+    text = key_text(solution.answer, design.id, solution.findings.get("message"))
+    text += f"# Winner: {winner}\n" if (winner := solution.findings.get("winner")) else ""
+    return text.encode()
+
+
 def holds_no_more(path: Path, design: Design) -> bool:
     """Whether a file is this design, with no title, option or field that the design lacks."""
     with suppress(LabyrinthError):
@@ -182,9 +189,7 @@ def _plan(request: Request, pages: Callable[[], Document], report: dict[str, obj
 
 def _keys(request: Request, design: Design, secrets: Destination) -> dict[Path, Output]:
     solution = design.solve()
-    text = key_text(solution.answer, design.id, solution.findings.get("message"))
-    text += f"# Winner: {winner}\n" if (winner := solution.findings.get("winner")) else ""
-    keys = {secrets.beside(KEY_TEXT): Output(text.encode(), KEY, secret=True)}
+    keys = {secrets.beside(KEY_TEXT): Output(key_file(design), KEY, secret=True)}
     if format := render.key_format(request.format):
         drawn = Output(render.key(request, design, solution, format), KEY, True, vouches=True)
         keys[secrets.beside(f".key{format.suffix}")] = drawn
