@@ -54,6 +54,7 @@ def clipped(strokes: Strokes, box: Box) -> Strokes:
     from labyrinth.geometry import regions
 
     whole = regions.strokes(replace(strokes, segments=flattened(strokes.segments)).on_sheet())
+    box = box.shrunk(-0.001)  # A line along its very edge is kept.
     parts = shapely.get_parts(shapely.clip_by_rect(whole, box.x, box.y, box.right, box.bottom))
     return Strokes(regions.segments_of(parts), strokes.width, strokes.colour, joined=True)
 

@@ -34,7 +34,9 @@ _WAVE = 0.06  # how far the border between two colours swings, as a share of the
 _BRUSH_BLUR, _LEAST_RUN = 1.2, 3  # tiles; a painter does not change brushes for less
 _USUAL_PEN = 0.5  # mm
 _PEN_PIECE = 0.4  # tiles
-_HUE_WEIGHT = 2.0  # Width shows light and dark already, so colours are matched mainly by hue.
+# What a colour costs at a place in the picture, against a distance in hue and vividness, in RGB:
+_LIGHTNESS = 200  # for being as wrong as black for white
+_TOO_VIVID = 0.15  # for each step by which it is the more vivid, so that greys prefer a grey
 
 
 def check(paint: PaintOptions, inks: InkOptions) -> None:
@@ -117,18 +119,22 @@ class LinePainter:
             turned = (points @ [1, 1j]) / diagonal * abs(diagonal) / side
             along = turned.real + _WAVE * np.sin(2 * np.pi * turned.imag)
             # Ranks give each colour as much line, whatever the puzzle's shape.
-            return _band(along.argsort().argsort() / len(along), len(palette))
+            bands: Array = along.argsort().argsort() * len(palette) // len(along)
+            return bands
         lightness, colours = 1 - self._hues.darkness(points), self._hues.colours(points)
-        lumas = palette @ LUMA
-        if colours is None:
-            ranked: Array = lumas.argsort()[_band(lightness, len(palette))]
-            return ranked
-        hues = colours - (colours @ LUMA)[:, None]
-        wanted = lumas.min() + lightness * np.ptp(lumas)
-        costs = [
-            _HUE_WEIGHT * np.linalg.norm(hues - (colour - luma), axis=1) + np.abs(wanted - luma)
-            for colour, luma in zip(palette, lumas, strict=True)
-        ]
+        # Half way to its rank, so that a pale face still has a share of the darker colours.
+        ranks = sum(np.sort(lightness).searchsorted(lightness, side) for side in ("left", "right"))
+        lightness = lightness / 2 + ranks / (4 * len(points))
+        lumas, hues = palette @ LUMA, colours - (colours @ LUMA)[:, None]
+        vividness, costs = np.linalg.norm(hues, axis=1), []
+        # Each colour has an equal share of the range from dark to light.
+        for colour, luma, rank in zip(palette, lumas, lumas.argsort().argsort(), strict=True):
+            own = np.linalg.norm(colour - luma) + 1e-6
+            dulled = np.minimum(vividness / own, 1)[:, None] * (colour - luma)
+            hue = np.linalg.norm(hues - dulled, axis=1) + _TOO_VIVID * np.maximum(
+                own - vividness, 0
+            )
+            costs.append(hue + _LIGHTNESS * np.abs(lightness - (rank + 0.5) / len(palette)))
         nearest: Array = np.argmin(costs, axis=0)
         return nearest
 
@@ -275,11 +281,6 @@ def _shortened(lines: Array, most: float = 1) -> Array:
 def _middles(lines: Array) -> Array:
     middles: Array = (lines[:, 0:2] + lines[:, 2:4]) / 2
     return middles
-
-
-def _band(shares: Array, count: int) -> Array:
-    bands: Array = (shares * count).clip(0, count - 1).astype(int)
-    return bands
 
 
 def _sorted_by(keys: Array, lines: Array) -> Iterator[tuple[int, Array]]:

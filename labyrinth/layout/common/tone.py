@@ -24,7 +24,6 @@ _LAID_SIDE = 900
 _BLUR = 0.4  # tiles
 _CLIPPED = 2  # per cent of the picture, at each end of its range
 _LEAST_RANGE = 8  # of 255
-_LEAST_CHROMA = 10
 
 
 def recorded(value: object) -> str:
@@ -49,8 +48,8 @@ def recorded(value: object) -> str:
 class Tone:
     """The picture keeps its proportions. Beside it, the grid takes the colour of its border.
 
-    `site` is the paper or wall in grid units, on which a picture's box is measured. Details
-    that are finer than `blur`, in tiles, are smoothed away.
+    Round a picture with a box, the grid is blank. The box is measured on `site`, the paper or wall
+    in grid units. Details that are finer than `blur`, in tiles, are smoothed away.
     """
 
     def __init__(
@@ -63,7 +62,8 @@ class Tone:
         picture = ImageOps.invert(picture) if light_ink and text.startswith(_SHAPE) else picture
         pixels = np.asarray(picture)
         border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-        laid = Image.new("RGB", room, tuple(np.median(border, axis=0).astype(int).tolist()))
+        beside = tuple(np.median(border, axis=0).astype(int).tolist())
+        laid = Image.new("RGB", room, ("black" if light_ink else "white") if at else beside)
         box = placed(f"circle@{suffix}").within(*site or whole) if at else whole
         x, y, width, height = (self._scale * it for it in box)
         scale = min(width / picture.width, height / picture.height)
@@ -81,11 +81,9 @@ class Tone:
         """From 0 to 1."""
         return self._at(self._darkness, points)
 
-    def colours(self, points: Array) -> Array | None:
-        """Red, green and blue, or None if the picture is grey."""
-        pixels = np.asarray(self._laid)
-        is_grey = np.percentile(np.ptp(pixels[self._shown], axis=2), 98) < _LEAST_CHROMA
-        return None if is_grey else self._at(pixels, points)
+    def colours(self, points: Array) -> Array:
+        """Red, green and blue."""
+        return self._at(np.asarray(self._laid), points)
 
     @cached_property
     def _darkness(self) -> Array:

@@ -214,9 +214,9 @@ def for_machine(
                 placed = replace(edge, x=edge.x + window.x - part.x, y=edge.y + window.y - part.y)
                 traced.append(Group((machine.clipped(placed, window),), "edge"))
             marks = _marks(own, *place, words.joined(colour and paint.named(colour), note))
-            if is_paged:
+            if is_paged and inks.outlines:
                 traced = [Group(tuple(_visible(it.items)), it.name) for it in traced]
-            else:
+            if not is_paged:
                 marks = machine.traced(marks, BLACK, InkOptions())
             sheets.append(_sheet(tiling, [*traced, marks]))
     return _knowing(tiling, sets), sheets

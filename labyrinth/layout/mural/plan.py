@@ -116,8 +116,9 @@ class Plan:
     def assembly_map(self, tiling: Tiling) -> Sheet:
         """Where each panel goes. Sheets of paper also get a ruler to check their scale by."""
         page, room, items = self._page(tiling.paper if not tiling.strips else None)
+        zoom = typeset.type_scale(page)
         advice, room = typeset.paragraphs(
-            (tiling.summary(self.imperial), tiling.method()), room, _TYPE
+            (tiling.summary(self.imperial), tiling.method()), room, zoom * _TYPE
         )
         items += advice + ([] if tiling.strips else _ruler(room.x, room.bottom - 10))
         last, step = tiling.covers(tiling.rows - 1, tiling.cols - 1), tiling.covers(1, 1)
@@ -131,7 +132,7 @@ class Plan:
         pale = replace(self, plaster="#f4f4f4")
         picture = pale._elevation(self.wall, lines, x + bleed, y + bleed)
         longest = len(tiling.name(tiling.rows - 1, tiling.cols - 1))
-        size = min(typeset.points(14) * reduction, step.y / 1.3, step.x / (0.85 * longest))
+        size = min(typeset.points(14, zoom) * reduction, step.y / 1.3, step.x / (0.85 * longest))
         every, size = math.ceil(LEAST_TYPE * reduction / size), max(size, LEAST_TYPE * reduction)
         outlines = []
         for row, col in product(range(tiling.rows), range(tiling.cols)):
@@ -169,7 +170,12 @@ class Plan:
         width, height = map(self._length, self.wall[2:])
         size = say("Full size {width} × {height}", width=width, height=height)
         items, room = typeset.heading(
-            self.title, self.puzzle, size, typeset.printable(paper), fonts.bold(), 1
+            self.title,
+            self.puzzle,
+            size,
+            typeset.printable(paper),
+            fonts.bold(),
+            typeset.type_scale(paper),
         )
         return paper, room, items
 
