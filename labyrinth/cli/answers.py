@@ -1,4 +1,4 @@
-"""The commands that work with a puzzle's answer: solve, check, lock and unlock."""
+"""The commands that work with a puzzle's answer: solve, check, lock, unlock and hunt."""
 
 import sys
 from pathlib import Path
@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from labyrinth.base import limits, notes
-from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.errors import LabyrinthError, plural
 from labyrinth.base.files import read_bytes, read_stream, read_text
-from labyrinth.base.options import offered
+from labyrinth.base.options import file_path, offered
 from labyrinth.cli.common import (
     command,
     file_lines,
@@ -24,7 +24,7 @@ from labyrinth.cli.common import (
 from labyrinth.cli.keys import TRACEABLE
 from labyrinth.hunt.lock import Prize, read_lock, unseal
 from labyrinth.hunt.verdict import examiner, is_right
-from labyrinth.jobs import hunting, load
+from labyrinth.jobs import hunting, load, presets
 from labyrinth.jobs.destination import Destination
 from labyrinth.jobs.solve import solve_to
 from labyrinth.kinds import KINDS
@@ -146,12 +146,52 @@ def unlock(locked: str, answer: str, output: Path | None, force: bool, as_json: 
         return 1
     path = output or Path(prize.name)
     hunting.save_prize(prize, Destination(path, (Path(locked), Path(answer)), force))
-    say(
-        as_json,
-        {"correct": True, "files": [str(path)], "name": prize.name},
-        [f"Right answer. Wrote {path}"],
-    )
+    card = {name: it for name, it in (("words", prize.words), ("next", prize.next)) if it}
+    result = {"correct": True, "files": [str(path)], "name": prize.name, **card}
+    # Anyone can write a lock, so its text is quoted, and cannot command the terminal.
+    lines = [f"{name.title()}: {text!r}" for name, text in card.items()]
+    say(as_json, result, [f"Right answer. Wrote {path}", *lines])
     return 0
+
+
+@command("labyrinth hunt hunt.toml -o out/library")
+@click.argument("description", metavar="FILE.toml")
+@click.option(
+    "-o", "--output", metavar="FOLDER", required=True, help="Gets site/, print/ and private/."
+)
+@force_flag
+@json_flag
+def hunt(description: str, output: str, force: bool, as_json: bool) -> None:
+    """Make a whole hunt: chained pages, sheets for each team, and the organiser's keys.
+
+    \b
+    FILE.toml is like this:
+      title = "The Library"
+      teams = ["Owls", "Foxes"]             # or a number, or leave it out
+      address = "https://example.org/hunt/" # for start cards with a QR code
+      [[stage]]
+      message = "LANTERN"                   # or any key of generate
+      prize = "Look behind the clock."
+      hints = ["It gives light."]
+      [[stage]]
+      kind = "maze"                         # and any key of maze
+      prize-file = "map.png"
+    """
+    from labyrinth.jobs.hunt_file import read_hunt
+    from labyrinth.jobs.hunt_folder import write_hunt
+
+    source, folder = file_path(description), file_path(output)
+    read = read_hunt(presets.read(source), source)
+    files, stages = write_hunt(read, folder, force)
+    result = {
+        "stages": stages,
+        "files": [str(path) for path in files],
+        "secret_files": [str(path) for path, secret in files.items() if secret],
+        "notes": notes.so_far(),
+    }
+    headline = f"Hunt: {plural(len(read.stages), 'stage')}, {plural(len(stages), 'puzzle')}."
+    folders = {path.parent: secret for path, secret in files.items()}
+    say(as_json, result, [headline, *notes.so_far(), *file_lines(folders)])
 
 
 def _prize(path: str | None, text: str | None) -> Prize:

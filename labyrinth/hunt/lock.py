@@ -10,6 +10,7 @@ import secrets
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from labyrinth.base import limits
@@ -34,15 +35,27 @@ class Prize:
 
     name: str
     data: bytes
+    # A hunt's prize comes with a card, which has these two.
+    words: str = ""  # to show above a file
+    next: str = ""  # the address of the next stage
+
+    def card(self) -> bytes:
+        fields = {"words": self.words, "next": self.next}
+        return json.dumps(fields).encode() if any(fields.values()) else b""
 
     def packed(self) -> bytes:
         return safe_name(self.name).encode() + b"\0" + self.data
 
     @classmethod
-    def unpacked(cls, packed: bytes) -> "Prize":
+    def unpacked(cls, packed: bytes, card: bytes = b"") -> "Prize":
         # Anyone can write a lock, so the name is not trusted on the way out either.
         name, _, data = packed.partition(b"\0")
-        return cls(safe_name(name.decode(errors="replace")), data)
+        try:
+            fields = json.loads(card or b"{}")
+            words, onward = (str(fields.get(key, "")) for key in ("words", "next"))
+        except (ValueError, AttributeError, RecursionError):
+            raise LabyrinthError(_DAMAGED) from None
+        return cls(safe_name(name.decode(errors="replace")), data, words, onward)
 
 
 def safe_name(name: str) -> str:
@@ -63,15 +76,15 @@ class Lock:
     # These two say how to read what is typed. They guard nothing, so the header omits them.
     marks: bool = False  # whether the word keeps its marks
     gates: tuple[str, str] = NO_GATES  # a maze's step in and step out
+    card: bytes = b""  # encrypted; empty if the prize has none
 
     @property
     def kinds(self) -> list[str]:
         return sorted(self.slots)
 
-    @property
-    def nonce(self) -> bytes:
-        """One serves the whole lock, since each key encrypts only one message."""
-        return self.salt[:_NONCE_BYTES]
+    def nonce(self, of_card: bool) -> bytes:
+        """The prize's key encrypts the card too, so the card has a nonce of its own."""
+        return self.salt[-_NONCE_BYTES:] if of_card else self.salt[:_NONCE_BYTES]
 
     def header(self) -> bytes:
         """What every encryption authenticates."""
@@ -81,7 +94,7 @@ class Lock:
     def checksum(self) -> bytes:
         """Needs no answer, so it tells a damaged lock from a wrong answer."""
         slots = (self.slots[kind] for kind in self.kinds)
-        return hashlib.sha256(b"".join([self.header(), *slots, self.prize])).digest()
+        return hashlib.sha256(b"".join([self.header(), *slots, self.prize, self.card])).digest()
 
     def to_json(self) -> str:
         fields = {
@@ -94,6 +107,7 @@ class Lock:
             **({"marks": True} if self.marks else {}),
             **({"gates": self.gates} if any(self.gates) else {}),
             "checksum": _base64(self.checksum()),
+            **({"card": _base64(self.card)} if self.card else {}),
             "prize": _base64(self.prize),
         }
         return json.dumps(fields, indent=1) + "\n"
@@ -110,7 +124,8 @@ def seal(
         )
     key = secrets.token_bytes(_KEY_BYTES)
     lock = _lock_key(key, answers, paths, secrets.token_bytes(_SALT_BYTES))
-    return replace(lock, prize=_encrypt(lock, key, prize.packed()), gates=gates)
+    card = prize.card() and _encrypt(lock, key, prize.card(), is_card=True)
+    return replace(lock, prize=_encrypt(lock, key, prize.packed()), gates=gates, card=card)
 
 
 def seal_check(
@@ -131,9 +146,10 @@ def unseal(lock: Lock, typed_text: str) -> Prize | None:
             if not lock.prize:
                 raise LabyrinthError("The answer is right, but no prize is locked in this file.")
             packed = _decrypt(lock, key, lock.prize)
-            if packed is None:
+            card = lock.card and _decrypt(lock, key, lock.card, is_card=True)
+            if packed is None or card is None:
                 raise LabyrinthError(_DAMAGED)
-            return Prize.unpacked(packed)
+            return Prize.unpacked(packed, card)
     return None
 
 
@@ -178,6 +194,7 @@ def _from_fields(fields: dict[str, Any]) -> Lock:
         _bytes(fields["prize"]),
         fields.get("marks", False),
         (way_in, way_out),
+        _bytes(fields.get("card", "")),
     )
     if type(lock.iterations) is int and lock.iterations > limits.MAX_LOCK_ITERATIONS:
         raise LabyrinthError(
@@ -212,25 +229,29 @@ def _lock_key(key: bytes, answers: Mapping[str, str], paths: int | None, salt: b
 
 
 def _slot_key(lock: Lock, kind: str, answer: str) -> bytes:
+    return _derived(sha256(answer).encode(), lock.salt + kind.encode(), lock.iterations)
+
+
+@lru_cache(maxsize=2**15)  # A hunt opens each lock that it has just sealed.
+def _derived(password: bytes, salt: bytes, iterations: int) -> bytes:
     from cryptography.hazmat.primitives.hashes import SHA256
     from cryptography.hazmat.primitives.kdf.pbkdf2 import PBKDF2HMAC
 
-    derivation = PBKDF2HMAC(SHA256(), _KEY_BYTES, lock.salt + kind.encode(), lock.iterations)
-    return derivation.derive(sha256(answer).encode())
+    return PBKDF2HMAC(SHA256(), _KEY_BYTES, salt, iterations).derive(password)
 
 
-def _encrypt(lock: Lock, key: bytes, plain: bytes) -> bytes:
+def _encrypt(lock: Lock, key: bytes, plain: bytes, is_card: bool = False) -> bytes:
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-    return AESGCM(key).encrypt(lock.nonce, plain, lock.header())
+    return AESGCM(key).encrypt(lock.nonce(is_card), plain, lock.header())
 
 
-def _decrypt(lock: Lock, key: bytes, box: bytes) -> bytes | None:
+def _decrypt(lock: Lock, key: bytes, box: bytes, is_card: bool = False) -> bytes | None:
     from cryptography.exceptions import InvalidTag
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
     try:
-        return AESGCM(key).decrypt(lock.nonce, box, lock.header())
+        return AESGCM(key).decrypt(lock.nonce(is_card), box, lock.header())
     except InvalidTag:
         return None
 

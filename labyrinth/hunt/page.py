@@ -1,9 +1,11 @@
 """The solver's page: one HTML file that needs no server and no network."""
 
+import json
+import re
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
-from labyrinth.hunt.lock import Lock, seal_check
+from labyrinth.hunt.lock import Lock, read_lock, seal_check
 from labyrinth.hunt.wording import spoken
 from labyrinth.model.design import Design
 from labyrinth.text.words import one_line
@@ -68,6 +70,12 @@ def solver_page(screen: Screen, svg: str) -> str:
         lock=lock.to_json() if lock else "null",
         **{name: escape(text) for name, text in texts.items()},
     )
+
+
+def hint_locks(page: str) -> list[Lock]:
+    """Read back from a page that `solver_page` made."""
+    (data,) = re.findall(r'<script type="application/json" id="puzzle">([^<]*)', page)
+    return [read_lock(hint) for hint in json.loads(data)["hints"]]
 
 
 def _board(screen: Screen) -> dict[str, object]:

@@ -11,7 +11,7 @@ from labyrinth.base.files import Content, read_text
 from labyrinth.base.options import flag_name
 from labyrinth.formats import FORMATS
 from labyrinth.hunt import strength
-from labyrinth.hunt.lock import Prize, read_lock, seal, unseal
+from labyrinth.hunt.lock import Lock, Prize, read_lock, seal, unseal
 from labyrinth.hunt.verdict import require_answer
 from labyrinth.jobs import load
 from labyrinth.jobs.destination import KEY_TEXT, PRIZE, WEB_PAGES, Destination, Output
@@ -34,12 +34,7 @@ def lock(
         raise LabyrinthError(f"A lock cannot be written as {path.name}. Use .html or .lock.")
     design = load.read(design_path)
     require_answer(design.solve().accepted())
-    found = strength.of_lock(design)
-    if found.seed_is_weakest and not named.force:
-        raise LabyrinthError(
-            "This puzzle's seed is easier to guess than its answer, and whoever guesses it can "
-            "open the lock. Make the puzzle again without --seed, or add --force."
-        )
+    found = checked_strength(design, named.force)
     if found.bits < strength.SAFE_BITS:
         notes.warn("a program could guess its way into this lock, without solving the puzzle.")
     folder = path.resolve().parent
@@ -50,15 +45,28 @@ def lock(
     return design, found
 
 
-def locked(prize: Prize, design: Design, flags: Mapping[str, object], as_page: bool) -> Content:
+def checked_strength(design: Design, force: bool) -> strength.LockStrength:
+    found = strength.of_lock(design)
+    if found.seed_is_weakest and not force:
+        raise LabyrinthError(
+            "This puzzle's seed is easier to guess than its answer, and whoever guesses it can "
+            "open the lock. Make the puzzle again without --seed, or add --force."
+        )
+    return found
+
+
+def sealed(prize: Prize, design: Design) -> Lock:
     question = design.body.question
-    sealed = seal(prize, design.solve().accepted(), question.pairs, question.gates)
+    return seal(prize, design.solve().accepted(), question.pairs, question.gates)
+
+
+def locked(prize: Prize, design: Design, flags: Mapping[str, object], as_page: bool) -> Content:
     if not as_page:
-        return sealed.to_json().encode()
+        return sealed(prize, design).to_json().encode()
     from labyrinth.jobs import publish, render
 
     request = to_draw(design, flags, None, ".html")
-    return render.solvers_page(request, publish.restyled(request, design), sealed)
+    return render.solvers_page(request, publish.restyled(request, design), sealed(prize, design))
 
 
 def save_prize(prize: Prize, named: Destination) -> None:

@@ -11,13 +11,15 @@ const ADDRESS = /(https:\/\/[^\s<>"]*[^\s<>".,;:!?'”’)\]。、،]|^(?:\.{0,2
 /** The parts of the page that show a prize, once they are ready to be laid out. */
 async function prizeParts({ name, data, words, next }) {
   const text = TEXT_NAME.test(name) ? readableText(data) : null;
+  // A hunt's own text ends with the next address, for which there is a button here.
+  const isHunts = Boolean(next && text?.endsWith(next)), shown = isHunts ? text.slice(0, -next.length).trimEnd() : text;
   const href = URL.createObjectURL(new Blob([data], { type: "application/octet-stream" }));
   const download = { id: "download", href, download: name, textContent: say("download", { name }) };
   const onward = { id: "next", href: next, className: "primary", textContent: say("next") };
   return [
     words && linkedText(words),
-    text && text !== next ? linkedText(text) : await picturePreview(name, data),
-    !(text && next) && makeElement("a", { ...download, className: text || next ? "outlined" : "primary" }),
+    shown ? linkedText(shown) : await picturePreview(name, data),
+    !isHunts && makeElement("a", { ...download, className: text || next ? "outlined" : "primary" }),
     next && ADDRESS.exec(next)?.[0] === next && makeElement("a", onward),
   ].filter(Boolean);
 }
