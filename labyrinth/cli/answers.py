@@ -162,7 +162,7 @@ def unlock(locked: str, answer: str, output: Path | None, force: bool, as_json: 
 @force_flag
 @json_flag
 def hunt(description: str, output: str, force: bool, as_json: bool) -> None:
-    """Make a whole hunt: chained pages, sheets for each team, and the organiser's keys.
+    """Make a whole hunt: chained pages, sheets and keys for each team.
 
     \b
     FILE.toml is like this:
@@ -175,7 +175,7 @@ def hunt(description: str, output: str, force: bool, as_json: bool) -> None:
       hints = ["It gives light."]
       [[stage]]
       kind = "maze"                         # and any key of maze
-      prize-file = "map.png"
+      prize = "Well done."                  # or prize-file = "map.png"
     """
     from labyrinth.jobs.hunt_file import read_hunt
     from labyrinth.jobs.hunt_folder import write_hunt

@@ -73,9 +73,11 @@ def test_a_route_backs_up_and_keeps_to_the_passages(make, tab):
 def test_any_true_route_of_a_braided_maze_is_right(make, tab):
     maze, page = make("maze --size 4x4 --braid 1"), tab("x.html")
     names = {(-1, 0): "N", (0, 1): "E", (1, 0): "S", (0, -1): "W"}
-    walks = nx.all_simple_paths(nx.Graph(maze.graph()), maze.grid.start, maze.grid.goals[0])
+    walks = nx.all_simple_paths(
+        nx.Graph(maze.graph()), maze.body.grid.start, maze.body.grid.goals[0]
+    )
     routes = ["".join(names[tuple(step)] for step in np.diff(walk, axis=0)) for walk in walks]
-    way_in, way_out = maze.gate_moves()
+    way_in, way_out = maze.body.question.gates
     right = [*routes[:3], way_in + routes[0] + way_out]
     wrong = [routes[0][:-1], routes[0] + way_out * 2, "N" + routes[0]]
     assert len(routes) > 1
@@ -94,7 +96,7 @@ def test_a_loop_beside_the_only_route_is_rubbed_out(cli, tab):
 
 def test_the_steps_in_and_out_may_be_typed(make, cli, tab):
     route, page = route_moves(make(f"{MAZE} --ends corners")), tab("x.html")
-    cli("lock --text hello --design x.json -o x.lock")
+    cli("lock --text hello --design x.json --force -o x.lock")
     for typed, right in (
         (f"S{route}", True),
         (f"{route}S", True),
@@ -140,7 +142,7 @@ def test_colour_stops_where_the_finger_leaves_and_pieces_join_up(make, tab):
 
 def test_lines_fill_in_the_letters_of_a_message(make, tab):
     design, page = make(f"{SPAGHETTI} --message é2"), tab("x.html")
-    first, second = design.message.starts
+    first, second = design.body.message.starts
     drag(page, pixels(page, line_points(design, second)))
     assert answer(page) == "_ 2"
     drag(page, pixels(page, line_points(design, first)[::-1]))
@@ -149,7 +151,7 @@ def test_lines_fill_in_the_letters_of_a_message(make, tab):
 
 def test_an_unaided_page_follows_nothing(make, cli, tab):
     design = make(f"{SPAGHETTI} --unaided")
-    cli("lock --text hello --design x.json --unaided -o locked.html")
+    cli("lock --text hello --design x.json --force --unaided -o locked.html")
     for name in ("x.html", "locked.html"):
         page = tab(name)
         drag(page, pixels(page, line_points(design, 0, every=9)))
@@ -217,7 +219,7 @@ def test_without_storage_the_page_says_so_and_works(make, tab):
 def test_a_large_prize_is_in_view_on_a_phone_and_after_a_reload(make, cli, tab):
     design = make(SPAGHETTI)
     Image.new("L", (1500, 4000)).save("map.png")
-    cli("lock map.png --design x.json -o locked.html")
+    cli("lock map.png --design x.json --force -o locked.html")
     page = tab("locked.html", PHONE)
     assert verdict(page, labyrinth.solve(design).answer) == "right"
     for _ in range(2):

@@ -58,3 +58,19 @@ def test_fresh_seeds_are_strong_and_derived_ones_share_nothing():
     one, other = (derived_seed(FRESH, purpose) for purpose in "12")
     assert seed_bits(one) == seed_bits(other) == 128
     assert len({one[:6], other[:6], FRESH[:6]}) == 3
+
+
+def test_lock_refuses_a_guessable_seed_until_it_is_forced(cli):
+    cli("maze --size 9x9 --seed demo -o x.json")
+    assert "--force" in cli.refuses("lock --text hi --design x.json -o x.lock")
+    assert (
+        "guessing the seed" in cli("lock --text hi --design x.json -o x.lock --force")["strength"]
+    )
+
+
+def test_lock_states_one_strength(cli):
+    cli("generate --size 9x9 --paths 9 --message CAT -o x.json")
+    status, out, err = cli.run("lock --text hi --design x.json -o x.lock")
+    assert (status, (out + err).count("bits")) == (0, 1)
+    assert "guessing the message would take about 14 seconds (6.0 bits)" in out
+    assert cli("lock --text hi --design x.json -o x.lock")["bits"] == 6

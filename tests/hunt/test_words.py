@@ -37,7 +37,7 @@ def rim(word, seed, paths=29, language="en"):
 
 
 def letters_on(design):
-    return Counter(filter(None, design.message.letters))
+    return Counter(filter(None, design.body.message.letters))
 
 
 def common_words(length):
@@ -74,7 +74,10 @@ def test_ranking_words_by_how_near_their_letters_lie_does_no_better_than_chance(
     words, scores, partners = common_words(length)[:200], [], []
     for seed, word in enumerate(words):
         design = labyrinth.generate(message=word, seed=seed, effort=0.1)
-        letters, starts = np.array(design.message.letters), np.array(design.message.starts)
+        letters, starts = (
+            np.array(design.body.message.letters),
+            np.array(design.body.message.starts),
+        )
         apart = abs(np.arange(len(letters)) - starts[:, None])
         apart = np.minimum(apart, len(letters) - apart)
         nearest = {it: apart[:, letters == it].min(1, initial=99) for it in ascii_uppercase}
@@ -90,7 +93,7 @@ def test_a_class_set_s_sheets_together_tell_no_more_than_one(cli):
         cli(f"book --class-set --count 6 --message LIBRARY --seed {name} -o {name}.pdf")
         sheets = [labyrinth.load(path) for path in Path(f"{name}.designs").iterdir()]
         assert all(letters_on(sheet) == letters_on(sheets[0]) for sheet in sheets)
-        assert len({sheet.message.letters for sheet in sheets}) == 6
+        assert len({sheet.body.message.letters for sheet in sheets}) == 6
         # Each seed is as weak as the book's, and shows no other.
         assert all(of_lock(sheet).seed_is_weakest for sheet in sheets)
         assert len({sheet.seed[:6] for sheet in sheets}) == 6
@@ -109,7 +112,7 @@ def test_later_copies_of_any_size_take_their_letters_from_an_earlier_one():
     assert larger > same == letters_on(first) > smaller == as_small
     assert [maze, cat] == others
     for copy in copies:
-        assert "".join(copy.message.spelled(copy.solve().partner)) == "LIBRARY"
+        assert "".join(copy.body.message.spelled(copy.solve().partner)) == "LIBRARY"
 
 
 @pytest.mark.parametrize(
@@ -168,7 +171,7 @@ def test_python_and_the_page_agree_on_letters(cli, tab):
 def test_a_message_is_spelled_saved_and_checked_whole(cli, message):
     cli(f"generate --size 8x8 --paths 9 --message '{message}' -o x.json")
     design, word = labyrinth.load("x.json"), "".join(LETTERS[message])
-    assert design.message.spelled(labyrinth.solve(design).partner) == LETTERS[message]
+    assert design.body.message.spelled(labyrinth.solve(design).partner) == LETTERS[message]
     assert f"Word: {word}\n" in Path("x.key.txt").read_text("utf-8")
     assert labyrinth.check(design, message)
     assert labyrinth.check(design, Path("x.key.txt").read_text("utf-8"))
@@ -192,7 +195,7 @@ def test_stored_words_with_marks_open(name):
     # The first release's labels spell the word without its vowel, so that stays right too.
     verdicts = [labyrinth.check(design, typed) for typed in ("दिल", "दल", "दाल")]
     assert verdicts == [True, name == "marks-v1", False]
-    lock = seal(Prize("prize", b""), design.solve().accepted(), design.paths)
+    lock = seal(Prize("prize", b""), design.solve().accepted(), design.body.paths)
     assert [bool(unseal(lock, typed)) for typed in ("दिल", "दल", "दाल")] == verdicts
     assert design.wording().blanks == (("1", "2"),)
 
