@@ -81,3 +81,12 @@ def test_the_list_of_commands_agrees_with_their_own_help(cli):
     for command in COMMANDS:
         assert f"{command.name} {command.get_short_help_str(200)}" in listed
     assert "generate" in cli.refuses("generat")
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+def test_the_short_help_fits_a_screen_and_has_examples(cli, command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    status, short, _ = cli.run(f"{command.name} -h")
+    assert status == 0
+    assert sum(-(-max(len(line), 1) // 80) for line in short.splitlines()) <= 40
+    assert f"labyrinth {command.name}" in short.partition("Examples:")[2].partition("`")[0]

@@ -1,6 +1,7 @@
 """What the commands share: flags made from option dataclasses, and printing."""
 
 import json
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping
@@ -15,10 +16,12 @@ from labyrinth.base.options import REPEATED, Option, file_path, flag_name, offer
 
 Decorator = Callable[[Any], Any]
 
-# A long help begins with these. Other flags stay under the heading of their part.
+# A long help begins with these, and -h shows only the first group. Other flags stay under the
+# heading of their part.
+_START = "Start here"
 _GROUPS = {
-    "Start here": "output preset count kind difficulty title cover paper size cells mask "
-    "pattern circuits width height language seed style",
+    _START: "output preset count kind difficulty title cover paper mask flow art width height "
+    "pattern circuits size cells language seed style start goal path bookmark",
     "Pictures and colour": "invert_mask contour icons reveal aerial tone palette colour_by ink "
     "background",
 }
@@ -37,7 +40,18 @@ class Flag(click.Option):
 
 
 class Command(click.Command):
-    """A command whose help lists its flags under headings."""
+    """A command whose --help lists its flags under headings, and whose -h fits a screen."""
+
+    def __init__(self, *args: Any, **settings: Any) -> None:
+        super().__init__(*args, **settings)
+
+        def show(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+            if wanted and not ctx.resilient_parsing:
+                click.echo(self.short_usage(ctx))
+                ctx.exit()
+
+        switch: dict[str, Any] = {"is_flag": True, "is_eager": True, "expose_value": False}
+        self.params.append(click.Option(["-h"], callback=show, hidden=True, **switch))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         for flag, times in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
@@ -45,7 +59,19 @@ class Command(click.Command):
                 notes.warn(f"{flag.opts[-1]} is given {times} times, and only the last counts.")
         return super().parse_args(ctx, args)
 
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+    def short_usage(self, ctx: click.Context) -> str:
+        """What -h prints: the first sentence on each flag that matters most, and the examples."""
+        formatter, sections = ctx.make_formatter(), self._sections(ctx)
+        self.format_usage(ctx, formatter)
+        self.format_help_text(ctx, formatter)
+        records = sections.get(_START) or [it for part in sections.values() for it in part]
+        brief = [(flag, re.sub(r"(?<=\w\.) +[A-Z].*", "", help)) for flag, help in records]
+        with formatter.section(_START):
+            formatter.write_dl(brief, col_max=26)
+        self.format_epilog(ctx, formatter)
+        return f"{formatter.getvalue()}\n`{ctx.command_path} --help` shows everything."
+
+    def _sections(self, ctx: click.Context) -> dict[str, list[tuple[str, str]]]:
         found = {
             it.name: (getattr(it, "section", "General"), record)
             for it in self.get_params(ctx)
@@ -57,7 +83,10 @@ class Command(click.Command):
             sections[heading] = [found.pop(name)[1] for name in present]
         for heading, record in sorted(found.values(), key=lambda it: it[0] == "General"):
             sections.setdefault(heading, []).append(record)
-        for heading, records in sections.items():
+        return sections
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, records in self._sections(ctx).items():
             if records:
                 with formatter.section(heading):
                     formatter.write_dl(records, col_max=26)

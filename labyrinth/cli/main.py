@@ -64,7 +64,7 @@ class _Commands(click.Group):
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     invoke_without_command=True,
-    epilog="Start with `labyrinth studio` or `labyrinth generate`. Every command has --help.",
+    epilog="Start with `labyrinth generate` or `labyrinth studio`. Every command has -h.",
 )
 @click.version_option(package_name="labyrinth", prog_name="labyrinth")
 @click.pass_context

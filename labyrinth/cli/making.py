@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _USUAL_PORT = 8642
 _HEADLINE = ("paths", "score", "shortest", "moves", "decisions", "dead_ends", "circuits", "turns")
 _OUTPUT = output_flag(
-    "The puzzle: .pdf, .svg, .png, .html or .dxf; .txt for a maze; .geojson, .kml, .gpx, "
+    "The puzzle: .pdf, .svg, .png, .html or .dxf. Also .txt for a maze; .geojson, .kml, .gpx, "
     ".zip or .csv for a field; .json to draw nothing. Default: a PDF named after its ID."
 )
 
