@@ -28,9 +28,6 @@ class LatticePlan(NamedTuple):
     first: int = _FIRST_RING  # cells, among polar ones
 
 
-Plan = LatticePlan  # as kinds/spaghetti imports it
-
-
 class Tiling(NamedTuple):
     points: Array
     centres: Array  # for each cell, as are the next three

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from labyrinth.model.kind import Draft, Grain, Plot
 from labyrinth.model.options import WORDS
 
 if TYPE_CHECKING:
+    from labyrinth.layout.mural.layout import Mural
     from labyrinth.model.silhouette import Silhouette
 
 _USUAL_SIZE = 28, 36
@@ -31,6 +32,7 @@ _FULL = 0.92  # the share of its site or frame that a grid must fill
 _FRAYED = 3  # tiles; ground so near to a cell counts as filled
 _CHILDS_TILES = 2  # A child's figure covers this many times a plain grid's tiles, if they fit.
 _LEAST_SIDE, _LEAST_LETTER = 9, 0.8  # tiles along a figure, and across a letter's stroke
+_CRUMB = 8  # tiles, which nobody would miss
 _SHUNNED = 0.75  # grid units round an end that the site cannot serve
 
 
@@ -100,7 +102,7 @@ def _sizes(
     if grid.size or layout.has_fixed_grid or "rings" in request.values:
         return
     if layout.is_shaped:  # Coarse tiles cannot pass round a door.
-        remark = ["The tiles were made finer, so that the puzzle passes round every opening."]
+        remark = ["The tiles were made finer, so that the puzzle reaches every part of the site."]
         yield from ((_scaled(first, grain, _FINER**n), remark) for n in range(1, _MOST_FINER))
     elif request.place == "page" and not aspect:
         # How well a few large cells fill a bare frame shows only by trying.
@@ -143,6 +145,10 @@ def _crayon_fill(request: Request, grain: Grain, blank: Design) -> float:
     return _FULL * share
 
 
+def _is_wall(request: Request) -> bool:
+    return request.place == "mural" and cast("Mural", request.layout).is_wall
+
+
 def _usual_size(
     request: Request, grain: Grain, mask: "Silhouette | None", aspect: float | None
 ) -> Size:
@@ -152,7 +158,8 @@ def _usual_size(
     assert request.kind.size_for
     if size is None:
         size = layout.grid(grain, aspect) or _USUAL_SIZE
-        if grid.difficulty is not None:
+        is_built_to_wall = grain.rows and _is_wall(request) and not figure
+        if grid.difficulty is not None and not is_built_to_wall:
             size = request.kind.size_for(grid.difficulty, aspect or size[0] / size[1])
             size = size if aspect else layout.refitted(grain, size)
         if not layout.has_fixed_grid:
@@ -182,7 +189,8 @@ def _plot(
         from labyrinth.geometry import rasters
 
         plot = layout.plot(grain, size)
-        inside = rasters.largest_piece(plot.inside)
+        in_bays = grain.in_bays and not layout.walked
+        inside = plot.inside if in_bays else rasters.largest_piece(plot.inside)
         kept = inside.sum() / max(1, plot.inside.sum())
         if kept < _FULL and not (layout.walked and kept):
             fault = "no way round for" if kept else "no room for"
@@ -193,8 +201,14 @@ def _plot(
             raise LabyrinthError(f"The site leaves {fault} tiles of this size. {remedy}")
         if kept < _FULL:
             notes.warn("part of the field is cut off by a narrow neck, and is left without paths.")
+        elif (1 - kept) * plot.inside.sum() > _CRUMB and not layout.walked:
+            notes.warn(
+                f"{1 - kept:.0%} of the wall is cut off by an opening, and is left bare. "
+                "Leave a wider strip round it, or lower --pitch."
+            )
         plot = replace(plot, inside=inside)
-    return _masked(plot, mask, grain) if mask else plot, kept
+    plot = replace(plot, is_wall=_is_wall(request) and not mask)
+    return _masked(plot, mask, grain) if mask else plot, min(kept, plot.covers)
 
 
 def _finer_that_works(request: Request, grain: Grain, size: Size) -> str:

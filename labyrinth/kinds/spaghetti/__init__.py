@@ -23,7 +23,7 @@ SPAGHETTI = Kind(
     ),
     options=SpaghettiOptions,
     draft=_ours("generate.draft"),
-    grain=_ours("draw.grain"),
+    grain=_ours("sizing.grain"),
     size_for=_ours("sizing.size_for"),
     sized=_ours("sizing.sized"),
     read=_ours("stored.from_fields"),

@@ -111,7 +111,7 @@ class Task:
 
 def anneal(task: Task, state: Array) -> Array:
     """Loop-free tiles that maximise the sum of length**exponent, as rows x cols."""
-    if task.boundary.paths == 1:
+    if task.boundary.paths < 2:
         return grid_of(scatter(task.boundary, task.mix, state))
     attempts = max(1, _TINY // task.tiles)
     results = (

@@ -6,9 +6,9 @@ type t by side s leaves by side s ^ t, and so that s ^ 3 is the opposite side.
 """
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, ParamSpec, TypeVar
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ParamSpec, Self, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -62,6 +62,16 @@ class Boundary:
     def fields(self) -> dict[str, Any]:
         """What a design file holds to name the cells. Squares need nothing."""
         return {}
+
+    def beside(self, others: Sequence[Self]) -> Self:
+        """One boundary for separate parts of a grid. The others' labels follow these."""
+        parts = [self, *others]
+        return replace(
+            self,
+            inside=np.any([part.inside for part in parts], axis=0),
+            endpoints=np.concatenate([part.endpoints for part in parts]),
+            turns=np.concatenate([part.turns for part in parts]),
+        )
 
     def enlarged(self, growth: float) -> str:
         """The flag for a grid that many times as wide."""

@@ -30,6 +30,7 @@ class Spaghetti(Body):
     settings: Mapping[str, Any] = field(default_factory=dict)
     message: Message | None = None
     reveal: tuple[int, ...] = ()
+    bays: tuple[int, ...] = ()  # the paths in each, if the tiles lie in several parts
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tiles", frozen(self.tiles))
@@ -44,7 +45,7 @@ class Spaghetti(Body):
 
     @property
     def question(self) -> Question:
-        return Question(pairs=self.paths)
+        return Question(pairs=self.paths, bays=self.bays)
 
     @property
     def paths(self) -> int:
@@ -79,6 +80,7 @@ class Spaghetti(Body):
             **({"message": message} if message else {}),
             "settings": dict(self.settings),
             **self._additions,
+            **({"bays": list(self.bays)} if self.bays else {}),
             "tiles": [row.tobytes().decode() for row in self.tiles + ord("0")],
             "endpoints": self._written(self.boundary.endpoints),
             "turns": [turns[index : index + 2] for index in range(0, len(turns), 2)],
@@ -107,7 +109,7 @@ class Spaghetti(Body):
                 tuple(tuple(str(next(numbers)) for _ in word) for word in words),
                 advice=advice,
             )
-        if self.paths == 1:
+        if self.paths == 1 and not self.bays:
             task = say("One line visits every tile. Follow it from 0 to 1.")
             return Wording(title, sentences(task, advice), advice=advice)
         task = say("Each line joins two numbers. Follow the lines and write down the pairs.")
@@ -132,7 +134,13 @@ class Spaghetti(Body):
     @cached_property
     def _pairing(self) -> Pairing:
         return Pairing(
-            self.tiles, self.boundary, self.message, self.labels(), self.erases_loops, self.reveal
+            self.tiles,
+            self.boundary,
+            self.message,
+            self.labels(),
+            self.erases_loops,
+            self.reveal,
+            self.bays,
         )
 
     @property

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from labyrinth.base.arrays import Array
-from labyrinth.base.options import Choices
 from labyrinth.geometry.biarcs import Biarcs
 from labyrinth.geometry.curves import arc_centres, segments, stamp, straight
 from labyrinth.geometry.lattice import xy
@@ -20,9 +19,7 @@ from labyrinth.kinds.spaghetti.boundary import (
     turn_arcs,
 )
 from labyrinth.kinds.spaghetti.lattice import LatticeBoundary
-from labyrinth.kinds.spaghetti.options import SpaghettiOptions
 from labyrinth.model.drawing import Corridors, End, Frame, Lines
-from labyrinth.model.kind import Grain
 
 RIBBON = 0.28  # between the centres of a ribbon's two edges
 # For each tile type, the strand that touches the north side and then the other.
@@ -73,11 +70,6 @@ def ribbon_edges(centre_lines: Array) -> Array:
 def gap(style: str, line: float) -> float:
     """How far short of a crossing's centre the lower strand stops."""
     return RIBBON / 2 if style == "ribbon" else line + 0.14
-
-
-def grain(choices: Choices, style: str) -> Grain:
-    cells = choices.of(SpaghettiOptions).cells
-    return Grain(spacing(style, cells), STUB, stroke=3 if cells == "square" else 6)
 
 
 @remembered

@@ -42,6 +42,15 @@ class Entrances:
     def inside(self) -> Array:
         return self.plot.inside
 
+    @cached_property
+    def tiles(self) -> int:
+        return int(np.count_nonzero(self.inside))
+
+    @property
+    def left(self) -> float:
+        """The x at which it begins."""
+        return float(self.edge.marks[:, 0].min())
+
     @property
     def is_whole(self) -> bool:
         """Whether no mask or site has shaped the grid."""
@@ -71,9 +80,13 @@ class Entrances:
         parity = np.flatnonzero(self.edge.allowed) % 2
         return (int(np.count_nonzero(np.diff(parity))) + 1) // 2
 
-    def roomy_capacity(self) -> int:
-        """The most paths that leave a U-turn between all endpoints, and none in a crevice."""
-        return int(np.count_nonzero(self.edge.allowed & (self.edge.openness > _CREVICE))) // 6
+    def open_ports(self) -> int:
+        """How many ports could take an endpoint, outside the crevices."""
+        return int(np.count_nonzero(self.edge.allowed & (self.edge.openness > _CREVICE)))
+
+    def closed(self) -> Boundary:
+        """With U-turns all round, and no ends."""
+        return self.joined(np.zeros(0, np.int64), np.concatenate(self.edge.rings).reshape(-1, 2))
 
     def spread(self, paths: int) -> Boundary:
         """Endpoints at the gates, and the rest evenly along the edge that is open to them."""

@@ -40,7 +40,7 @@ def crossing_side(tiles: int, overpass: float) -> float:
 
 def obstacle(grid: Boundary, paths: int, options: SpaghettiOptions) -> Obstacle | None:
     """What rules out a fair answer before any is drawn, if anything does."""
-    if paths == 1:
+    if paths < 2:
         return None
     if options.plain:
         return Obstacle("--plain anneals the bare objective", "Leave out --plain.")

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,17 +13,14 @@ from labyrinth.base.errors import LabyrinthError, plural
 from labyrinth.base.options import Choices
 from labyrinth.hunt.message import spell
 from labyrinth.hunt.strength import NOT_FAIR
-from labyrinth.kinds.spaghetti import cuts, fair, matching, sizing
+from labyrinth.kinds.spaghetti import bays, cuts, fair, matching, sizing
 from labyrinth.kinds.spaghetti.anneal import Task, anneal
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, Boundary
 from labyrinth.kinds.spaghetti.design import Spaghetti
-from labyrinth.kinds.spaghetti.entrances import Entrances, LatticeEntrances
-from labyrinth.kinds.spaghetti.lattice import LatticeTiles
 from labyrinth.kinds.spaghetti.matching import Built
 from labyrinth.kinds.spaghetti.options import PrintOptions, SpaghettiOptions
 from labyrinth.kinds.spaghetti.scatter import cut_loops
-from labyrinth.kinds.spaghetti.tiling import lattice_for, with_room
 from labyrinth.kinds.spaghetti.trace import trace
 from labyrinth.model.design import Body
 from labyrinth.model.kind import Draft, Plot
@@ -41,78 +38,81 @@ _WELL_HELD = 0.8  # the shortest path, as a share of the even length
 
 def draft(choices: Choices, plot: Plot) -> Draft[Body]:
     """Place the endpoints, and refuse whatever cannot be made."""
-    options, entrances = choices.of(SpaghettiOptions), _entrances(choices, plot)
-    paths = sizing.count_paths(choices, entrances)
-    obstacle = None if options.matching else fair.obstacle(entrances.bare, paths, options)
+    options, parts = choices.of(SpaghettiOptions), bays.divided(choices, plot)
+    obstacles = (fair.obstacle(it.entrances.bare, it.paths, options) for it in parts)
+    obstacle = None if options.matching else next(filter(None, obstacles), None)
     if obstacle and options.must_be_fair:
         raise LabyrinthError(f"A fair answer cannot be had: {obstacle.cause}. {obstacle.remedy}")
     if obstacle and options.fair is None:
         notes.note(f"{NOT_FAIR}{obstacle.cause}.")
         options = replace(options, fair=False)
+    first, paths = parts[0]
     if options.matching:
-        cuts.check_capacity(entrances.bare, paths, entrances.capacity())
-    edge = entrances.spread(paths)
+        cuts.check_capacity(first.bare, paths, first.capacity())
+    edges = [first.spread(paths), *(it.spread(n) if n else it.closed() for it, n in parts[1:])]
     if options.matching:
-        cuts.check_fit(edge, fair.partners(np.array(options.matching)), options.overpass > 0)
-    blank = Spaghetti(edge.inside * np.uint8(3 if options.overpass else 1), edge)
+        cuts.check_fit(edges[0], fair.partners(np.array(options.matching)), options.overpass > 0)
+    edge = edges[0].beside(edges[1:]) if edges[1:] else edges[0]
+    counts = tuple(it.paths for it in edges if it.paths) if edges[1:] else ()
+    blank = Spaghetti(edge.inside * np.uint8(3 if options.overpass else 1), edge, bays=counts)
     language = choices.of(PrintOptions).language or words.language()
     if options.message is not None:
-        any_answer = (np.arange(2 * paths) ^ 1).tolist()
+        any_answer = (np.arange(2 * edge.paths) ^ 1).tolist()
         blank = replace(blank, message=spell(options.message, any_answer, "blank", language))
     hider = None
     if options.reveal is not None:
         from labyrinth.kinds.spaghetti.reveal import Hider
 
-        hider, blank = Hider(sizing.picture_of(choices), edge), replace(blank, reveal=(0,))
+        hider, blank = Hider(sizing.picture_of(choices), edges[0]), replace(blank, reveal=(0,))
     # The pairs' bits would flatter a puzzle that a word or a winner's number also answers.
     asks_pairs = options.message is None and not choices.of(GridOptions).icons
-    finish = partial(generate_spaghetti, edge, options, hider=hider, language=language)
+    finish = partial(generate_spaghetti, blank, edges, options, hider, language)
     return Draft(blank, lambda seed: _announced(finish(seed), choices, asks_pairs))
 
 
 def generate_spaghetti(
-    edge: Boundary,
+    blank: Spaghetti,
+    edges: list[Boundary],
     options: SpaghettiOptions,
+    hider: "Hider | None",
+    language: str,
     seed: str,
-    hider: "Hider | None" = None,
-    language: str = "en",
 ) -> Spaghetti:
-    """Build to the given answer or to a drawn one; with `fair` off, anneal freely."""
-    task = Task(edge, options.overpass, options.exponent, options.plain, options.effort)
-    state = rng.new_state(seed, "spaghetti")
-    settings = {name: getattr(options, name) for name in _RECORDED}
+    """Build each part to the given answer or to a drawn one; with `fair` off, anneal freely."""
+    state, edge = rng.new_state(seed, "spaghetti"), blank.boundary
+    # The shape is in the stream's name, so that a seed used twice does not repeat its answer.
+    lot = rng.new_state(seed, f"fair {edge.inside.shape}")
+    parts, bits = list[Built](), list[float]()
     try:
-        if options.matching:
-            built = _built(task, fair.partners(np.array(options.matching)), hider, state)
-        elif options.fair is False or edge.paths == 1:
-            built = _built(task, None, hider, state)
-        else:
-            built, bits = _built_fairly(task, hider, seed, state)
-            settings |= {"fair": True, "bits": round(bits, 2)}
+        for part in edges:
+            task = Task(part, options.overpass, options.exponent, options.plain, options.effort)
+            if part.paths < 2:
+                built = Built(anneal(task, state))
+            elif options.matching:
+                built = _built(task, fair.partners(np.array(options.matching)), hider, state)
+            elif options.fair is False:
+                built = _built(task, None, hider, state)
+            else:
+                built, drawn = _built_fairly(task, hider, lot, state)
+                bits.append(drawn)
+            parts.append(built)
     except matching.Unbuildable as error:
         if options.matching or options.must_be_fair:
             raise
         notes.note(f"{NOT_FAIR}{error.cause}.")
-        return generate_spaghetti(edge, replace(options, fair=False), seed, hider)
-    _tell_of_balance(built, options)
-    tiles, starred = built.tiles, built.starred
+        freely = replace(options, fair=False)
+        return generate_spaghetti(blank, edges, freely, hider, language, seed)
+    _tell_of_balance(min(parts, key=lambda built: built.shortest), options)
+    settings = {name: getattr(options, name) for name in _RECORDED}
+    settings |= {"fair": True, "bits": round(sum(bits), 2)} if bits else {}
+    tiles, starred = reduce(np.maximum, (built.tiles for built in parts)), parts[0].starred
     if options.loops != "merge":
         tiles = cut_loops(tiles, edge, starred)
     message = None
     if options.message is not None:
-        message = spell(
-            options.message, trace(lay_out(tiles, edge)).partner.tolist(), seed, language
-        )
-    return Spaghetti(tiles, edge, settings, message, starred)
-
-
-def _entrances(choices: Choices, plot: Plot) -> Entrances:
-    options = choices.of(SpaghettiOptions)
-    if options.cells != "square":
-        return LatticeEntrances(plot, LatticeTiles(lattice_for(choices, plot)))
-    if plot.inside.all():
-        return Entrances(plot)
-    return Entrances(replace(plot, inside=with_room(plot.inside, plot.strict)))
+        partner = trace(lay_out(tiles, edge)).partner.tolist()
+        message = spell(options.message, partner, seed, language)
+    return Spaghetti(tiles, edge, settings, message, starred, blank.bays)
 
 
 def _built(task: Task, wanted: Array | None, hider: "Hider | None", state: Array) -> Built:
@@ -122,14 +122,12 @@ def _built(task: Task, wanted: Array | None, hider: "Hider | None", state: Array
 
 
 def _built_fairly(
-    task: Task, hider: "Hider | None", seed: str, state: Array
+    task: Task, hider: "Hider | None", lot: Array, state: Array
 ) -> tuple[Built, float]:
     """Tiles with a uniformly drawn answer, and the bits in that draw.
 
     Behind a narrow neck, some answers leave a path no room to grow. Those are drawn again.
     """
-    # The shape is in the stream's name, so that a seed used twice does not repeat its answer.
-    lot = rng.new_state(seed, f"fair {task.boundary.inside.shape}")
     tried: list[Built] = []
     for _ in range(task.attempts(_MOST_DRAWS, _TILES_IN_ALL_DRAWS)):
         wanted, bits = fair.draw(task.boundary, task.share > 0, lot)

@@ -7,9 +7,10 @@ from them. So strands of type 1 stay in their cells, and those of type 2 pass th
 A spot is the place of two ports, and has the number of the side that begins at its corner.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -202,6 +203,10 @@ class LatticeBoundary(Boundary):
         counts = {"rings": plan.rings} if plan.rings else {"cols": plan.cols, "rows": plan.rows}
         return {"cells": plan.cells, "lattice": counts | {"size": list(plan.room)}}
 
+    def beside(self, others: Sequence[Self]) -> Self:
+        kept = np.any([part.mesh.lattice.kept for part in (self, *others)], axis=0)
+        return replace(super().beside(others), mesh=LatticeTiles(self.mesh.lattice.keeping(kept)))
+
     def enlarged(self, growth: float) -> str:
         rings = self.mesh.lattice.plan.rings * self.mesh.is_whole
         return f"--rings {np.ceil(rings * growth):.0f}" if rings else super().enlarged(growth)
@@ -216,10 +221,11 @@ class LatticeBoundary(Boundary):
     @cached_property
     def stubs(self) -> tuple[Biarcs, Array, Array]:
         """Each endpoint's curve to its knee, then each knee's to its mark; the marks; headings."""
-        mesh, outer = self.mesh, self.mesh.rings[0]
+        mesh, outer = self.mesh, np.concatenate(self.mesh.rings)
         order, spots = np.argsort(outer), mesh.points(outer)
         # Four ports make a whole period of a jagged edge.
-        across = -1j * (np.roll(spots, -2) - np.roll(spots, 2))
+        rings = map(mesh.points, mesh.rings)
+        across = np.concatenate([-1j * (np.roll(it, -2) - np.roll(it, 2)) for it in rings])
         across = across[order[np.searchsorted(outer, self.endpoints, sorter=order)]]
         start, leaving = mesh.points(self.endpoints), -mesh.inwards(self.endpoints)
         turn = np.clip(np.angle(across / leaving), -_MOST_TURN, _MOST_TURN)

@@ -50,8 +50,10 @@ class Pairing(Paths, Solution):
     def figures(self) -> dict[str, Any]:
         tiles, labels = self.tiles, len(self.partner)
         count, lengths = int(np.count_nonzero(tiles)), np.array(self.lengths)
-        even = 2 * count / len(lengths)
         one, other = self.owners[:, :, 0], self.owners[:, :, 1]
+        # The loops above a wall's bays are no part of the puzzle.
+        used = int(np.count_nonzero(tiles[np.minimum(one, other) < labels])) if self.bays else count
+        even = 2 * used / len(lengths)
         crossings = int(np.count_nonzero(tiles == OVERPASS))
         return {
             "paths": len(lengths),
@@ -63,8 +65,8 @@ class Pairing(Paths, Solution):
             "straight": longest_run(self._board),
             "near_pairs": sum(min(b - a, labels - b + a) <= 2 for a, b in self.pairs),
             "tangle": int(np.count_nonzero((one != other) & (one < labels) & (other < labels)))
-            / count,
-            "effort": int(lengths.sum()) + 2 * crossings,
+            / used,
+            "effort": int(lengths.sum()) + 2 * round(crossings * used / count),
         }
 
     def path(self, label: int) -> Array:

@@ -38,7 +38,10 @@ def from_fields(fields: dict[str, Any]) -> Spaghetti:
         boundary = _lattice_boundary(fields, boundary)
     message = None if fields.get("message") is None else _message(fields["message"], len(endpoints))
     settings, reveal = fields.get("settings", {}), _reveal(fields, len(endpoints))
-    design = Spaghetti(tiles, boundary, settings, message, reveal)
+    design = Spaghetti(tiles, boundary, settings, message, reveal, _bays(fields, len(endpoints)))
+    bay = np.repeat(np.arange(len(design.bays)), 2 * np.array(design.bays, int))
+    if design.bays and np.any(bay[design.solve().partner] != bay):
+        raise LabyrinthError("a path leaves its bay")
     if message and not message.is_spelled(design.solve().partner.tolist()):
         raise LabyrinthError("its paths do not spell its message")
     return design
@@ -100,6 +103,15 @@ def _reveal(fields: dict[str, Any], labels: int) -> tuple[int, ...]:
     raise LabyrinthError("'reveal' must be a list of labels")
 
 
+def _bays(fields: dict[str, Any], labels: int) -> tuple[int, ...]:
+    match fields.get("bays"):
+        case None:
+            return ()
+        case [*bays] if all(type(n) is int and n > 0 for n in bays) and 2 * sum(bays) == labels:
+            return tuple(bays)
+    raise LabyrinthError("'bays' must list how many of the paths each bay has")
+
+
 def _is_one_letter(label: str) -> bool:
     return len(label) < 2 or graphemes(label) == [label]
 
@@ -120,14 +132,14 @@ def _message(written: object, labels: int) -> Message:
 
 def _lattice_boundary(fields: dict[str, Any], written: Boundary) -> LatticeBoundary:
     """The boundary of hexagons or rings. Which cells are kept follows from the tiles."""
-    mesh = _mesh(fields["cells"], fields.get("lattice"), written.inside)
+    mesh = _mesh(fields["cells"], fields.get("lattice"), written.inside, "bays" in fields)
     used = np.sort(np.append(written.endpoints, written.turns))
     following = np.zeros_like(mesh.links)
     for ring in mesh.rings:
         following[ring] = np.roll(ring, -1)
     if not (
         np.array_equal(used, np.flatnonzero(following))
-        and np.isin(written.endpoints, mesh.rings[0]).all()
+        and ("bays" in fields or np.isin(written.endpoints, mesh.rings[0]).all())
         and np.array_equal(following[written.turns[:, 0]], written.turns[:, 1])
     ):
         raise LabyrinthError(
@@ -137,7 +149,7 @@ def _lattice_boundary(fields: dict[str, Any], written: Boundary) -> LatticeBound
     return LatticeBoundary(written.inside, written.endpoints, written.turns, mesh)
 
 
-def _mesh(cells: object, lattice: object, inside: Array) -> LatticeTiles:
+def _mesh(cells: object, lattice: object, inside: Array, in_bays: bool) -> LatticeTiles:
     if not isinstance(cells, str) or cells not in PITCH:
         raise LabyrinthError(f"its cells are {excerpt(cells)}, not square, hex or polar")
     match lattice:
@@ -158,7 +170,7 @@ def _mesh(cells: object, lattice: object, inside: Array) -> LatticeTiles:
         x, y = centres.real / whole.plan.room[0], centres.imag / whole.plan.room[1]
         if (
             np.array_equal(mesh.inside, inside)
-            and np.ptp(mesh.lattice.pieces()[kept]) == 0
+            and (in_bays or np.ptp(mesh.lattice.pieces()[kept]) == 0)
             and 0 < min(x.min(), y.min()) <= max(x.max(), y.max()) < 1
         ):
             return mesh

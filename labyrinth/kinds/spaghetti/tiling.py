@@ -9,8 +9,8 @@ from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size
-from labyrinth.geometry.lattice import Lattice, xy
-from labyrinth.geometry.tilings import Plan, filling, planned, ring_cells
+from labyrinth.geometry.lattice import Lattice, in_holes, xy
+from labyrinth.geometry.tilings import LatticePlan, filling, planned, ring_cells
 from labyrinth.kinds.spaghetti.boundary import close_slots, slots
 from labyrinth.kinds.spaghetti.lattice import PITCH
 from labyrinth.kinds.spaghetti.options import MAX_RINGS, SpaghettiOptions
@@ -21,10 +21,11 @@ _RING = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
 
 _Place = tuple[int, int]
 _MOST_CELLS = 1_000_000
-_FINER, _FINE_ENOUGH = {"hex": 1.35, "polar": 1.6}, 2_000  # A figure needs more of these cells.
+FINER, _FINE_ENOUGH = {"hex": 1.35, "polar": 1.6}, 2_000  # A figure needs more of these cells.
 _BULGE = {"hex": 0.4, "polar": 0.7}
 _MARGIN = 1.0  # round a figure, for the lines that bulge from its cells
 _WHOLE = 0.9  # of the cells, in one piece
+_LEAST_TILES, _LEAST_CELLS = 4, 3  # of a piece; fewer are a crumb
 
 
 def with_room(inside: Array, strict: bool) -> Array:
@@ -52,6 +53,20 @@ def with_room(inside: Array, strict: bool) -> Array:
                 tiles[tuple(np.transpose(blocks[0]))] = False
         tiles = rasters.largest_piece(tiles)
     return tiles[2:-2, 2:-2]
+
+
+def square_pieces(inside: Array, strict: bool) -> list[Array]:
+    """Each piece of the tiles, largest first, with room for U-turns between them."""
+    from scipy import ndimage
+
+    from labyrinth.geometry import rasters
+
+    pieces = list[Array]()
+    while (largest := rasters.largest_piece(inside)).sum() >= (_LEAST_TILES if pieces else 1):
+        piece = largest if largest.all() else with_room(largest, strict)
+        pieces += [piece] if piece.any() else []
+        inside = inside & ~(ndimage.maximum_filter(piece, 5) if piece.any() else largest)
+    return pieces
 
 
 def _cramped(tiles: Array) -> list[tuple[list[_Place], list[_Place]]]:
@@ -97,7 +112,7 @@ def lattice_size(choices: Choices, size: Size, keeps_shape: bool) -> Size:
         growth = max(room[0] / size[0], room[1] / size[1])
         return (math.ceil(size[0] * growth), math.ceil(size[1] * growth)) if keeps_shape else room
     if keeps_shape:
-        growth = _FINER[cells] if "mask" in choices.values and area < _FINE_ENOUGH else 1
+        growth = FINER[cells] if "mask" in choices.values and area < _FINE_ENOUGH else 1
         return round(size[0] * growth), round(size[1] * growth)
     if cells == "hex":
         return round(1.03 * size[0]) + 2, round(1.03 * size[1]) + 2
@@ -105,7 +120,25 @@ def lattice_size(choices: Choices, size: Size, keeps_shape: bool) -> Size:
     return planned(cells, pitch, rings=1 + int(np.abs(np.log(tiles / area)).argmin())).room
 
 
-def lattice_for(choices: Choices, plot: Plot) -> Lattice:
+def lattice_pieces(choices: Choices, plot: Plot, zone: Array | None) -> list[Lattice]:
+    """Each piece of the cells that lie wholly in a zone, largest first. No zone gives one piece."""
+    lattice = _lattice_for(choices, plot)
+    if zone is None and not plot.holds:
+        return [lattice]
+    if zone is not None:
+        corners = xy(lattice.points[lattice.corner]).astype(int)
+        col, row = corners.clip(0, np.array(zone.shape[::-1]) - 1).T
+        within = np.logical_and.reduceat(zone[row, col], lattice.first[:-1])
+        lattice = lattice.keeping(lattice.kept & within)
+    piece = lattice.pieces()
+    sizes = np.bincount(piece[piece >= 0], minlength=1)
+    firsts = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= _LEAST_CELLS)]
+    if zone is None and sizes.max() < _WHOLE * sizes.sum():
+        notes.warn("part of the shape is cut off by a narrow neck, and has no lines. Raise --size.")
+    return [lattice.keeping(piece == first) for first in firsts[: 1 if zone is None else None]]
+
+
+def _lattice_for(choices: Choices, plot: Plot) -> Lattice:
     options, (rows, cols) = choices.of(SpaghettiOptions), plot.inside.shape
     cells, pitch = options.cells, PITCH[options.cells]
     if options.rings:
@@ -122,7 +155,7 @@ def lattice_for(choices: Choices, plot: Plot) -> Lattice:
     return checked_lattice(planned(cells, pitch, rings=plan.rings) if plan.rings else plan)
 
 
-def checked_lattice(plan: Plan) -> Lattice:
+def checked_lattice(plan: LatticePlan) -> Lattice:
     is_round = plan.cells == "polar"
     cells = sum(map(ring_cells, range(plan.rows))) if is_round else plan.cols * plan.rows
     if cells > _MOST_CELLS:
@@ -146,42 +179,11 @@ def _on_plot(lattice: Lattice, plot: Plot) -> Lattice:
     else:
         centres = room / 2 + (centres - room / 2) * room.min() / (room.min() - 2 * _MARGIN)
     fits = lattice.kept & np.logical_and.reduceat(fits, lattice.first[:-1])
-    fits[_in_holes(centres, plot.inside)] = False
-    piece = _bridged(lattice.keeping(fits & plot.holds(centres, 0)), fits).pieces()
-    sizes = np.bincount(piece[piece >= 0], minlength=1)
-    if sizes.max() < 3:
+    fits[in_holes(centres, plot.inside)] = False
+    lattice = lattice.keeping(fits & plot.holds(centres, 0)).bridged(fits)
+    if lattice.kept.sum() < _LEAST_CELLS:
         raise LabyrinthError(
             f"This shape has no room for --cells {lattice.plan.cells}. Use a larger --size, "
             "or square cells."
         )
-    if sizes.max() < _WHOLE * sizes.sum():
-        notes.warn("part of the shape is cut off by a narrow neck, and has no lines. Raise --size.")
-    return lattice.keeping(piece == sizes.argmax())
-
-
-def _in_holes(centres: Array, inside: Array) -> Array:
-    """A cell in the depth of each hole, which might otherwise lie between their middles."""
-    from scipy import ndimage, spatial
-
-    holes, number = ndimage.label(ndimage.binary_fill_holes(inside) & ~inside)
-    depth = ndimage.distance_transform_edt(holes)
-    deepest = np.reshape(ndimage.maximum_position(depth, holes, range(1, number + 1)), (-1, 2))
-    cells: Array = spatial.KDTree(centres).query(deepest[:, ::-1] + 0.5)[1]
-    return cells
-
-
-def _bridged(lattice: Lattice, spare: Array) -> Lattice:
-    """With the fewest of the spare cells that join each piece to the largest."""
-    from scipy.sparse import csgraph, csr_array
-
-    piece, kept = lattice.pieces(), lattice.kept.copy()
-    firsts, sizes = np.unique(piece[kept], return_counts=True)
-    if len(firsts) < 2:
-        return lattice
-    beyond = lattice.keeping(spare).beyond
-    one, other = (cells[beyond >= 0].astype(np.int32) for cells in (lattice.cell, beyond))
-    graph = csr_array((np.where(kept[other], 1e-6, 1), (one, other)), shape=(len(kept),) * 2)
-    before = csgraph.dijkstra(graph, indices=firsts[sizes.argmax()], return_predecessors=True)[1]
-    while len(firsts := firsts[firsts >= 0]):
-        kept[firsts], firsts = True, np.unique(before[firsts])
-    return lattice.keeping(kept)
+    return lattice

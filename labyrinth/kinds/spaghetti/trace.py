@@ -115,9 +115,10 @@ class Paths:
         printed: list[str],
         erases_loops: bool,
         reveal: tuple[int, ...] = (),
+        bays: tuple[int, ...] = (),
     ) -> None:
         self.tiles, self.boundary, self.erases_loops = tiles, boundary, erases_loops
-        self.spelling, self.printed, self.reveal = spelling, printed, reveal
+        self.spelling, self.printed, self.reveal, self.bays = spelling, printed, reveal, bays
         self._board = lay_out(tiles, boundary)
         self._trace = trace(self._board)
         self.partner = self._trace.partner

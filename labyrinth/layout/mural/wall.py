@@ -20,8 +20,9 @@ from labyrinth.model.document import Box, Strokes, Text
 from labyrinth.model.drawing import Frame
 from labyrinth.model.kind import Grain, Plot
 
-_ANKLES = 400.0  # Nobody starts a line so low, if there is room higher up.
-_LEAST_BARE = 0.01  # of the wall; less than this is a nook, and no part that was left out
+_ANKLES = 350.0  # Nobody starts a line so low, if there is room higher up.
+# A bare place is no mere nook if it has this share of the wall's area, or of its height.
+_BARE_AREA, _BARE_HEIGHT = 0.03, 0.3
 _INK = 0.3  # the most that a line reaches beyond its centre, in tiles
 
 _Place = tuple[float, float, float]
@@ -145,11 +146,12 @@ class Wall:
         """The share of the wall that has tiles near it. Warns of each part that has none."""
         tiles = regions.traced(255.0 * inside, (0, 0, *inside.shape[::-1]))
         near = tiles.buffer(border / at.pitch + 1.5, join_style="mitre")
-        wall = at.to_grid(self._within(room))
+        wall = at.to_grid(self._within(room)).buffer(-0.5).buffer(0.5, join_style="mitre")
         bare = [
             part
             for part in shapely.get_parts(wall.difference(near))
-            if part.area > _LEAST_BARE * wall.area
+            if part.area > _BARE_AREA * wall.area
+            or (part.bounds[3] - part.bounds[1]) * at.pitch > _BARE_HEIGHT * room.height
         ]
         for part in bare:
             left, right = (roughly(at.x + x * at.pitch, self.imperial) for x in part.bounds[::2])
@@ -157,7 +159,7 @@ class Wall:
                 f"between {left} and {right} from the left, part of the wall is too narrow for "
                 "these tiles, and is left bare. A smaller --pitch would fill more of it."
             )
-        return float(1 - sum(part.area for part in bare) / wall.area)
+        return float(1 - sum(part.area for part in bare) / (wall.area or 1))
 
     def _above_skirting(self, region: Region) -> Region:
         return region.difference(self.skirting) if self.skirting else region
