@@ -183,7 +183,8 @@ def tile(width: float, height: float, cutting: Cutting) -> Tiling:
 
 def printed(artwork: Sheet, tiling: Tiling, note: str) -> tuple[Tiling, list[Sheet]]:
     """The panels that are not blank, row by row, and the tiling that knows which they are."""
-    panels = _panels([Group(artwork.items, "artwork")], artwork, tiling)
+    # A missing drop would leave a strip of bare wall.
+    panels = _panels([Group(artwork.items, "artwork")], artwork, tiling, keep_blank=tiling.strips)
     tiling = _knowing(tiling, {"": panels})
     return tiling, [
         _sheet(tiling, [*layers, _marks(tiling, *place, note)]) for place, layers in panels.items()
@@ -238,7 +239,9 @@ def end_to_end(strips: Sequence[Sheet]) -> Sheet:
     return Sheet(width, len(strips) * length, tuple(Group(tuple(v), k) for k, v in layers.items()))
 
 
-def _panels(layers: list[Group], artwork: Sheet, tiling: Tiling) -> _Panels:
+def _panels(
+    layers: list[Group], artwork: Sheet, tiling: Tiling, keep_blank: bool = False
+) -> _Panels:
     """For each panel that shows something, its part of each layer, moved into its window."""
     panels: _Panels = {}
     first_column = [tiling.covers(row, 0) for row in range(tiling.rows)]
@@ -249,7 +252,7 @@ def _panels(layers: list[Group], artwork: Sheet, tiling: Tiling) -> _Panels:
         for row, band in enumerate(bands(drawn, DOWN, first_column)):
             for col, held in enumerate(bands(band, ACROSS, first_row)):
                 part, window = tiling.covers(row, col), tiling.window
-                if not (grounds or any(_shows(item, part) for item in held)):
+                if not (keep_blank or grounds or any(_shows(item, part) for item in held)):
                     continue
                 shown = window._replace(
                     width=min(part.width, artwork.width - part.x),
