@@ -50,6 +50,7 @@ def test_the_python_runs(cli):
 
 
 def test_the_examples_in_the_help_run(cli):
+    Path("hunt.toml").write_text(group.get_command(None, "hunt").help.partition("like this:")[2])
     for command in COMMANDS:
         if command.name == "studio":  # It runs until it is stopped.
             continue

@@ -23,6 +23,7 @@ COMMANDS = {
         "Draw a saved design again: as it was made, or with changes.",
     ),
     "book": ("making", "Make a book of puzzles with answers, or a class set."),
+    "hunt": ("answers", "Make a whole hunt: chained pages, sheets and keys for each team."),
     "solve": ("answers", "Solve a design, a text maze or a picture of a maze."),
     "key": ("keys", "Print an answer's canonical form, SHA256 and rank."),
     "check": ("answers", "Say whether the answer in FILE is right, and what is wrong."),

@@ -22,7 +22,7 @@ from labyrinth.model.options import GridOptions
 
 _KINDS = {name: KINDS[name] for name in ("spaghetti", "maze")}
 _OF_PUZZLES = offered(GridOptions, *(kind.options for kind in _KINDS.values()), *DRAWING)
-_LOOK = offered(*LAYOUTS["page"].parts)
+LOOK = offered(*LAYOUTS["page"].parts)  # These can change while the puzzles stay.
 _ADDRESS = re.compile(r"(?:https://[^\s/?#]+|http://localhost(?::\d+)?)(?:/[^\s?#]*)?")
 
 
@@ -169,7 +169,7 @@ def _preset(values: Mapping[str, Any], source: Path) -> list[Layer]:
 
 def _recipe(request: Request) -> str:
     """Files count by their contents, so that a hunt can move, and a redrawn mask shows."""
-    making = {name: it for name, it in request.job.items() if name not in _LOOK}
+    making = {name: it for name, it in request.job.items() if name not in LOOK}
     files = presets.files_in(making, _OF_PUZZLES)
     pictures = sorted(stamps.digest(read_bytes(it, limits.MAX_PICTURE_BYTES)) for it in files)
     return stamps.digest(

@@ -47,7 +47,7 @@ def start_card(hunt: Hunt, place: Place, paper: Paper) -> Document:
 
     rest = write(hunt.options.title, 36, fonts.bold(), box.inset(top=0.08 * box.height))
     rest = write(team_name(place.team), 26, fonts.regular(), rest)
-    dark = np.array(segno.make_qr(address, error="Q").matrix)
+    dark = np.array(segno.make_qr(address, error="M").matrix)
     side = 0.55 * min(rest.width, rest.height)
     # One filled shape, since separate squares would show seams.
     squares = np.vstack([Box(x, y, 1, 1).outline() for y, x in np.argwhere(dark)])

@@ -15,11 +15,12 @@ from typing import NamedTuple
 
 from labyrinth.base import notes, progress
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.options import lines_of_text
 from labyrinth.hunt.message import with_shared_decoys
 from labyrinth.hunt.strength import NOT_FAIR, derived_seed
 from labyrinth.hunt.verdict import require_answer
 from labyrinth.jobs import load, make, publish
-from labyrinth.jobs.hunt_file import Hunt, Stage, file_stem, naming
+from labyrinth.jobs.hunt_file import LOOK, Hunt, Stage, file_stem, naming
 from labyrinth.model.design import Design
 from labyrinth.model.kind import Draft
 from labyrinth.text import fonts
@@ -148,6 +149,8 @@ def _placed(hunt: Hunt, place: Place, design: Design) -> Puzzle:
         which = say("Stage {number} of {total}", number=place.stage, total=len(hunt.stages))
         name = stage.request.sheet.title or hunt.options.title
         title = joined(name, team_name(place.team), which)
-    request = publish.restyled(stage.request, design).request
-    request = {**request, "hunt": place._asdict()}
-    return Puzzle(place, stage, replace(design, title=title, request=request))
+    request = {name: it for name, it in design.request.items() if name not in LOOK}
+    request |= {**publish.restyled(stage.request, design).request, "hunt": place._asdict()}
+    with naming(f"Stage {stage.number}: title, with the team's name"):
+        design = replace(design, title=lines_of_text(title), request=request)
+    return Puzzle(place, stage, design)

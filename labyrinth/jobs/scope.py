@@ -4,6 +4,7 @@ They follow from the tables of layouts and formats, so no option needs to be lis
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from labyrinth.base import notes
@@ -29,6 +30,7 @@ _OF_ONE_SCALE = {"line_width", "bleed", "dpi"}  # What suits a wall is wrong for
 _SAME_SIZE = 0.005
 
 
+@cache
 def of_layout(place: str) -> list[Rule]:
     rules = []
     for name in offered(*DRAWING).keys() - offered(*LAYOUTS[place].parts).keys():

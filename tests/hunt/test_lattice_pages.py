@@ -48,7 +48,7 @@ def test_the_keyboard_reaches_every_way(opened, cells):
     maze, page = opened(f"maze --cells {cells} --rings 2 --algorithm prim")
     route, graph = maze.solve().route, nx.Graph(maze.graph())
     for cell, here, there in zip(
-        route, *(maze.centres_of(it) for it in (route, route[1:])), strict=False
+        route, *(maze.body.centres_of(it) for it in (route, route[1:])), strict=False
     ):
         dx, dy = there - here
         across, down = ("Left", "Right")[int(dx > 0)], ("Up", "Down")[int(dy > 0)]
@@ -66,7 +66,7 @@ def test_a_bookmark_is_a_place_that_solve_takes(opened, cli):
     assert "clockwise" in page.content().split("<script")[0]
     route = maze.solve().route
     page.click("[data-tool=bookmark]")
-    page.mouse.click(*pixels(page, maze.centres_of(route[3:4]))[0])
+    page.mouse.click(*pixels(page, maze.body.centres_of(route[3:4]))[0])
     hint = cli(f"solve x.json --bookmark {page.input_value('#bookmark')}")
     assert hint["moves_to_go"] == len(route) - 4
 

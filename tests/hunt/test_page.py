@@ -9,7 +9,7 @@ from PIL import Image
 import labyrinth
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.formats import html
-from labyrinth.hunt.answers import canonical, sha256
+from labyrinth.hunt.answers import canonical, parse_pairs, sha256
 from labyrinth.hunt.lock import Prize, read_lock, seal
 from labyrinth.layout import screen
 from labyrinth.layout.common.options import SheetOptions
@@ -23,8 +23,8 @@ PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobil
 
 
 @cache
-def small(**options):
-    return labyrinth.generate("4x3", seed="page", **options or {"matching": PAIRS})
+def small():
+    return labyrinth.generate("4x3", seed="page", matching=parse_pairs(PAIRS))
 
 
 def make_html(lock=None, design=None, title=None):

@@ -242,9 +242,24 @@ def test_a_chip_goes_to_its_label(make, tab):
 def test_every_bookmark_that_the_page_offers_gets_a_hint(make, cli, tab, line):
     design, page = make(line), tab("x.html")
     press(page, "b")
-    for point in pixels(page, np.random.default_rng(0).uniform(0, design.size, (6, 2))):
-        page.mouse.click(*point)
-        cli(f"solve x.json --bookmark {page.input_value('#bookmark')}")
+    solution, fills = labyrinth.solve(design), design.frame("line").inside
+    for point in np.random.default_rng(0).uniform(0, design.size, (6, 2)):
+        page.mouse.click(*pixels(page, point))
+        bookmark = page.input_value("#bookmark")
+        row, col = map(int, bookmark.split(",")[:2])
+        assert np.hypot(*(point - (col + 0.5, row + 0.5))) == pytest.approx(
+            np.hypot(*(np.argwhere(fills)[:, ::-1] + 0.5 - point).T).min(), abs=0.1
+        )
+        hint = cli(f"solve x.json --bookmark {bookmark}")
+        if design.kind == "maze":
+            route = nx.shortest_path(
+                nx.Graph(design.graph()), (row, col), design.body.grid.goals[0]
+            )
+            assert hint["moves_to_go"] == len(route) - 1
+        else:
+            line = solution.line(hint["comes_from"])
+            assert (np.floor(line) == (col, row)).all(axis=1).any()
+            assert tuple(sorted((hint["comes_from"], hint["ends_at"]))) in solution.pairs
 
 
 def data_of(name):
