@@ -13,9 +13,10 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, plural
 from labyrinth.base.options import Size
 from labyrinth.jobs.request import Request
+from labyrinth.layout.common.options import ExtentOptions
 from labyrinth.model.design import Body, Design
 from labyrinth.model.kind import Draft, Grain, Plot
-from labyrinth.model.options import WORDS
+from labyrinth.model.options import WORDS, placed, split_box
 
 if TYPE_CHECKING:
     from labyrinth.layout.mural.layout import Mural
@@ -32,6 +33,8 @@ _FULL = 0.92  # the share of its site or frame that a grid must fill
 _FRAYED = 3  # tiles; ground so near to a cell counts as filled
 _CHILDS_TILES = 2  # A child's figure covers this many times a plain grid's tiles, if they fit.
 _LEAST_SIDE, _LEAST_LETTER = 9, 0.8  # tiles along a figure, and across a letter's stroke
+# Tiles across a --tone picture; the most in all; and the least millimetres of paper for each.
+_TONE_TILES, _MOST_TILES_FOR_TONE, _TONE_PITCH = 80, 40_000, 3.8
 _CRUMB = 8  # tiles, which nobody would miss
 _SHUNNED = 0.75  # grid units round an end that the site cannot serve
 
@@ -166,6 +169,8 @@ def _usual_size(
             if mask:
                 share = 1 if grid.difficulty is None else _NEAR_ENOUGH
                 size = _fine_enough(mask, size, grain, share)
+            if request.paint.tone and grid.difficulty is None:
+                size = _for_tone(request, grain, figure.fitted(size) if figure else size)
             is_framed = request.place != "page" and not layout.walked
             size = request.kind.sized(request, size, is_framed or bool(mask))
     return (
@@ -207,7 +212,7 @@ def _plot(
                 "Leave a wider strip round it, or lower --pitch."
             )
         plot = replace(plot, inside=inside)
-    plot = replace(plot, is_wall=_is_wall(request) and not mask)
+    plot = replace(plot, is_wall=_is_wall(request) and not mask, terrain=layout.terrain)
     return _masked(plot, mask, grain) if mask else plot, min(kept, plot.covers)
 
 
@@ -272,6 +277,22 @@ def _fine_enough(mask: "Silhouette", size: Size, grain: Grain, share: float) -> 
     cols = math.ceil(grain.stroke / mask.stroke)
     cols = min(cols, round(math.sqrt(_MOST_TILES_FOR_A_FIGURE * mask.aspect)))
     return size if share * cols <= mask.fitted(size)[0] else (cols, math.ceil(cols / mask.aspect))
+
+
+def _for_tone(request: Request, grain: Grain, size: Size) -> Size:
+    """A grid on which a --tone picture can be recognised, as far as its lines still print."""
+    paper, extent = request.sheet.sheet, request.of(ExtentOptions)
+    sides = (
+        (paper.width, paper.height) if request.place == "page" else (extent.width, extent.height)
+    )
+    finest = _TONE_PITCH * (1.5 if request.style == "ribbon" else 1)
+    *_, across, down = placed("picture" + split_box(str(request.paint.tone))[1]).within(0, 0, *size)
+    growth = min(
+        _TONE_TILES / min(across, down),
+        math.sqrt(_MOST_TILES_FOR_TONE / math.prod(size)),
+        min((side for side in sides if side), default=math.inf) / finest / min(size),
+    )
+    return _scaled(size, grain, max(1, growth))
 
 
 def _masked(plot: Plot, mask: "Silhouette", grain: Grain) -> Plot:
