@@ -7,7 +7,7 @@ from labyrinth.base.errors import LabyrinthError, excerpt
 
 Cmyk = tuple[float, ...]  # each from 0 to 1
 
-TRANSPARENT = ""
+BLACK, WHITE, TRANSPARENT = "#000000", "#ffffff", ""
 
 _SHARE = r"([0-9]{1,3}(?:\.[0-9]{1,6})?|\.[0-9]{1,6})\s*%?"
 _MIX = r"(?:\s*[,;/]\s*|\s+)".join([_SHARE] * 4)

@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from contextlib import closing, suppress
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -59,6 +60,26 @@ def decode_picture(data: bytes, name: str, page: int = 1, side: int = 2400) -> I
 def on_white(picture: Image.Image) -> Image.Image:
     """An RGBA picture as it looks on white paper."""
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
+
+
+def encoded(picture: Image.Image, format: str) -> bytes:
+    picture.save(file := io.BytesIO(), format, quality=92, subsampling=0, compress_level=3)
+    return file.getvalue()
+
+
+@lru_cache(maxsize=32)  # A book has one picture on many pages.
+def in_one_ink(data: bytes) -> bytes:
+    """A JPEG or PNG, turned grey."""
+    picture = Image.open(io.BytesIO(data))
+    return encoded(picture.convert("LA" if "A" in picture.mode else "L"), picture.format or "PNG")
+
+
+def separated(picture: Image.Image) -> Image.Image:
+    """RGB as CMYK. As in `inks.process`, all grey goes into the black plate."""
+    levels = np.asarray(picture, np.uint16)
+    light = levels.max(axis=2, keepdims=True)
+    plates = np.dstack([(light - levels) * 255 // np.maximum(light, 1), 255 - light])
+    return Image.frombytes("CMYK", picture.size, plates.astype(np.uint8).tobytes())
 
 
 def _decode(data: bytes, name: str, page: int = 1) -> Image.Image:

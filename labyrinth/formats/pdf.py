@@ -6,7 +6,7 @@ compressed at a level that takes longer than all else, and a label would take fi
 
 import io
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any, BinaryIO
 
@@ -41,6 +41,7 @@ _UNIT_CIRCLE = "1 0 m 1 h h 1 0 1 c -h 1 -1 h -1 0 c -1 -h -h -1 0 -1 c h -1 1 -
     "h", str(_BEZIER_HANDLE)
 )
 _BATCH = 4_000
+_FORM_UNIT = 100  # of the units of art, which its shared form then spells to a tenth
 _DATE = "D:20000101000000+00'00'"  # PDF/X must have one, and the same job gives the same bytes.
 _PDFX_METADATA = {
     "CreationDate": _DATE,
@@ -59,7 +60,7 @@ _OUTPUT_INTENT = {
 
 def write(document: Document, file: BinaryIO) -> None:
     pdf = pdfdoc.PDFDocument(compression=1, invariant=1, pdfVersion=(1, 3))
-    pages = _PageWriter(pdf, document.finish)
+    pages = _PageWriter(pdf, document.finish, shares=len(document.sheets) > 1)
     for sheet in progress.track(document.sheets, len(document.sheets), "Writing pages"):
         pages.add(sheet)
     pages.embed_resources()
@@ -97,24 +98,25 @@ class _NoMetadata(pdfdoc.PDFObject):  # type: ignore[misc]
 class _PageWriter:
     """Draws items in points from the bottom left, so that readers see true type sizes."""
 
-    def __init__(self, pdf: Any, finish: Finish) -> None:
+    def __init__(self, pdf: Any, finish: Finish, shares: bool) -> None:
+        self._shares = shares
         self._pdf, self._finish, self._fonts = pdf, finish, EmbeddedFonts(pdf)
         self._spots: dict[str, tuple[str, Ink]] = {}
-        self._photos: dict[str, Any] = {}
+        # Photos and shapes that pages share: each one's name, and what it was made from.
+        self._shared: dict[object, tuple[str, object]] = {}
+        self._objects: dict[str, Any] = {}
         self._resources = PDFDictionary()  # which all pages share
         self._scale, self._height = 1.0, 0.0  # of the page in hand
 
     def add(self, sheet: Sheet) -> None:
         self._scale = 1 / (POINT * sheet.reduction)
         width, height, bleed = (self._scale * it for it in (sheet.width, sheet.height, sheet.bleed))
-        self._height, compressor = height, zlib.compressobj(level=1)
-        packed = b"".join(map(compressor.compress, _content(self._operators(sheet.items))))
-        flate = PDFDictionary({"Filter": PDFName("FlateDecode")})
+        self._height = height
         page = {
             "Type": PDFName("Page"),
             "Parent": self._pdf.Reference(self._pdf.Pages),
             "Resources": self._pdf.Reference(self._resources),
-            "Contents": PDFStream(flate, packed + compressor.flush()),
+            "Contents": _stream(_content(self._operators(sheet.items))),
             "MediaBox": PDFArray([0, 0, width, height]),
         }
         if bleed or self._finish.pdfx:
@@ -126,14 +128,19 @@ class _PageWriter:
         self._resources["Font"] = self._fonts.embed()
         if spaces := {name: _separation(ink) for name, ink in self._spots.values()}:
             self._resources["ColorSpace"] = PDFDictionary(spaces)
-        if self._photos:
-            self._resources["XObject"] = PDFDictionary(self._photos)
+        if self._objects:
+            self._resources["XObject"] = PDFDictionary(self._objects)
 
     def _operators(self, items: Iterable[Item]) -> Iterator[str | Strokes]:
         """Lines of content. Strokes stand for their paths, which `_content` spells in bulk."""
         scale = self._scale
         for item in items:
             match item:
+                case Strokes(repeats=True, filled=True) if self._shares:
+                    (x, y), size = self._point(item.x, item.y), item.scale * scale * _FORM_UNIT
+                    name = self._held(id(item.segments), item.segments, _form)
+                    place = f"{size:.6f} 0 0 {-size:.6f} {x:.4f} {y:.4f} cm"
+                    yield f"q {self._colour(item.colour)} {place} /{name} Do Q"
                 case Strokes():
                     colour = self._colour(item.colour, stroke=not item.filled)
                     width = "" if item.filled else f"{item.width:.4f} w "
@@ -172,11 +179,42 @@ class _PageWriter:
             operator = f"{levels[0]} g" if is_grey(colour) else f"{' '.join(levels)} rg"
         return operator.upper() if stroke else operator
 
+    def _held(self, key: object, source: Any, make: Callable[[Any], Any]) -> str:
+        """The name of an object that is written once. Its source is kept, to keep its id."""
+        if key not in self._shared:
+            self._shared[key] = (name := f"Art{len(self._shared)}"), source
+            self._objects[name] = self._pdf.Reference(make(source))
+        return self._shared[key][0]
+
+    def _image(self, photo: Photo) -> Any:
+        from PIL import Image, ImageOps
+
+        from labyrinth.base.pictures import separated
+
+        given, ink, finish = Image.open(io.BytesIO(photo.data)), photo.ink, self._finish
+        picture = given.convert(given.mode[:-1]) if "A" in given.mode else given
+        space, for_press = None, finish.pdfx or finish.cmyk
+        if picture.mode == "L" and isinstance(ink, Ink) and not finish.screen:
+            picture, space = ImageOps.invert(picture), _separation(ink) if ink.spot else None
+            plates = [picture.point(lambda level, it=it: round(level * it)) for it in ink.cmyk]
+            picture = picture if ink.spot else Image.merge("CMYK", plates)
+        elif picture.mode == "L" and ink != BLACK:
+            picture = ImageOps.colorize(picture, ink, "white")
+        picture = separated(picture) if for_press and picture.mode == "RGB" else picture
+        if picture is given and given.format == "JPEG":
+            image = pdfdoc.PDFImageXObject("photo")
+            image.loadImageFromJPEG(io.BytesIO(photo.data))
+            return image
+        about = {"Subtype": PDFName("Image"), "Width": given.width, "Height": given.height}
+        if "A" in given.mode:  # PDF/X-1a allows a stencil, but no transparency.
+            hidden = given.getchannel("A").point(lambda alpha: 255 - alpha).convert("1")
+            stencil = _stream([hidden.tobytes()], ImageMask="true", **about)
+            about["Mask"] = self._pdf.Reference(stencil)
+        space = space or PDFName("Device" + ("Gray" if picture.mode == "L" else picture.mode))
+        return _stream([picture.tobytes()], ColorSpace=space, BitsPerComponent=8, **about)
+
     def _photo(self, photo: Photo) -> str:
-        name, box = f"Photo{len(self._photos)}", photo.box
-        image = pdfdoc.PDFImageXObject(name)
-        image.loadImageFromJPEG(io.BytesIO(photo.jpeg))
-        self._photos[name] = self._pdf.Reference(image)
+        name, box = self._held((photo.data, photo.ink), photo, self._image), photo.box
         size = f"{box.width * self._scale:.3f} 0 0 {box.height * self._scale:.3f}"
         x, y = self._point(box.x, box.bottom)
         return f"q {size} {x:.3f} {y:.3f} cm /{name} Do Q"
@@ -204,6 +242,20 @@ class _PageWriter:
     def _rectangle(self, x: float, y: float, width: float, height: float) -> str:
         left, bottom = self._point(x, y + height)
         return f"{left:.3f} {bottom:.3f} {width * self._scale:.3f} {height * self._scale:.3f} re"
+
+
+def _stream(parts: Iterable[bytes], **entries: object) -> Any:
+    compressor = zlib.compressobj(level=1)
+    packed = b"".join(map(compressor.compress, parts)) + compressor.flush()
+    return PDFStream(PDFDictionary({"Filter": PDFName("FlateDecode"), **entries}), packed)
+
+
+def _form(rings: Array) -> Any:
+    """Filled shapes, in whatever colour is in force where they are drawn."""
+    shapes = Strokes(rings, 0, scale=1 / _FORM_UNIT, filled=True)
+    reach = float(abs(rings).max()) / _FORM_UNIT + 1
+    box = PDFArray([-reach, -reach, reach, reach])
+    return _stream(_content([shapes]), Subtype=PDFName("Form"), BBox=box, Resources=PDFDictionary())
 
 
 def _separation(ink: Ink) -> Any:

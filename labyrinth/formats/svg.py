@@ -12,7 +12,18 @@ import svgwrite
 from labyrinth.base import progress
 from labyrinth.formats.numerals import assemble, batches, closings, decimal, word
 from labyrinth.geometry.curves import radii
-from labyrinth.model.document import Disc, Document, Fill, Group, Item, Strokes, Text, leaves
+from labyrinth.model.document import (
+    BLACK,
+    Disc,
+    Document,
+    Fill,
+    Group,
+    Item,
+    Photo,
+    Strokes,
+    Text,
+    leaves,
+)
 from labyrinth.text.fonts import Font
 
 _BATCH = 750  # Under 46 KB of path data an element, which rsvg and lxml need in large files.
@@ -66,6 +77,8 @@ def _elements(root: Any, items: Iterable[Item], outlined: bool) -> Iterator[str]
             case Fill():
                 x, y, width, height = map(_number, item.box)
                 yield root.rect((x, y), (width, height), fill=item.colour).tostring()
+            case Photo():
+                yield _image(root, item).tostring()
             case Text(text=""):
                 pass
             case Text():
@@ -98,6 +111,22 @@ def _path_data(strokes: Strokes) -> Iterator[str]:
         if strokes.joined:
             words.append(word("Z") * closings(ends, starts))
         yield assemble(words).decode()
+
+
+def _image(root: Any, photo: Photo) -> Any:
+    from PIL import Image, ImageOps
+
+    from labyrinth.base.pictures import encoded
+
+    data, picture = photo.data, Image.open(io.BytesIO(photo.data))
+    if photo.ink != BLACK:
+        inked = ImageOps.colorize(picture.convert("L"), photo.ink, "white")
+        inked.putalpha(picture.convert("LA").getchannel("A"))
+        data = encoded(inked, "PNG")
+    kind = "png" if data.startswith(b"\x89PNG") else "jpeg"
+    x, y, width, height = map(_number, photo.box)
+    link = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+    return root.image(link, (x, y), (width, height), preserveAspectRatio="none")
 
 
 def _text(root: Any, text: Text) -> Any:

@@ -13,7 +13,7 @@ from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
 from labyrinth.base.files import PathLike, read_text
 from labyrinth.base.options import Option, choice, file_path
 from labyrinth.base.rules import NONE, Layer
-from labyrinth.model.options import WORDS, split_box
+from labyrinth.model.options import KEPT, WORDS, split_box
 
 _OWN_KEYS = {"description", "preset", "command", "section", "book"}
 _BACKSLASH = (
@@ -126,7 +126,7 @@ def _names_files(option: Option | None) -> bool:
 def _found(value: object, preset: Path, option: Option) -> object:
     if isinstance(value, list):
         return [_found(one, preset, option) for one in value]
-    if not isinstance(value, str) or value.lower().startswith(WORDS):
+    if not isinstance(value, str) or value.lower().startswith((WORDS, KEPT)):
         return value
     if "," in value and option.metadata["metavar"].endswith(",..."):
         return _found([one.strip() for one in value.split(",")], preset, option)

@@ -1,29 +1,36 @@
 """The solver's sheet: title, instructions, puzzle, and room to write."""
 
 import math
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from labyrinth.base import notes
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import LEAST_LINE, POINT, Length, Paper, describe, larger_papers
 from labyrinth.layout.common import typeset
+from labyrinth.layout.common.art import Art, clear_boxes, credit
 from labyrinth.layout.common.base import Composition, Layout
-from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
+from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit, fit_clear
 from labyrinth.layout.common.options import PageOptions
 from labyrinth.layout.common.typeset import printable, type_scale
 from labyrinth.model.design import Design, Solution
 from labyrinth.model.document import BLACK, Box, Document, Item, Sheet
 from labyrinth.model.drawing import Frame, Wording
 from labyrinth.model.format import Format
-from labyrinth.model.kind import Grain
+from labyrinth.model.kind import Grain, Plot
 from labyrinth.text import words
 from labyrinth.text.words import say
 
 _USUAL_TILES, _LEAST_TILES = 28 * 36, 24
-_LEAST_PITCH, _RULERS = 5.2, 3.0
+_LEAST_PITCH = 5.2
 _PENCIL = 2.2  # mm; the finest tiles that a pencil can follow
 _WORDS_HEIGHT = 38.0  # of a heading and blanks on A4
+_CARD = 150.0  # mm; the most that a card's shorter side measures
+_GAP = 3.0  # mm on A4, between art and all else
+_BESIDE_ART = 0.55  # of the width; words that would have less go past the art
+_FLOWS_BELOW = 0.85  # of the clear room; a puzzle that would fill less of it flows round the art
 
 
 def arrange(
@@ -34,20 +41,59 @@ def arrange(
     sizing: Sizing,
     scale: float,
     ink: str = BLACK,
+    taken: Sequence[Box] = (),
+    centred: bool = False,
 ) -> tuple[Figure, list[Item]]:
-    """Fit a puzzle between its heading and its blanks. Returns it, and all that surrounds it."""
+    """Fit a puzzle between its heading and its blanks. Returns it, and all that surrounds it.
+
+    All keep clear of the boxes that are `taken`.
+    """
+    items, rest = _words(frame, wording, aside, box, sizing, scale, ink, taken, centred)
+    figure = fit_clear(frame, rest, sizing, taken)
+    return figure, [*items, *figure.rulers(ink)]
+
+
+def _words(
+    frame: Frame,
+    wording: Wording,
+    aside: str,
+    box: Box,
+    sizing: Sizing,
+    scale: float,
+    ink: str,
+    taken: Sequence[Box],
+    centred: bool,
+) -> tuple[list[Item], Box]:
+    """The heading and the blanks, and the room between them."""
     if box.width < 25:
         raise TooSmall("the margins leave no room")
-    heading, rest = typeset.heading(
-        wording.title, aside, wording.instructions, box, sizing.font, scale, ink
-    )
+    title, subtitle, font = wording.title, wording.instructions, sizing.font
+    heading = partial(typeset.heading, title, aside, subtitle, font=font, scale=scale, ink=ink)
+    if centred:
+        heading = partial(typeset.centred_heading, title, subtitle, font=font, scale=scale, ink=ink)
     # A hidden message runs the way of its own letters, whatever the sheet's language.
     spelled = any(caption for group in wording.blanks for caption in group)
     labels = "".join(end.label for end in frame.ends)
     leftwards = words.has_right_to_left(labels) if spelled else words.right_to_left()
-    blanks, rest = typeset.blanks(wording, rest, scale, ink, leftwards)
-    figure = fit(frame, rest, sizing)
-    return figure, [*heading, *blanks, *figure.rulers(ink)]
+    blanks = partial(typeset.blanks, wording, scale=scale, ink=ink, leftwards=leftwards)
+    above, box = _at_an_end(heading, box, taken, is_top=True)
+    below, box = _at_an_end(blanks, box, taken, is_top=False)
+    return [*above, *below], box
+
+
+def _at_an_end(
+    place: Callable[[Box], tuple[list[Item], Box]], box: Box, taken: Sequence[Box], is_top: bool
+) -> tuple[list[Item], Box]:
+    """Words at the top or foot of a box: beside art if there is room, or else past it."""
+    if not taken or place(box)[1] == box:  # Nothing is in the way, or there are no words.
+        return place(box)
+    rooms = [it for it in clear_boxes(box, taken) if it.width >= _BESIDE_ART * box.width]
+    for room in sorted(rooms, key=lambda it: (it.y if is_top else -it.bottom, -it.width)):
+        items, rest = place(room)
+        if rest.height >= 0:
+            top, bottom = (rest.y, box.bottom) if is_top else (box.y, rest.bottom)
+            return items, box._replace(y=top, height=bottom - top)
+    raise TooSmall("the art leaves no room for the words")
 
 
 class Page(Layout):
@@ -68,12 +114,34 @@ class Page(Layout):
         return self._filling(grain, math.prod(size)) if self.options.bare else size
 
     def _room(self) -> Box:
-        """About what the words leave."""
-        paper = self.options.sheet
-        taken = sum(map(self.options.shows, ("title", "instructions", "blanks"))) / 3
-        room = printable(paper, self.margin).inset(top=taken * _WORDS_HEIGHT * type_scale(paper))
-        room = room.shrunk(_RULERS * self.options.shows("rulers"))
+        """About what the words and the art leave."""
+        paper, box = self.options.sheet, self._box(self.options.sheet)
+        height = _WORDS_HEIGHT * type_scale(paper) / 3
+        above = height * sum(map(self.options.shows, ("title", "instructions")))
+        below, taken = height * self.options.shows("blanks"), self._taken(paper)
+        with suppress(TooSmall):
+            box = _at_an_end(lambda it: ([], it.inset(top=above)), box, taken, is_top=True)[1]
+            box = _at_an_end(lambda it: ([], it.inset(bottom=below)), box, taken, is_top=False)[1]
+        if not _flows_round(room := box, taken):
+            room = next(iter(clear_boxes(room, taken)), room)
         return room._replace(width=max(room.width, 1), height=max(room.height, 1))
+
+    def round_art(self, blank: Design, plot: Plot, gap: float) -> Plot | None:
+        paper, frame = self.options.sheet, blank.frame(self.style)
+        if not (taken := self._taken(paper)):
+            return None
+        room = self._words(blank, frame, paper)[1]
+        figure = fit(frame, room, self._sizing(paper))
+        # A figure is spoilt by a notch, so it stands aside unless that leaves it very little.
+        is_figure = bool(self.choices.values.keys() & {"mask", "reveal"}) or not frame.inside.all()
+        if not gap and not _flows_round(room, taken, _FLOWS_BELOW - 0.3 * is_figure):
+            return None
+        if not any(map(figure.touches, taken)):
+            return None
+        from labyrinth.layout.common import ground
+
+        boxes = [figure.in_grid(it).shrunk(-gap - max(frame.overhang, 0)) for it in taken]
+        return ground.without(plot, boxes)
 
     def _filling(self, grain: Grain, tiles: float) -> Size:
         room, tiles = self._room(), max(tiles, _LEAST_TILES)
@@ -99,7 +167,7 @@ class Page(Layout):
             paper, figure, _ = self._either_way(blank, blank.frame(self.style), self.options.sheet)
         except TooSmall:
             return 0
-        room = printable(paper, self.margin)
+        room = self._box(paper)
         shares = figure.box.width / room.width, figure.box.height / room.height
         return min(shares) if self.options.bare else float(figure.pitch >= _PENCIL)
 
@@ -121,9 +189,9 @@ class Page(Layout):
         paper, figure, surround = self._arrange(design)
         bleed = self.inks.bleed
         whole = Box(0, 0, paper.width + 2 * bleed, paper.height + 2 * bleed)
-        items = figure.layers(
-            self._drawing(design, figure, solution, whole), surround, whole, self.inks
-        )
+        drawing = self._drawing(design, figure, solution, whole)
+        art = self._art(paper).items(self.inks.ink, self.inks.background, self.by_machine)
+        items = figure.layers(drawing, surround, whole, self.inks, art)
         sheet = self._finished(Sheet(whole.width, whole.height, items, bleed))
         side = " landscape" if paper.width > paper.height else ""
         note = f"Paper: {paper.name}{side}, tiles {describe(figure.pitch)}. Print at 100%."
@@ -156,6 +224,8 @@ class Page(Layout):
             except TooSmall:
                 continue
             raise LabyrinthError(f"{cause} It would fit on --paper {paper.name}.")
+        if self.options.art:
+            raise LabyrinthError(f"{cause} Give the art smaller boxes, nearer the edges.")
         pitch = 1.5 * (self.inks.line_width or LEAST_LINE) / frame.widest_line
         raise LabyrinthError(
             f"{cause} No standard paper would fit: "
@@ -169,7 +239,7 @@ class Page(Layout):
         try:
             return self._on(design, frame, paper)
         except TooSmall:
-            if self.options.landscape or self.options.bare:
+            if self.options.landscape or self.options.bare or self.options.art:
                 raise
             return self._on(design, frame, paper.turned())
 
@@ -180,13 +250,46 @@ class Page(Layout):
             largest_label=15 * POINT * scale,
             largest_pitch=math.inf if self.options.bare else 40 * scale,
             line=self.inks.line_width,
-            ruled=self.options.shows("rulers"),
+            # A hunt's solvers ask for hints by row and column. A hunt demands a fair answer.
+            ruled=self.options.shows("rulers") and self.job.get("fair") is True,
+            is_cut=self.by_machine,
             snug=self.options.bare,
         )
 
     def _on(self, design: Design, frame: Frame, paper: Paper) -> tuple[Paper, Figure, list[Item]]:
-        bleed, sizing, scale = self.inks.bleed, self._sizing(paper), type_scale(paper)
-        box = printable(paper, self.margin).inset(bleed, bleed, -bleed, -bleed)
+        items, room = self._words(design, frame, paper)
+        figure = fit_clear(frame, room, self._sizing(paper), self._taken(paper))
+        return paper, figure, [*items, *figure.rulers(self.inks.ink)]
+
+    def _words(self, design: Design, frame: Frame, paper: Paper) -> tuple[list[Item], Box]:
+        """All the words round the puzzle, and the room that they leave it."""
+        ink, taken = self.inks.ink, self._taken(paper)
+        is_card = min(paper.width, paper.height) <= _CARD or self._art(paper).is_framed
+        is_card |= bool(design.title and self.job.get("mask") is not None)
         aside = say("Puzzle {id}", id=design.id) if self.options.shows("id") else ""
-        wording = typeset.shown(design.wording(), self.options)
-        return paper, *arrange(frame, wording, aside, box, sizing, scale, self.inks.ink)
+        small = words.joined(aside * is_card, credit([design], self.options.art, self.job))
+        footnote = partial(typeset.footnote, small, ink=ink)
+        below, box = _at_an_end(footnote, self._box(paper), taken, is_top=False)
+        wording, sizing = typeset.shown(design.wording(), self.options), self._sizing(paper)
+        scale = type_scale(paper)
+        items, room = _words(frame, wording, aside, box, sizing, scale, ink, taken, is_card)
+        return [*items, *below], room
+
+    def _art(self, paper: Paper) -> Art:
+        bleed = self.inks.bleed
+        return Art(self.options.art, Box(bleed, bleed, paper.width, paper.height), bleed)
+
+    def _taken(self, paper: Paper) -> list[Box]:
+        return [box.shrunk(-_GAP * type_scale(paper) / 2) for box in self._art(paper).boxes]
+
+    def _box(self, paper: Paper) -> Box:
+        """What lies within the margins and the frame."""
+        bleed = self.inks.bleed
+        box = printable(paper, self.margin).inset(bleed, bleed, -bleed, -bleed)
+        return self._art(paper).room(box, _GAP * type_scale(paper))
+
+
+def _flows_round(room: Box, taken: Sequence[Box], least: float = _FLOWS_BELOW) -> bool:
+    """Whether a puzzle would waste the room by standing beside the art."""
+    clear = room.area - sum(room.common(it).area for it in taken)
+    return all(it.area < least * clear for it in clear_boxes(room, taken))

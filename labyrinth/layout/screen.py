@@ -4,8 +4,11 @@ import math
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.units import LEAST_TYPE
 from labyrinth.hunt.lock import Lock
 from labyrinth.hunt.page import Screen
+from labyrinth.layout.common import typeset
+from labyrinth.layout.common.art import credit
 from labyrinth.layout.common.figure import Sizing, fit
 from labyrinth.layout.common.labels import Label
 from labyrinth.layout.common.options import SheetOptions
@@ -34,7 +37,10 @@ def compose(design: Design, style: str, options: SheetOptions, *locks: Lock) -> 
     whole = Box(0, 0, covered.width + _PITCH, covered.height + _PITCH)
     figure = fit(frame, whole, sizing)
     items = (Fill(whole, WHITE), *figure.items(design.draw(style, figure.line)), *figure.rulers())
-    document = Document((Sheet(whole.width, whole.height, items),), None)
+    owed = typeset.paragraph(
+        credit([design]), whole._replace(y=whole.height), LEAST_TYPE, anchor=0.5
+    )
+    document = Document((Sheet(whole.width, owed[1].y, (*items, *owed[0])),), None)
     grid = {"x": figure.x, "y": figure.y, "pitch": figure.pitch}
     boxes = list(map(_box, figure.labels))
     return Screen(design, document, grid, boxes, style, not options.unaided, locks)

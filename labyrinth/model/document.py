@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from labyrinth.base import inks
 from labyrinth.base.arrays import Array
 from labyrinth.geometry.curves import placed
 from labyrinth.text.fonts import Font
 from labyrinth.text.words import one_line
 
-BLACK, WHITE = "#000000", "#ffffff"
+BLACK, WHITE = inks.BLACK, inks.WHITE
 PRINTING_CONDITION = "CGATS TR 001"  # the output intent of every PDF/X file
 
 
@@ -21,6 +22,10 @@ class Box(NamedTuple):
     width: float
     height: float
 
+    @staticmethod
+    def between(left: float, top: float, right: float, bottom: float) -> "Box":
+        return Box(left, top, right - left, bottom - top)
+
     @property
     def right(self) -> float:
         return self.x + self.width
@@ -28,6 +33,22 @@ class Box(NamedTuple):
     @property
     def bottom(self) -> float:
         return self.y + self.height
+
+    @property
+    def area(self) -> float:
+        return max(self.width, 0) * max(self.height, 0)
+
+    def common(self, other: "Box") -> "Box":
+        """The part that lies in both. It has no area if they do not meet."""
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        return Box.between(x, y, min(self.right, other.right), min(self.bottom, other.bottom))
+
+    def holds(self, points: Array) -> Array:
+        held: Array = ((points > self[:2]) & (points < (self.right, self.bottom))).all(axis=-1)
+        return held
+
+    def meets(self, other: "Box") -> bool:
+        return self.common(other).area > 1e-6
 
     def inset(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> "Box":
         return Box(
@@ -59,6 +80,7 @@ class Strokes:
     y: float = 0.0
     joined: bool = False  # Consecutive segments form strokes that a machine must not break.
     filled: bool = False  # They are closed rings, as `curves.shape_starts` has them, to be filled.
+    repeats: bool = False  # Other pages may fill this very array, so a PDF holds it once.
 
     def on_sheet(self, rows: slice = slice(None)) -> Array:
         return placed(self.segments[rows], self.scale, self.x, self.y)
@@ -117,10 +139,11 @@ class Fill:
 
 @dataclass(frozen=True, eq=False)
 class Photo:
-    """A JPEG, stretched over a box. Only PDF holds one."""
+    """A JPEG or PNG, stretched over a box. Each pixel is wholly opaque or wholly transparent."""
 
     box: Box
-    jpeg: bytes
+    data: bytes
+    ink: str = BLACK  # in which a grey one is printed
 
 
 @dataclass(frozen=True)
@@ -187,5 +210,7 @@ def mirrored(items: Iterable[Drawn], box: Box) -> list[Item]:
     return list(map(flipped, items))
 
 
-def moved(item: Drawn, dx: float, dy: float) -> Drawn:
+def moved(item: Drawn | Photo, dx: float, dy: float) -> Drawn | Photo:
+    if isinstance(item, Photo):
+        return replace(item, box=item.box.inset(dx, dy, -dx, -dy))
     return replace(item, x=item.x + dx, y=item.y + dy)

@@ -14,7 +14,7 @@ CREDIT = "Twemoji © Twitter, Inc. & contributors, CC BY 4.0"
 
 _AS_EMOJI = "\ufe0f"  # Keyboards add this mark to some emoji, or leave it out.
 # What a child calls those whose standard names are learned ones.
-_PLAIN_NAMES = {"🦕": "dinosaur", "🐞": "ladybird"}
+_PLAIN_NAMES = {"🦕": "dinosaur", "🐞": "ladybird", "🎁": "present"}
 
 
 class Emoji(NamedTuple):

@@ -1,7 +1,6 @@
-"""Icons: FIGUREs as filled outlines, small enough for a design to keep, and where they stand."""
+"""Icons: the FIGUREs at a puzzle's ends, as a design keeps them, and where they stand."""
 
 import hashlib
-import io
 import json
 import math
 import os
@@ -19,19 +18,23 @@ import numpy as np
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, excerpt, plural
 from labyrinth.base.options import text
+from labyrinth.base.pictures import encoded
 from labyrinth.geometry import curves
 from labyrinth.model.design import Design
+from labyrinth.model.document import WHITE, Box, Photo, Strokes
 from labyrinth.model.drawing import End, Frame, Wording
+from labyrinth.model.emoji import slug
+from labyrinth.model.options import KEPT
 from labyrinth.text import fonts
 from labyrinth.text.words import language, say, sentences
 
 _NOWHERE = "×"
 _STEPS = 2000  # along the longer side of a kept outline
 _MOST_POINTS = 20_000
-_CURVE_STEPS = np.linspace(0, 1, 9)[1:, None]
+_PIXELS = 900  # along the longer side of a kept picture
 # The font's names tell versions of one thing apart; a child calls them all the same.
 _QUALIFIER = re.compile(
-    r"-(whole|side|simple|fins|candles|chimney|slice|monster|pickup|americas|large)$"
+    r"-(whole|side|simple|fins|candles|chimney|slice|monster|pickup|americas|large|face)$"
 )
 
 _Rings = tuple[tuple[int, ...], ...]
@@ -39,8 +42,11 @@ _Rings = tuple[tuple[int, ...], ...]
 
 @dataclass(frozen=True)
 class Icon:
-    name: str  # of the silhouette, or of the file if that is a word or two
-    rings: _Rings | None = None  # x, y, x, y... round each outline; None for a built-in silhouette
+    """A built-in figure, a picture in its own colours, or a tracing that takes the ink."""
+
+    name: str  # of the built-in figure, or of the file if that is a word or two
+    source: str = ""  # as `artwork.kept` gives it; nothing for a tracing
+    rings: _Rings = ()  # of a tracing: x, y, x, y... round each outline
 
     @property
     def noun(self) -> str:
@@ -48,13 +54,20 @@ class Icon:
 
     @property
     def spoken(self) -> str:
-        """The silhouettes' names are English, and in other languages the picture speaks alone."""
-        return self.noun if self.rings or language() == "en" else ""
+        """The built-in names are English, and in other languages the picture speaks alone."""
+        return self.noun if not self._is_built_in or language() == "en" else ""
+
+    @property
+    def has_colours(self) -> bool:
+        return self.source not in ("", self.name)
 
     @cached_property
     def outline(self) -> Array:
         """Rings to fill, centred on 0,0, with a longer side of 1."""
-        rings = [np.reshape(ring, (-1, 2)) for ring in self.rings or _glyph(self.name)]
+        from labyrinth.model import artwork
+
+        flat = self.rings or _rings(artwork.read(self.source).region)
+        rings = [np.reshape(ring, (-1, 2)) for ring in flat]
         low, high = np.vstack(rings).min(axis=0), np.vstack(rings).max(axis=0)
         closed = (np.vstack([ring, ring[:1]]) - (low + high) / 2 for ring in rings)
         return np.vstack([curves.polyline(ring / max(1, *(high - low))) for ring in closed])
@@ -64,8 +77,28 @@ class Icon:
         across, down = self.outline[:, :2].max(axis=0).tolist()
         return across, down
 
+    def items(
+        self, x: float, y: float, side: float, ink: str, ground: str = WHITE, is_cut: bool = False
+    ) -> Sequence[Strokes | Photo]:
+        """Centred on a point, with this longer side. `Artwork.over` explains the rest."""
+        from labyrinth.model import artwork
+
+        if not self.has_colours or (is_cut and not artwork.read(self.source).shapes):
+            return [Strokes(self.outline, 0, ink, side, x, y, filled=True)]
+        across, down = (side * half for half in self.half)
+        box = Box(x - across, y - down, 2 * across, 2 * down)
+        return artwork.read(self.source).fitted(box, ground, is_cut)
+
     def written(self) -> object:
-        return self.name if self.rings is None else {"name": self.name, "rings": self.rings}
+        if self._is_built_in:
+            return self.source
+        return {"name": self.name} | (
+            {"rings": self.rings} if self.rings else {"picture": self.source}
+        )
+
+    @property
+    def _is_built_in(self) -> bool:
+        return not (self.rings or self.source.startswith(KEPT))
 
 
 @dataclass(frozen=True)
@@ -207,94 +240,73 @@ def _partners(design: Design) -> dict[int, int]:
 
 def read_icon(source: object) -> Icon:
     """`source` is what the option parser `figure` gives."""
-    from labyrinth.model.silhouette import built_in
-
-    word = re.sub("[ _]", "-", str(source).strip().lower())
-    if word in built_in() and not os.path.isfile(str(source)):
-        return _built_in(word)
     if not isinstance(source, str | Path):
-        return _traced(source)
+        return _from_picture(source)
+    if not os.path.isfile(source) and (icon := _built_in(str(source))):
+        return icon
     stamp = Path(source).stat().st_mtime_ns if os.path.isfile(source) else fonts.bold()
-    return _traced_once(source, stamp)
+    return _read_once(source, stamp)
+
+
+@cache
+def _built_in(word: str) -> Icon | None:
+    from labyrinth.model.silhouette import built_in, colour_picture
+
+    if found := colour_picture(word):
+        return Icon(found.name, found.character)
+    is_name = re.fullmatch(r"[\w -]+", word)
+    return Icon(slug(word), slug(word)) if is_name and slug(word) in built_in() else None
 
 
 @lru_cache(maxsize=64)
-def _traced_once(source: str | Path, _stamp: object) -> Icon:
+def _read_once(source: str | Path, _stamp: object) -> Icon:
     """A book asks for one picture many times."""
-    return _traced(source)
+    return _from_picture(source)
 
 
-def _traced(source: object) -> Icon:
+def _from_picture(source: object) -> Icon:
     from labyrinth.geometry import regions
-    from labyrinth.model.silhouette import read_figure
+    from labyrinth.model import artwork
+    from labyrinth.model.silhouette import is_built_in, read_figure
 
     figure = read_figure(source, is_mask=False)
+    stem = re.sub("[ _]", "-", source.stem) if isinstance(source, Path) else ""
+    name = stem if re.fullmatch(r"[^\W\d]{2,20}(-[^\W\d]{2,20})?", stem) else ""
+    if (
+        not is_built_in(source)
+        and not (art := artwork.read(kept := artwork.kept(source))).is_stencil
+    ):
+        if art.shapes and not art.picture.getchannel("A").getpixel((0, 0)):
+            return Icon(name, kept)
+        cut_out, inside = art.picture.copy(), figure.dark.resize(art.picture.size)
+        if cut_out.getchannel("A").getextrema()[0]:  # It has a background to lose.
+            cut_out.putalpha(inside)
+        (cut_out := cut_out.crop(cut_out.getbbox())).thumbnail((_PIXELS, _PIXELS))
+        return Icon(name, artwork.as_text(encoded(cut_out, "PNG"), name))
     rings = _rings(regions.traced(figure.smooth(), (0, 0, *figure.fitted((_STEPS, _STEPS)))))
     if not rings or sum(map(len, rings)) > 2 * _MOST_POINTS:
         raise LabyrinthError(
             f"The figure {figure.name} is too fine for an icon. Use bold, solid shapes."
         )
-    stem = re.sub("[ _]", "-", source.stem) if isinstance(source, Path) else ""
-    return Icon(stem if re.fullmatch(r"[^\W\d]{2,20}(-[^\W\d]{2,20})?", stem) else "", rings)
+    return Icon(name, rings=rings)
 
 
 def _stored_icon(written: object) -> Icon:
-    from labyrinth.model.silhouette import built_in
-
     match written:
-        case str(name) if name in built_in():
-            return _built_in(name)
+        case str(word) if icon := _built_in(word):
+            return icon
+        case {"name": str(name), "picture": str(source)} if source.startswith(KEPT):
+            return Icon(text(name), source)
         case {"name": str(name), "rings": [_, *_] as rings} if (
             all(map(_is_ring, rings)) and sum(map(len, rings)) <= 2 * _MOST_POINTS
         ):
-            return Icon(text(name), tuple(map(tuple, rings)))
-    raise LabyrinthError(f"the icon {excerpt(written)} is neither a silhouette nor an outline")
-
-
-_built_in = cache(Icon)
+            return Icon(text(name), rings=tuple(map(tuple, rings)))
+    raise LabyrinthError(f"the icon {excerpt(written)} is neither a figure nor an outline")
 
 
 def _is_ring(ring: object) -> bool:
     is_even = isinstance(ring, list) and len(ring) >= 6 and len(ring) % 2 == 0
     return is_even and all(type(n) is int and 0 <= n <= _STEPS for n in ring)  # type: ignore[attr-defined]
-
-
-def _glyph(name: str) -> _Rings:
-    """The font's own curves, in steps too short to see."""
-    import shapely
-    from fontTools.pens.basePen import decomposeQuadraticSegment
-    from fontTools.pens.recordingPen import DecomposingRecordingPen
-
-    pen, t, contours = DecomposingRecordingPen(_glyphs()), _CURVE_STEPS, list[list[Any]]()
-    _glyphs()[name].draw(pen)
-    for operator, points in pen.value:
-        if operator == "qCurveTo":
-            if points[-1] is None:  # A contour with no point on the curve starts between two.
-                points = *points[:-1], tuple(np.add(points[0], points[-2]) / 2)
-                contours.append([points[-1]])
-            for control, end in np.array(decomposeQuadraticSegment(points)):
-                start = np.array(contours[-1][-1])
-                contours[-1] += list((1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end)
-        elif operator == "moveTo":
-            contours.append([*points])
-        else:
-            contours[-1] += points
-    shapes = [shapely.Polygon(np.multiply(it, [4, -4])) for it in contours if len(it) > 2]
-    shapes.sort(key=lambda shape: -shape.area)
-    area = shapely.Polygon()
-    for shape in shapes:
-        is_solid = shape.exterior.is_ccw == shapes[0].exterior.is_ccw
-        area = (area.union if is_solid else area.difference)(shapely.make_valid(shape).buffer(0))
-    return _rings(area.simplify(1))
-
-
-@cache
-def _glyphs() -> Any:
-    from fontTools.ttLib import TTFont
-
-    from labyrinth.model.silhouette import icon_font
-
-    return TTFont(io.BytesIO(icon_font())).getGlyphSet()
 
 
 def _rings(region: Any) -> _Rings:

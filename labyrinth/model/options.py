@@ -11,6 +11,7 @@ from labyrinth.base.rules import idle, replaces
 
 LEVELS = ("child", "easy", "medium", "hard", "expert")
 WORDS = "text:"
+KEPT = "data:"  # what starts the contents of a file, as a design keeps them
 _MOST_ICONS = 13
 _BOX = re.compile(r"@\s*[-+.\d][^@/\\,]*(,[^@/\\,]*){2,}$")
 
@@ -27,6 +28,8 @@ def figure(value: object) -> object:
     """A FIGURE as it was given, for `silhouette.read_figure`."""
     if isinstance(value, str) and value[: len(WORDS)].lower() == WORDS:
         return WORDS + value[len(WORDS) :]
+    if isinstance(value, str) and value.startswith(KEPT):
+        return value
     is_picture = hasattr(value, "__array_interface__") or isinstance(value, list)
     return value if is_picture else file_path(value)
 

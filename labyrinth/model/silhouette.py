@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
@@ -16,7 +17,7 @@ from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
 from labyrinth.base.options import Size, text
 from labyrinth.base.pictures import decode_picture, on_white, open_picture
 from labyrinth.model import emoji
-from labyrinth.model.options import WORDS
+from labyrinth.model.options import KEPT, WORDS
 from labyrinth.text import fonts
 
 _MAPS = (".geojson", ".json", ".kml", ".kmz", ".gpx", ".gpkg", ".shp", ".zip")
@@ -118,7 +119,7 @@ def is_built_in(source: object) -> bool:
 def colour_picture(source: object) -> emoji.Emoji | None:
     """The built-in colour picture that this names, unless a file or a silhouette has the name."""
     word = str(source) if is_built_in(source) else ""
-    if not word or word.startswith(WORDS) or re.search(r"[/\\]|\.\w+$", word):
+    if not word or word.startswith((WORDS, KEPT)) or re.search(r"[/\\]|\.\w+$", word):
         return None
     return None if emoji.slug(word) in built_in() else emoji.find(word)
 
@@ -126,9 +127,7 @@ def colour_picture(source: object) -> emoji.Emoji | None:
 @cache
 def built_in() -> dict[str, str]:
     """Each silhouette's name, and its character in Font Awesome's solid font."""
-    from fontTools.ttLib import TTFont
-
-    glyphs = TTFont(io.BytesIO(icon_font())).getBestCmap()
+    glyphs = _font().getBestCmap()
     return dict(sorted((name, chr(code)) for code, name in glyphs.items() if len(name) > 1))
 
 
@@ -140,18 +139,55 @@ def picture_of(source: object) -> Image.Image:
     if found := colour_picture(source):
         picture = decode_picture(found.path.read_bytes(), found.name, side=_SIDE)
         return picture.crop(picture.getbbox())
-    path, word = Path(source), emoji.slug(source)
+    path = Path(source)
+    if path.suffix or len(path.parts) > 1 or path.is_file():
+        refuse_a_map(path)
+        return open_picture(path)
+    return _icon(built_in()[_known(source)])
+
+
+def refuse_a_map(path: Path) -> None:
     if path.suffix.lower() in _MAPS:
         raise LabyrinthError(f"{path} is a map, not a picture. Give it to --boundary.")
-    if path.suffix or len(path.parts) > 1 or path.is_file():
-        return open_picture(path)
-    if word not in built_in():
-        nearest = suggestion(word, [*built_in(), *emoji.by_name()]).partition("Choose")[0]
+
+
+def outline(name: str) -> Any:
+    """A silhouette as a region, from 0,0 to `vectors.STEPS` along its longer side."""
+    import shapely
+    from fontTools.pens.basePen import decomposeQuadraticSegment
+    from fontTools.pens.recordingPen import DecomposingRecordingPen
+
+    from labyrinth.geometry import vectors
+
+    if Path(name).suffix or len(Path(name).parts) > 1:
+        picture_of(name)  # It tells why there is no such file.
+    glyphs = _font().getGlyphSet()
+    pen, rings = DecomposingRecordingPen(glyphs), list[list[Any]]()
+    glyphs[_known(name)].draw(pen)
+    for operator, points in pen.value:
+        if operator == "qCurveTo":
+            if points[-1] is None:  # A contour with no point on the curve starts between two.
+                points = *points[:-1], tuple(np.add(points[0], points[-2]) / 2)
+                rings.append([points[-1]])
+            for control, end in decomposeQuadraticSegment(points):
+                rings[-1] += vectors.bezier(rings[-1][-1], control, end, tolerance=0.05)
+        elif operator == "moveTo":
+            rings.append([*points])
+        else:
+            rings[-1] += points
+    area = vectors.filled(np.multiply(ring, [1, -1]) for ring in rings)
+    low, high = np.reshape(area.bounds, (2, 2))
+    return shapely.transform(area, lambda it: (it - low) * vectors.STEPS / max(high - low))
+
+
+def _known(source: object) -> str:
+    if (name := emoji.slug(source)) not in built_in():
+        nearest = suggestion(name, [*built_in(), *emoji.by_name()]).partition("Choose")[0]
         raise LabyrinthError(
             f"There is no file or figure {excerpt(source)}. {nearest} "
             f"`labyrinth figures` lists them; for words, write {WORDS}{str(source)[:20]}."
         )
-    return _icon(built_in()[word])
+    return name
 
 
 def _set_words(words: str) -> Image.Image:
@@ -217,6 +253,13 @@ def search(word: str) -> list[str]:
     themes = re.findall(r"^(\S+):\n((?: .*\n)+)", listing, re.MULTILINE)
     themed = {it for name, members in themes if f"-{word}" in f"-{name}" for it in members.split()}
     return [name for name in built_in() if word in name or name in themed]
+
+
+@cache
+def _font() -> Any:
+    from fontTools.ttLib import TTFont
+
+    return TTFont(io.BytesIO(icon_font()))
 
 
 @cache

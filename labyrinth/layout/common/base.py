@@ -2,9 +2,9 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from labyrinth.base import limits, notes
 from labyrinth.base.errors import LabyrinthError
@@ -57,6 +57,11 @@ class Layout(ABC):
                 self.inks = replace(self.inks, ink=painting.boldest(self.paint.palette, self.inks))
 
     @property
+    def job(self) -> Mapping[str, Any]:
+        """Every option of the job as it was typed, with those that made the puzzle."""
+        return getattr(self.choices, "job", self.choices.values)
+
+    @property
     def font(self) -> fonts.Font:
         return fonts.display(self.options.font)
 
@@ -104,6 +109,10 @@ class Layout(ABC):
     def unserved(self, blank: Design, plot: Plot) -> list[tuple[float, float]]:
         """Where the blank has ends that cannot be on this site."""
         return []
+
+    def round_art(self, blank: Design, plot: Plot, gap: float) -> Plot | None:
+        """If the blank lies under art that it should flow round, the plot less that and a gap."""
+        return None
 
     def settled(self, design: Design) -> dict[str, str]:
         """Options that follow from the design and its site together, for the design to keep."""

@@ -6,17 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from labyrinth.geometry import curves
-from labyrinth.model.document import Box, Disc, Drawn, Strokes, Text
+from labyrinth.model.document import Box, Disc, Drawn, Photo, Strokes, Text
 
 ACROSS, DOWN = 0, 1
 _Span = tuple[float, float]
+_Piece = Drawn | Photo
 
 
-def within(items: Iterable[Drawn], box: Box) -> list[Drawn]:
+def within(items: Iterable[_Piece], box: Box) -> list[_Piece]:
     return next(bands(next(bands(items, DOWN, [box])), ACROSS, [box]))
 
 
-def bands(items: Iterable[Drawn], axis: int, boxes: Sequence[Box]) -> Iterator[list[Drawn]]:
+def bands(items: Iterable[_Piece], axis: int, boxes: Sequence[Box]) -> Iterator[list[_Piece]]:
     """What reaches each box, judged along one axis. Every item is measured only once."""
     spans = [_span(box, axis) for box in boxes]
     parts = [
@@ -44,12 +45,14 @@ def _segments_in(strokes: Strokes, axis: int, spans: list[_Span]) -> Iterator[St
         yield replace(strokes, segments=lines.take(kept, axis=0)) if len(kept) else None
 
 
-def _whole(item: Disc | Text, axis: int, spans: list[_Span]) -> Iterator[Disc | Text | None]:
+def _whole(item: Disc | Text | Photo, axis: int, spans: list[_Span]) -> Iterator[_Piece | None]:
     first, last = _span(_extent(item), axis)
     return (item if first < stop and start < last else None for start, stop in spans)
 
 
-def _extent(item: Disc | Text) -> Box:
+def _extent(item: Disc | Text | Photo) -> Box:
+    if isinstance(item, Photo):
+        return item.box
     if isinstance(item, Disc):
         return Box(item.x, item.y, 0, 0).shrunk(-item.radius)
     if item.turned:

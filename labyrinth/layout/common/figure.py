@@ -1,7 +1,8 @@
 """A puzzle fitted into a box with its labels: the part that every layout shares."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,15 +12,28 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT, describe
 from labyrinth.geometry.curves import flattened, polyline, segments, straight
 from labyrinth.layout.common import labels
+from labyrinth.layout.common.art import clear_boxes
 from labyrinth.layout.common.labels import Allows, Label, Lettering
 from labyrinth.layout.common.options import InkOptions
-from labyrinth.model.document import BLACK, WHITE, Box, Disc, Fill, Group, Item, Strokes, Text
+from labyrinth.model.document import (
+    BLACK,
+    WHITE,
+    Box,
+    Disc,
+    Fill,
+    Group,
+    Item,
+    Photo,
+    Strokes,
+    Text,
+)
 from labyrinth.model.drawing import Drawing, End, Frame
 from labyrinth.text import fonts
 from labyrinth.text.fonts import CAP_HEIGHT, Font
 from labyrinth.text.words import say
 
 _RULER_DEPTH = 2.3 * LEAST_TYPE
+_MOST_ROOMS = 6
 _RULED_FROM = 12  # tiles a side
 _HALF_ARROW = np.array([(-0.5, -0.1), (0.05, -0.1), (0.05, -0.3)])
 _ARROW = np.vstack([_HALF_ARROW, (0.5, 0), _HALF_ARROW[::-1] * [1, -1], _HALF_ARROW[0]])
@@ -42,6 +56,7 @@ class Sizing:
     ruled: bool = False
     staggered: bool = False  # Two tiers of labels are clear enough for a key, but not a puzzle.
     snug: bool = False  # Words lie along the sides, to leave the puzzle all the room.
+    is_cut: bool = False  # It is for a pen or a cutter, so no colour of an icon lies on another.
 
     def label(self, pitch: float) -> float:
         return max(self.least_label, min(0.52 * pitch, self.largest_label))
@@ -95,19 +110,39 @@ class Figure:
                 marks.append(Disc(*self._at(end.x, end.y), radius, ink))
                 if end.mark == "ring":
                     marks.append(Disc(*self._at(end.x, end.y), 0.55 * radius, ground))
-        return [*marks, *self.icons(ink)]
+        return [*marks, *self.icons(ink, ground)]
 
-    def icons(self, ink: str = BLACK) -> list[Strokes]:
+    def icons(self, ink: str = BLACK, ground: str = WHITE) -> list[Strokes | Photo]:
         """Each icon, and at a gate an arrow: in at the first end, and out at the others."""
-        icons = []
+        icons: list[Strokes | Photo] = []
         for index, (label, end) in enumerate(zip(self.labels, self.frame.ends, strict=True)):
             if end.icon and (place := label.icon):
                 side, at = 2 * max(place.half_width, place.half_height), self._at(place.x, place.y)
-                icons.append(Strokes(end.icon.outline, 0, ink, side * self.pitch, *at, filled=True))
+                icons += end.icon.items(*at, side * self.pitch, ink, ground, self.sizing.is_cut)
                 if end.mark == "none":
                     arrow = _arrow(end, labels.arrow_length(self.frame, side), inwards=not index)
                     icons.append(Strokes(arrow, 0, ink, self.pitch, self.x, self.y, filled=True))
         return icons
+
+    def in_grid(self, box: Box) -> Box:
+        return Box(*(it / self.pitch for it in (box.x - self.x, box.y - self.y, *box[2:])))
+
+    def touches(self, box: Box) -> bool:
+        """Whether a tile, a label or a ruler lies in the box."""
+        if not self.box.meets(box):
+            return False
+        frame, near = self.frame, self.in_grid(box)
+        rows, cols = np.nonzero(frame.inside)
+        tiles, rim = np.column_stack([cols, rows]) + 0.5, flattened(frame.rim, 4)[:, :2]
+        ends = np.array([(end.x, end.y) for end in frame.ends]).reshape(-1, 2)
+        placed = (it for label in self.labels for it in (label.text and label, label.icon) if it)
+        within = self.box.inset(_RULER_DEPTH, _RULER_DEPTH).common(box)
+        return bool(
+            near.shrunk(-0.5 - self.line).holds(tiles).any()
+            or near.shrunk(-0.3).holds(np.vstack([rim, ends])).any()
+            or any(near.meets(Box.between(*it.bounds())) for it in placed)
+            or (_is_ruled(frame, self.sizing) and within.area < self.box.common(box).area)
+        )
 
     def texts(self, ink: str = BLACK) -> list[Text]:
         texts = []
@@ -134,13 +169,25 @@ class Figure:
         ]
 
     def layers(
-        self, drawing: Drawing, captions: Iterable[Item], whole: Box, inks: InkOptions
+        self,
+        drawing: Drawing,
+        captions: Iterable[Item],
+        whole: Box,
+        inks: InkOptions,
+        art: Sequence[Item] = (),
     ) -> tuple[Item, ...]:
         """A whole sheet, in the layers that machines tell apart."""
         ink, ground = inks.ink, inks.background
+        marks = self.marks(ink, ground or WHITE)
+        if inks.plotter:  # The outlines of a picture's colours need no pens of their own.
+            art, marks = (
+                [replace(it, colour=ink) if isinstance(it, Strokes) else it for it in items]
+                for items in (art, marks)
+            )
         return (
             *([Fill(whole, ground)] if ground else []),
-            Group((*self.lines(drawing, ink), *self.marks(ink, ground or WHITE)), "1 lines"),
+            *([Group(tuple(art), "4 art")] if art else []),
+            Group((*self.lines(drawing, ink), *marks), "1 lines"),
             Group(tuple(self.texts(ink)), "2 labels"),
             Group(tuple(captions), "3 captions"),
         )
@@ -215,6 +262,22 @@ def fit(frame: Frame, box: Box, sizing: Sizing) -> Figure:
     return Figure(
         frame, sizing, pitch, x - left * pitch, y - top * pitch, line, placed, size, covered
     )
+
+
+def fit_clear(frame: Frame, box: Box, sizing: Sizing, taken: Sequence[Box]) -> Figure:
+    """The largest figure in the box that touches none of those taken.
+
+    A puzzle that was made to flow round them has the whole box. Any other goes beside them.
+    """
+    if not any(map((figure := fit(frame, box, sizing)).touches, taken)):
+        return figure
+    found = []
+    for room in clear_boxes(box, taken)[:_MOST_ROOMS]:
+        with suppress(TooSmall):
+            found.append(fit(frame, room, sizing))
+    if not found:
+        raise TooSmall("the art leaves no room for the puzzle")
+    return max(found, key=lambda it: it.pitch)
 
 
 def pinned(frame: Frame, at: tuple[float, float, float], sizing: Sizing, allows: Allows) -> Figure:

@@ -1,5 +1,7 @@
 """A site's true shape, and the tiles that fit in it."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +10,14 @@ import shapely
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Size
-from labyrinth.geometry import regions
+from labyrinth.geometry import rasters, regions
 from labyrinth.geometry.regions import Region
+from labyrinth.model.document import Box
+from labyrinth.model.kind import Plot
 from labyrinth.model.silhouette import Silhouette
 
 _SAME_PROPORTIONS = 0.02
+_LABEL_ROOM = 1.5  # grid units
 _SLACK = 1e-5  # grid units, for tiles that lie exactly on the limit
 
 
@@ -63,6 +68,27 @@ def tiles_in(room: Region, size: Size, reach: float) -> Array:
         steps = shapely.linestrings(np.stack([starts, starts + np.array([axis, 1 - axis])], axis=1))
         inside[pairs] = shapely.contains(room, steps)
     return inside
+
+
+def without(plot: Plot, boxes: Sequence[Box]) -> Plot:
+    """The plot less some boxes, and with no ends so near them that a label would lack room."""
+    rows, cols = plot.inside.shape
+    taken = shapely.union_all([shapely.box(it.x, it.y, it.right, it.bottom) for it in boxes])
+    free = shapely.box(-cols, -rows, 2 * cols, 2 * rows).difference(taken)
+    inside = rasters.largest_piece(plot.inside & tiles_in(free, (cols, rows), 0))
+    whole = shapely.box(0, 0, cols, rows)
+
+    def on_ground(points: Array, radius: float) -> Array:
+        held = plot.holds(points, radius) if plot.holds else holds(whole, points, radius)
+        return held & holds(free, points, radius)
+
+    def may_end(points: Array) -> Array:
+        return holds(free, points, _LABEL_ROOM) & (plot.may_end(points) if plot.may_end else True)
+
+    outline = plot.outline and plot.outline.difference(taken)
+    site = plot.site and without(plot.site, boxes)
+    changes = {"holds": on_ground, "may_end": may_end, "outline": outline, "site": site}
+    return replace(plot, inside=inside, strict=True, **changes)
 
 
 def landmarks(region: Region, size: Size, at: Placement) -> Array:

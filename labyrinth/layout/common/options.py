@@ -12,20 +12,37 @@ from typing import ClassVar
 from labyrinth.base import limits, units
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.inks import colour, ground
-from labyrinth.base.options import choice, file_path, lines_of_text, number, option, switch
+from labyrinth.base.options import (
+    REPEATED,
+    choice,
+    file_path,
+    lines_of_text,
+    number,
+    option,
+    several,
+    switch,
+)
 from labyrinth.base.rules import excludes, idle, unfit
 from labyrinth.base.units import Length, Paper, length, length_or_zero
+from labyrinth.model.options import Placed, placed
 from labyrinth.text import fonts
 from labyrinth.text.own_words import language_code, own_words
 from labyrinth.text.words import LANGUAGES, speaking
 
 PARTS = ("title", "instructions", "id", "rulers", "blanks")
+_MOST_ART = 40
 _LEAST_CONTRAST = 50  # as a distance in RGB
 
 
 def parts(value: object) -> frozenset[str]:
     listed = value if isinstance(value, list | tuple | set) else re.split(r"[\s,;]+", str(value))
     return frozenset(map(choice(*PARTS), filter(None, listed)))
+
+
+def _art(value: object) -> Placed:
+    from labyrinth.layout.common import art
+
+    return art.checked(placed(value))
 
 
 def _tone(value: object) -> str:
@@ -56,6 +73,14 @@ class SheetOptions:
     language: str = option("en", language_code, "CODE", f"{', '.join(LANGUAGES)}.", "type")
     words: Mapping[str, str] | None = option(
         None, own_words, "OLD=NEW;...", "Replace or remove any printed words.", "type"
+    )
+    art: tuple[Placed, ...] = option(
+        (),
+        several(_art, 0, _MOST_ART),
+        "FIGURE" + REPEATED,
+        "A picture in its own colours, or text:WORDS. Add @LEFT,TOP,WIDTH,HEIGHT in percent to "
+        "place it; with no box it is a frame.",
+        kept=lambda pieces: [f"{it.figure}{it.suffix}" for it in pieces],
     )
     omit: frozenset[str] = option(
         frozenset(), parts, "PART,...", f"Leave out any of {', '.join(PARTS)}.", "lines"

@@ -17,6 +17,8 @@ _Rows = list[list[tuple[float, str, bool]]]
 
 LEADING = 1.35
 _MARGIN = 12.0
+# Blanks are as large as these times the least, for a child's hand, while they leave enough room.
+_ROOM_TO_WRITE, _BLANKS_SHARE = (2, 1.7, 1.45, 1.2, 1), 0.18
 # A line may break at a space, or between Japanese or Chinese characters unless a bracket, a stop
 # or a small kana binds them.
 _WIDE, _OPENS = "\u3001-\u9fff\uff01-\uff60", "（「『"
@@ -158,33 +160,52 @@ def heading(
     return items + line, rest.inset(top=3 * scale)
 
 
+def centred_heading(
+    title: str, subtitle: str, box: Box, font: Font, scale: float, ink: str = BLACK
+) -> tuple[list[Item], Box]:
+    """As on a card."""
+    widest, least = widest_line(title, font), points(15, scale)
+    size = shrunk_to_fit(widest, font, points(28, scale), box.width, least)
+    items, rest = paragraph(title, box, size, font, 0.5, ink)
+    size = shrunk_to_fit(subtitle, fonts.regular(), points(12, scale), box.width, points(10, scale))
+    line, rest = paragraph(subtitle, rest, size, anchor=0.5, colour=ink)
+    return items + line, rest.inset(top=4 * scale * bool(items + line))
+
+
+def footnote(text: str, box: Box, ink: str = BLACK) -> tuple[list[Item], Box]:
+    """Small print in the middle of the box's foot, and the box that is left above it."""
+    height = paragraph(text, box._replace(y=0), LEAST_TYPE)[1].y
+    items = paragraph(text, box._replace(y=box.bottom - height), LEAST_TYPE, None, 0.5, ink)[0]
+    return items, box.inset(bottom=1.3 * height)
+
+
 def blanks(
     wording: Wording, box: Box, scale: float, ink: str = BLACK, leftwards: bool = False
 ) -> tuple[list[Item], Box]:
     """Rows of blanks at the bottom of the box, and the box that is left above them."""
     if not wording.blanks:
         return [], box
-    scale = max(scale, 0.85) * (1.3 if len(wording.blanks) <= 8 else 1)
     captioned = any(caption for group in wording.blanks for caption in group)
-    blank, between, apart = 6.6 * scale, (3.2 if wording.joiner else 1.4) * scale, 5.5 * scale
-    row_height = (11.5 if captioned else 8.2) * scale
-    rows = _even_rows(wording.blanks, box.width, blank + between, apart - between)
+    least = max(scale, 0.85)
+    for growth in _ROOM_TO_WRITE:
+        scale = growth * least
+        blank, between, apart = 6.6 * scale, (3.2 if wording.joiner else 1.4) * scale, 5.5 * scale
+        row_height = 8.2 * scale + 3.3 * captioned
+        rows = _even_rows(wording.blanks, box.width, blank + between, apart - between)
+        if len(rows) * row_height <= _BLANKS_SHARE * box.height:
+            break
     rest = box.inset(bottom=len(rows) * row_height + scale)
     widest = max(row[-1][0] for row in rows) + blank
     items: list[Drawn] = []
-    rules, font = [], fonts.regular()
+    rules, font, small = [], fonts.regular(), points(5.5, scale)
     for index, row in enumerate(rows):
-        y = (
-            box.bottom
-            - (len(rows) - 1 - index) * row_height
-            - (1.5 * LEAST_TYPE if captioned else 0.5)
-        )
+        y = box.bottom - (len(rows) - 1 - index) * row_height - (1.5 * small if captioned else 0.5)
         for offset, caption, continues in row:
             x = box.x + (box.width - widest) / 2 + offset
             rules.append((x, y, x + blank, y, 0))
             if caption:
-                under = x + blank / 2, y + 0.7 + CAP_HEIGHT * LEAST_TYPE
-                items.append(Text(words.relabelled(caption), *under, LEAST_TYPE, font, 0.5, ink))
+                under = x + blank / 2, y + 0.9 + CAP_HEIGHT * small
+                items.append(Text(words.relabelled(caption), *under, small, font, 0.5, ink))
             if continues and wording.joiner:
                 after = x + blank + between / 2, y - scale
                 items.append(Text(wording.joiner, *after, points(9, scale), font, 0.5, ink))

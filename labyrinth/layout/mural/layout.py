@@ -12,6 +12,7 @@ from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import INCH, LEAST_LINE, LEAST_TYPE, LONGEST_PDF_SIDE
 from labyrinth.geometry import curves
 from labyrinth.layout.common import machine, painting, typeset
+from labyrinth.layout.common.art import Art, credit
 from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit, pinned
 from labyrinth.layout.common.options import ExtentOptions
@@ -56,6 +57,7 @@ class Mural(Layout):
         )
         self.cutting = panels.cutting(mural)
         self.is_shaped = bool(mural.opening or mural.reach or extent.clearance or extent.ground)
+        self.is_shaped |= bool(self.options.art)
         is_sized = self.is_shaped or bool(extent.width and extent.height)
         self.is_wall = is_sized and max(self._sides(1)) >= _LEAST_WALL
         # A viewing distance only suggests a pitch, which gives way to a door or a figure.
@@ -68,7 +70,9 @@ class Mural(Layout):
         from labyrinth.layout.mural.wall import Wall
 
         width, height = self._sides(_USUAL_WALL[0] / _USUAL_WALL[1])
-        return Wall(width, height, self.mural, self.extent.clearance or 0, self.extent.ground)
+        wall = Wall(width, height, self.mural, self.extent.clearance or 0, self.extent.ground)
+        wall.keep_clear_of(Art(self.options.art, Box(0, 0, width, height)))
+        return wall
 
     @property
     def sides(self) -> tuple[float, float]:
@@ -130,8 +134,11 @@ class Mural(Layout):
         bleed = self.inks.bleed
         whole = Box(0, 0, width + 2 * bleed, height + 2 * bleed)
         drawing = self._drawing(design, figure, solution, whole)
-        items = figure.layers(drawing, captions, whole, self.inks)
-        ground = self.inks.background
+        ink, ground = self.inks.ink, self.inks.background
+        art = Art(self.options.art, whole.shrunk(bleed), bleed)
+        items = figure.layers(
+            drawing, captions, whole, self.inks, art.items(ink, ground, self.by_machine)
+        )
         if ground and self._is_cut_to_shape:
             texts = [it for it in captions if isinstance(it, Text)]
             items = self.wall.background(whole, ground, texts), *items[1:]
@@ -139,7 +146,7 @@ class Mural(Layout):
         artwork = Sheet(whole.width, whole.height, items, bleed, reduction)
         surface = self.wall.surface.area if self.is_shaped else width * height
         report, paint_lines, tins = paint.estimate(
-            figure, drawing, self.inks, surface / 1e6, self.imperial
+            figure, drawing, art, self.inks, surface / 1e6, self.imperial
         )
         line = figure.line * figure.pitch
         report |= {"width_mm": width, "height_mm": height}
@@ -368,7 +375,13 @@ class Mural(Layout):
 
     def _sizing(self, width: float, height: float) -> Sizing:
         least = max(LEAST_TYPE, min(width, height) / 150)
-        return Sizing(self.font, least, largest_label=math.inf, line=self.inks.line_width)
+        return Sizing(
+            self.font,
+            least,
+            largest_label=math.inf,
+            line=self.inks.line_width,
+            is_cut=self.by_machine,
+        )
 
     def _border(self, width: float, height: float, pitch: float, overhang: float) -> float:
         """Room outside the grid for U-turns and labels."""
@@ -401,6 +414,19 @@ class Mural(Layout):
         start = left + (taken + size) * (len(lines) > 1)
         small = typeset.shrunk_to_fit(wording.instructions, regular, 0.65 * size, right - start)
         told = Text(wording.instructions, start, y, small, regular, 0, ink)
+        owed, small = credit([design], self.options.art, self.job), max(size / 4, LEAST_TYPE)
+        if owed:
+            texts.append(
+                Text(
+                    owed,
+                    left,
+                    y + 0.2 * size + small,
+                    typeset.shrunk_to_fit(owed, regular, small, right - left),
+                    regular,
+                    0,
+                    ink,
+                )
+            )
         shown = [it for it in (*texts, told) if it.text and it.x + it.width <= right]
         return typeset.in_reading_order(shown, Box(left, y, right - left, 0))
 

@@ -1,14 +1,16 @@
 """How much paint a mural takes."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from labyrinth.base.inks import Ink, spelled
 from labyrinth.base.units import FOOT, roughly
 from labyrinth.geometry import curves
+from labyrinth.layout.common.art import Art
 from labyrinth.layout.common.figure import Figure
 from labyrinth.layout.common.options import InkOptions
-from labyrinth.model.document import Disc
+from labyrinth.model.document import Disc, Strokes, Text
 from labyrinth.model.drawing import Drawing
 
 _INK_IN_TYPE = 0.35  # of a bold label's width times its size
@@ -33,14 +35,18 @@ def named(colour: str) -> str:
 
 
 def estimate(
-    figure: Figure, drawing: Drawing, inks: InkOptions, surface: float, imperial: bool
+    figure: Figure, drawing: Drawing, art: Art, inks: InkOptions, surface: float, imperial: bool
 ) -> tuple[dict[str, object], list[str], list[Tin]]:
     """Figures, sentences and a shopping list. `surface` is the wall's area, in square metres."""
     ink, background = inks.ink, surface * bool(inks.background)
     dots = sum(math.pi * mark.radius**2 for mark in figure.marks() if isinstance(mark, Disc))
-    labels = sum(_INK_IN_TYPE * text.width * text.size for text in figure.texts())
-    icons = sum(curves.area(icon.on_sheet()) for icon in figure.icons())
-    metres, areas = 0.0, {ink: (dots + labels + icons) / 1e6}
+    metres, areas = 0.0, {ink: dots / 1e6}
+    cut = replace(figure, sizing=replace(figure.sizing, is_cut=True))
+    for item in (*figure.texts(ink), *cut.icons(ink), *art.items(ink, is_cut=True)):
+        if isinstance(item, Text):
+            areas[ink] += _INK_IN_TYPE * item.width * item.size / 1e6
+        elif isinstance(item, Strokes):
+            areas[item.colour] = areas.get(item.colour, 0) + curves.area(item.on_sheet()) / 1e6
     for part in drawing.lines:
         length, colour = curves.length(part.segments) * figure.pitch / 1000, part.colour or ink
         metres += length

@@ -13,6 +13,7 @@ from labyrinth.base.units import describe, roughly
 from labyrinth.geometry import curves, regions
 from labyrinth.geometry.regions import Region
 from labyrinth.layout.common import ground
+from labyrinth.layout.common.art import Art
 from labyrinth.layout.common.ground import Placement
 from labyrinth.layout.common.labels import Allows
 from labyrinth.layout.mural.options import MuralOptions
@@ -23,6 +24,7 @@ from labyrinth.model.kind import Grain, Plot
 _ANKLES = 350.0  # Nobody starts a line so low, if there is room higher up.
 # A bare place is no mere nook if it has this share of the wall's area, or of its height.
 _BARE_AREA, _BARE_HEIGHT = 0.03, 0.3
+_ART_GAP = 0.008  # of the wall's shorter side
 _INK = 0.3  # the most that a line reaches beyond its centre, in tiles
 
 _Place = tuple[float, float, float]
@@ -58,6 +60,21 @@ class Wall:
         if self.paintable.is_empty:
             raise LabyrinthError("--reach begins above the wall, and leaves nothing. Lower it.")
 
+    def keep_clear_of(self, art: Art) -> None:
+        """As of a door, but the wall under it is still there to paint."""
+        gap = _ART_GAP * min(self.size)
+        room, boxes = art.room(Box(0, 0, *self.size), gap), art.boxes
+        taken = [shapely.box(it.x, it.y, it.right, it.bottom) for it in boxes]
+        if any(it.difference(self.surface).area > 0.01 * it.area for it in taken):
+            notes.warn("a box of --art lies over an opening, or off the wall's painted part.")
+        self.paintable = (
+            self._within(room).difference(shapely.union_all(taken).buffer(gap, join_style="mitre"))
+            if boxes or art.is_framed
+            else self.paintable
+        )
+        if self.paintable.is_empty:
+            raise LabyrinthError("--art leaves nothing of the wall. Give it smaller boxes.")
+
     @property
     def bounds(self) -> Box:
         left, top, right, bottom = self.paintable.bounds
@@ -86,7 +103,7 @@ class Wall:
         points = np.concatenate([lines[:, 0:2], lines[:, 2:4], frame.rim[:, 0:2]])
         tips = [at.y + end.y * at.pitch for end in frame.ends]
         if not ground.holds(at.to_grid(self.paintable), points, 0).all():
-            fault = "run over an opening, or too near an edge"
+            fault = "run over an opening or the art, or too near an edge"
         elif self.reach and min(tips) < self.height - self.reach:
             fault = "end above --reach"
         else:
