@@ -40,9 +40,7 @@ def traced(layer: Group, colour: str, inks: InkOptions) -> Group:
     """The layer as a machine draws or cuts it. Machines ignore a clip, so that is cut for real."""
     if inks.outlines:
         return Group(tuple(_welded(layer.items, colour, layer.clip)), layer.name)
-    strokes = _stroked(layer.items, colour)
-    if inks.plotter and inks.line_width:
-        strokes = [replace(it, width=inks.line_width) for it in strokes]
+    strokes = _stroked(layer.items, colour, inks.line_width if inks.plotter else None)
     if layer.clip:
         strokes = [clipped(it, layer.clip) for it in strokes]
     return Group(tuple(strokes), layer.name)
@@ -59,21 +57,26 @@ def clipped(strokes: Strokes, box: Box) -> Strokes:
     return Strokes(regions.segments_of(parts), strokes.width, strokes.colour, joined=True)
 
 
-def _stroked(items: tuple[Item, ...], ink: str) -> list[Strokes]:
+def _stroked(items: tuple[Item, ...], ink: str, pen: float | None) -> list[Strokes]:
+    """A pen whose width is known draws all at that width, and fills the dots."""
     strokes, small = [], []
+    holes = {(it.x, it.y): it.radius for it in items if isinstance(it, Disc) and it.colour != ink}
     for item in items:
         match item:
             case Strokes():
-                lines, width = joined(item.segments), max(item.width, LEAST_LINE)
+                lines, width = joined(item.segments), pen or max(item.width, LEAST_LINE)
                 strokes.append(
                     replace(item, segments=lines, width=width, joined=True, filled=False)
                 )
             case Disc():
-                small.append(circle(item.x, item.y, item.radius))
+                inner = (
+                    np.arange(item.radius, holes.get((item.x, item.y), 0), -pen)[1:] if pen else ()
+                )
+                small += [circle(item.x, item.y, radius) for radius in (item.radius, *inner)]
             case Text():
                 small += map(polyline, lettering.single_strokes(item))
     if small:
-        width = max(
+        width = pen or max(
             LEAST_LINE, min((item.size / 12 for item in items if isinstance(item, Text)), default=0)
         )
         strokes.append(Strokes(joined(np.concatenate(small)), width, ink, joined=True))

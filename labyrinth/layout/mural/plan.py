@@ -24,6 +24,7 @@ from labyrinth.text.words import say
 _MOST_TILES = 60_000  # More would be only a smudge, so their lines are left out.
 _COPIED_TILE = 4.0  # mm on the paper; the least that a painter can copy from
 _MOST_ENLARGEMENTS = 16
+_MOST_TINS = 18  # a whole palette, with the ink and the background
 _SQUARES = (10, 25, 50, 100, 250, 500, 1000, 2500, 5000)  # of the transfer grid, in mm
 _INCH_SQUARES = tuple(INCH * it for it in (1, 2, 3, 6, 12, 24, 48, 120, 240))
 _ADULT, _CHILD = 1750.0, 1200.0
@@ -248,7 +249,7 @@ def _paint_list(tins: Sequence[paint.Tin], box: Box) -> tuple[list[Item], float]
     """A swatch, name and amount for each paint, and how far down the list reaches."""
     items, rest = typeset.paragraph(say("Paint for one coat"), box, _TYPE, fonts.bold())
     rows, y = list[Drawn](), rest.y
-    for tin in tins:
+    for tin in sorted(tins, key=lambda tin: -tin.litres)[:_MOST_TINS]:
         y += 1.45 * _TYPE
         swatch = Box(box.x, y - 0.9 * _TYPE, 2 * _TYPE, 1.1 * _TYPE).outline()
         name = words.joined(paint.named(tin.colour), say("background") if tin.is_ground else "")
