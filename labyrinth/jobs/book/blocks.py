@@ -30,15 +30,17 @@ from labyrinth.text.words import (
     sentences,
 )
 
-ANSWERS_A_PAGE = (30, 20, 12, 6, 4, 2, 1)
+ANSWERS_A_PAGE = (30, 20, 16, 12, 9, 6, 4, 2, 1)
 
 _MOST_IN_A_BOOK = 6  # answers a page
 _LARGE_PRINT = 1.45
-_GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 12: (3, 4), 20: (4, 5), 30: (5, 6)}
+_GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 9: (3, 3), 12: (3, 4)}
+_GRIDS |= {16: (4, 4), 20: (4, 5), 30: (5, 6)}
 _LEAST_PITCH = 2.2  # mm; a pencil cannot follow anything finer
 _THICK_LINE = 1.5  # mm, in large print
 _TAGGED_FROM = 5.0  # mm of pitch
 _PITCH_FOR_PAIRS = 2.1  # mm. Below it, paths in greys run together.
+_PITCH_FOR_A_CLASS = 3.6  # A teacher follows a pupil's line on it.
 _HEAD = 6.0
 _FAINT = "#a0a0a0"
 _PALER = 0.4  # Ribbons are filled, and their edges must still show.
@@ -280,8 +282,8 @@ def _answer_head(title: str, aside: str, box: Box, scale: float) -> list[Item]:
 
 def _legible(contents: Contents, slot: Slot, design: Design, box: Box) -> bool:
     least = slot.genre.least_answer_pitch
-    if _is_told_by_pairs(design):
-        least = _PITCH_FOR_PAIRS
+    if (design.body.question.pairs or 0) > 1:
+        least = _PITCH_FOR_A_CLASS if contents.options.class_set else _PITCH_FOR_PAIRS
     swollen = 1.6 * LEAST_LINE / design.frame(slot.look.style).widest_line  # Gaps close below it.
     least = max(least, swollen) * enlargement(contents)
     (cols, rows), labels = design.size, 2 * LEAST_TYPE * _is_told_by_pairs(design)
@@ -305,8 +307,9 @@ def _answer_figure(contents: Contents, look: Request, design: Design, box: Box) 
 
 
 def _is_told_by_pairs(design: Design) -> bool:
-    is_starred = any(end.mark == "star" for end in design.frame("line").ends)
-    return (design.body.question.pairs or 0) > 1 and not (design.icons or is_starred)
+    """A message's letters stand at rings, and a hidden picture's ends at stars."""
+    is_plain = all(end.mark == "dot" for end in design.frame("line").ends)
+    return (design.body.question.pairs or 0) > 1 and is_plain and not design.icons
 
 
 def answer_words(design: Design) -> str:

@@ -139,13 +139,13 @@ class Compositor:
             0.5,
         )
         rest = rest.inset(0.07 * box.width, 8 * scale, 0.07 * box.width)
-        step, size = min(20 * scale, rest.height / len(rows)), typeset.points(16, scale)
+        step, size = min(24 * scale, rest.height / len(rows)), typeset.points(18, scale)
         for row, (name, span, page) in enumerate(rows):
             y = rest.y + (row + 0.45) * step
             fitted = typeset.shrunk_to_fit(name, fonts.bold(), size, 0.88 * rest.width)
             line: list[Drawn] = [
                 Text(name, rest.x, y, fitted, fonts.bold()),
-                Text(span, rest.x, y + 0.3 * step, typeset.points(10, scale), fonts.regular()),
+                Text(span, rest.x, y + 0.28 * step, typeset.points(11, scale), fonts.regular()),
                 Text(str(page), rest.right, y, size, fonts.regular(), 1),
                 Strokes(
                     segments([(0, 0, rest.width, 0, 0)]),
