@@ -14,7 +14,7 @@ from labyrinth.text.words import phrase
 
 _ours = partial(later, __name__)
 _CRAYON = 10.0  # mm between the walls of a child's maze
-_CLEAR_WIDTHS = {"square": 0.83, "hex": 0.57, "triangle": 0.83, "polar": 0.6}  # of the pitch
+_CLEAR = 0.82  # of the pitch, where an outline passes closest on both sides
 
 
 def _grain(choices: Choices, style: str) -> Grain:
