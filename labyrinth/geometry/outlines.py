@@ -14,11 +14,11 @@ from labyrinth.geometry import rasters
 from labyrinth.geometry.regions import Region
 
 # Lengths are in cells.
-_CLEAR = 0.45  # from the middle of a passage to the outline, at least
-_GRAZE, _FILLET = 0.02, 0.6
+_CLEAR = 0.475  # from the middle of a passage to the outline, at least
+_GRAZE, _FILLET = 0.01, 0.6
 _SLIT = 0.2  # A gap of up to twice this is closed.
 _THICK = 3.0  # A figure whose parts are thinner than this is swollen, and moved to suit the grid.
-_MOST_SWELL = 0.15
+_MOST_SWELL = 0.175
 _MARGINS = 0, 0.15, 0.3, 0.45, 0.6
 _LEAST_HOLE, _ROUND_A_HOLE = 1.6, 1.2
 _MOST_CELLS_TO_MOVE = 2_000

@@ -31,12 +31,9 @@ def _grain(choices: Choices, style: str) -> Grain:
     has_walls = style == "line" and choices.values.get("layout") != "field"
     is_plain = has_walls and not (options.weave or options.unicursal)
     outlined = options.contour or (is_plain and "contour" not in choices.values)
-    return Grain(
-        has_two_ends=True,
-        step=step,
-        outlined=outlined,
-        crayon=_CRAYON / _CLEAR_WIDTHS[options.cells],
-    )
+    if options.cells != "square":  # A figure holds few of these, so it takes all that fit.
+        return Grain(stroke=5, has_two_ends=True, outlined=outlined, crayon=1.05 * _CRAYON)
+    return Grain(step=step, has_two_ends=True, outlined=outlined, crayon=_CRAYON / _CLEAR)
 
 
 MAZE = Kind(

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _CORE = 0.22  # Cells that stick out of the figure are kept, but for this much.
 _BRIDGE = 0.5  # Those that stick out farther are kept whole.
 _ROUNDING = 0.1
-_WIDEST_GAP = 0.9
+_WIDEST_GAP = 0.95
 _NECK = 0.15
 _FRINGE = 0.6
 _TRUE_TO = 0.004  # grid units
