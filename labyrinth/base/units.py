@@ -79,7 +79,7 @@ def _unit(name: str, value: object) -> tuple[float, bool]:
             if re.fullmatch(pattern, name):
                 return scale, bool(imperial)
     fault = f"has the unknown unit {excerpt(name)}" if name else "has no unit"
-    raise LabyrinthError(f"{excerpt(value)} {fault}. Add mm, cm, m, in or ft.")
+    raise LabyrinthError(f"{excerpt(value)} {fault}. Add mm, cm, m, km, in, ft or mi.")
 
 
 def _amount(written: str) -> float:

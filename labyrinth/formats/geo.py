@@ -22,6 +22,7 @@ _COLOURS = {
     "boundary": "ffff00",
     "corridor": "d2a05a",
     "centre line": "00e5ff",
+    "route": "2060ff",
     "escape": "ff2020",
     "edging": "ff00ff",
     "entrance": "00ff40",
@@ -29,7 +30,6 @@ _COLOURS = {
     "crossing": "c080ff",
     "checkpoint": "ff9900",
 }
-_OTHER_COLOUR = "4080ff"
 
 
 def write_geojson(survey: Survey, file: BinaryIO) -> None:
@@ -72,7 +72,7 @@ def write_kml(survey: Survey, file: BinaryIO) -> None:
 
 def _add_style(document: Element, kind: str) -> None:
     """Only the corridors are filled, and the ground shows through them."""
-    blue_green_red = bytes.fromhex(_COLOURS.get(kind, _OTHER_COLOUR))[::-1].hex()
+    blue_green_red = bytes.fromhex(_COLOURS[kind])[::-1].hex()
     style = SubElement(document, "Style", id=kind.replace(" ", "-"))
     icon, line, area = (SubElement(style, f"{part}Style") for part in ("Icon", "Line", "Poly"))
     for part, opacity in ((icon, "ff"), (line, "ff"), (area, "99")):
@@ -109,6 +109,7 @@ def _tracks(survey: Survey) -> Iterator[tuple[str, list[Array]]]:
         (f"Mowing route, {survey.mowing_length / metres:.0f} {unit}", survey.mowing),
         ("Boundary", [edge]),
         ("Obstacles", obstacles),
+        ("Visitors' route", _route(survey)),
         ("Escapes", survey.escapes),
         ("Edging", _edging(survey)),
     ):
@@ -131,6 +132,7 @@ def features(survey: Survey) -> Iterator[tuple[str, str, Any]]:
     """The kind, name and shape on the Earth of all that is mapped, kind by kind."""
     assert survey.anchor
     shapes = [(kind, name, shapely.Point(x, y)) for kind, name, x, y, _ in survey.marks]
+    shapes = [it for it in shapes if it[0] != "gate"]  # The user's own map has those.
     shapes += [(kind, name, shapely.LineString(line)) for kind, name, line in _lines(survey)]
     shapes += [("corridor", f"Corridor {n}", area) for n, area in enumerate(survey.outlines, 1)]
     for kind, name, shape in (*shapes, ("boundary", "Boundary", survey.land)):
@@ -142,9 +144,14 @@ def features(survey: Survey) -> Iterator[tuple[str, str, Any]]:
 def _lines(survey: Survey) -> list[tuple[str, str, Array]]:
     return [
         *(("centre line", f"Line {n}", line) for n, line in enumerate(survey.centre_lines, 1)),
+        *(("route", "Route", line) for line in _route(survey)),
         *(("escape", f"Escape {n}", line) for n, line in enumerate(survey.escapes, 1)),
         *(("edging", f"Edging {n}", line) for n, line in enumerate(_edging(survey), 1)),
     ]
+
+
+def _route(survey: Survey) -> list[Array]:
+    return [] if survey.route is None else [survey.route]
 
 
 def _edging(survey: Survey) -> list[Array]:

@@ -24,15 +24,22 @@ def write_stakes(survey: Survey, file: BinaryIO) -> None:
     rows: list[list[object]] = [
         ["stake", f"from_left_{unit}", f"from_top_{unit}", "string_to", "entrance"]
     ]
-    for index, (x, y) in enumerate(survey.stakes.tolist()):
+    rows[0] += ["order", "first_mark", f"first_tape_{unit}", "second_mark", f"second_tape_{unit}"]
+    tapes: list[list[object]] = [[0, "", "", "", ""] for _ in survey.points]
+    for order, (stake, *marks) in enumerate(survey.fixes.tolist(), 1):
+        tapes[stake] = [order]
+        for mark in marks:
+            tapes[stake] += [survey.name_of(mark), f"{survey.tape(mark, stake) / metres:.3f}"]
+    for index, (x, y) in enumerate(survey.points.tolist()):
         joined = " ".join(str(other + 1) for other in sorted(survey.neighbours[index]))
         entrance = survey.stake_entrances[index]
         label = as_text(entrance.name) if entrance else ""
-        rows.append([index + 1, f"{x / metres:.3f}", f"{y / metres:.3f}", joined, label])
+        place = f"{x / metres:.3f}", f"{y / metres:.3f}"
+        rows.append([survey.name_of(index), *place, joined, label, *tapes[index]])
     if survey.anchor:
         rows[0] += ["latitude", "longitude"]
         for row, (longitude, latitude) in zip(
-            rows[1:], survey.anchor.positions(survey.stakes, 8), strict=True
+            rows[1:], survey.anchor.positions(survey.points, 8), strict=True
         ):
             row += [f"{latitude:.8f}", f"{longitude:.8f}"]
     file.write(csv_bytes(rows))

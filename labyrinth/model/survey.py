@@ -1,7 +1,9 @@
 """What the field layout hands to formats: a field in metres, x right and y down from its corner."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Mark(NamedTuple):
-    kind: str  # "entrance", "exit", "crossing" or "checkpoint"
+    kind: str  # "entrance", "exit", "gate", "crossing" or "checkpoint"
     name: str
     x: float
     y: float
@@ -27,13 +29,18 @@ class Survey:
     land: Any  # a shapely polygon, whose holes are the obstacles
     path_width: float
     centre_lines: tuple[Array, ...]  # each n x 2
-    mowing: tuple[Array, ...]  # the same, of the route that cuts them all
+    mowing: tuple[Array, ...]  # the same, of the routes that cut them all
     marks: tuple[Mark, ...]
     stakes: Array  # numbered from 1 in this order: along each row from the top
+    pegs: Array  # lettered from A, along one side of the field
+    # In the order of work: a stake, and the two of `points` from which tapes reach it. Seen from
+    # the first, facing the second, it is on the left.
+    fixes: Array
     imperial: bool
     anchor: "Anchor | None"
     bearing: float
-    escapes: tuple[Array, ...] = ()  # the centre lines of emergency passages
+    escapes: tuple[Array, ...] = ()  # the centre line of each emergency passage through a wall
+    route: Array | None = None  # the visitors' way, where there is only one to find
     # The pairs of indices into `stakes` that a centre line joins.
     strings: Array = field(default_factory=lambda: np.zeros((0, 2), int))
     edging: Array = field(default_factory=lambda: np.zeros((0, 5)))  # segments along the walls
@@ -60,13 +67,26 @@ class Survey:
     def mowing_length(self) -> float:
         return sum(float(np.hypot(*np.diff(part, axis=0).T).sum()) for part in self.mowing)
 
+    @cached_property
+    def points(self) -> Array:
+        """All that is driven into the ground: the stakes, and then the pegs."""
+        return np.vstack([self.stakes, self.pegs])
+
+    def name_of(self, point: int) -> str:
+        if (peg := point - len(self.stakes)) < 0:
+            return str(point + 1)
+        return ascii_uppercase[peg % 26] * (1 + peg // 26)
+
+    def tape(self, one: int, other: int) -> float:
+        return math.dist(self.points[one], self.points[other])
+
     def marked(self, *kinds: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.kind in kinds]
 
     @cached_property
     def neighbours(self) -> list[list[int]]:
-        """For each stake, those that a string joins it to."""
-        found: list[list[int]] = [[] for _ in self.stakes]
+        """For each point, those that a string joins it to."""
+        found: list[list[int]] = [[] for _ in self.points]
         for one, other in self.strings.tolist():
             found[one].append(other)
             found[other].append(one)
@@ -74,9 +94,11 @@ class Survey:
 
     @cached_property
     def stake_entrances(self) -> list[Mark | None]:
-        """For each stake, the entrance or exit that it marks."""
-        at = {(round(it.x, 3), round(it.y, 3)): it for it in self.marked("exit", "entrance")}
-        return [at.get((round(x, 3), round(y, 3))) for x, y in self.stakes.tolist()]
+        """For each point, the entrance or exit that it marks."""
+        at = {
+            (round(it.x, 3), round(it.y, 3)): it for it in self.marked("gate", "exit", "entrance")
+        }
+        return [at.get((round(x, 3), round(y, 3))) for x, y in self.points.tolist()]
 
     @cached_property
     def outlines(self) -> list[Any]:

@@ -73,7 +73,7 @@ def read_contents(
     flags: Mapping[str, object], preset: str | None, description: str | None
 ) -> Contents:
     """From the lowest, a book's layers are its preset, its description, flags, and a section."""
-    given = {name: value for name, value in flags.items() if value is not None}
+    given = {name: value for name, value in flags.items() if value not in (None, ())}
     below = [*_layers(preset or "home-a4", False), *_layers(description, True)]
     layers = [*below, Layer("", given, is_firm=True)]
     if "title" in cycles({"title": top_value(layers, "title")}):

@@ -19,7 +19,7 @@ from labyrinth.kinds.maze.grid import EAST, SOUTH
 from labyrinth.kinds.maze.network import Network
 from labyrinth.kinds.maze.squares import SquareFloor
 from labyrinth.model.course import Course
-from labyrinth.model.drawing import End, Frame
+from labyrinth.model.drawing import Corridors, End, Frame
 
 _LETTERS = np.array([b"E", b"S", b"W", b"N"])  # by quarter turns clockwise
 
@@ -36,7 +36,10 @@ class _Path(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class AerialFloor(Floor):
-    """Its nodes are the squares, and then every point of every curve. A curve is a further row."""
+    """Its nodes are the squares, and then every point of every curve. A curve is a further row.
+
+    Curves that end at one point are joined there, and the first of them has its node.
+    """
 
     squares: SquareFloor
     curves: tuple[Array, ...]
@@ -92,6 +95,15 @@ class AerialFloor(Floor):
         nodes: Array = self._row_starts[cells[:, 0]] + cells[:, 1]
         return nodes
 
+    def point_node(self, curve: int, at: int) -> int:
+        return int(self._row_starts[self.size[1] + curve] + at)
+
+    def lengths(self, left: Array, reached: Array) -> Array:
+        """Of each of these moves, along its path."""
+        each = np.array([curves.length(curves.polyline(path.points)) for path in self._paths])
+        lengths: Array = each[self.path_ends[2][self.network.sides(left, reached)] >> 1]
+        return lengths
+
     def end_at(self, cell: Cell, name: str) -> int:
         return self.squares.end_at(cell, name)
 
@@ -115,6 +127,10 @@ class AerialFloor(Floor):
         )
         squares = self.squares.corridors().segments
         return np.concatenate([squares, *map(curves.polyline, (*links, *self.curves))])
+
+    def corridors(self) -> Corridors:
+        picture = np.concatenate([curves.segments([]), *map(curves.polyline, self.curves)])
+        return replace(super().corridors(), picture=picture)
 
     def stroke(self, route: Array, enters: bool, leaves: bool) -> Array:
         way_in, way_out = (xy(np.array([gate.place])) for gate in self.gates)
@@ -162,15 +178,37 @@ class AerialFloor(Floor):
             paths.append(_Path(row * cols + col, curve_starts[n] + at, there, there ^ 2, points))
         for curve, first, arriving in zip(self.curves, curve_starts, arrivals, strict=False):
             paths += _along(curve, first, arriving)
-        return paths
+        return _joined(paths)
+
+
+def _joined(paths: list[_Path]) -> list[_Path]:
+    """With one node wherever curves end together, which each leaves by a heading of its own."""
+    nodes, taken = dict[bytes, int](), set[tuple[int, int]]()
+
+    def settled(node: int, heading: int, points: Array) -> tuple[int, int]:
+        first = nodes.setdefault(points[0].tobytes(), node)
+        if first != node or (first, heading) in taken:
+            across, down = points[1] - points[0]
+            nearest = np.argsort([-across, -down, across, down], kind="stable").tolist()
+            heading = next((it for it in nearest if (first, it) not in taken), heading)
+        taken.add((first, heading))
+        return first, heading
+
+    for n, path in enumerate(paths):
+        one, there = settled(path.one, path.there, path.points)
+        other, back = settled(path.other, path.back, path.points[::-1])
+        paths[n] = _Path(one, other, there, back, path.points)
+    return paths
 
 
 def _along(curve: Array, first: int, arriving: dict[int, int]) -> Iterator[_Path]:
     """From junction to junction. At each, the curve's two ways are at right angles to the link."""
     onward, slopes = {}, np.gradient(curve, axis=0)
     for at in sorted({0, *arriving, len(curve) - 1}):
-        across = [arriving[at] % 2, 1 - arriving[at] % 2] if at in arriving else [1, 1]
-        onward[at] = _heading(slopes[at] * across)
+        is_met = at in arriving and 0 < at < len(curve) - 1
+        onward[at] = _heading(
+            slopes[at] * ([arriving[at] % 2, 1 - arriving[at] % 2] if is_met else 1)
+        )
     for one, other in pairwise(onward):
         yield _Path(
             first + one, first + other, onward[one], onward[other] ^ 2, curve[one : other + 1]

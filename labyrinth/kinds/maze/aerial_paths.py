@@ -1,6 +1,6 @@
-"""Laying a figure's outlines in a field, and filling the rest with a maze that joins them."""
+"""Filling a field round the curves of its figures with a maze that joins them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -8,38 +8,31 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from scipy import ndimage
 from scipy.cluster.hierarchy import DisjointSet
 from scipy.spatial import KDTree
-from shapely import affinity
 
 from labyrinth.base import notes, rng
 from labyrinth.base.arrays import Array
-from labyrinth.geometry import regions
+from labyrinth.base.errors import LabyrinthError
+from labyrinth.geometry.chains import point_numbers
+from labyrinth.geometry.lattice import xy
 from labyrinth.geometry.regions import Region
-from labyrinth.kinds.maze import carving, steering
+from labyrinth.kinds.maze import aerial_figures, carving, tour
 from labyrinth.kinds.maze.aerial import AerialFloor
+from labyrinth.kinds.maze.aerial_figures import APART, STEP, Figure
 from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.grid import EAST, NORTH, SOLID, SOUTH, STEPS, WEST, all_open
+from labyrinth.kinds.maze.options import MazeOptions
 from labyrinth.kinds.maze.squares import SquareFloor
 from labyrinth.model.design import Body
 from labyrinth.model.kind import Draft, Plot
-from labyrinth.model.picture import Picture
 
-STEP = 0.1  # between the points of a curve
-APART = 1.03  # which leaves a unit once the curves are simplified
-_ONE_BEND = 1.8  # Points this near along a curve are round one corner, with no wall between.
-_SHORTEST = 2.5
-_MARGIN = 3  # cells of maze round a figure that brings no margin of its own
-_SMALLEST = 0.7
-_LONGEST_LINK = 2.6
+_LONGEST_LINK, _ROUND_WORDS = 3.1, 1.6  # Words stand out only with more crop round them.
 _MOST_SLANT = 1.55  # how far along a curve its link may stay within a unit: about 42 degrees
 _BETWEEN_LINKS = 9
 _TRUE_TO = 0.012
-_WHOLE, _LEGIBLE = 0.85, 0.5  # shares of the outline
+_WHOLE, _LEGIBLE = 0.85, 0.5  # shares of a figure's lines
 _ATTEMPTS = 8
-_ROUTE = 0.23  # of all the nodes. With its long moves on curves, that is a quarter of all paths.
-_LINKS_PASSED = 2.0  # one onto an outline, and one off it
 
 
 class _Link(NamedTuple):
@@ -52,65 +45,119 @@ class _Link(NamedTuple):
     slant: float
 
 
-def draft(picture: Picture, plot: Plot, blank: Maze) -> Draft[Body]:
-    figure = _placed(picture, plot.inside)
+class _Filled(NamedTuple):
+    """A perfect maze among the curves. Its passages between cells are pairs of them."""
+
+    curves: dict[int, Array]  # those that it reaches, by their numbers
+    pairs: Array
+    links: list[_Link]
+    possible_pairs: Array  # these, and the others that it could have
+    possible_links: list[_Link]
+
+
+def draft(options: MazeOptions, plot: Plot, blank: Maze) -> Draft[Body]:
+    terrain = plot.terrain(blank.frame("chords"))
+    assert terrain, "only a field has figures"
+    figures = aerial_figures.laid(options.aerial, plot.inside, terrain.plan)
+    allowed, area = partial(_allowed, plot, blank), shapely.union_all([it.area for it in figures])
+    words = [shapely.multilinestrings(it.lines) for it in figures if not it.area]
+    uncut = shapely.union_all(shapely.buffer(words, 3 * _ROUND_WORDS)).buffer(-2 * _ROUND_WORDS)
+    for figure in figures:
+        points = shapely.get_coordinates(shapely.segmentize(figure.lines, STEP))
+        if (lost := 1 - allowed(points).mean()) > (1 - _LEGIBLE if figure.area else 0.02):
+            raise LabyrinthError(
+                f"{lost:.0%} of the figure {figure.picture.figure.name} lies off the field, on an "
+                "obstacle or at a gate. Give it a box that is clear of them, or none."
+            )
+
+    def attempt(state: Array) -> tuple[Array, _Filled | None, Array]:
+        """The share of each figure that is cut, the maze, and each curve's figure."""
+        found = aerial_figures.cuttable(figures, allowed, state)
+        curves = [curve for _, curve in found]
+        filled = _filled(blank, area, uncut, curves, state) if found else None
+        owners, cut = np.array([n for n, _ in found], int), np.zeros(len(figures))
+        for n, curve in filled.curves.items() if filled else ():
+            cut[owners[n]] += shapely.LineString(curve).length
+        return cut / [shapely.length(it.lines).sum() for it in figures], filled, owners
 
     def finish(seed: str) -> Maze:
-        state, floor = rng.new_state(seed, "maze"), None
-        for _ in range(_ATTEMPTS):
-            curves = _cuttable(figure, partial(_allowed, plot, blank), state)
-            floor = (_filled(blank, figure, curves, state) if curves else None) or floor
-            if floor and _follows_a_curve(floor):
-                break
-        cut = sum(shapely.LineString(it).length for it in floor.curves) if floor else 0
-        if (shown := cut / figure.length) < _LEGIBLE:
-            raise picture.too_fine(blank.size, 1.5)
-        if shown < _WHOLE:
-            notes.note(
-                f"{1 - shown:.0%} of the figure's outline is left out, to keep the walls "
-                "whole. A larger field, or narrower paths and walls, would show more."
-            )
-        return replace(blank, floor=floor)
+        state = rng.new_state(seed, "maze")
+        tried = [attempt(state)]
+        while len(tried) < _ATTEMPTS and not (tried[-1][0] >= _WHOLE).all():
+            tried.append(attempt(state))
+        shown, filled, owners = max(tried, key=lambda it: it[0].min())
+        for figure, share in zip(figures, shown, strict=True):
+            _tell_of_loss(figure, share, blank)
+        assert filled
+        paths, whole = _paths(blank, filled, area, owners)
+        maze = tour.toured(paths, terrain, options.route_length, state)
+        left, reached = maze.steps(np.arange(plot.inside.size))
+        pairs = np.column_stack([left, reached])[left < reached]
+        taken = {*map(tuple, pairs.tolist())}
+        links = [
+            link
+            for link, stored in zip(filled.possible_links, whole.links, strict=True)
+            if (link.cell, whole.point_node(*stored[2:])) in taken
+        ]
+        pairs = pairs[pairs[:, 1] < plot.inside.size]
+        return replace(blank, floor=_floor(blank, filled.curves, pairs, links))
 
     return Draft(blank, finish)
 
 
-def _follows_a_curve(floor: AerialFloor) -> bool:
-    route = floor.network.shortest_route(floor.ends[0], floor.ends[1:])
-    return route is not None and route.max() >= floor.squares.grid.openings.size
+def _tell_of_loss(figure: Figure, shown: float, blank: Maze) -> None:
+    if shown < (_LEGIBLE if figure.area else _WHOLE):  # Words must not lose a letter.
+        raise aerial_figures.too_fine(figure.picture, blank.size, 1.5)
+    if shown < _WHOLE:
+        notes.note(
+            f"{1 - shown:.0%} of the outline of {figure.picture.figure.name} is left out, to keep "
+            "the walls whole. A larger field, or narrower paths and walls, would show more."
+        )
 
 
-def _placed(picture: Picture, inside: Array) -> Region:
-    """A figure that brings no margin of its own shrinks until some maze lies round it."""
-    rows, cols = picture.room(inside)
-    box = picture.figure.box((cols.stop - cols.start, rows.stop - rows.start))
-    left, top, right, bottom = np.add(box, [cols.start, rows.start] * 2).tolist()
-    figure = regions.traced(picture.figure.smooth(), (left, top, right, bottom))
-    if figure.distance(shapely.box(left, top, right, bottom).exterior) > 0.5:
-        return figure
-    ground = ndimage.binary_erosion(inside, iterations=min(_MARGIN, 1 + min(inside.shape) // 16))
-    sizes = [affinity.scale(figure, *[scale] * 2) for scale in np.arange(1, _SMALLEST, -0.02)]
-
-    def lost(shape: Region) -> float:
-        col, row = shapely.get_coordinates(shape.segmentize(0.5)).astype(int).T
-        return float(np.mean(~np.pad(ground, (0, 1))[row, col]))
-
-    # Shrinking does not help a figure past a pond in the middle.
-    return min(sizes, key=lambda shape: lost(shape) - 0.1 * shape.area / figure.area)
+def _paths(
+    blank: Maze, filled: _Filled, area: Region, owners: Array
+) -> tuple[tour.Paths, AerialFloor]:
+    """The maze as a tour takes it, and the floor with every passage that it could have."""
+    whole = _floor(blank, filled.curves, filled.possible_pairs, filled.possible_links)
+    network, squares = whole.network, blank.grid.openings.size
+    count = len(network.exits)
+    left, reached = network.steps(np.arange(count))
+    low, high = np.sort([left, reached], axis=0)
+    links = [
+        (link.cell, whole.point_node(*stored[2:]))
+        for link, stored in zip(filled.possible_links, whole.links, strict=True)
+        if link in filled.links
+    ]
+    is_curve = low >= squares
+    is_cut = is_curve | np.isin(low * count + high, np.vstack([filled.pairs, links]) @ [count, 1])
+    is_inside = shapely.contains_xy(area, *xy(network.places(np.arange(count))).T)
+    nodes = np.unique(low[is_curve].tolist() + high[is_curve].tolist())
+    figure = owners[list(filled.curves)][whole.cells_of(nodes)[:, 0] - blank.grid.rows]
+    pictures = [nodes[figure == n] for n in np.unique(figure)]
+    maze, free = network.keeping(is_cut), network.keeping(~is_curve)
+    return tour.Paths(whole, maze, free, whole.lengths, pictures, np.flatnonzero(is_inside)), whole
 
 
 def _allowed(plot: Plot, blank: Maze, points: Array) -> Array:
     """For each point, whether it is among four cells, on the site, and clear of the ends."""
-    inside, (col, row) = np.pad(plot.inside, 1), np.floor(points + 0.5).astype(int).T
+    inside, (col, row) = (
+        np.pad(plot.inside, 1),
+        np.floor(points + 0.5).clip(0, blank.size).astype(int).T,
+    )
     among = (
         inside[row, col] & inside[row, col + 1] & inside[row + 1, col] & inside[row + 1, col + 1]
     )
     ends = KDTree(blank.centres_of(np.array(blank.end_cells())))
     allowed: Array = among & (ends.query(points)[0] > 2 * APART)
-    return allowed & plot.holds(points, 2 * _TRUE_TO) if plot.holds else allowed
+    if plot.holds:
+        allowed &= plot.holds(points, 2 * _TRUE_TO)
+    return allowed
 
 
-def _filled(blank: Maze, figure: Region, curves: list[Array], state: Array) -> AerialFloor | None:
+def _filled(
+    blank: Maze, figure: Region, uncut: Region, curves: list[Array], state: Array
+) -> _Filled | None:
     """Kruskal's algorithm: links here and there, an ordinary maze, and then whatever is left.
 
     None if the curves cut the goal off.
@@ -120,6 +167,7 @@ def _filled(blank: Maze, figure: Region, curves: list[Array], state: Array) -> A
     shapely.prepare([lines, figure])
     centres = np.argwhere(np.ones_like(inside))[:, ::-1] + 0.5
     free = inside & ~shapely.dwithin(lines, shapely.points(centres), APART).reshape(inside.shape)
+    free &= ~shapely.contains_xy(uncut, *centres.T).reshape(inside.shape)
     ordinary = carving.perfect(inside, blank.settings["algorithm"], state).ravel()
     cell, down = np.nonzero(all_open(free).reshape(-1, 1) & [EAST, SOUTH])
     pairs = np.column_stack([cell, cell + np.where(down, cols, 1)])
@@ -133,33 +181,49 @@ def _filled(blank: Maze, figure: Region, curves: list[Array], state: Array) -> A
         [it.slant for it in candidates] + 0.1 * rng.uniforms(state, len(candidates))
     )
     joined, links = DisjointSet(range(inside.size + len(curves))), list[_Link]()
+    tips = point_numbers(np.concatenate([curve[[0, -1]] for curve in curves]))[1]
+    for tip, first in enumerate(np.unique(tips, return_index=True)[1][tips].tolist()):
+        joined.merge(inside.size + tip // 2, inside.size + first // 2)
 
-    def link(least: float) -> None:
+    def link(least: float, joins: bool) -> None:
         for it in map(candidates.__getitem__, shuffled):
             is_apart = not shapely.dwithin(it.path, [other.path for other in links], least).any()
-            if is_apart and joined.merge(it.cell, inside.size + it.curve):
+            if is_apart and (not joins or joined.merge(it.cell, inside.size + it.curve)):
                 links.append(it)
 
-    link(_BETWEEN_LINKS)
+    link(_BETWEEN_LINKS, joins=True)
     taken = [n for n in order[is_clear[order]].tolist() if joined.merge(*pairs[n].tolist())]
-    link(1 - 1e-6)
-    reached = joined.subset(int(np.ravel_multi_index(blank.grid.start, inside.shape)))
-    is_reached = np.isin(cell, list(reached))
-    kept = [n for n in range(len(curves)) if inside.size + n in reached]
-    drawn, stored = [], []
-    for number, n in enumerate(kept):
-        own = sorted((it for it in links if it.curve == n), key=lambda it: it.point)
-        points, junctions = _simplified(curves[n], own)
-        drawn.append(points)
-        stored += [
-            (*divmod(it.cell, cols), number, at) for it, at in zip(own, junctions, strict=True)
-        ]
-    curved = partial(AerialFloor, curves=tuple(drawn), links=tuple(sorted(stored)))
-    floor = curved(_squares(blank, pairs[taken][is_reached[taken]]))
-    if floor.ends[1] not in reached:
+    link(1 - 1e-6, joins=True)
+    start, goal = blank.floor.ends
+    if goal not in (reached := joined.subset(start)):
         return None
-    whole = curved(_squares(blank, pairs[is_clear & is_reached]))
-    return curved(_squares(blank, _touring(floor, whole, cell[is_shaded], state)))
+    cut, is_reached = [it for it in links if it.cell in reached], np.isin(cell, list(reached))
+    link(1 - 1e-6, joins=False)
+    return _Filled(
+        {n: curve for n, curve in enumerate(curves) if inside.size + n in reached},
+        pairs[taken][is_reached[taken]],
+        cut,
+        pairs[is_clear & is_reached],
+        [it for it in links if {it.cell, inside.size + it.curve} <= reached],
+    )
+
+
+def _floor(blank: Maze, curves: dict[int, Array], pairs: Array, links: list[_Link]) -> AerialFloor:
+    """Each curve has no more points than it needs stakes. The links keep their order."""
+    drawn, stored = list[Array](), {}
+    for n, curve in curves.items():
+        own, curve = {it.point: it for it in links if it.curve == n}, curve.round(3)
+        for point, link in own.items():
+            curve[point] = np.round(link.path.coords[1], 3)
+        points = [curve[0]]
+        junctions = {0: 0}
+        for first, last in pairwise(sorted({0, *own, len(curve) - 1})):
+            points += shapely.LineString(curve[first : last + 1]).simplify(_TRUE_TO).coords[1:]
+            junctions[last] = len(points) - 1
+        for point, link in own.items():
+            stored[link] = *divmod(link.cell, blank.grid.cols), len(drawn), junctions[point]
+        drawn.append(np.array(points))
+    return AerialFloor(_squares(blank, pairs), tuple(drawn), tuple(map(stored.__getitem__, links)))
 
 
 def _squares(blank: Maze, pairs: Array) -> SquareFloor:
@@ -171,35 +235,28 @@ def _squares(blank: Maze, pairs: Array) -> SquareFloor:
     return SquareFloor(replace(grid, openings=openings.reshape(grid.rows, grid.cols)))
 
 
-def _touring(floor: AerialFloor, whole: AerialFloor, shaded: Array, state: Array) -> Array:
-    """The pairs of squares to join, of those in `whole`, for a long route through the figure."""
-    nodes, squares = floor.nodes(), floor.squares.grid.openings.size
-    figure = nodes[(nodes >= squares) | np.isin(nodes, shaded)]
-    target = steering.Target(_ROUTE * len(nodes), fixed_passed=_LINKS_PASSED)
-    maze = whole.network.keeping(whole.network.moves_in(floor.network))
-    exits = steering.steered(maze, whole.network, floor.ends, figure, target, state)
-    left, reached = maze._replace(exits=exits).steps(np.arange(squares))
-    pairs: Array = np.column_stack([left, reached])[(left < reached) & (reached < squares)]
-    return pairs
-
-
 def _links(inside: Array, free: Array, curves: list[Array]) -> Iterator[_Link]:
-    """Along the grid's lines, wherever they meet a curve squarely and pass near no other."""
+    """From the grid's lines, wherever they meet a curve squarely and pass near no other."""
     points = np.concatenate(curves)
     owner = np.repeat(range(len(curves)), list(map(len, curves)))
     first, near = np.searchsorted(owner, owner), shapely.STRtree(shapely.points(points))
+    cells = shapely.STRtree(shapely.points(np.argwhere(free)[:, ::-1] + 0.5))
     squares = np.floor(points - 0.5)
     crossed = (np.diff(squares, axis=0) != 0) & (np.diff(owner) == 0)[:, None]
+    junctions = []
     for n, axis in np.argwhere(crossed).tolist():
-        if not 1 < (n - first[n]) * STEP < len(curves[owner[n]]) * STEP - 1:
-            continue
-        here, step = points[n], points[n + 1] - points[n]
-        line = squares[n : n + 2, axis].max() + 0.5
-        junction = (here + step * (line - here[axis]) / step[axis]).round(3)
+        if 1 < (n - first[n]) * STEP < len(curves[owner[n]]) * STEP - 1:
+            here, step = points[n], points[n + 1] - points[n]
+            line = squares[n : n + 2, axis].max() + 0.5
+            junctions.append((n, axis, (here + step * (line - here[axis]) / step[axis]).round(3)))
+    # A curve can be joined at its tip too, which is the only way into some letters.
+    tips = np.flatnonzero(np.diff(owner, prepend=-1) | np.diff(owner, append=-1))
+    junctions += [(n, axis, points[n]) for n in tips.tolist() for axis in (0, 1)]
+    for n, axis, junction in junctions:
         for heading in STEPS.values():
             if not heading[axis]:  # Headings are in rows and columns, and points in x and y.
                 continue
-            passed = np.floor(junction[::-1] + np.outer([0.5, 1.5, 2.5], heading)).astype(int)
+            passed = np.floor(junction[::-1] + np.outer([0.5, 1.5, 2.5, 3.5], heading)).astype(int)
             passed = passed[((passed >= 0) & (passed < inside.shape)).all(axis=1)]
             cell = next((it for it in map(tuple, passed) if free[it] or not inside[it]), None)
             if cell is None or not free[cell]:
@@ -211,47 +268,8 @@ def _links(inside: Array, free: Array, curves: list[Array]) -> Iterator[_Link]:
                 path.length <= _LONGEST_LINK
                 and slant <= _MOST_SLANT
                 and {*owner[beside]} == {owner[n]}
+                and len(cells.query(path, "dwithin", 1 - 1e-6)) == 1
             ):
-                yield _Link(
-                    int(np.ravel_multi_index(cell, inside.shape)),
-                    int(owner[n]),
-                    int(n - first[n]),
-                    path,
-                    slant,
-                )
-
-
-def _simplified(curve: Array, links: list[_Link]) -> tuple[Array, list[int]]:
-    """The curve with no more points than it needs stakes, and those of them where links join."""
-    curve, cuts = curve.round(3), [0, *(link.point for link in links), len(curve) - 1]
-    curve[cuts[1:-1]] = [link.path.coords[1] for link in links]
-    parts = [
-        shapely.get_coordinates(shapely.LineString(curve[first : last + 1]).simplify(_TRUE_TO))[1:]
-        for first, last in pairwise(cuts)
-    ]
-    return np.concatenate([curve[:1], *parts]), np.cumsum(list(map(len, parts)))[:-1].tolist()
-
-
-def _cuttable(figure: Region, allowed: Callable[[Array], Array], state: Array) -> list[Array]:
-    """The figure's outlines as curves that lie on allowed ground, a unit from each other.
-
-    They are open, so that they make no loop. Of two that come too near, the shorter gives way.
-    """
-    rings = sorted(shapely.get_rings(shapely.get_parts(figure)), key=lambda ring: -ring.length)
-    curves = []
-    for ring, share in zip(rings, rng.uniforms(state, len(rings)), strict=True):
-        along = (np.arange(0, ring.length, STEP) + share * ring.length) % ring.length
-        curves.append(shapely.get_coordinates(shapely.line_interpolate_point(ring, along)))
-    points, owner = np.concatenate(curves), np.repeat(range(len(curves)), list(map(len, curves)))
-    pairs = KDTree(points).query_pairs(APART, output_type="ndarray")
-    pairs, kept = pairs[np.argsort(pairs[:, 0], kind="stable")], allowed(points)
-    while True:
-        run = np.cumsum(np.diff(owner, prepend=-1) | np.diff(kept, prepend=False) != 0)
-        kept &= np.bincount(run)[run] * STEP >= _SHORTEST
-        one, other = pairs.T
-        is_wall = (run[one] != run[other]) | ((other - one) * STEP > _ONE_BEND)
-        clashes = pairs[kept[one] & kept[other] & is_wall]
-        if not len(clashes):
-            return [points[run == number] for number in np.unique(run[kept])]
-        for first, second in clashes.tolist():
-            kept[second] &= not kept[first]
+                number = int(np.ravel_multi_index(cell, inside.shape))
+                # An outline looks better with its tips left as they are.
+                yield _Link(number, int(owner[n]), int(n - first[n]), path, slant + (n in tips))

@@ -19,6 +19,7 @@ from labyrinth.kinds.maze import carving, ends, ground, steering
 from labyrinth.kinds.maze.design import Maze, WalledFloor
 from labyrinth.kinds.maze.grid import Grid, all_open
 from labyrinth.kinds.maze.lattices import LatticeFloor
+from labyrinth.kinds.maze.network import Network
 from labyrinth.kinds.maze.options import MazeOptions
 from labyrinth.kinds.maze.squares import SquareFloor
 from labyrinth.model.design import Body
@@ -42,7 +43,7 @@ _CELLS_WHEN_EASIEST, _CELLS_WHEN_HARDEST = 6 * 8, 50 * 64
 # A lattice needs this much more room each way, for a maze of as many cells as on squares.
 _ROOM_FOR_CELLS = {"hex": 1.2, "triangle": 1.25, "polar": 1.35}
 _ROOM_FOR_A_MASK = 1.25  # A figure fills only part of its grid, and a level needs its cells.
-_LEAST_THICKNESS = {"reveal": 3.0, "aerial": 2.0}  # cells
+_LEAST_THICKNESS = 3.0  # cells, of a picture that the route fills
 _WINDING = ("backtracker", "hunt-and-kill")  # Their corridors are as long as the route's.
 _NO_ROOM = "The mask leaves no room for a maze. Use a larger --size."
 
@@ -82,7 +83,11 @@ def generate_maze(
 def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
     """A grid that no flag gave, grown to hold the picture, the rings or the larger cells."""
     options = choices.of(MazeOptions)
-    if options.has_picture:
+    if options.aerial:
+        from labyrinth.kinds.maze import aerial_figures
+
+        size = aerial_figures.size_for(options.aerial, size, keeps_shape)
+    elif options.reveal:
         size = _picture(options).size(size, keeps_shape)
     if options.has_picture and not options.rings:
         if options.cells != "polar":
@@ -179,8 +184,16 @@ def _made(
     if blank.cells == "square" and not np.array_equal(_largest_piece(plot.inside), plot.inside):
         raise LabyrinthError("The mask falls into separate pieces. Join them, or keep only one.")
     floor = blank.carved(replace(options, algorithm=options.algorithm or _WINDING[0]), state)
+    is_free = level is None and not options.algorithm and options.ends in (None, "corners")
+    terrain = plot.terrain(Maze(blank).frame("chords")) if plot.walked else None
+    if terrain and (is_free or options.route_length):
+        from labyrinth.kinds.maze import tour
+
+        floor = _with_far_ends(floor, plot, options)
+        paths = tour.Paths(floor, floor.network, _changeable(floor, blank))
+        floor = floor.with_exits(tour.toured(paths, terrain, options.route_length, state).exits)
+        return floor.braided(options.braid, state) if options.braid else floor
     if level is None:
-        is_free = not options.algorithm and options.ends in (None, "corners")
         if is_free and plot.inside.size <= _MOST_STEADIED:
             floor = _steered(floor, blank, None, state)
         floor = floor.braided(options.braid, state) if options.braid else floor
@@ -226,8 +239,18 @@ def _steered(
             max(challenge / _CHALLENGE_A_MOVE, float(len(shortest))), challenge
         )
     return floor.with_exits(
-        steering.steered(floor.network, blank.network, floor.ends, floor.crossed(), target, state)
+        steering.steered(floor.network, _changeable(floor, blank), floor.ends, target, state)
     )
+
+
+def _changeable(floor: WalledFloor, blank: WalledFloor) -> Network:
+    """The blank's passages, but for those of the floor's crossings, which must stay as they are."""
+    network, crossed = blank.network, floor.crossed()
+    if not len(crossed):
+        return network
+    moves = network.steps(np.arange(len(network.exits)))
+    exits = network.keeping(~np.isin(moves, crossed).any(axis=0)).exits
+    return network._replace(exits=np.append(exits, 0 * exits))
 
 
 def _with_goal_in_reach(floor: WalledFloor, blank: WalledFloor, moves: float) -> WalledFloor:
@@ -293,21 +316,21 @@ def _unicursal(blank: WalledFloor, plot: Plot, algorithm: str, state: Array) -> 
 def _picture(options: MazeOptions) -> "Picture":
     from labyrinth.model.picture import Picture
 
-    name = "aerial" if options.reveal is None else "reveal"
-    least = _LEAST_THICKNESS[name] * _ROOM_FOR_CELLS.get(options.cells, 1)
-    return Picture(name, getattr(options, name), least)
+    least = _LEAST_THICKNESS * _ROOM_FOR_CELLS.get(options.cells, 1)
+    return Picture("reveal", options.reveal, least)
 
 
 def _with_picture(floor: WalledFloor, options: MazeOptions, plot: Plot) -> Draft[Body]:
     """A maze whose route fills a figure, or whose paths show one from the air."""
-    picture, algorithm = _picture(options), options.algorithm or _WINDING[0]
-    blank = Maze(floor, settings={"algorithm": algorithm, picture.option: True})
-    if picture.option == "aerial":
+    algorithm, option = options.algorithm or _WINDING[0], "aerial" if options.aerial else "reveal"
+    blank = Maze(floor, settings={"algorithm": algorithm, option: True})
+    if options.aerial:
         from labyrinth.kinds.maze import aerial_paths
 
-        return aerial_paths.draft(picture, plot, blank)
+        return aerial_paths.draft(options, plot, blank)
     from labyrinth.kinds.maze import reveal
 
+    picture = _picture(options)
     network, shares = floor.network, picture.cover(blank.frame("line").inside)
     cover, nodes = np.zeros(len(network.exits)), floor.nodes()
     cover[nodes] = reveal.shares_at(shares, network.places(nodes))

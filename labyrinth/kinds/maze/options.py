@@ -5,16 +5,19 @@ from typing import ClassVar
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import (
+    REPEATED,
     Cell,
     cell,
     choice,
     number,
     option,
+    several,
     switch,
     whole_number,
 )
 from labyrinth.base.rules import excludes, idle, needs, replaces, unfit
-from labyrinth.model.options import figure, placed
+from labyrinth.base.units import Length, length
+from labyrinth.model.options import Placed, placed
 
 METHODS = ("bfs", "astar", "dead-end", "wall", "tremaux", "dfs", "automaton")
 ALGORITHMS = (
@@ -33,6 +36,7 @@ ALGORITHMS = (
 CELLS = ("square", "hex", "triangle", "polar")
 BY_ROWS = ("eller", "sidewinder", "binary-tree", "division")
 ENDS = ("corners", "border", "farthest")
+_MOST_FIGURES = 12
 _OTHER_ROUTES = "braid weave unicursal ends=border|farthest"
 
 
@@ -77,8 +81,17 @@ class MazeOptions:
     reveal: object = option(
         None, placed, "FIGURE", "The route, once coloured in, fills this figure."
     )
-    aerial: object = option(
-        None, figure, "FIGURE", "For a field: cut this figure's outlines as paths of the maze."
+    aerial: tuple[Placed, ...] = option(
+        (),
+        several(placed, 0, _MOST_FIGURES),
+        "FIGURE" + REPEATED,
+        "For a field: cut this figure, or these words, as paths of the maze.",
+    )
+    route_length: Length | None = option(
+        None,
+        length,
+        "LENGTH",
+        "For a field: how far the route runs. Default: a quarter of all paths, up to 2km.",
     )
 
     RULES: ClassVar = [
@@ -97,12 +110,14 @@ class MazeOptions:
         *replaces("style=ribbon|chords", "contour"),
         *unfit("contour", "is a wall, and a field has none", when="layout=field"),
         *unfit("aerial", "cuts a figure into a field", {"layout": "field"}, when="-layout=field"),
+        *unfit("route_length", "is for a field", {"layout": "field"}, when="-layout=field"),
+        *excludes("route_length", "reveal braid unicursal", "each decides how long the route is"),
         *idle("difficulty", "size unicursal|reveal|aerial", "with --size and such a route"),
     ]
 
     @property
     def has_picture(self) -> bool:
-        return self.reveal is not None or self.aerial is not None
+        return self.reveal is not None or bool(self.aerial)
 
     def __post_init__(self) -> None:
         if self.start and self.start == self.goal:

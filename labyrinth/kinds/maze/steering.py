@@ -14,9 +14,16 @@ import numpy as np
 from labyrinth.base.arrays import Array
 from labyrinth.base.jit import inline, kernel
 from labyrinth.base.rng import below, uniform
-from labyrinth.kinds.maze.network import MOVES_A_STRAY, ROUNDING, THERE_AND_BACK, Network, step
+from labyrinth.kinds.maze.network import (
+    MOVES_A_STRAY,
+    ROUNDING,
+    SIDE_NUMBERS,
+    THERE_AND_BACK,
+    Network,
+    step,
+)
 
-_MOVES_LEEWAY, _CHALLENGE_LEEWAY = 0.15, 0.03
+_MOVES_LEEWAY, _LENGTH_LEEWAY, _CHALLENGE_LEEWAY = 0.15, 0.01, 0.03
 _MOVES_WEIGHT = 0.4  # against the challenge, which comes first
 _BAREST, _FEW_MOVES = 0.25, 6  # The route may go this share, or this far, with no wrong turn.
 _REAL_TURN = 2  # moves. A shallower wrong turn is seen at a glance.
@@ -25,18 +32,22 @@ _WALLS_COMPARED, _WALLS_SOUGHT = 16, 4000
 # then gives up. Each swap that is kept wears away a little of the algorithm's character.
 _STUCK, _HOPELESS, _SETBACK = 40, 400, 0.01
 _MOST_SWAPS, _LEAST_SWAPS, _NODES_IN_ALL_SWAPS = 3000, 8, 4_000_000
+_TOUR_EFFORT = 10  # times as many swaps, for a route that must reach every zone
 
 
 class Target(NamedTuple):
     moves: float
     challenge: float = 0.0  # 0 for any
-    fixed_passed: float = 0.0  # how many of the fixed nodes the route must pass, at least
+    # For a route on the ground. With spans, `moves` is its length, and is met closely.
+    spans: Array = np.zeros((0, 8))  # for each node and side, the length of that move
+    zones: Array = np.zeros(0, int)  # for each node, the part of the maze that it is in
+    shares: Array = np.zeros(0)  # for each zone, the least share of the route that is to lie in it
 
 
 class _Job(NamedTuple):
     maze: Network  # Its exits are changed in place.
-    blank: Network  # the same nodes, with every wall open that may be
-    is_fixed: Array  # for each node, whether its passages must stay as they are
+    blank: Network  # the same nodes, with the passages open that may be opened or closed
+    passed: Array  # for each zone, the length of the route in it
     away: Array  # for each node, its straight distance from the goal
     start: int
     goal: int
@@ -57,39 +68,41 @@ class _Survey(NamedTuple):
 
 
 def steered(
-    maze: Network, blank: Network, ends: tuple[int, ...], fixed: Array, target: Target, state: Array
+    maze: Network, blank: Network, ends: tuple[int, ...], target: Target, state: Array
 ) -> Array:
     """The exits of a perfect maze, changed to meet the target as nearly as they will.
 
-    Only walls that `blank` has open are opened, and no passage of a `fixed` node is changed.
+    Only passages that `blank` has are opened or closed.
     """
     count, (start, goal) = len(maze.exits), ends
     places, maze = maze.places(np.arange(count)), maze._replace(exits=maze.exits.copy())
-    away, is_fixed = abs(places - places[goal]), maze.flags(fixed.tolist())
-    job = _Job(maze, blank, is_fixed, away, int(start), int(goal), target, state)
+    away, passed = abs(places - places[goal]), np.zeros(len(target.shares))
+    job = _Job(maze, blank, passed, away, int(start), int(goal), target, state)
     kept, tried = (_Survey(*np.empty((len(_Survey._fields), count), np.int32)) for _ in range(2))
-    _improve(job, kept, tried, max(_LEAST_SWAPS, min(_MOST_SWAPS, _NODES_IN_ALL_SWAPS // count)))
+    swaps = max(_LEAST_SWAPS, min(_MOST_SWAPS, _NODES_IN_ALL_SWAPS // count))
+    effort = _TOUR_EFFORT if len(passed) else 1
+    _improve(job, kept, tried, effort * swaps, effort * _HOPELESS)
     return maze.exits
 
 
 @kernel
-def _improve(job: _Job, kept: _Survey, tried: _Survey, swaps: int) -> None:
+def _improve(job: _Job, kept: _Survey, tried: _Survey, swaps: int, patience: int) -> None:
     moves, fault = _surveyed(job, kept)
     least, last_gain = fault, 0
     for swap in range(swaps):
-        if not fault or swap - last_gain > _HOPELESS:
+        if not fault or swap - last_gain > patience:
             return
         reroutes = below(job.state, 4) < (3 if _miss(moves, job.target.moves, _MOVES_LEEWAY) else 1)
         choices = _WALLS_COMPARED if reroutes and below(job.state, 3) else 1
         node, side = _wall_to_open(job, kept, moves, choices)
         if not side:
             continue
-        beyond, way_back = step(job.blank, node, side)
+        beyond, way_back = step(job.maze, node, side)
         cut = _node_to_cut(job, kept, node, beyond, reroutes)
         way_up = np.int64(kept.onward[cut])
-        parent, way_down = step(job.maze, cut, way_up)  # type: ignore[arg-type]
-        if job.is_fixed[cut] or job.is_fixed[parent]:
+        if not job.blank.exits[cut] & way_up:
             continue
+        parent, way_down = step(job.maze, cut, way_up)  # type: ignore[arg-type]
         changes = (node, side), (beyond, way_back), (cut, way_up), (parent, way_down)
         _toggle(job.maze.exits, changes)
         new_moves, new_fault = _surveyed(job, tried)
@@ -114,17 +127,17 @@ def _miss(value: float, wanted: float, leeway: float) -> float:
 
 
 @inline
-def _wall_to_open(job: _Job, survey: _Survey, moves: int, choices: int) -> tuple[int, int]:
+def _wall_to_open(job: _Job, survey: _Survey, moves: float, choices: int) -> tuple[int, int]:
     """A node and a closed side between two forks: of so many, that for the best new route."""
     best, least, compared = (0, 0), np.inf, 0
     for _ in range(_WALLS_SOUGHT):
         node, side = below(job.state, len(job.blank.exits)), 1 << below(job.state, 8)
         if not job.blank.exits[node] & ~job.maze.exits[node] & side:
             continue
-        beyond = step(job.blank, node, side)[0]
+        beyond = step(job.maze, node, side)[0]
         skipped = abs(survey.fork[node] - survey.fork[beyond])
         # The goal keeps its doors, since the centre of a round maze must have only one.
-        if not skipped or job.is_fixed[node] or job.is_fixed[beyond] or job.goal in (node, beyond):
+        if not skipped or job.goal in (node, beyond):
             continue
         detour = survey.depth[node] + 1 + survey.depth[beyond]
         miss = abs(moves - skipped + detour - job.target.moves)
@@ -148,8 +161,8 @@ def _node_to_cut(job: _Job, survey: _Survey, node: int, beyond: int, reroutes: b
 
 
 @kernel
-def _surveyed(job: _Job, survey: _Survey) -> tuple[int, float]:
-    """Fill in the survey. Returns the route's moves, and how far the maze is from its target."""
+def _surveyed(job: _Job, survey: _Survey) -> tuple[float, float]:
+    """Fill in the survey. Returns the route's length, and how far the maze is from its target."""
     maze, away, (order, route, onward, fork, depth, nearest, deepest) = job.maze, job.away, survey
     order[0], onward[job.goal], head, tail = job.goal, 0, 0, 1
     while head < tail:
@@ -174,22 +187,36 @@ def _surveyed(job: _Job, survey: _Survey) -> tuple[int, float]:
             deepest[fork[node]] = depth[node]
             if away[node] < away[nearest[fork[node]]] - ROUNDING:
                 nearest[fork[node]] = node
-    return moves, _fault(job, survey, moves)
+    length, unvisited = _tour(job, survey, moves)
+    return length, _fault(job, survey, moves, length) + unvisited
 
 
 @inline
-def _fault(job: _Job, survey: _Survey, moves: int) -> float:
+def _tour(job: _Job, survey: _Survey, moves: int) -> tuple[float, float]:
+    """The route's length, and how far the zones are from having their shares of it."""
+    target, unvisited = job.target, 0.0
+    if not len(target.spans):
+        return float(moves), unvisited
+    job.passed[:] = 0
+    for node in survey.route[:moves]:
+        job.passed[target.zones[node]] += target.spans[node, SIDE_NUMBERS[survey.onward[node]]]
+    for zone, share in enumerate(target.shares):
+        unvisited += max(share - job.passed[zone] / target.moves, 0)
+    return job.passed.sum(), unvisited
+
+
+@inline
+def _fault(job: _Job, survey: _Survey, moves: int, length: float) -> float:
     """0 if the maze is near enough to its target, and no long stretch lacks a wrong turn."""
-    challenge, bare, too_bare, to_pass = moves, 0, 0, job.target.fixed_passed
+    challenge, bare, too_bare = moves, 0, 0
+    leeway = _LENGTH_LEEWAY if len(job.target.spans) else _MOVES_LEEWAY
     for fork in range(moves):
         strays = job.away[survey.route[fork + 1]] > job.away[survey.route[fork]] + ROUNDING
         challenge += MOVES_A_STRAY * strays + THERE_AND_BACK * survey.depth[survey.nearest[fork]]
-        to_pass -= job.is_fixed[survey.route[fork]]
         bare = 0 if survey.deepest[fork] >= _REAL_TURN else bare + 1
         too_bare += bare > max(_FEW_MOVES, _BAREST * moves)
     return (
         _miss(challenge, job.target.challenge, _CHALLENGE_LEEWAY)
-        + _MOVES_WEIGHT * _miss(moves, job.target.moves, _MOVES_LEEWAY)
+        + _MOVES_WEIGHT * _miss(length, job.target.moves, leeway)
         + too_bare / moves
-        + max(to_pass, 0) / max(job.target.fixed_passed, 1)
     )

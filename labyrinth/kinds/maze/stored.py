@@ -103,7 +103,7 @@ def _aerial(fields: dict[str, Any]) -> Floor:
             not (grid.woven or grid.goals[1:] or grid.unit == "square")
             and all(len(it) > 1 and np.all((it >= 0) & (it <= corner)) for it in curves)
             and all(type(number) is int and number >= 0 for link in links for number in link)
-            and all(inside[row, col] and 0 < at < len(curves[n]) - 1 for row, col, n, at in links)
+            and all(inside[row, col] and at < len(curves[n]) for row, col, n, at in links)
         ):
             floor = AerialFloor(SquareFloor(grid), curves, links)
             nodes, headings, _ = floor.path_ends

@@ -23,6 +23,7 @@ from labyrinth.layout.field.outlines import Outline
 _SLIVER = 0.02  # of an outline: neighbours that were drawn by eye overlap this much
 _SAME = 0.9  # Outlines that share this much of their ground are one, drawn twice.
 _SCRAP, _SCRAP_AREA = 0.05, 500  # of the field, and in square metres: too small to be another
+_FIELD_AREA = 2500  # square metres
 _SEAM = 0.25  # metres between fields that still count as touching
 _NOTABLE_GAP, _NOTABLE_DATUM_ERROR = 10, 1  # metres
 _MOST_LISTED = 30
@@ -47,8 +48,11 @@ class _Choice(NamedTuple):
     is_field: bool  # and not an obstacle in one
 
 
-def read_boundary(path: Path, parcels: tuple[str, ...], imperial: bool) -> str:
-    """The field less its obstacles, as WKT in degrees. The summary tells what was taken."""
+def read_boundary(path: Path, parcels: tuple[str, ...], imperial: bool) -> tuple[str, str | None]:
+    """As WKT in degrees: the field less its obstacles, and any of them that lie along its edge.
+
+    The summary tells what was taken.
+    """
     shapes = read_shapes(path)
     try:
         return _MapReading(shapes, parcels, imperial).boundary()
@@ -78,7 +82,7 @@ class _MapReading:
             )
         self.anchor = Anchor(positions[0, 1], positions[0, 0], 0)
 
-    def boundary(self) -> str:
+    def boundary(self) -> tuple[str, str | None]:
         found = self._outlines()
         chosen = self._chosen(_choices(found))
         field = _welded([it.outline.inner for it in chosen])
@@ -89,11 +93,14 @@ class _MapReading:
         self._check_not_enclosed(field, chosen[0].label)
         others = [it for it in found if all(it is not one.outline for one in chosen)]
         field, obstacles = self._obstacles(field, others, {it.outline.folder for it in chosen})
-        land = self._one_piece(field - shapely.union_all([it.outer for it in obstacles]))
+        blocked = shapely.union_all([it.outer for it in obstacles])
+        land = self._one_piece(field - blocked)
         self._tell(name, field, land, obstacles, [it.outline for it in chosen])
         on_earth = shapely.transform(land, self.anchor.to_earth)
         on_earth = outlines.largest(shapely.set_precision(on_earth, 10**-DECIMALS))
-        return str(shapely.to_wkt(shapely.normalize(on_earth), DECIMALS))
+        barred = shapely.transform(land.exterior & blocked.buffer(_SEAM), self.anchor.to_earth)
+        kept = shapely.to_wkt([shapely.normalize(on_earth), barred], DECIMALS).tolist()
+        return kept[0], kept[1] if barred.length else None
 
     def _in_wanted_folders(self, shapes: list[Shape]) -> list[Shape]:
         """Those that `--parcel` names, or else all but records of work."""
@@ -328,13 +335,19 @@ def _in_doubt(closed: list[Outline], field: int, inside: Array) -> list[int]:
     """The outlines in a field that may be fields too, so that the user must be asked.
 
     They are named as fields, or are large and fill half of it, or were drawn where it was not.
+    Or they lie mostly outside it and could hold a maze, so that it may be a wood across them.
     """
-    area, form = closed[field].outer.area, closed[field].form
+    ground, form = closed[field].outer, closed[field].form
+    area, is_nameless = ground.area, not _FIELD_NAME.search(closed[field].name)
     large = [n for n in inside if closed[n].outer.area > _SCRAP * area]
     is_crowded = sum(closed[n].outer.area for n in large) > area / 2
     return [
         n
         for n in inside.tolist()
         if _FIELD_NAME.search(closed[n].name)
+        or (
+            is_nameless
+            and (closed[n].outer - ground).area > max(_FIELD_AREA, closed[n].outer.area / 2)
+        )
         or (n in large and (is_crowded or form == "points" != closed[n].form))
     ]

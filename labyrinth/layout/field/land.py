@@ -1,6 +1,8 @@
 """A field's land, and where a grid lies on it. Lengths are millimetres."""
 
 import math
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -9,9 +11,10 @@ import numpy as np
 import shapely
 
 from labyrinth.base import limits
+from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size
-from labyrinth.base.units import FOOT, INCH, Length, describe
+from labyrinth.base.units import INCH, Length, describe, length
 from labyrinth.geometry.earth import Anchor, wrapped
 from labyrinth.geometry.regions import Region
 from labyrinth.layout.common import ground
@@ -19,11 +22,14 @@ from labyrinth.layout.common.ground import Placement
 from labyrinth.layout.common.options import ExtentOptions
 from labyrinth.layout.field.boundary import read_boundary
 from labyrinth.layout.field.options import FieldOptions
+from labyrinth.layout.field.outlines import largest
+from labyrinth.layout.field.site_plan import roughly
 from labyrinth.model.kind import Grain, Plot
 from labyrinth.text import words
 
 _USUAL_GRID = 24, 16
 _STRAIGHT = 0.005  # of the field's breadth: a side may wander this much and still be one side
+_BESIDE_AN_OBSTACLE = 2000.0  # mm of the edge that are closed with it
 _FARTHEST_GATE = 25_000.0  # mm from the edge; a phone's fix is good to a fifth of this
 
 
@@ -32,6 +38,12 @@ class Land(NamedTuple):
 
     shape: Region  # in millimetres, less the obstacles
     anchor: Anchor | None
+    barred: Region = shapely.Polygon()  # obstacles that lie across its edge
+
+    @property
+    def edge(self) -> Region:
+        """The lines along which it is open to the outside."""
+        return self.shape.exterior.difference(self.barred) or self.shape.exterior
 
     @property
     def size(self) -> tuple[float, float]:
@@ -39,7 +51,7 @@ class Land(NamedTuple):
 
     def gates(self, positions: tuple[tuple[float, float], ...], imperial: bool) -> list[Region]:
         """The point on the edge for each gate."""
-        edge, found = self.shape.exterior, []
+        edge, found = self.edge, []
         for position in positions:
             gate = self._on_plan(position)
             if (far := edge.distance(gate)) > _FARTHEST_GATE:
@@ -49,7 +61,7 @@ class Land(NamedTuple):
                     f"from the field's edge. Give a place within {describe(_FARTHEST_GATE)} of it"
                     + ("." if isinstance(position[0], Length) else ", latitude first.")
                 )
-            found.append(edge.interpolate(edge.project(gate)))
+            found.append(shapely.get_point(shapely.shortest_line(edge, gate), 0))
         return found
 
     def _on_plan(self, gate: tuple[float, float]) -> Region:
@@ -63,7 +75,7 @@ class Land(NamedTuple):
         return shapely.Point(1000 * self.anchor.to_plan(np.array([gate[::-1]]))[0])
 
 
-def _land_within(boundary: str, bearing: float | None) -> Land:
+def _land_within(boundary: str, barred: str | None, bearing: float | None) -> Land:
     """Puts a stored boundary on a plan, along its longest side unless the bearing is given."""
     positions = ground.recorded(boundary)
     longitude, latitude = positions.centroid.coords[0]
@@ -79,7 +91,15 @@ def _land_within(boundary: str, bearing: float | None) -> Land:
         corner = np.array([shapely.transform(positions, anchor.to_plan).bounds[:2]])
         east, north = anchor.to_earth(corner)[0]
         anchor = Anchor(round(float(north), 9), round(float(wrapped(east)), 9), bearing)
-    return Land(shapely.transform(positions, lambda points: 1000 * anchor.to_plan(points)), anchor)
+    beyond = shapely.from_wkt(barred, on_invalid="ignore") or shapely.Polygon()
+    shape, beyond = shapely.transform([positions, beyond], lambda at: 1000 * anchor.to_plan(at))
+    return Land(shape, anchor, beyond.buffer(_BESIDE_AN_OBSTACLE))
+
+
+def _is_open(edge: Region, barred: Region, points: Array) -> Array:
+    """For each point, whether the nearest way out of the field is clear of obstacles."""
+    is_open: Array = edge.distance(spots := shapely.points(points)) < barred.distance(spots)
+    return is_open
 
 
 class Site:
@@ -89,9 +109,12 @@ class Site:
         self.extent = extent = choices.of(ExtentOptions)
         self.field = field = choices.of(FieldOptions)
         self.clearance = clearance = extent.clearance
-        given = vars(extent) | vars(field)
+        given = vars(extent) | vars(field) | {"gate": field.gate and field.gate[0][0]}
+        if route := choices.values.get("route_length"):
+            with suppress(LabyrinthError):  # The maze will say what is wrong with it.
+                given = {"route_length": length(route)} | given
         lengths = {name: it for name, it in given.items() if isinstance(it, Length)}
-        typed = [length for name, length in lengths.items() if name in choices.flags]
+        typed = [it for name, it in lengths.items() if name in choices.flags]
         measure = next(filter(None, (*typed, *lengths.values())))
         self.imperial = field.units == "imperial" if field.units else measure.imperial
         self.tape_step = INCH if self.imperial else 10.0
@@ -99,10 +122,11 @@ class Site:
         self._mask = extent.ground
         # From the centre of a path to the boundary or an obstacle.
         self.clear = field.path_width / 2 + (field.wall_width if clearance is None else clearance)
-        if isinstance(boundary := field.boundary, Path):
-            boundary = read_boundary(boundary, field.parcel, self.imperial)
-        self.boundary = boundary  # as WKT in degrees, which is what the design keeps
-        self._bounded = _land_within(self.boundary, field.bearing) if self.boundary else None
+        boundary, barred = field.boundary, field.barred
+        if isinstance(boundary, Path):
+            boundary, barred = read_boundary(boundary, field.parcel, self.imperial)
+        self.kept = {"boundary": boundary, "barred": barred or ""} if boundary else {}  # as WKT
+        self._bounded = _land_within(boundary, barred, field.bearing) if boundary else None
         self.is_shaped = bool(field.boundary or field.gate or self._mask)
 
     @property
@@ -124,9 +148,21 @@ class Site:
         land, at = self.place(grain, size)
         room = land.shape.intersection(ground.recorded(self._mask)) if self._mask else land.shape
         room = at.to_grid(room).buffer(-self.clear / at.pitch + 1e-6)
+        if self.field.gate and not grain.has_two_ends:
+            within = shapely.Polygon(at.to_grid(self.perimeter(land)))
+            room &= within.buffer(-(self.field.path_width + self.field.wall_width) / at.pitch)
         gates = [at.to_grid(gate).coords[0] for gate in land.gates(self.field.gate, self.imperial)]
         inside, holds = ground.tiles_in(room, size, grain.overhang), partial(ground.holds, room)
-        return Plot(inside, walked=True, holds=holds, room=room, gates=tuple(gates), strict=True)
+        plot = Plot(inside, walked=True, holds=holds, room=room, gates=tuple(gates), strict=True)
+        if not land.barred or (gates and not grain.has_two_ends):
+            return plot
+        return replace(plot, may_end=partial(_is_open, *map(at.to_grid, (land.edge, land.barred))))
+
+    def perimeter(self, land: Land) -> Region:
+        """The middle of a path right round the field, just inside it, with few corners to stake."""
+        slack = self.field.wall_width / 4
+        within = largest(land.shape.buffer(-self.clear - slack, join_style="mitre", mitre_limit=2))
+        return within.simplify(slack).exterior
 
     def place(self, grain: Grain, size: Size) -> tuple[Land, Placement]:
         """Centres a grid of this size on the land, or refuses one whose paths would merge."""
@@ -170,9 +206,7 @@ class Site:
 
     def printed_roughly(self, metres: float) -> str:
         """The same for a total, to the nearest metre or foot unless it is short."""
-        unit = FOOT if self.imperial else 1000
-        count = 1000 * metres / unit
-        return self.printed(round(count, 0 if count > 20 else 1) * unit)
+        return roughly(metres, self.imperial)
 
     def _too_many(self, tiles: int) -> LabyrinthError:
         size = " by ".join(f"{side / 1e6:.3g} km" for side in self.asked if side)

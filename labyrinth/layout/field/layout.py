@@ -4,20 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from labyrinth.base.arrays import Array
 from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import INCH
-from labyrinth.geometry import regions
 from labyrinth.layout.common import ground, typeset
 from labyrinth.layout.common.base import Composition, Layout
-from labyrinth.layout.field import site_plan
+from labyrinth.layout.field import handout, site_plan
 from labyrinth.layout.field.land import Site
 from labyrinth.layout.field.rope import Roped
-from labyrinth.layout.field.surveying import WALKING_METRES_A_MINUTE, Placed, Staked
+from labyrinth.layout.field.site_plan import WALKING_METRES_A_MINUTE, Shown
+from labyrinth.layout.field.surveying import Placed, Staked, Surveyed
 from labyrinth.model.design import Design, Solution
 from labyrinth.model.document import Document
+from labyrinth.model.drawing import Frame
 from labyrinth.model.format import Format
-from labyrinth.model.kind import Grain, Plot
+from labyrinth.model.kind import Grain, Plot, Terrain
 from labyrinth.model.silhouette import Silhouette
 from labyrinth.model.survey import Survey
 from labyrinth.text.words import say, speaking
@@ -33,6 +33,7 @@ class Field(Layout):
         self.field, self.imperial = self.site.field, self.site.imperial
         self.is_shaped = self.site.is_shaped
         self.has_fixed_grid = any(self.site.asked)
+        self._last: tuple[Placed, Surveyed, Shown] | None = None
 
     @property
     def sides(self) -> tuple[float, float]:
@@ -59,6 +60,11 @@ class Field(Layout):
     def plot(self, grain: Grain, size: Size) -> Plot:
         return self.site.plot(grain, size)
 
+    def terrain(self, frame: Frame) -> Terrain:
+        land, at = self.site.place(Grain(frame.spacing, frame.overhang), (frame.cols, frame.rows))
+        plan = -at.x / at.pitch, -at.y / at.pitch, land.size[0] / at.pitch, land.size[1] / at.pitch
+        return Terrain(at.pitch, plan, at.to_grid(land.edge), self.field.exit_within)
+
     def unserved(self, blank: Design, plot: Plot) -> list[tuple[float, float]]:
         if plot.inside.all() and not self.is_shaped:
             return []
@@ -68,7 +74,7 @@ class Field(Layout):
 
     def settled(self, design: Design) -> dict[str, str]:
         settled = {"units": "imperial" if self.imperial else "metric"}
-        settled |= {"boundary": self.site.boundary} if self.site.boundary else {}
+        settled |= {name: it for name, it in self.site.kept.items() if it or self.field.barred}
         rope = design.frame(self.style).ropework
         return settled | (Roped(design, rope, self.site, self.choices).settled() if rope else {})
 
@@ -83,8 +89,8 @@ class Field(Layout):
     def compose(self, design: Design, solution: Solution | None = None) -> Composition:
         """A field's solution has a key of its own, and is not drawn on its plan."""
         self._tell_of_idle_options(design)
-        placed, paper = self._placed(design), self.options.sheet
-        survey, metres, figures, paths, passages, walls = placed.surveyed()
+        (placed, surveyed, shown), paper = self._shown(design), self.options.sheet
+        survey, metres, figures, _, _, walls = surveyed
         report = {
             "width_mm": placed.land.size[0],
             "height_mm": placed.land.size[1],
@@ -93,20 +99,15 @@ class Field(Layout):
             "least_wall_mm": round(placed.wall_width, 3 if walls else 1),
             "path_length_m": round(metres, 3),
             "cut_area_m2": round(sum(outline.area for outline in survey.outlines), 2),
-            "stakes": len(survey.stakes),
+            "stakes": len(survey.points),
             "walking_minutes": round(metres / WALKING_METRES_A_MINUTE, 1),
             **figures,
         }
-        frame, wording = design.frame(self.style), typeset.shown(design.wording(), self.options)
-        grid = site_plan.Squares(frame.cols, frame.rows, *(length / 1000 for length in placed.at))
-        aside = design.id if self.options.shows("id") else ""
-        shown = site_plan.Shown(
-            survey, grid, paths, passages, aside, self.font, wording.title, walls
-        )
+        task = typeset.shown(design.wording(), self.options).instructions
         totals = [*placed.totals(report, survey), *_position(survey)]
         plan, report["scale"] = site_plan.for_crew(shown, totals, paper)
         document = Document((plan, *placed.sheets(shown)), survey.title)
-        visitors, view = site_plan.for_visitors(shown, wording.instructions, paper)
+        visitors, view = handout.for_visitors(shown, task, paper)
         survey = replace(survey, visitors_map=Document((visitors,), survey.title), on_map=view)
         if "aerial" in design.body.settings:
             survey = replace(survey, from_above=Document((site_plan.from_above(shown),), None))
@@ -114,10 +115,22 @@ class Field(Layout):
             totals = [*placed.totals(report, survey), *_position(survey)]
         return Composition(document, dict(report), totals, survey)
 
-    def landmarks(self, design: Design) -> Array | None:
-        placed = self._placed(design)
-        holes = regions.holes(placed.land.shape)
-        return ground.landmarks(holes, design.size, placed.at) if holes.area else None
+    def key(self, design: Design, solution: Solution) -> Document:
+        title = say("Answer key: {title}", title=design.wording().title).rstrip(":： \xa0")
+        shown = self._shown(design)[2]._replace(title=title, puzzle_id=design.id)
+        return Document((handout.key(shown, solution, self.style, self.options.sheet),), title)
+
+    def _shown(self, design: Design) -> tuple[Placed, Surveyed, Shown]:
+        """The last is kept, since the key needs the same survey as the plan."""
+        if not self._last or self._last[0].design is not design:
+            placed, frame = self._placed(design), design.frame(self.style)
+            survey, _, _, paths, passages, walls = surveyed = placed.surveyed()
+            grid = site_plan.Squares(frame.cols, frame.rows, *(it / 1000 for it in placed.at))
+            aside = design.id if self.options.shows("id") else ""
+            title = typeset.shown(design.wording(), self.options).title
+            shown = Shown(survey, grid, paths, passages, aside, self.font, title, walls)
+            self._last = placed, surveyed, shown
+        return self._last
 
     def _tell_of_idle_options(self, design: Design) -> None:
         curved, straight = design.corridors("line"), design.corridors("chords")

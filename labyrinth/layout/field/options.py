@@ -100,6 +100,7 @@ class FieldOptions:
         "FILE",
         "The field's outline and obstacles: GeoJSON, KML, GPX, shapefile, GeoPackage, DXF or CSV.",
     )
+    barred: str | None = option(None, str, "WKT", "")  # the obstacles across the boundary
     parcel: tuple[str, ...] = option(
         (),
         _parcels,
@@ -117,7 +118,7 @@ class FieldOptions:
         None, length, "LENGTH", "Add emergency passages until no walk out is longer than this."
     )
     checkpoints: int = option(
-        0, whole_number(0, limits.MAX_CHECKPOINTS), "N", "Spread numbered posts over the paths."
+        0, whole_number(0, limits.MAX_CHECKPOINTS), "N", "Numbered posts along the route."
     )
 
     RULES: ClassVar = [

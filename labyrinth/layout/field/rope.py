@@ -18,9 +18,9 @@ from labyrinth.layout.common.ground import Placement
 from labyrinth.layout.common.options import SheetOptions
 from labyrinth.layout.field import stake_out
 from labyrinth.layout.field.land import Site
-from labyrinth.layout.field.site_plan import Shown
+from labyrinth.layout.field.site_plan import WALKING_METRES_A_MINUTE, Shown
 from labyrinth.layout.field.stake_out import straights, swings
-from labyrinth.layout.field.surveying import WALKING_METRES_A_MINUTE, Placed, Surveyed
+from labyrinth.layout.field.surveying import Placed, Surveyed
 from labyrinth.model.design import Design
 from labyrinth.model.document import Sheet
 from labyrinth.model.drawing import Ropework
@@ -92,7 +92,8 @@ class Roped(Placed):
         court = rope.court * pitch - self.wall_width / 2000
         survey = self._survey(
             centre_lines=(line,),
-            mowing=(line,),
+            route=line,
+            mowing=[line],
             marks=tuple(marks),
             stakes=pegs,
             edging=edging,
@@ -131,7 +132,7 @@ class Roped(Placed):
                 "the path. Pegs: {pegs}.",
                 edging=about(report["edging_m"]),
                 edges=about(sum(outline.length for outline in survey.outlines)),
-                pegs=len(survey.stakes),
+                pegs=len(survey.points),
             ),
         ]
 

@@ -1,4 +1,4 @@
-"""A field on one sheet, to scale: the crew's site plan, and the visitors' map."""
+"""A field on one sheet, to scale: the crew's site plan, and the parts of any map."""
 
 import math
 from dataclasses import replace
@@ -9,7 +9,7 @@ import shapely
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.units import INCH, LEAST_LINE, LEAST_TYPE, Paper
+from labyrinth.base.units import FOOT, INCH, LEAST_LINE, LEAST_TYPE, Paper
 from labyrinth.geometry import regions
 from labyrinth.geometry.curves import segments
 from labyrinth.geometry.regions import Region
@@ -24,7 +24,7 @@ from labyrinth.text.words import say
 
 CROP, GRID_LINE, PATH = "#e2e2e2", "#a8a8a8", "#3c3c3c"
 ESCAPE, OBSTACLE, POST = "#d62c1a", "#8fbfe0", "#ffd23f"
-_LEAF, _EARTH, _HEDGE = "#4f8a3c", "#f6ecd0", "#2b4f1f"
+WALKING_METRES_A_MINUTE = 60
 _STANDING_CROP, _BARE_EARTH, _STUBBLE = "#2f6228", "#d2b07c", "#a9a66a"
 _ABOVE_SIDE = 200.0
 _ENTRANCE_TYPE = typeset.points(9)
@@ -92,27 +92,37 @@ def for_crew(shown: Shown, totals: list[str], paper: Paper) -> tuple[Sheet, floa
     if shown.walls:
         side, note = 4.0, say("Site plan. The path is white, and the edging black.")
         sheet, view, field = _surround(shown, note, totals, paper, (2, 2, 12, 14))
-        items = _ground(shown, view, CROP, [], WHITE, BLACK)
+        items = ground(shown, view, CROP, [], WHITE, BLACK)
     else:
-        side, note = 4 + _widest_name(shown), say("Site plan. Dark lines are the paths.")
+        side, note = 4 + widest_name(shown), say("Site plan. Dark lines are the paths.")
         sheet, view, field = _surround(shown, note, totals, paper, (side + 9, 15, side + 6, 12))
         steps = (1, 2, 5, 10, 20, 50, 100, 1000, 10_000)
         step = next(n for n in steps if n * grid.pitch * view.scale > 5.5)
         lines = view.tiles(grid, grid_lines(grid, step), LEAST_LINE, GRID_LINE)
-        items = _ground(shown, view, CROP, [lines], PATH, BLACK)
+        items = ground(shown, view, CROP, [lines], PATH, BLACK)
         items += _grid_numbers(grid, view, field, step, side)
     items += [*_dimensions(survey, field, side), *marks(shown, view, field), *sheet.items]
+    items += pegs(survey, view, field)
     return replace(sheet, items=tuple(items)), round(1000 / view.scale, 6)
 
 
-def for_visitors(shown: Shown, instructions: str, paper: Paper) -> tuple[Sheet, View]:
-    side = 3 + _widest_name(shown)
-    sheet, view, field = _surround(shown, instructions, [], paper, (side, 6, side, 8))
-    items = *_ground(shown, view, _LEAF, [], _EARTH, _HEDGE), *marks(shown, view, field)
-    return replace(sheet, items=(*items, *sheet.items)), view
+def roughly(metres: float, imperial: bool) -> str:
+    """A total for a sheet, to the nearest metre or foot unless it is short."""
+    unit = FOOT if imperial else 1000
+    count = 1000 * metres / unit
+    return words.length(round(count, 0 if count > 20 else 1) * unit, imperial)
 
 
-def _widest_name(shown: Shown) -> float:
+def route_in_words(survey: Survey) -> str:
+    metres = shapely.LineString(survey.route).length
+    return say(
+        "The route is {length} long: {minutes} min with no wrong turn.",
+        length=roughly(metres, survey.imperial),
+        minutes=math.ceil(metres / WALKING_METRES_A_MINUTE),
+    )
+
+
+def widest_name(shown: Shown) -> float:
     return max(shown.font.width(mark.name, _ENTRANCE_TYPE) for mark in shown.survey.marks)
 
 
@@ -142,10 +152,10 @@ def _surround(
         shown.title, aside, note, printable(paper), shown.font, type_scale(paper)
     )
     footer = box.inset(right=min(85, box.width / 2.5))
-    legend = _legend(survey)
-    height = typeset.paragraphs(totals, footer._replace(y=0), size)[1].y + 1.6 * size * len(legend)
+    entries = legend(survey)
+    height = typeset.paragraphs(totals, footer._replace(y=0), size)[1].y + 1.6 * size * len(entries)
     said, rest = typeset.paragraphs(totals, footer._replace(y=box.bottom - height), size)
-    for row, (colour, meaning) in enumerate(legend):
+    for row, (colour, meaning) in enumerate(entries):
         y = rest.y + (row + 0.8) * 1.6 * size
         swatch = Disc(rest.x + size / 2, y - 0.36 * size, size / 2, colour)
         caption = Text(meaning, rest.x + 1.5 * size, y, size, fonts.regular())
@@ -158,15 +168,17 @@ def _surround(
     reduction = _round_up(1000 * max(survey.width / room.width, survey.height / room.height))
     scale = 1000 / reduction
     bar_room = box.right - footer.right - 28
-    items += [*said, *_scale_bar(survey, reduction, box.right - 16, box.bottom - 4, bar_room)]
-    items += _north_arrow(survey.bearing, box.right - 6, box.bottom - 7)
+    items += [*said, *scale_bar(survey, scale, box.right - 16, box.bottom - 4, bar_room)]
+    ratio = say("Scale 1:{ratio}", ratio=words.number(reduction, "g"))
+    items.append(Text(ratio, box.right - 16, box.bottom - 7, typeset.points(8), fonts.regular(), 1))
+    items += north_arrow(survey.bearing, box.right - 6, box.bottom - 7)
     x = room.x + (room.width - survey.width * scale) / 2
     y = room.y + (room.height - survey.height * scale) / 2
     field = Box(x, y, survey.width * scale, survey.height * scale)
     return Sheet(paper.width, paper.height, tuple(items)), View(x, y, scale), field
 
 
-def _legend(survey: Survey) -> list[tuple[str, str]]:
+def legend(survey: Survey) -> list[tuple[str, str]]:
     escape = say("Emergency passage or exit (E): roped off, and no part of the puzzle")
     entries = (
         (ESCAPE, escape, survey.escapes),
@@ -176,7 +188,7 @@ def _legend(survey: Survey) -> list[tuple[str, str]]:
     return [(colour, meaning) for colour, meaning, present in entries if meaning and len(present)]
 
 
-def _ground(
+def ground(
     shown: Shown, view: View, crop: str, under: list[Strokes], path: str, wall: str
 ) -> list[Item]:
     """The land and its paths, in these colours."""
@@ -204,30 +216,55 @@ def _ground(
     return [layer for layer in layers if len(layer.segments)]
 
 
-def marks(shown: Shown, view: View, window: Box) -> list[Item]:
-    """Labels entrances, exits, crossings and posts. One that would cover another is left out."""
+def marks(shown: Shown, view: View, window: Box, larger: float = 1) -> list[Item]:
+    """Labels entrances, exits, crossings and posts.
+
+    One at the edge that would cover another moves out, except in a crowd of numbered entrances.
+    """
     badges, names, taken = list[Item](), list[Item](), Obstacles(cell=5)
-    every = shown.survey.marks
+    every, edge = shown.survey.marks, shown.survey.land.exterior
     for index, x, y in view.shown(np.array([(mark.x, mark.y) for mark in every]), window):
-        kind, name, _, _, (dx, dy) = every[index]
-        size = _ENTRANCE_TYPE if kind in ("entrance", "exit") else LEAST_TYPE
+        kind, name, left, top, (dx, dy) = every[index]
+        size = larger * (_ENTRANCE_TYPE if kind == "entrance" else LEAST_TYPE)
         font = shown.font if kind == "entrance" else fonts.bold()
         across, down = font.width(name, size) / 2, 0.36 * size
-        radius = badge_radius(name, font) if kind == "entrance" else max(across + 0.5, 1.5)
+        radius = max(across + (0.9 if kind == "entrance" else 0.5), 1.5 * larger)
         # A crossing's name that is too wide for its tile is left to the stake-out sheets.
         if kind == "crossing" and 2 * radius > shown.grid.pitch * view.scale + 0.4:
             continue
         out = 1.4 + abs(dx) * across + abs(dy) * down
-        x, y = x + dx * out, y + dy * out
-        bounds = x - across - 0.5, y - down - 0.3, x + across + 0.5, y + down + 0.3
-        if kind == "checkpoint" or not taken.hit(bounds):
-            taken.add(bounds)
-            if not (dx or dy):
-                badges.append(Disc(x, y, radius, POST if kind == "checkpoint" else WHITE))
-            names.append(
-                Text(name, x, y + down, size, font, 0.5, ESCAPE if kind == "exit" else BLACK)
+        out += view.scale * edge.distance(shapely.Point(left, top))
+        for more in range(0, 12 if kind in ("exit", "gate") else 1):
+            at = x + dx * (out + more), y + dy * (out + more)
+            bounds = (
+                at[0] - across - 0.5,
+                at[1] - down - 0.3,
+                at[0] + across + 0.5,
+                at[1] + down + 0.3,
             )
+            if is_free := not taken.hit(bounds):
+                break
+        if is_free or kind not in ("entrance", "crossing"):
+            taken.add(bounds)
+            if kind == "checkpoint":
+                badges.append(Disc(*at, radius + 0.3, BLACK))
+            if not (dx or dy):
+                badges.append(Disc(*at, radius, POST if kind == "checkpoint" else WHITE))
+            colour = ESCAPE if kind == "exit" else BLACK
+            names.append(Text(name, at[0], at[1] + down, size, font, 0.5, colour))
     return badges + names  # so that no badge covers its neighbour's name
+
+
+def pegs(survey: Survey, view: View, window: Box) -> list[Item]:
+    """The lettered pegs from which all else is measured."""
+    items = list[Item]()
+    for index, x, y in view.shown(survey.pegs, window):
+        name = survey.name_of(len(survey.stakes) + index)
+        items += [
+            Disc(x, y, 1.5),
+            Text(name, x, y + 0.9, LEAST_TYPE, fonts.bold(), 0.5, WHITE),
+        ]
+    return items
 
 
 def badge_radius(label: str, font: fonts.Font) -> float:
@@ -269,25 +306,23 @@ def _dimensions(survey: Survey, field: Box, side: float) -> list[Item]:
     ]
 
 
-def _scale_bar(survey: Survey, reduction: float, right: float, y: float, room: float) -> list[Item]:
+def scale_bar(survey: Survey, scale: float, right: float, y: float, room: float) -> list[Item]:
     unit, metres = survey.unit
-    millimetres = 1000 * metres / reduction
+    millimetres = metres * scale
     decade = 10.0 ** math.floor(math.log10(room / millimetres))
     span = max(n * decade for n in (1, 2, 5) if n * decade * millimetres <= room * 1.0001)
     bar, font = Box(right - span * millimetres, y - 1.5, span * millimetres, 1.5), fonts.regular()
     fifths = (bar._replace(x=bar.x + n * bar.width / 5, width=bar.width / 5) for n in (0, 2, 4))
     length = f"{words.number(span, 'g')} {words.unit(unit)}"
-    ratio = say("Scale 1:{ratio}", ratio=words.number(reduction, "g"))
     return [
         *(Fill(fifth, PATH) for fifth in fifths),
         Strokes(bar.outline(), LEAST_LINE),
         Text("0", bar.x, y + 3.2, LEAST_TYPE, font, 0.5),
         Text(length, bar.right, y + 3.2, LEAST_TYPE, font, 0.5),
-        Text(ratio, bar.right, bar.y - 1.5, typeset.points(8), font, 1),
     ]
 
 
-def _north_arrow(bearing: float, x: float, y: float) -> list[Item]:
+def north_arrow(bearing: float, x: float, y: float) -> list[Item]:
     # When up is east, a bearing of 90, north is to the left.
     north = np.array([-math.sin(math.radians(bearing)), -math.cos(math.radians(bearing))])
     centre, across = np.array([x, y]), north[::-1] * [-1, 1]

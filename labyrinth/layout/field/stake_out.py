@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from labyrinth.base import limits
 from labyrinth.base.arrays import Array
@@ -26,8 +28,7 @@ from labyrinth.text.words import say
 _LEAST_TILE = 16.0  # mm on the sheet, which leaves room for each stake's number
 _STAKE_RADIUS = 0.7
 _INSETS = 22, 38, 9, 8  # for the heading, the distances and the entrances' labels
-_PEG = "#c0281a"
-_COLUMN, _GAP = 88.0, 8.0  # of a table
+_FIRST_CELL, _CELL, _GAP = 8.0, 24.0, 7.0  # of a table
 _ANGLES_ROOM = 11.0
 _SAME = 1e-4  # metres
 
@@ -72,7 +73,7 @@ def count_sheets(tiles_across: float, tiles_down: float, paper: Paper) -> tuple[
 
 
 def stake_sheets(shown: Shown, crossing_kind: str, paper: Paper) -> Iterator[Sheet]:
-    """The field in blocks, with each stake's number and distances; then any crossings."""
+    """The field in blocks, with each stake's number; then the tape lengths and any crossings."""
     survey, grid, lines, passages, puzzle_id, font, *_ = shown
     edge = regions.outline(survey.land)
     across, down, paper = count_sheets(survey.width / grid.pitch, survey.height / grid.pitch, paper)
@@ -80,15 +81,22 @@ def stake_sheets(shown: Shown, crossing_kind: str, paper: Paper) -> Iterator[She
     width, height = survey.width / across, survey.height / down
     scale = min(room.width / width, room.height / height)
     window = Box(room.x, room.y, width * scale, height * scale)
-    note = say(
-        "Distances in {unit}: along the top from the field's left edge, down the side from its "
-        "top edge. Set each stake, then run string along the lines.",
-        unit=words.unit(survey.unit[0]),
-    )
-    for index in range(across * down):
-        row, col = divmod(index, across)
-        view = View(window.x - col * window.width, window.y - row * window.height, scale)
-        title = say("Stake-out sheet {number} of {total}", number=index + 1, total=across * down)
+    note = say("Set each stake by the table of tape lengths, then run string along the lines.")
+    # Only a rectangle has edges on the ground to measure from.
+    if is_ruled := shapely.Polygon(survey.land.exterior).area > 0.999 * survey.land.envelope.area:
+        edges = say(
+            "Distances in {unit}: along the top from the field's left edge, down the side from "
+            "its top edge.",
+            unit=words.unit(survey.unit[0]),
+        )
+        note = words.sentences(note, edges)
+    views = {
+        (row, col): View(window.x - col * window.width, window.y - row * window.height, scale)
+        for row, col in np.ndindex(down, across)
+    }
+    views = {block: view for block, view in views.items() if view.shown(survey.stakes, window)}
+    for number, ((row, col), view) in enumerate(views.items(), 1):
+        title = say("Stake-out sheet {number} of {total}", number=number, total=len(views))
         block = say("Block {across} across, {down} down", across=col + 1, down=row + 1)
         aside = words.joined(block, puzzle_id)
         ground = [
@@ -103,18 +111,26 @@ def stake_sheets(shown: Shown, crossing_kind: str, paper: Paper) -> Iterator[She
             Group(tuple(within(ground, window)), clip=window),
             Strokes(window.outline(), LEAST_LINE, GRID_LINE),
             *_stake_marks(survey, view, window, font),
+            *(_distances(survey, view, window) if is_ruled else ()),
+            *site_plan.pegs(survey, view, window),
             *site_plan.marks(shown, view, window),
         )
         yield Sheet(paper.width, paper.height, items)
+    yield from _tape_table(shown, say("Tape lengths"), say("Stake"), paper)
     yield from _crossing_table(shown, crossing_kind, paper)
 
 
 def _stake_marks(survey: Survey, view: View, window: Box, label_font: fonts.Font) -> list[Item]:
-    shown = view.shown(survey.stakes, window)
-    on_ground = survey.stakes[[index for index, _, _ in shown]]
+    items, serving = list[Item](), {*survey.fixes[:, 1:].ravel().tolist()}
+    for index, x, y in view.shown(survey.stakes, window):
+        dot = Disc(x, y, _STAKE_RADIUS * (1.6 if index in serving else 1))
+        items += [dot, _stake_number(survey, index, x, y, label_font)]
+    return items
+
+
+def _distances(survey: Survey, view: View, window: Box) -> list[Item]:
+    on_ground = survey.stakes[[index for index, _, _ in view.shown(survey.stakes, window)]]
     font, items = fonts.regular(), list[Item]()
-    for index, x, y in shown:
-        items += [Disc(x, y, _STAKE_RADIUS), _stake_number(survey, index, x, y, label_font)]
     for axis in (0, 1):
         last = -math.inf
         for metres in np.unique(on_ground[:, axis].round(3)).tolist():
@@ -141,6 +157,40 @@ def _stake_number(survey: Survey, index: int, x: float, y: float, label_font: fo
     anchor = 0.5 - float(np.sign(dx)) / 2
     x, y = x + (1.3 + clear) * dx, y + 0.9 + (2.2 + clear) * dy
     return Text(str(index + 1), x, y, LEAST_TYPE, fonts.regular(), anchor)
+
+
+def _tape_table(shown: Shown, title: str, head: str, paper: Paper) -> Iterator[Sheet]:
+    survey, name = shown.survey, shown.survey.name_of
+    first, last = len(survey.stakes), len(survey.points) - 1
+    note = say(
+        "First set the pegs {first} to {last} in a straight line, {apart} apart, from corner to "
+        "corner as on the site plan. Then work down the table. Hook two tapes on the marks that "
+        "are named, and go to where the lengths meet: on the left, as you look from the first "
+        "mark to the second.",
+        first=name(first),
+        last=name(last),
+        apart=_length(shown, survey.tape(first, first + 1)),
+    )
+    if survey.anchor:
+        ends = survey.anchor.positions(survey.pegs[[0, -1]])
+        places = (
+            f"{name(n)}: {y:.7f}, {x:.7f}" for n, (x, y) in zip((first, last), ends, strict=True)
+        )
+        note += f"\n{words.joined(*places)} (WGS84)"
+    rows = [
+        (name(stake), *(f"{name(it)}: {_length(shown, survey.tape(it, stake))}" for it in marks))
+        for stake, *marks in survey.fixes.tolist()
+    ]
+    heads = head, say("First tape"), say("Second tape")
+    return _table(title, note, [heads, *rows], shown, paper)
+
+
+def _length(shown: Shown, metres: float) -> str:
+    """As finely as a tape is read: on a lawn or a floor, finer than in a field."""
+    is_fine = bool(shown.walls)
+    if shown.survey.imperial:
+        return words.length(round(1000 * metres / INCH + 1e-4, is_fine) * INCH, imperial=True)
+    return f"{words.number(metres, '.3f' if is_fine else '.2f')} {words.unit('m')}"
 
 
 def _crossing_table(shown: Shown, kind: str, paper: Paper) -> Iterator[Sheet]:
@@ -224,31 +274,29 @@ def peg_sheets(
     def peg_at(point: Point) -> int:
         return 1 + int(np.hypot(*(shown.survey.stakes - point).T).argmin())
 
-    def length(metres: float) -> str:
-        if shown.survey.imperial:
-            return words.length(round(1000 * metres / INCH + 1e-4, 1) * INCH, imperial=True)
-        return f"{words.number(metres, '.3f')} {words.unit('m')}"
+    length, survey = partial(_length, shown), shown.survey
+
+    def place(peg: Point, rope: float, angle: float) -> str:
+        """A point of a circle: its rough angle, and the tape from the mark that fixes it best."""
+        heading = -1j * np.exp(1j * math.radians(angle))
+        tapes = complex(*peg) + rope * heading - survey.points @ [1, 1j]
+        across = abs((tapes / heading).imag) / (abs(tapes) + 1)
+        mark = int((across + 0.3 * (np.arange(len(tapes)) >= len(survey.stakes))).argmax())
+        return f"{_degrees(angle)} {survey.name_of(mark)}: {length(abs(tapes[mark]))}"
 
     def arcs(found: list[Swing]) -> list[tuple[str, ...]]:
         ordered = sorted((peg_at(it.peg), -round(it.rope, 4), it.start, it) for it in found)
         return [
-            (str(peg), length(it.rope), _degrees(it.start), _degrees(it.start + it.sweep))
-            for peg, *_, it in ordered
+            (str(n), length(rope), place(peg, rope, start), place(peg, rope, start + sweep))
+            for n, *_, (peg, rope, start, sweep) in ordered
         ]
 
-    places = [
-        (str(number), length(rope), _degrees(angle) if rope else "", length(x), length(y))
-        for number, (x, y) in enumerate(shown.survey.stakes.tolist(), 1)
-        for rope, angle in [_polar(centre, (x, y))]
-    ]
-    heads = say("Peg"), say("Rope"), say("Angle"), say("From left"), say("From top")
-    note = say(
-        "Set peg 1 from the edges of the plan. Set each other peg by rope and angle from peg 1, "
-        "and check it from the edges."
+    yield from _tape_table(shown, say("Setting the pegs"), say("Peg"), paper)
+    heads_of_arcs = say("Peg"), say("Rope"), say("From"), say("To")
+    swing = say(
+        "Hold the rope at the peg, and mark clockwise. An angle shows roughly where each end is, "
+        "and the tape from the peg that is named fixes it."
     )
-    yield from _table(say("Setting the pegs"), note, [heads, *places], shown, paper)
-    heads_of_arcs = say("Peg"), say("Rope"), say("From angle"), say("To angle")
-    swing = say("Hold the rope at the peg, and mark clockwise from one angle to the other.")
     pairs = ("–".join(str(peg_at(end)) for end in ends) for ends in straights(walls))
     notes = [swing, say("Mark straight lines between these pegs: {pairs}.", pairs=", ".join(pairs))]
     if lunations := swings(rim):
@@ -261,8 +309,8 @@ def peg_sheets(
                 rope=length(out),
                 count=len(lunations),
                 chord=length(math.dist(lunations[0].peg, lunations[1].peg)),
-                first=_degrees(first),
-                last=_degrees(last),
+                first=place(centre, out, first),
+                last=place(centre, out, last),
                 sweep=_degrees(lunations[0].sweep),
                 radius=length(lunations[0].rope),
             )
@@ -301,12 +349,12 @@ def _peg_plan(shown: Shown, path: Array, paper: Paper) -> Sheet:
         if not taken.hit(bounds := (x - half, y - 1.2, x + half, y + 1.2)):
             taken.add(bounds)
             number = Text(str(index + 1), x, y + 0.9, LEAST_TYPE, font, 0.5, WHITE)
-            items += [Disc(x, y, max(half + 0.3, 1.6), _PEG), number]
+            items += [Disc(x, y, max(half + 0.3, 1.6)), number]
     return Sheet(paper.width, paper.height, tuple(items))
 
 
 def _degrees(angle: float) -> str:
-    return f"{words.number(round(angle, 1) % 360, '.1f')}°"
+    return f"{round(angle) % 360}°"
 
 
 def _heading(title: str, aside: str, note: str, paper: Paper) -> tuple[list[Item], Box]:
@@ -314,7 +362,7 @@ def _heading(title: str, aside: str, note: str, paper: Paper) -> tuple[list[Item
 
 
 def check_tables(paper: Paper) -> None:
-    _check_room(min(printable(paper)[2:]), _COLUMN, paper)
+    _check_room(min(printable(paper)[2:]), _FIRST_CELL + 3.3 * _CELL, paper)
 
 
 def _check_room(room: float, needed: float, paper: Paper) -> None:
@@ -342,19 +390,27 @@ def _table(
     """A table in as many columns and sheets as it needs. The first row heads each column."""
     heading, box = _heading(title, shown.puzzle_id, note, paper)
     (heads, *rows), size = rows, typeset.points(8.5)
-    leading, cell = 1.6 * size, (_COLUMN - 8) / (len(heads) - 1)
-    across = max(1, int((box.width + _GAP) // (_COLUMN + _GAP)))
+    leading, cells = 1.55 * size, len(heads) - 1
+    widest = max(
+        (fonts.regular().width(text, LEAST_TYPE) for row in rows for text in row), default=0
+    )
+    across = max(
+        1, int((box.width + _GAP) // (_FIRST_CELL + cells * max(_CELL, widest + 2) + _GAP))
+    )
+    width = min((box.width + _GAP) / across - _GAP, _FIRST_CELL + 1.5 * _CELL * cells)
+    cell = (width - _FIRST_CELL) / cells
     down = max(1, int(box.height // leading) - 1)
     columns = [rows[first : first + down] for first in range(0, len(rows), down)]
     for first in range(0, len(columns), across):
         items: list[Strokes | Text] = []
         for place, column in enumerate(columns[first : first + across]):
-            left = box.x + place * (_COLUMN + _GAP)
+            left = box.x + place * (width + _GAP)
             for line, row in enumerate([heads, *column]):
                 y, font = box.y + (line + 1) * leading, fonts.regular() if line else fonts.bold()
-                rule = curves.segments([(left, y, left + _COLUMN, y, 0)])
+                rule = curves.segments([(left, y, left + width, y, 0)])
                 items.append(Strokes(rule, LEAST_LINE, CROP if line else BLACK))
                 for n, text in enumerate(row):
                     fitted = typeset.shrunk_to_fit(text, font, size, cell - 1)
-                    items.append(Text(text, left + 8 + n * cell, y - 0.45 * size, fitted, font, 1))
+                    x = left + _FIRST_CELL + n * cell
+                    items.append(Text(text, x, y - 0.45 * size, fitted, font, 1))
         yield Sheet(paper.width, paper.height, (*heading, *typeset.in_reading_order(items, box)))

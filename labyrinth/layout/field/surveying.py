@@ -13,13 +13,14 @@ from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, plural
 from labyrinth.base.units import FOOT, Paper
-from labyrinth.geometry import curves, regions
+from labyrinth.geometry import curves, escapes, regions
 from labyrinth.geometry.chains import joined
+from labyrinth.geometry.escapes import Ways
 from labyrinth.geometry.regions import Region
 from labyrinth.layout.common.ground import Placement
-from labyrinth.layout.field import stake_out, ways
+from labyrinth.layout.field import site_plan, stake_out, tapes, ways
 from labyrinth.layout.field.land import Land, Site
-from labyrinth.layout.field.site_plan import Shown
+from labyrinth.layout.field.site_plan import WALKING_METRES_A_MINUTE, Shown
 from labyrinth.layout.field.stake_out import Point
 from labyrinth.model.design import Design
 from labyrinth.model.document import Sheet
@@ -29,9 +30,10 @@ from labyrinth.model.survey import Mark, Survey
 from labyrinth.text import words
 from labyrinth.text.words import one_line, say, say_count
 
-WALKING_METRES_A_MINUTE = 60
 _PIECES_AN_ARC = 8
 _TURNS = np.radians([0, 45, -45, 22.5, -22.5, 67.5, -67.5, 90, -90])
+_LEAST_LOOP = 5.2  # spacings round a piece of crop. A smaller one is a crumb.
+_ANOTHER_MAZE = 1.1  # may have a longer walk out
 _DETOUR = 2  # tiles; straight on is kept unless it is this much longer
 
 
@@ -72,17 +74,40 @@ class Placed(ABC):
     def _in_metres(self, lines: Array) -> Array:
         return curves.placed(lines, *(length / 1000 for length in self.at))
 
-    def _survey(self, **lines_and_points: Any) -> Survey:
-        anchor = self.land.anchor
+    def _survey(self, mowing: list[Array], stakes: Array, **lines_and_points: Any) -> Survey:
+        anchor, land = self.land.anchor, shapely.transform(self.land.shape, lambda at: at / 1000)
+        within = shapely.Polygon(land.exterior).buffer(0.001 - self.path_width / 2000)
+        pegs = tapes.base_pegs(land).round(5) + 0.0
         return Survey(
+            stakes=stakes,
+            pegs=pegs,
+            fixes=tapes.fixes(stakes, pegs, land),
+            mowing=tuple(_kept_within(route, within) for route in mowing),
             title=one_line(self.design.wording().title),
-            land=shapely.transform(self.land.shape, lambda points: points / 1000),
+            land=land,
             path_width=self.path_width / 1000,
             imperial=self.site.imperial,
             anchor=anchor,
             bearing=anchor.bearing if anchor else self.site.field.bearing or 0.0,
             **lines_and_points,
         )
+
+
+def _kept_within(route: Array, region: Region) -> Array:
+    """A route that turns back wherever it would leave the region."""
+    steps = shapely.linestrings(np.stack([route[:-1], route[1:]], axis=1))
+    leaves = ~shapely.contains_properly(region, steps)
+    steps[leaves] = shapely.intersection(steps[leaves], region)
+    points = shapely.get_coordinates(steps).round(5)
+    kept: Array = points[np.diff(points, axis=0, prepend=np.nan).any(axis=1)]
+    return kept
+
+
+def _corners(line: Array) -> Array:
+    """Without the points that lie straight between their neighbours."""
+    steps = line[np.append(True, np.hypot(*np.diff(line, axis=0).T) > 1e-6)]
+    corners: Array = shapely.get_coordinates(shapely.LineString(steps).simplify(1e-4))
+    return corners
 
 
 class Staked(Placed):
@@ -96,17 +121,29 @@ class Staked(Placed):
         self.shape, self.clear = self.at.to_grid(self.land.shape), site.clear / self.at.pitch
         self.path_width = site.field.path_width
         self.wall_width = frame.spacing * self.at.pitch - self.path_width
+        self.apart = (self.path_width + site.field.wall_width) / self.at.pitch  # of centre lines
+        self.gates = list(map(self.at.to_grid, self.land.gates(site.field.gate, site.imperial)))
+        self.edge, self.barred = self.at.to_grid(self.land.edge), self.at.to_grid(self.land.barred)
+
+    @cached_property
+    def perimeter(self) -> Region | None:
+        """The path round the field that joins many entrances to its gates, if it has room."""
+        if len(self.frame.ends) <= 2 and self.design.body.question.pairs is None:
+            return None
+        ring = self.at.to_grid(self.site.perimeter(self.land))
+        lines = regions.strokes(curves.flattened(self.design.corridors(self.style).segments))
+        has_room = shapely.Polygon(ring).buffer(-0.9 * self.apart).contains(lines).all()
+        return ring if self.gates and has_room else None
 
     @cached_property
     def entrances(self) -> list[Point | None]:
-        """Where each end's straight path meets the field's edge; None if it cannot get there.
+        """Where each end's straight path meets the edge or the perimeter; None if it cannot.
 
         An end that faces no way, such as a goal in the middle, stays where it is.
         """
-        field, ends, land = self.site.field, self.frame.ends, self.shape
-        gates = map(self.at.to_grid, self.land.gates(field.gate, self.site.imperial)[::-1])
-        apart = (field.path_width + field.wall_width) / self.at.pitch
-        edge, far = land.exterior, math.dist(land.bounds[:2], land.bounds[2:])
+        ends, land, apart = self.frame.ends, self.shape, self.apart
+        gates, barred = ([], None) if self.perimeter else (self.gates[::-1], self.barred)
+        edge, far = self.perimeter or land.exterior, math.dist(land.bounds[:2], land.bounds[2:])
         lines = curves.flattened(self.design.corridors(self.style).segments)
         others = shapely.STRtree(shapely.linestrings(lines[:, :4].reshape(-1, 2, 2)))
         obstacles, laid = shapely.MultiLineString(list(land.interiors)), list[Region]()
@@ -120,7 +157,7 @@ class Staked(Placed):
             near = others.geometries[others.query(path, "dwithin", apart)]
             beyond = shapely.difference(near, tip.buffer(apart, quad_segs=16))
             distances = np.append(shapely.distance(path, [*beyond, *laid]), np.inf)
-            is_blocked = path.distance(obstacles) < 0.99 * self.clear
+            is_blocked = path.distance(obstacles) < 0.99 * self.clear or path.intersects(barred)
             return bool(np.nanmin(distances) > 0.995 * apart and not is_blocked)
 
         found: list[Point | None] = []
@@ -169,21 +206,29 @@ class Staked(Placed):
         ends = list(zip(self.frame.ends, self.entrances, strict=True))
         steps = curves.segments((end.x, end.y, *at, 0) for end, at in ends if at)
         paths = np.concatenate([corridors.segments, steps[curves.lengths(steps) > 1e-6]])
+        marks = [self._mark("entrance", end.label, at or (end.x, end.y)) for end, at in ends]
         # An entrance that does not reach the edge opens on ground that is to be cleared.
         doors = np.array([at or (end.x, end.y) for end, at in ends if end.dx or end.dy])
+        if self.perimeter:
+            paths, doors = (
+                np.concatenate([paths, self._to_gates()]),
+                shapely.get_coordinates(self.gates),
+            )
+            marks += [self._mark("gate", say("Gate"), at) for at in doors]
         chained = joined(paths)
-        puzzle = every = ways.of_lines(chained, corridors.crossings, doors.reshape(-1, 2))
-        if field.exit_within:
-            reach, limit = max(1.01, 1.43 * self.frame.spacing), field.exit_within / self.at.pitch
-            every = ways.with_escapes(puzzle, self.shape, self.clear, reach, limit, self._describe)
-        added = every.points[every.edges[len(puzzle.edges) :]].reshape(-1, 4)
-        passages = joined(curves.straight(*added.T))
+        puzzle = ways.of_lines(chained, corridors.crossings, doors.reshape(-1, 2))
+        every, route = self._with_escapes(puzzle, corridors.picture), self._route()
+        passages = curves.straight(*every.points[every.edges[len(puzzle.edges) :]].reshape(-1, 4).T)
         stakes, strings = stake_out.stakes(np.concatenate([curves.flattened(chained, 2), passages]))
-        marks = [self._mark("entrance", end.label, at or (end.x, end.y)) for end, at in ends]
+        exits = every.points[np.setdiff1d(every.doors, puzzle.doors)]
+        exits = exits[np.argsort(self.shape.exterior.project(shapely.points(exits)))]
+        posts = ways.checkpoints(puzzle, field.checkpoints * (route is None))
+        if route is not None and field.checkpoints:
+            posts = ways.checkpoints_along(route, field.checkpoints)
         for kind, name, places in (
             ("crossing", "X{}", corridors.crossings),
-            ("exit", "E{}", every.points[np.setdiff1d(every.doors, puzzle.doors)]),
-            ("checkpoint", "{}", ways.checkpoints(puzzle, field.checkpoints)),
+            ("exit", "E{}", exits),
+            ("checkpoint", "{}", posts),
         ):
             marks += [self._mark(kind, name.format(n), at) for n, at in enumerate(places, start=1)]
         if stranded := self.entrances.count(None):
@@ -193,21 +238,65 @@ class Staked(Placed):
             )
         survey = self._survey(
             centre_lines=self._polylines(curves.flattened(chained, _PIECES_AN_ARC)),
-            escapes=self._polylines(passages),
-            mowing=tuple(map(self._on_ground, ways.mowing_route(every, self.shape))),
+            escapes=tuple(self._on_ground(passages[:, :4].reshape(-1, 2, 2))),
+            route=None if route is None else self._on_ground(_corners(route)),
+            mowing=list(map(self._on_ground, ways.mowing_routes(every))),
             marks=tuple(marks),
             stakes=self._on_ground(stakes),
             strings=strings,
-            arcs=None if self.design.body.cells == "square" else self._in_metres(chained),
+            arcs=self._in_metres(chained) if chained[:, 4].any() else None,
         )
         metres = self.at.pitch / 1000
         figures = {
             "crossings": len(corridors.crossings),
-            "longest_walk_out_m": round(every.longest_walk()[0] * metres, 1),
+            "longest_walk_out_m": round(ways.longest_walk(every) * metres, 1),
             "exits": len(survey.marked("exit")),
+            "passages": len(passages),
+            "ropes": 2 * len(passages),
             "mowing_route_m": round(survey.mowing_length, 1),
         }
+        if survey.route is not None:
+            figures["route_length_m"] = round(shapely.LineString(survey.route).length, 1)
         return Surveyed(survey, curves.length(paths) * metres, figures, paths, passages)
+
+    def _to_gates(self) -> Array:
+        """The perimeter path, with a corner wherever another meets it, and a spur to each gate."""
+        ring = self.perimeter
+        spurs = shapely.shortest_line(ring, self.gates)
+        meets = [*filter(None, self.entrances), *shapely.get_coordinates(spurs)[::2]]
+        corners = np.vstack([meets, ring.coords[:-1]])
+        corners = corners[np.argsort(ring.project(shapely.points(corners)), kind="stable")]
+        lines = np.vstack(
+            [curves.polyline(corners[[*range(len(corners)), 0]]), regions.segments_of(spurs)]
+        )
+        kept: Array = lines[curves.lengths(lines) > 1e-5]
+        return kept
+
+    def _route(self) -> Array | None:
+        """The visitors' way from Start to Finish, in short steps, if the puzzle has one."""
+        if self.design.body.question.pairs is not None:
+            return None
+        try:
+            line = self.design.solve().line()
+        except LabyrinthError:
+            return None
+        start, *_, finish = (np.reshape(at or [], (-1, 2)) for at in self.entrances[:2])
+        return np.vstack([start, line, finish if len(self.entrances) == 2 else line[:0]])
+
+    def _with_escapes(self, puzzle: Ways, picture: Array | None) -> Ways:
+        if not (within := self.site.field.exit_within):
+            return puzzle
+        outlines = curves.segments([]) if picture is None else picture
+        limit, spacing = within / self.at.pitch, self.frame.spacing
+        every, tolls = ways.openings(puzzle, self.shape, self.edge, self.clear, spacing, outlines)
+        if (least := ways.longest_walk(every)) > limit:
+            raise LabyrinthError(
+                f"The middle of this field is more than {self.site.describe(within)} from the "
+                "outside, by any passage. Raise --exit-within to "
+                f"{self._describe(_ANOTHER_MAZE * least + spacing)}, or use a narrower field."
+            )
+        every = every.only(escapes.opened(every, tolls, limit, _LEAST_LOOP * spacing))
+        return every._replace(doors=every.doors[np.isin(every.doors, every.edges)])
 
     def sheets(self, shown: Shown) -> Iterator[Sheet]:
         return stake_out.stake_sheets(shown, self.site.field.crossings, self.paper)
@@ -242,7 +331,7 @@ class Staked(Placed):
                 math.ceil(report["walking_minutes"]),
                 length=about(report["path_length_m"]),
                 area=cut,
-                stakes=len(survey.stakes),
+                stakes=len(survey.points),
                 pace=about(WALKING_METRES_A_MINUTE),
             ),
             say(
@@ -257,11 +346,13 @@ class Staked(Placed):
         ]
         if survey.escapes:
             uses = say(
-                "Emergency exits: {exits}; passages: {passages}. Rope them off, and sign them.",
-                exits=report["exits"],
-                passages=len(survey.escapes),
+                "Emergency passages: {passages}, of which exits: {exits}. Ropes, one at each "
+                "end: {ropes}.",
+                **{name: report[name] for name in ("passages", "exits", "ropes")},
             )
             said[-1] = words.sentences(said[-1], uses)
+        if survey.route is not None:
+            said.insert(1, site_plan.route_in_words(survey))
         if count := report["crossings"]:
             said.append(
                 say("To build as bridges: {count}, listed as X1 onwards.", count=count)
@@ -274,7 +365,8 @@ class Staked(Placed):
 
     def _mark(self, kind: str, name: str, at: Array | Point) -> Mark:
         edge, point, outward = self.shape.exterior, shapely.Point(at), (0.0, 0.0)
-        if kind in ("entrance", "exit") and edge.distance(point) < 1e-3:
+        on_rim = point.distance(edge.union(self.perimeter or edge)) < 1e-3
+        if kind in ("entrance", "exit", "gate") and on_rim:
             along = (edge.project(point) + np.array([-0.1, 0.1])) % edge.length
             across, down = np.diff(shapely.get_coordinates(edge.interpolate(along)), axis=0)[0]
             scale = (1 if edge.is_ccw else -1) / math.hypot(across, down)

@@ -1,8 +1,4 @@
-"""A field's paths as a graph, for escapes, checkpoints and the mowing route. Grid units."""
-
-from collections.abc import Callable
-from itertools import pairwise
-from typing import NamedTuple
+"""A field's paths as a graph, for emergency passages, checkpoints and mowing. Grid units."""
 
 import numpy as np
 import shapely
@@ -14,42 +10,14 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry import curves, regions
 from labyrinth.geometry.chains import point_numbers
+from labyrinth.geometry.escapes import Ways, followed
 from labyrinth.geometry.regions import Region
 
-# What a new passage counts as, in limits. The highest that gives a short enough walk is used.
-_TOLLS = (0.6, 0.2, 0.06, 0.015, 0.0)
-_EXIT_TOLL = 3  # An exit needs a gate and a sign, where a passage needs two ropes.
-_SPARE = 0.8  # A walk well under the limit brings its neighbours under it too.
+# Against a passage through a plain wall: an exit needs a sign too, and a picture is to be spared.
+_EXIT_TOLL, _PICTURE_TOLL = 1.5, 3.0
+_LONGEST_PASSAGE = 2.3  # spacings
 _LONGEST_EDGE = 0.5
-
-
-class Ways(NamedTuple):
-    points: Array
-    edges: Array  # pairs of indices into `points`
-    doors: Array  # the points that lie on the field's edge
-
-    @property
-    def lengths(self) -> Array:
-        lengths: Array = np.hypot(*np.subtract(*self.points[self.edges.T]).T)
-        return lengths
-
-    def graph(self, costs: Array) -> csr_array:
-        ends = tuple(self.edges.T.astype(np.int32))
-        return csr_array((costs, ends), shape=(len(self.points),) * 2)
-
-    def walks(self, costs: Array) -> tuple[Array, Array]:
-        """Each point's least cost to a door, and the next point on that way."""
-        far, onward, _ = dijkstra(self.graph(costs), False, self.doors, True, min_only=True)
-        return far, onward
-
-    def longest_walk(self) -> tuple[float, int]:
-        """The longest walk to a door from anywhere that has one, and the point where it starts."""
-        if not len(self.doors):
-            return 0, 0
-        far = self.walks(self.lengths)[0][self.edges]
-        worst = np.nan_to_num((far.sum(axis=1) + self.lengths) / 2, posinf=0)
-        edge = worst.argmax()
-        return float(worst[edge]), int(self.edges[edge, far[edge].argmax()])
+_CLOSING = 1.3  # closes the gaps in a picture's outline
 
 
 def of_lines(lines: Array, crossings: Array, doors: Array) -> Ways:
@@ -66,7 +34,32 @@ def of_lines(lines: Array, crossings: Array, doors: Array) -> Ways:
         numbers[crossed[other_way]] = len(points) + which[other_way]
         points = np.vstack([points, points[shared]])
     edges = np.unique(np.sort(numbers.reshape(-1, 2)), axis=0)
-    return Ways(points, edges[edges[:, 0] != edges[:, 1]], KDTree(points).query(doors)[1])
+    bare = Ways(points, edges[:0], np.zeros(0), KDTree(points).query(doors)[1])
+    return bare.joining(edges[edges[:, 0] != edges[:, 1]])
+
+
+def longest_walk(ways: Ways) -> float:
+    """The longest walk to a door, from anywhere that has one."""
+    return float(np.nan_to_num(ways.longest_walks(), posinf=0).max()) if len(ways.doors) else 0
+
+
+def checkpoints_along(route: Array, count: int) -> Array:
+    """Places in order on a route, each near its even share of it, and far from the others."""
+    if count > len(route) // 8:
+        raise _too_many_checkpoints(len(route) // 8)
+    line = shapely.LineString(route)
+    shares = (np.arange(1, count + 1)[:, None] + np.linspace(-0.3, 0.3, 13)) / (count + 1)
+    places = shapely.get_coordinates(line.interpolate(shares.ravel(), normalized=True)) @ [1, 1j]
+    places = places.reshape(count, 13)
+    posts = np.append(places[:, 6], route[[0, -1]] @ [1, 1j])
+    for n in [*range(count)] * 2:
+        apart = abs(places[n, :, None] - np.delete(posts, n)).min(axis=1)
+        posts[n] = places[n, apart.argmax()]
+    return np.column_stack([posts.real, posts.imag])[:count]
+
+
+def _too_many_checkpoints(most: int) -> LabyrinthError:
+    return LabyrinthError(f"The paths have room for {most} checkpoints. Lower --checkpoints.")
 
 
 def checkpoints(ways: Ways, count: int) -> Array:
@@ -75,12 +68,10 @@ def checkpoints(ways: Ways, count: int) -> Array:
         return np.zeros((0, 2))
     places = ways.points
     if len(ways.doors):
-        far = ways.walks(ways.lengths)[0]
+        far = ways.walks()[0]
         places = places[np.isfinite(far) & (far > 1)]
     if count > len(places) // 4:
-        raise LabyrinthError(
-            f"The paths have room for {len(places) // 4} checkpoints. Lower --checkpoints."
-        )
+        raise _too_many_checkpoints(len(places) // 4)
     chosen, apart = [0], np.full(len(places), np.inf)
     while len(chosen) < count:
         apart = np.minimum(apart, np.hypot(*(places - places[chosen[-1]]).T))
@@ -97,78 +88,50 @@ def checkpoints(ways: Ways, count: int) -> Array:
     return ordered
 
 
-def with_escapes(
-    ways: Ways,
-    land: Region,
-    clear: float,
-    reach: float,
-    limit: float,
-    describe: Callable[[float], str],
-) -> Ways:
-    """Adds passages through walls, and exits, until no walk out is longer than `limit`.
+def openings(
+    ways: Ways, land: Region, edge: Region, clear: float, spacing: float, picture: Array
+) -> tuple[Ways, Array]:
+    """The ways, then each passage and each exit to the `edge` that could be cut; and their tolls.
 
-    New edges and doors come after the old. A passage is at most `reach` long.
+    Each of those goes squarely through one wall.
     """
-    every, old = _candidates(ways, land, clear, reach), len(ways.edges)
-    lengths = every.lengths
-    tolls = limit * np.where(every.edges[:, 1] < len(ways.points), 1.0, _EXIT_TOLL)
-    tolls[:old] = 0
-    number = {pair: index for index, pair in enumerate(map(tuple, every.edges.tolist()))}
-    while True:
-        opened = every.edges[tolls == 0]
-        result = Ways(every.points, opened, every.doors[np.isin(every.doors, opened)])
-        longest, remotest = result.longest_walk()
-        if longest <= limit and len(result.doors):
-            return result
-        for toll in _TOLLS:
-            way = _followed(every.walks(lengths + toll * tolls)[1], remotest)
-            route = [number[min(step), max(step)] for step in pairwise(way)]
-            if lengths[route].sum() <= (_SPARE * limit if toll else limit - reach / 2):
-                break
-        else:
-            least = every.longest_walk()[0] + reach
-            raise LabyrinthError(
-                f"The middle of this field is more than {describe(limit)} from the outside, by any "
-                f"passage. Raise --exit-within to {describe(least)}, or use a narrower field."
-            )
-        tolls[route] = 0
-
-
-def _candidates(ways: Ways, land: Region, clear: float, reach: float) -> Ways:
-    """The ways with every passage and exit that could be cut."""
     tree, count = KDTree(ways.points), len(ways.points)
-    outside = shapely.get_coordinates(shapely.segmentize(land.exterior, 1))[:-1]
-    # One exit to a stretch of edge is enough, however many points the survey has there.
-    outside = outside[np.sort(np.unique(outside.round(), axis=0, return_index=True)[1])]
-    exits = np.column_stack([tree.query(outside)[1], count + np.arange(len(outside))])
-    links = tree.query_pairs(reach, output_type="ndarray")
-    links = links[~np.isin(links @ [count, 1], ways.edges @ [count, 1])]
-    points = np.vstack([ways.points, outside])
-    new = np.vstack([links[np.lexsort(links.T)], exits])
-    new = new[np.hypot(*np.subtract(*points[new.T]).T) > 1e-3]
-    lines = shapely.linestrings(points[new])
+    pairs = tree.query_pairs(_LONGEST_PASSAGE * spacing, output_type="ndarray")
+    pairs = pairs[np.lexsort(pairs.T)]
+    pairs = pairs[~np.isin(pairs @ [count, 1], ways.edges @ [count, 1])]
+    ends = ways.points[pairs]
+    half = np.hypot(*(ends[:, 0] - ends[:, 1]).T) / 2
+    # A passage is square to its wall if no other point is as near its middle as its ends are.
+    is_square = tree.query(ends.mean(axis=1), [3])[0].ravel() > half + 1e-3
+    every = ways.joining(pairs[is_square & (half > 0.45 * spacing)])
+    every = every.with_exits(edge, np.arange(count))
+    new = every.edges[len(ways.edges) :]
+    lines, is_exit = shapely.linestrings(every.points[new]), new[:, 1] >= count
     within, obstacles = land.buffer(1e-4), shapely.MultiLineString(list(land.interiors))
     inner = land.buffer(-0.99 * clear)
-    shapely.prepare([within, inner, obstacles])
+    shapely.prepare([within, inner, obstacles, figure := _area_of(picture)])
     is_clear = shapely.contains(within, lines) & ~shapely.dwithin(obstacles, lines, 0.99 * clear)
-    new = new[np.where(new[:, 1] < count, shapely.contains(inner, lines), is_clear)]
-    return Ways(
-        points, np.vstack([ways.edges, new]), np.append(ways.doors, exits[:, 1]).astype(int)
+    is_clear = np.where(is_exit, is_clear, shapely.contains(inner, lines))
+    tolls = np.select(
+        [is_exit, shapely.contains(figure, shapely.centroid(lines))], [_EXIT_TOLL, _PICTURE_TOLL], 1
     )
+    every = every.only(np.append(np.ones(len(ways.edges), bool), is_clear))
+    return every, np.append(np.zeros(len(ways.edges)), tolls[is_clear])
 
 
-def mowing_route(ways: Ways, land: Region) -> list[Array]:
-    """One route that cuts every path, and otherwise keeps to cut ground and the field's edge.
+def _area_of(outlines: Array) -> Region:
+    """What a picture's curves enclose."""
+    rims = shapely.get_parts(shapely.union_all(shapely.buffer(regions.strokes(outlines), _CLOSING)))
+    return shapely.union_all(shapely.polygons(shapely.get_exterior_ring(rims))).buffer(-_CLOSING)
 
-    A closed loop that no path reaches gets a further route.
-    """
-    edge = shapely.get_coordinates(land.exterior)[:-1]
-    points = np.vstack([ways.points, edge])
-    rim = np.append(ways.doors, len(ways.points) + np.arange(len(edge))).astype(int)
-    rim = rim[np.argsort(land.exterior.project(shapely.points(points[rim])), kind="stable")]
-    edges = np.vstack([ways.edges, np.column_stack([rim, np.roll(rim, 1)])])
-    drivable = Ways(points, np.unique(np.vstack([edges, edges[:, ::-1]]), axis=0), ways.doors)
-    graph = drivable.graph(drivable.lengths)
+
+def mowing_routes(ways: Ways) -> list[Array]:
+    """Routes that cut every path and keep to cut ground: one for each that is not joined up."""
+    points, drivable = (
+        ways.points,
+        ways._replace(edges=np.vstack([ways.edges, ways.edges[:, ::-1]])),
+    )
+    graph = drivable.graph(np.tile(ways.lengths, 2))
     uncut: list[list[int]] = [[] for _ in points]
     for one, other in ways.edges.tolist():
         uncut[one].append(other)
@@ -192,13 +155,5 @@ def _way_to_nearest(graph: csr_array, start: int, is_wanted: Array) -> list[int]
     for limit in (16, 256, np.inf):
         far, before = dijkstra(graph, indices=start, return_predecessors=True, limit=limit)
         if len(found := np.flatnonzero(is_wanted & (far < np.inf))):
-            return _followed(before, int(found[far[found].argmin()]))[::-1]
+            return followed(before, int(found[far[found].argmin()]))[::-1]
     return []
-
-
-def _followed(onward: Array, start: int) -> list[int]:
-    """The points from `start` to the source of the search that gave these predecessors."""
-    way = [start]
-    while onward[way[-1]] >= 0:
-        way.append(int(onward[way[-1]]))
-    return way
