@@ -1,22 +1,22 @@
 """One puzzle or one answer, set in its part of a page."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
 
-from labyrinth.base.inks import lightness, mixed
+from labyrinth.base.inks import mixed
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, describe
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.sections import Slot, spoken_level
 from labyrinth.jobs.request import Request
 from labyrinth.layout import page
 from labyrinth.layout.common import typeset
+from labyrinth.layout.common.art import in_tints
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.layout.common.options import PaintOptions
 from labyrinth.layout.common.painting import LinePainter
 from labyrinth.model.design import Design
-from labyrinth.model.document import BLACK, WHITE, Box, Disc, Fill, Item, Strokes, Text
+from labyrinth.model.document import BLACK, WHITE, Box, Fill, Item, Photo, Strokes, Text
 from labyrinth.model.drawing import Drawing, Frame, Lines, Wording
 from labyrinth.model.icons import Icon
 from labyrinth.text import fonts
@@ -73,13 +73,16 @@ def enlargement(contents: Contents) -> float:
     return _LARGE_PRINT if contents.options.large_print else 1
 
 
-def in_tints(items: Iterable[Item], ink: str) -> list[Item]:
-    """The items in one ink, each as dark as it was."""
-    tint = cache(lambda colour: WHITE if colour == WHITE else mixed(ink, WHITE, lightness(colour)))
-    return [
-        replace(item, colour=tint(item.colour)) if isinstance(item, Strokes | Disc | Text) else item
-        for item in items
-    ]
+def printed(contents: Contents, items: Iterable[Item], ink: str) -> list[Item]:
+    """Black items and pictures, as the book prints them: in tints of its ink, or in colour."""
+    if not contents.options.colour:
+        return in_tints(items, ink)
+    return [it if is_picture(it) else in_tints([it], ink)[0] for it in items]
+
+
+def is_picture(item: Item) -> bool:
+    """Whether it is part of a picture with colours of its own."""
+    return isinstance(item, Photo) or (isinstance(item, Strokes) and item.repeats)
 
 
 def icons_of(design: Design) -> tuple[Icon, ...]:
@@ -92,9 +95,14 @@ def challenge_of(design: Design) -> int:
 
 
 def arrange(
-    contents: Contents, index: int, design: Design, answer_page: int | None, box: Box
+    contents: Contents,
+    index: int,
+    design: Design,
+    answer_page: int | None,
+    box: Box,
+    taken: Sequence[Box],
 ) -> tuple[Figure, list[Item]]:
-    """The puzzle's place, and the words round it."""
+    """The puzzle's place and the words round it, clear of the boxes that art has `taken`."""
     slot, large = contents.slots[index], contents.options.large_print
     look, sheet = slot.look, slot.look.sheet
     box = box.shrunk(4) if look.inks.background else box
@@ -106,27 +114,36 @@ def arrange(
             largest_pitch=math.inf if sheet.bare else 30,
             snug=sheet.bare,
             line=look.inks.line_width,
-            ruled=slot.per_page == 1 and sheet.shows("rulers"),
         )
         wording, aside = _wording(contents, slot, index + 1, design, answer_page)
         frame = design.frame(look.style)
         frame = _thickened(frame, box) if large else frame
+        wording, ink = typeset.shown(wording, sheet), look.inks.ink
         figure, items = page.arrange(
-            frame, typeset.shown(wording, sheet), aside, box, sizing, scale, look.inks.ink
+            frame, wording, aside, box, sizing, scale, ink, taken, _is_centred(contents, slot)
         )
     if figure.pitch < _LEAST_PITCH:
         raise TooSmall(f"its tiles would be under {describe(_LEAST_PITCH)}")
     return figure, items
 
 
-def puzzle(look: Request, design: Design, figure: Figure, ground: Box) -> list[Item]:
+def puzzle(
+    contents: Contents, look: Request, design: Design, figure: Figure, ground: Box
+) -> list[Item]:
     inks = look.inks
     if look.paint == PaintOptions():
         drawing = design.draw(look.style, figure.line)
     else:
         drawing = LinePainter(design, figure, look.paint, inks).drawing(look.style)
     behind = [Fill(ground, inks.background)] if inks.background else []
-    return [*behind, *figure.items(drawing, inks.ink, inks.background or WHITE)]
+    items = figure.items(drawing, inks.ink, inks.background or WHITE)
+    return behind + [printed(contents, [it], inks.ink)[0] if is_picture(it) else it for it in items]
+
+
+def _is_centred(contents: Contents, slot: Slot) -> bool:
+    """Words in a frame are, unless a pupil's name stands across from them."""
+    is_framed = any(not piece.box for piece in slot.look.sheet.art)
+    return is_framed and slot.per_page == 1 and not contents.options.class_set
 
 
 def _thickened(frame: Frame, box: Box) -> Frame:
@@ -161,7 +178,8 @@ def _wording(
         aside = say("Name: {blank}", blank="_" * (26 if options.large_print else 40))
     if slot.per_page > 2:
         instructions, aside = joined(level, where), code
-    elif options.large_print and not options.class_set:  # The title needs the whole line.
+    elif _is_centred(contents, slot) or (options.large_print and not options.class_set):
+        # The title needs the whole line.
         instructions, aside = sentences(instructions, aside), ""
     return replace(wording, title=title, instructions=instructions), "" if sheet.bare else aside
 
@@ -195,8 +213,6 @@ def answer(
     """The solution's picture. If it `is_worded`, what a solver writes down stands under it."""
     slot = contents.slots[index]
     with slot.look.sheet.voice():
-        if slot.look.sheet.bare:
-            return overlay(contents, slot.look, design, arrange(contents, index, design, 0, box)[0])
         head = _captions(contents, index + 1, design, page)
         return _drawn_answer(contents, slot.look, design, head, box, is_worded)
 
@@ -213,7 +229,7 @@ def worked_example(contents: Contents, look: Request, design: Design, box: Box) 
     picture = figure.items(design.draw(look.style, figure.line))
     unsolved = [*_answer_head(say("Example"), "", first, enlargement(contents)), *picture]
     solved = _drawn_answer(contents, look, design, (say("Its answer"), ""), second, True)
-    return [*in_tints(unsolved, look.inks.on_paper), *solved]
+    return [*printed(contents, unsolved, look.inks.on_paper), *solved]
 
 
 def for_show(

@@ -25,9 +25,21 @@ from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import BookOptions, genres
 from labyrinth.jobs.book.pages import rules, subtitle
 from labyrinth.layout.common import typeset
+from labyrinth.layout.common.art import credit
 from labyrinth.layout.common.figure import Sizing, fit
 from labyrinth.model.design import Design
-from labyrinth.model.document import WHITE, Box, Disc, Fill, Item, Photo, Sheet, Strokes, Text
+from labyrinth.model.document import (
+    BLACK,
+    WHITE,
+    Box,
+    Disc,
+    Fill,
+    Item,
+    Photo,
+    Sheet,
+    Strokes,
+    Text,
+)
 from labyrinth.model.drawing import Drawing, Lines
 from labyrinth.text import fonts
 from labyrinth.text.fonts import CAP_HEIGHT
@@ -174,10 +186,9 @@ class Cover:
             x = room.right - size / 2 if n % 2 else room.x + size / 2
             y = card.y + card.height * (0.42, 0.48, 0.76, 0.82)[n]
             colour = (_YELLOW, WHITE)[n in (1, 2)] if self.is_dark else self.plate
-            yield Strokes(
-                icon.outline, 1.2 * self.unit, self.plate if self.is_dark else WHITE, size, x, y
-            )
-            yield Strokes(icon.outline, 0, colour, size, x, y, filled=True)
+            rim = self.plate if self.is_dark and not icon.has_colours else WHITE
+            yield Strokes(icon.outline, 1.2 * self.unit, rim, size, x, y)
+            yield from icon.items(x, y, size, colour)
 
     def _badge(self, design: Design, count: int, card: Box, room: Box) -> Iterator[Item]:
         """On an upper corner of the card, away from the puzzle's highest end."""
@@ -215,6 +226,9 @@ class Cover:
             if box.bottom < barcode.y or box.right < barcode.x or box.x > barcode.right:
                 yield from card
         yield from (*blurb, Fill(barcode, WHITE))
+        beside = barcode._replace(x=page.x + _SAFE, width=page.width - 2 * _SAFE)
+        beside = beside.inset(**{"left" if right_to_left() else "right": width + unit})
+        yield from typeset.footnote(credit(designs), beside, WHITE if self.is_dark else BLACK)[0]
 
     def _blurb(self, designs: Sequence[Design], page: Box) -> tuple[list[Item], Box]:
         contents, unit, room = self.contents, self.unit, page.shrunk(_SAFE + 2.5 * self.unit)
@@ -312,14 +326,13 @@ def _card(
     box = box.inset(*[min(0, (box.width - min(room.width, 0.8 * box.height)) / 2), 0] * 2)
     drawing = _begun(design, figure.line) if is_begun else design.draw("line", figure.line)
     shadow = box._replace(x=box.x + 0.25 * edge, y=box.y + 0.3 * edge)
-    marks = figure.marks(ink)
-    icons = len(figure.icons())
+    marks, icons = figure.marks(ink), figure.icons(ink)
     items = [
         *_plate(shadow, ink, edge),
         *_plate(box, WHITE, edge),
         *figure.lines(drawing, ink),
-        *marks[: len(marks) - icons],
-        *(replace(icon, colour=next(colours)) for icon in figure.icons()),
+        *marks[: len(marks) - len(icons)],
+        *(it if blocks.is_picture(it) else replace(it, colour=next(colours)) for it in icons),  # type: ignore[call-arg]
     ]
     return [_tilted(item, box, tilt) for item in items], box
 
@@ -337,6 +350,10 @@ def _tilted(item: Item, about: Box, degrees: float) -> Item:
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     centre = np.array([about.x + about.width / 2, about.y + about.height / 2])
     turn = np.array([[cos, sin], [-sin, cos]])
+    if isinstance(item, Photo):  # It stays upright.
+        middle = np.add(item.box[:2], np.divide(item.box[2:], 2)) - centre
+        dx, dy = (middle @ turn - middle).tolist()
+        return replace(item, box=item.box.inset(dx, dy, -dx, -dy))
     assert isinstance(item, Strokes | Disc)
     x, y = (((item.x, item.y) - centre) @ turn + centre).tolist()
     if isinstance(item, Disc):

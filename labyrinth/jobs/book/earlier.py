@@ -75,7 +75,8 @@ class Recipes:
         record = {"recipe": self._digests[slot.recipe()], "level": slot.difficulty, "place": n}
         record["seed"] = _record(design).get("seed") or self._stated_seed(n) or stamps.digest(seed)
         making = {name: it for name, it in design.request.items() if name in MAKING}
-        look = {name: it for name, it in slot.look.stored.items() if name not in MAKING}
+        # Art belongs to the book's page, and a copy in each design would outweigh the book.
+        look = {k: it for k, it in slot.look.stored.items() if k not in MAKING and k != "art"}
         return replace(design, request=making | look | {"book": record})
 
     def _stated_seed(self, n: int) -> str | None:

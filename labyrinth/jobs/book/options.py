@@ -104,7 +104,7 @@ class BookOptions(SectionOptions):
     )
     blank_backs: bool = option(False, switch, "", "Leave the back of each puzzle blank.")
     large_print: bool = option(False, switch, "", "Large type, thick lines and large answers.")
-    colour: bool = option(False, switch, "", "Print the answers in colour, not in tints.")
+    colour: bool = option(False, switch, "", "Print pictures and answers in colour, not tints.")
     answers: str = option(
         "back",
         choice("back", "separate"),

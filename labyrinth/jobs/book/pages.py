@@ -1,22 +1,24 @@
 """Setting the pages of a plan: puzzles, answers, and the title pages and others round them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from labyrinth.base import progress
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.units import LEAST_LINE
+from labyrinth.base.units import LEAST_LINE, LEAST_TYPE
 from labyrinth.geometry.curves import segments, straight
 from labyrinth.jobs.book import blocks, puzzles
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import genres
-from labyrinth.jobs.book.plan import Leaf, Pagination, answers_box, body, is_on_right, parts
-from labyrinth.jobs.book.printers import FOOTER
+from labyrinth.jobs.book.plan import Leaf, Pagination, answers_box, parts
+from labyrinth.jobs.book.rooms import Room, is_on_right, room_on
+from labyrinth.jobs.request import Request
 from labyrinth.layout.common import typeset
+from labyrinth.layout.common.art import credit, in_tints
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.model.design import Design
-from labyrinth.model.document import Box, Drawn, Item, Sheet, Strokes, Text
+from labyrinth.model.document import BLACK, Box, Drawn, Item, Sheet, Strokes, Text
 from labyrinth.model.icons import Icon
 from labyrinth.text import fonts
 from labyrinth.text.words import say, say_count
@@ -51,34 +53,43 @@ class Compositor:
         look, design = self.contents.slots[index].look, self.designs[index]
         figure = self.figures[index].at_corner(_MARGIN)
         whole = figure.box.shrunk(-_MARGIN)
+        below = whole._replace(y=whole.bottom)
+        owed, rest = typeset.paragraph(credit([design]), below, LEAST_TYPE, anchor=0.5)
+        whole = whole._replace(height=rest.y)
         with look.sheet.voice():
             if solved:
                 items = blocks.overlay(self.contents, look, design, figure)
             else:
-                items = blocks.puzzle(look, design, figure, whole)
-        return Sheet(whole.width, whole.height, tuple(items))
+                items = blocks.puzzle(self.contents, look, design, figure, whole)
+        return Sheet(whole.width, whole.height, (*items, *in_tints(owed, look.inks.on_paper)))
 
     def _sheet(self, leaf: Leaf) -> Sheet:
-        contents = self.contents
-        box = body(contents, self.plan.gutter, leaf.number)
-        ink = contents.look.inks.on_paper
-        if leaf.holds == "puzzles":
-            items = list(
-                self._puzzles(zip(leaf.puzzles, blocks.divide(box, leaf.places), strict=False))
-            )
-            look = contents.slots[leaf.puzzles[0]].look
+        contents, ink = self.contents, self.contents.look.inks.on_paper
+        # A bare answer lies over its puzzle, so it has that puzzle's page.
+        is_overlay = leaf.holds == "answers" and contents.look.sheet.bare
+        is_puzzles = leaf.holds == "puzzles" or is_overlay
+        look = contents.slots[leaf.puzzles[0]].look if is_puzzles else None
+        room = room_on(contents, self.plan.gutter, leaf.number, look.sheet.art if look else ())
+        if look:
             ink = look.inks.ink if contents.bleed and look.inks.background else ink
+            items = list(self._overlays(leaf, room) if is_overlay else self._puzzles(leaf, room))
+            items += [] if is_overlay else self._art(look, room)
         elif leaf.holds == "answers":
-            items = list(self._answers(leaf, box))
+            items = list(self._answers(leaf, room.body))
         elif leaf.holds == "rules":
-            items = _how_to_play(contents, leaf.puzzles, self.designs, box)
+            items = _how_to_play(contents, leaf.puzzles, self.designs, room.body)
         elif leaf.holds == "opener":
-            items = _opener(contents, leaf.puzzles, self.designs, box)
+            items = _opener(contents, leaf.puzzles, self.designs, room.body)
         else:
-            items = blocks.in_tints(self._matter(leaf, box), ink)
-        if leaf.holds in _NUMBERED and not contents.look.sheet.bare:
-            items += self._foot(leaf, box, ink)
+            items = blocks.printed(contents, self._matter(leaf, room.body), ink)
+        items += self._foot(leaf, room.foot, ink)
         return Sheet(self._whole.width, self._whole.height, tuple(items), contents.bleed)
+
+    def _art(self, look: Request, room: Room) -> list[Item]:
+        ink, ground = look.inks.ink, look.inks.background if self.contents.bleed else None
+        if self.contents.options.colour:
+            return [item for art in room.art for item in art.items(ink, ground)]
+        return in_tints((item for art in room.art for item in art.items(ground=ground)), ink)
 
     def _matter(self, leaf: Leaf, box: Box) -> list[Item]:
         match leaf.holds:
@@ -94,16 +105,21 @@ class Compositor:
                 return _notes_page(box)
         return []
 
-    def _puzzles(self, places: Iterable[tuple[int, Box]]) -> Iterator[Item]:
+    def _puzzles(self, leaf: Leaf, room: Room) -> Iterator[Item]:
         contents, at_back = self.contents, self.contents.options.answers == "back"
-        for order, (index, box) in enumerate(places):
+        for index, box in zip(leaf.puzzles, blocks.divide(room.body, leaf.places), strict=False):
             design, page = self.designs[index], self.answer_pages.get(index) if at_back else None
-            self.figures[index], words = blocks.arrange(contents, index, design, page, box)
-            ground = self._whole if contents.bleed and not order else box
-            yield from blocks.puzzle(
-                contents.slots[index].look, design, self.figures[index], ground
-            )
+            figure, words = blocks.arrange(contents, index, design, page, box, room.taken)
+            ground = self._whole if contents.bleed and index == leaf.puzzles[0] else box
+            yield from blocks.puzzle(contents, contents.slots[index].look, design, figure, ground)
             yield from words
+            self.figures[index] = figure
+
+    def _overlays(self, leaf: Leaf, room: Room) -> Iterator[Item]:
+        for index, box in zip(leaf.puzzles, blocks.divide(room.body, leaf.places), strict=False):
+            design, look = self.designs[index], self.contents.slots[index].look
+            figure = blocks.arrange(self.contents, index, design, 0, box, room.taken)[0]
+            yield from blocks.overlay(self.contents, look, design, figure)
 
     def _answers(self, leaf: Leaf, box: Box) -> Iterator[Item]:
         contents, room, shared = self.contents, answers_box(self.contents, box), ""
@@ -113,10 +129,8 @@ class Compositor:
             name, ink = contents.look.sheet.title, contents.look.inks.on_paper
             title = say("Answers: {title}", title=name) if name else say("Answers")
             yield from typeset.heading(title, shared, "", box, fonts.bold(), 0.9, ink)[0]
-        filled = 0 if contents.look.sheet.bare else len(leaf.puzzles)
-        for index, place in zip(
-            leaf.puzzles, blocks.divide(room, leaf.places, filled), strict=False
-        ):
+        places = blocks.divide(room, leaf.places, len(leaf.puzzles))
+        for index, place in zip(leaf.puzzles, places, strict=False):
             design, page = self.designs[index], self.puzzle_pages[index]
             yield from blocks.answer(contents, index, design, page, place, is_worded=not shared)
 
@@ -160,22 +174,38 @@ class Compositor:
         return items
 
     def _foot(self, leaf: Leaf, box: Box, ink: str) -> list[Text]:
-        """The page's number at the outer corner, and a running foot at the inner."""
-        options, running = self.contents.options, ""
+        """The page's number at the outer corner, a running foot at the inner, and any credit."""
+        contents, options = self.contents, self.contents.options
+        running, owed = "", self._credit(leaf)
         if leaf.holds == "answers" and options.answers == "back":
             running = say("Answers")
-        if leaf.holds == "puzzles" and options.class_set and self.contents.look.sheet.shows("id"):
+        if leaf.holds == "puzzles" and options.class_set and contents.look.sheet.shows("id"):
             running = " ".join(self.designs[index].id for index in leaf.puzzles)
-        size, on_right = (
-            typeset.points(12 if options.large_print else 9),
-            is_on_right(leaf.number if self.plan.is_bound else 1),
-        )
-        y = box.bottom + FOOTER - 0.35 * size
-        return [
-            Text(text, box.right if right else box.x, y, size, fonts.regular(), right, ink)
+        size = typeset.points(12 if options.large_print else 9)
+        y, font = box.bottom - 0.35 * size, fonts.regular()
+        on_right = is_on_right(leaf.number if self.plan.is_bound else 1)
+        texts = [
+            Text(text, box.right if right else box.x, y, size, font, right, ink)
             for text, right in ((str(leaf.number), on_right), (running, not on_right))
-            if text
+            if text and leaf.holds in _NUMBERED and not contents.look.sheet.bare
         ]
+        if owed:  # On narrow paper it has a line of its own.
+            spare = box.width - font.width(owed, LEAST_TYPE)
+            y -= 0.95 * size * any(2 * (it.width + size) > spare for it in texts)
+            texts.append(Text(owed, box.x + box.width / 2, y, LEAST_TYPE, font, 0.5, ink))
+        return texts
+
+    def _credit(self, leaf: Leaf) -> str:
+        """A book credits its pictures once. A page that is handed out alone credits its own."""
+        is_apart = self.contents.is_loose or self.contents.options.answers == "separate"
+        if leaf.holds == "title":
+            shown: Sequence[int] = range(len(self.designs))
+        else:
+            is_alone = is_apart if leaf.holds == "answers" else self.contents.is_loose
+            shown = leaf.puzzles if is_alone else ()
+        looks = (self.contents.slots[n].look for n in shown if leaf.holds != "answers")
+        art = [piece for look in looks for piece in look.sheet.art]
+        return credit((self.designs[n] for n in shown), art)
 
 
 def subtitle(contents: Contents, designs: Sequence[Design]) -> str:
@@ -237,7 +267,7 @@ def _opener(
     items, rest = _display(title, lines, box, 36, _scale(contents, box))
     if rest.height < 0:
         raise LabyrinthError(f"The intro to '{title}' does not fit on its page. Shorten it.")
-    items = blocks.in_tints(items, contents.look.inks.on_paper)
+    items = in_tints(items, contents.look.inks.on_paper)
     if rest.height < _LEAST_ORNAMENT + 0.1 * box.height:
         return items
     # Where a section has no shape of its own, each opener takes another.
@@ -275,18 +305,15 @@ def _how_to_play(
     for done, index in enumerate(indices):
         slot, design = contents.slots[index], designs[index]
         part = box._replace(height=min(box.height / (len(indices) - done), 0.62 * box.width + 30))
-        is_advised = len(indices) == 1 and slot.look.sheet.shows("rulers")
-        is_advised &= not (blocks.icons_of(design) or "message" in slot.making)
-        advice = [say(slot.genre.advice)] * is_advised
-        lines = [rules(contents, index, design), *advice]
-        text, rest = typeset.paragraphs(lines, part, typeset.points(11.5, scale))
+        size = typeset.points(11.5, scale)
+        text, rest = typeset.paragraphs([rules(contents, index, design)], part, size)
         flags = dict(slot.genre.example)
         if "icons" in slot.making:
             flags = {"icons": slot.making["icons"]}
         if "message" in slot.making:
             flags["message"] = "AB"
         example = puzzles.example(slot.kind, 0, **flags)
-        items += blocks.in_tints(text, ink)
+        items += in_tints(text, ink)
         items += blocks.worked_example(contents, slot.look, example, rest.inset(top=3, bottom=3))
         box = box.inset(top=part.height)
     return items
@@ -344,9 +371,8 @@ def _parade(icons: Sequence[Icon], box: Box) -> list[Item]:
     left = box.x + (box.width - (_ICONS_A_ROW - 1) * step) / 2
     top = box.y + (box.height - (rows - 1) * step) / 2
     return [
-        Strokes(
-            icon.outline, 0, scale=0.66 * step, x=left + col * step, y=top + row * step, filled=True
-        )
+        item
         for index, icon in enumerate(icons[: rows * _ICONS_A_ROW])
         for row, col in [divmod(index, _ICONS_A_ROW)]
+        for item in icon.items(left + col * step, top + row * step, 0.66 * step, BLACK)
     ]

@@ -11,12 +11,13 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.inks import is_coloured
 from labyrinth.jobs.book import blocks, inserts
 from labyrinth.jobs.book.contents import Contents
-from labyrinth.jobs.book.printers import FOOTER, Stock
+from labyrinth.jobs.book.printers import Stock
+from labyrinth.jobs.book.rooms import room_on
 from labyrinth.jobs.book.sections import level_name, spoken_level
 from labyrinth.layout.common.figure import TooSmall
 from labyrinth.model.design import Design
 from labyrinth.model.document import Box
-from labyrinth.text.words import right_to_left, say
+from labyrinth.text.words import say
 
 OwnPages = Mapping[Path, list[inserts.Page]]
 
@@ -50,16 +51,6 @@ class Pagination:
     def page_of(self, holds: str) -> dict[int, int]:
         leaves = (leaf for leaf in (*self.book, *self.key) if leaf.holds == holds)
         return {index: leaf.number for leaf in leaves for index in leaf.puzzles}
-
-
-def is_on_right(page: int) -> bool:
-    """A book that is read from the right has its odd pages on the left."""
-    return bool(page % 2) != right_to_left()
-
-
-def body(contents: Contents, gutter: float, page: int = 1) -> Box:
-    area, bleed = contents.printer.area(contents.paper, gutter, is_on_right(page)), contents.bleed
-    return area.inset(bleed, bleed, -bleed, FOOTER - bleed)
 
 
 def answers_box(contents: Contents, box: Box) -> Box:
@@ -107,7 +98,7 @@ def plan(contents: Contents, designs: Sequence[Design], own: OwnPages) -> Pagina
     is_bound = not options.class_set and not (contents.is_loose and options.printer == "home")
     gutter = printer.gutter(len(front)) if is_bound else printer.margin
     while True:  # A wider gutter can mean fewer answers a page, and so a wider gutter.
-        box, book = body(contents, gutter), list(front)
+        box, book = room_on(contents, gutter).body, list(front)
         key = _answer_leaves(
             contents, _answer_places(contents, designs, answers_box(contents, box))
         )
@@ -120,7 +111,7 @@ def plan(contents: Contents, designs: Sequence[Design], own: OwnPages) -> Pagina
         if is_bound:
             printer.check_pages(len(book), contents.paper, stock(contents))
         if not is_bound or printer.gutter(len(book)) <= gutter:
-            _check_density(contents, designs, box)
+            _check_density(contents, designs, gutter)
             return Pagination(gutter, is_bound, _numbered(book), _numbered(key))
         gutter = printer.gutter(len(book))
 
@@ -230,11 +221,13 @@ def _answer_places(contents: Contents, designs: Sequence[Design], box: Box) -> d
     return {index: most(model) for index, model in models if designs[index].body.has_secret}
 
 
-def _check_density(contents: Contents, designs: Sequence[Design], box: Box) -> None:
+def _check_density(contents: Contents, designs: Sequence[Design], gutter: float) -> None:
     for index in dict.fromkeys(_models(contents, designs)):
-        place = blocks.divide(box, contents.slots[index].per_page)[0]
+        slot = contents.slots[index]
+        room = room_on(contents, gutter, 1, slot.look.sheet.art)
+        place = blocks.divide(room.body, slot.per_page)[0]
         try:
-            blocks.arrange(contents, index, designs[index], 888, place)
+            blocks.arrange(contents, index, designs[index], 888, place, room.taken)
         except TooSmall as error:
             raise _too_dense(contents, index, str(error)) from None
 

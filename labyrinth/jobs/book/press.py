@@ -10,6 +10,7 @@ from labyrinth.base import notes, stamps
 from labyrinth.base.errors import LabyrinthError, plural
 from labyrinth.base.files import Content, as_bytes
 from labyrinth.base.inks import Ink
+from labyrinth.base.units import Paper
 from labyrinth.formats import FORMATS
 from labyrinth.formats.tables import csv_bytes
 from labyrinth.jobs import render
@@ -18,16 +19,18 @@ from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.cover import Cover
 from labyrinth.jobs.book.pages import Compositor
 from labyrinth.jobs.book.plan import OwnPages, Pagination, is_in_colour, plan
-from labyrinth.jobs.book.printers import FOOTER
-from labyrinth.jobs.book.sections import level_name
+from labyrinth.jobs.book.rooms import room_on
+from labyrinth.jobs.book.sections import Slot, level_name
 from labyrinth.jobs.destination import KEY, Destination, Output
 from labyrinth.jobs.make import seed_or_fresh
 from labyrinth.jobs.publish import design_output
 from labyrinth.jobs.request import Request
 from labyrinth.layout.common import painting
+from labyrinth.layout.common.art import clear_boxes
 from labyrinth.model.design import Design
-from labyrinth.model.document import Document, Sheet
+from labyrinth.model.document import Box, Document, Sheet
 from labyrinth.model.kind import Draft
+from labyrinth.model.options import WORDS
 from labyrinth.text.words import say
 
 _PDF = FORMATS[".pdf"]
@@ -120,7 +123,7 @@ def _print(contents: Contents, named: Destination) -> Printed:
         notes.note(f"Kept {plural(len(kept), 'puzzle')} that the book had.")
     if len(kept) + sum(bool(slot.saved) for slot in contents.slots) < len(designs):
         notes.note(f"Seed: {seed}")
-    _report(contents, pages)
+    _report(contents, pages, designs)
     files = {path: output.secret for path, output in outputs.items()}
     return Printed(files, len(designs), len(pages.book))
 
@@ -153,7 +156,8 @@ def _outputs(
 
 
 def _subject(designs: Iterable[Design]) -> str:
-    return " ".join(sorted(design.id for design in designs))
+    """Unlike any design's ID, even for a book of one."""
+    return " ".join(sorted(f"+{design.id}" for design in designs))
 
 
 def _prepared(contents: Contents) -> tuple[list[Draft[Design]], OwnPages, Pagination, Cover | None]:
@@ -164,13 +168,19 @@ def _prepared(contents: Contents) -> tuple[list[Draft[Design]], OwnPages, Pagina
         painting.check(look.paint, look.inks)
     own = inserts.read_pages(contents)
     paper = replace(sheet, paper=contents.options.grids_for or sheet.paper).sheet
-    box = printer.area(paper, printer.gutter(1), True).inset(bottom=FOOTER)
-    drafts = [puzzles.draft(slot, blocks.divide(box, slot.per_page)[0]) for slot in contents.slots]
+    drafts = [puzzles.draft(slot, _place(contents, slot, paper)) for slot in contents.slots]
     blanks = [draft.blank for draft in drafts]
     pages = plan(contents, blanks, own)
     matter = [leaf for leaf in pages.book if leaf.holds not in ("puzzles", "answers")]
     Compositor(contents, pages, blanks).sheets(matter)
     return drafts, own, pages, Cover(contents, blanks) if contents.options.cover else None
+
+
+def _place(contents: Contents, slot: Slot, paper: Paper) -> Box:
+    """About what a puzzle and its words will have of a page."""
+    room = room_on(contents, contents.printer.gutter(1), 1, slot.look.sheet.art, paper)
+    place = blocks.divide(room.body, slot.per_page)[0]
+    return next(iter(clear_boxes(place, room.taken)), place)
 
 
 def _looks(contents: Contents) -> list[Request]:
@@ -203,13 +213,17 @@ def _pictures(setter: Compositor, folder: Path) -> Iterator[tuple[Path, Output]]
             yield folder / f"{stem}.key{suffix}", key
 
 
-def _report(contents: Contents, pages: Pagination) -> None:
+def _report(contents: Contents, pages: Pagination, designs: Sequence[Design]) -> None:
     printer, options = contents.printer, contents.options
     if (padding := sum(leaf.holds == "notes" for leaf in pages.book)) > 1:
         notes.note(
             f"{padding} pages for notes bring it to the {printer.least_pages} that "
             f"{printer.name} requires."
         )
+    has_icons = any(icon.has_colours for it in designs for icon in blocks.icons_of(it))
+    pictures = (piece.figure for look in _looks(contents) for piece in look.sheet.art)
+    if not options.colour and (has_icons or any(not str(it).startswith(WORDS) for it in pictures)):
+        notes.note("The pictures are printed in one ink. To keep their colours, add --colour.")
     if options.printer == "kdp" and is_in_colour(contents):
         notes.note("The interior is in colour: choose a colour ink option at KDP.")
 

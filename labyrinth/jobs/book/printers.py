@@ -9,8 +9,6 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import INCH, Paper
 from labyrinth.model.document import Box
 
-FOOTER = 7.0  # mm at the bottom of the printable area, for the page number
-
 
 class Stock(NamedTuple):
     """What a book's inside is printed on, and with."""
