@@ -12,6 +12,7 @@ from labyrinth.base.options import Cell, file_path
 from labyrinth.hunt import answers
 from labyrinth.hunt import rank as ranks
 from labyrinth.hunt.verdict import is_right
+from labyrinth.jobs import solve as solving
 from labyrinth.jobs.destination import Destination
 from labyrinth.jobs.request import to_draw, to_make
 from labyrinth.kinds import KINDS
@@ -123,9 +124,8 @@ def load(
 
     In an array, whatever is not zero is wall.
     """
-    from labyrinth.jobs.solve import open_design
-
-    return _public(open_design(source, {"start": start, "goal": goal, "wall": wall, **options}))
+    flags = {"start": start, "goal": goal, "wall": wall, **options}
+    return _public(solving.open_design(source, flags))
 
 
 @overload
@@ -136,9 +136,7 @@ def solve(source: "Maze | Array", **options: object) -> "MazeSolution": ...
 def solve(source: Design | PathLike, **options: object) -> Solution: ...
 def solve(source: Any, **options: object) -> Solution:
     """Solve a design, or anything that `load` opens, with `load`'s options and a `method`."""
-    from labyrinth.jobs import solve as job
-
-    return job.solve(source, options).solution
+    return solving.solve(source, options).solution
 
 
 def save(

@@ -113,13 +113,13 @@ def test_a_kill_at_any_step_never_leaves_an_old_key_beside_a_new_puzzle(cli, mon
 @pytest.mark.parametrize(
     ("command", "when", "stop"),
     [
-        ("generate --effort 1000 --force", "labyrinth.kinds.spaghetti.heat_bath.run", "SIGINT"),
-        ("book --count 4", "labyrinth.formats.pdf._page", "SIGINT"),
-        ("book --count 2", "labyrinth.formats.pdf._page", "SIGHUP"),
+        ("generate --no-fair --force", "labyrinth.kinds.spaghetti.heat_bath._run", "SIGINT"),
+        ("book --count 4", "labyrinth.formats.pdf._content", "SIGINT"),
+        ("book --count 2", "labyrinth.formats.pdf._content", "SIGHUP"),
     ],
 )
 def test_a_stop_leaves_earlier_files_intact_and_no_others(cli, command, when, stop):
-    cli(f"{command.replace('1000', '1')} -o x.pdf")
+    cli(f"{command} -o x.pdf")
     before, (module, name) = snapshot(Path()), when.rsplit(".", 1)
     script = (
         f"import signal, {module} as m; m.{name} = lambda *_: signal.raise_signal(signal.{stop})\n"
@@ -201,4 +201,4 @@ def test_slow_work_shows_a_bar_on_a_terminal_only(cli, monkeypatch):
     monkeypatch.setattr("labyrinth.base.progress._SECONDS_BEFORE_BAR", 0)
     assert cli.run("book --count 3 -o b.pdf")[2] == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    assert "Making puzzles" in cli.run("book --count 3 -o b.pdf")[2]
+    assert "Making puzzles" in cli.run("book --count 3 -o c.pdf")[2]

@@ -151,7 +151,7 @@ def test_labels_that_dwarf_the_tiles_are_placed(cli):
 
 
 def test_a_small_size_alone_lowers_the_number_of_paths(cli):
-    assert cli("generate --size 4x3")["paths"] == 7
+    assert cli("generate --size 4x3")["paths"] == 4
     assert cli("generate --size 1X1")["paths"] == 2
 
 

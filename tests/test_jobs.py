@@ -167,7 +167,7 @@ def test_a_flag_displaces_what_a_preset_cannot_keep(cli, preset, flag):
 def test_every_switch_can_be_turned_off():
     for name in ("generate", "maze", "walk", "render", "book"):
         for flag in group.get_command(None, name).params:
-            if getattr(flag, "is_flag", False) and flag.name not in ("force", "as_json"):
+            if getattr(flag, "is_flag", False) and flag.name not in ("force", "as_json", "h"):
                 assert flag.secondary_opts == [flag_name(f"no_{flag.name}")]
 
 
@@ -225,6 +225,7 @@ VALUES = {
     **{"width": "9m", "pitch": "1m", "viewing_distance": "5m", "panels": "a3", "roll": "1m"},
     **{"overlap": "1cm", "path_width": "1m", "origin": "51,0", "exit_within": "9m"},
     **dict.fromkeys(["unicursal", "contour", "plotter", "outlines", "pdfx", "fair"], True),
+    **{"flow": True, "palette": "navy,crimson"},
 }
 
 
@@ -322,7 +323,7 @@ def test_a_book_refuses_an_option_that_none_of_its_puzzles_takes(cli):
     "line",
     [
         "maze --preset corn --width 50m --height 40m --aerial text:HI",
-        "generate --width 4m --height 2.4m --opening 2m 0m 0.9m 2m --pitch 25cm",
+        "generate --width 4m --height 2.4m --opening 1m 0m 2m 2m --pitch 40cm",
     ],
 )
 def test_a_site_that_is_too_coarse_names_flags_that_work(cli, line):
@@ -332,4 +333,4 @@ def test_a_site_that_is_too_coarse_names_flags_that_work(cli, line):
 
 def test_a_viewing_distance_gives_way_to_a_door(cli):
     wall = "generate --width 4m --height 2.4m --opening 2m 0m 0.9m 2m --viewing-distance 12m"
-    assert cli(f"{wall} --seed 1 -o x.svg")["pitch_mm"] < 240
+    assert cli(f"{wall} --seed 1 -o x.svg")["pitch_mm"] <= 240

@@ -90,7 +90,9 @@ def test_a_new_format_takes_one_line(cli, monkeypatch):
     made = cli("maze --size 4x4 --title Toy --paper a5 -o x.toy")
     assert Path("x.toy").read_text() == "Toy: 148"
     assert made["secret_files"] == ["x.json", "x.key.txt", "x.key.toy"]
-    assert "--ink asks for what .toy cannot hold" in cli.refuses("render x.json --ink red -o y.toy")
+    assert "--ink red asks for what .toy cannot hold" in cli.refuses(
+        "render x.json --ink red -o y.toy"
+    )
 
 
 @dataclass(frozen=True)

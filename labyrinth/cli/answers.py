@@ -26,6 +26,7 @@ from labyrinth.hunt.lock import Prize, read_lock, unseal
 from labyrinth.hunt.verdict import examiner, is_right
 from labyrinth.jobs import hunting, load, presets
 from labyrinth.jobs.destination import Destination
+from labyrinth.jobs.hunt_file import read_hunt
 from labyrinth.jobs.solve import solve_to
 from labyrinth.kinds import KINDS
 from labyrinth.layout.common.options import SheetOptions
@@ -177,7 +178,6 @@ def hunt(description: str, output: str, force: bool, as_json: bool) -> None:
       kind = "maze"                         # and any key of maze
       prize = "Well done."                  # or prize-file = "map.png"
     """
-    from labyrinth.jobs.hunt_file import read_hunt
     from labyrinth.jobs.hunt_folder import write_hunt
 
     source, folder = file_path(description), file_path(output)

@@ -14,6 +14,7 @@ from labyrinth.geometry.curves import shape_starts, stroke_starts
 from labyrinth.model.document import Strokes
 
 STEPS_A_MM = 1000
+_GROUP = 100_000
 
 
 @cache
@@ -24,8 +25,15 @@ def word(text: str) -> np.uint64:
 def decimal(steps: Array, then: str = " ", where: Array | None = None) -> list[Array]:
     """The words that spell each number of steps in millimetres, followed by `then`."""
     whole, fraction = np.divmod(np.abs(steps), STEPS_A_MM)
-    wholes = _wholes(int(whole.max(initial=0)).bit_length())
-    words = [wholes[whole] | (steps < 0) * word("-"), _fractions(then)[fraction]]
+    sign, most = (steps < 0) * word("-"), int(whole.max(initial=0))
+    if most < _GROUP:
+        words = [_wholes(most.bit_length())[whole] | sign]
+    else:  # A table of so many numbers would be slow to make, so each is spelled in two groups.
+        high, low = np.divmod(whole, _GROUP)
+        wholes = _wholes((2 * _GROUP).bit_length())
+        zero_padded = wholes[low + _GROUP * (high > 0)] >> np.where(high > 0, 16, 0).astype("u8")
+        words = [wholes[high] * (high > 0) | sign, zero_padded]
+    words.append(_fractions(then)[fraction])
     return words if where is None else [column * where for column in words]
 
 
@@ -59,7 +67,7 @@ def closings(ends: Array, starts: Array) -> Array:
 @cache
 def _wholes(bits: int) -> Array:
     """Each number below 2**bits, after one spare byte for a sign."""
-    digits: Array = np.arange(min(2**bits, 10**7)).astype("S7").astype("S8").view("<u8")
+    digits: Array = np.arange(2**bits).astype("S7").astype("S8").view("<u8")
     return digits << 8
 
 

@@ -30,11 +30,17 @@ def refusal(first: Conflict, conflicts_after: Callable[[Remedy], list[Conflict]]
             if not (left := conflicts_after(remedy)):
                 whole += [remedy] * (remedy not in whole)
                 break
-            further = (it for it in left[0].remedies if not it.items() <= remedy.items())
-            if not (step := next(further, None)):
+            further = (it for it in left[0].remedies if _goes_further(it, remedy))
+            if first in left or not (step := next(further, None)):
                 break
             remedy = {**remedy, **step}
     return Refusal(first.cause, whole)
+
+
+def _goes_further(step: Remedy, remedy: Remedy) -> bool:
+    """Whether the step is new, and leaves out nothing that the remedy has asked for."""
+    takes_back = any(it is None and remedy.get(name) is not None for name, it in step.items())
+    return not takes_back and not step.items() <= remedy.items()
 
 
 def _worded(remedy: Remedy) -> str:

@@ -92,7 +92,9 @@ def alone(request: Request, design: Design, suffix: str) -> bytes:
     """The named file's bytes, with no key or design."""
     design = restyled(request, design)
     render.check(request, design)
-    return stamped_bytes(design.id, _named(request, render.render(request, design)), suffix)
+    rendered = render.render(request, design)
+    output = design_output(design) if suffix == ".json" else _named(request, rendered)
+    return stamped_bytes(design.id, output, suffix)
 
 
 def design_output(design: Design) -> Output:
@@ -155,7 +157,7 @@ def _publish(request: Request, design: Design, named: Destination, save_design: 
         del outputs[named.path]  # The design is drawn onto its own file, which can stay as it is.
     named.write(
         design.id,
-        outputs,
+        {file: outputs[file] for file in (*saved, *outputs)},  # After a kill, the design is there.
         family=lambda: sorted({*named.family(), *secrets.family()}),
         loses_nothing=partial(holds_no_more, design=design),
     )

@@ -4,6 +4,8 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
+from PIL import ImageColor
+
 from labyrinth.base.inks import Ink, spelled
 from labyrinth.base.units import FOOT, roughly
 from labyrinth.geometry import curves
@@ -25,8 +27,6 @@ class Tin(NamedTuple):
 
 def named(colour: str) -> str:
     """What to ask for in a shop: a press ink's name or mix, or else a name and a hex code."""
-    from PIL import ImageColor
-
     if isinstance(colour, Ink):
         return colour.spot or spelled(colour.cmyk)
     rgb = ImageColor.getrgb(colour)
