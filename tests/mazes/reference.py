@@ -17,8 +17,8 @@ def make(shape, seed="test", difficulty=None, **options):
     return generate_maze(inside, MazeOptions(**options), seed, difficulty)
 
 
-def maze_of(grid, title=None):
-    return Maze(SquareFloor(grid), title)
+def maze_of(grid):
+    return Maze(SquareFloor(grid))
 
 
 def ring(side=16):

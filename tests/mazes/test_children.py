@@ -42,7 +42,9 @@ def test_a_crayon_passes_everywhere_in_a_large_figure(cli, mask, flags):
     assert design.solve().figures["challenge"] == pytest.approx(50, rel=0.15)
 
 
-@pytest.mark.parametrize(("mask", "flags"), [("cow", "--size 8x8"), ("horse", "--difficulty child")])
+@pytest.mark.parametrize(
+    ("mask", "flags"), [("cow", "--size 8x8"), ("horse", "--difficulty child")]
+)
 def test_the_outline_is_the_figures_with_no_boxes_on_it_and_no_empty_limbs(cli, mask, flags):
     cli(f"maze --mask {mask} --contour {flags} --seed 1 -o m.json")
     maze, figure = labyrinth.load("m.json").body, read_figure(mask)

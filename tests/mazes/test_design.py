@@ -68,10 +68,10 @@ def test_there_is_an_answer_exactly_when_one_route_exists():
 
 
 def test_fields_survive_json():
-    read = maze_of(scattered(5), "Tïtle")
+    read = maze_of(scattered(5))
     for maze in (make((3, 7)), make((7, 3), difficulty=1), make(ring(), weave=1), read):
         again = from_fields(json.loads(json.dumps(maze.fields())))
-        assert (again, again.id, again.fields()) == (maze, maze.id, maze.fields())
+        assert (again.identity(), again.fields()) == (maze.identity(), maze.fields())
 
 
 @pytest.mark.parametrize(
@@ -96,14 +96,14 @@ def test_damage_is_refused(damage):
         from_fields(SMALL | damage)
 
 
-@given(st.sampled_from([*SMALL, "unit", "title", "seed", "settings"]), JSON)
+@given(st.sampled_from([*SMALL, "unit", "settings"]), JSON)
 def test_any_field_gives_a_maze_or_a_refusal(name, value):
     try:
         maze = from_fields(SMALL | {name: value})
     except LabyrinthError:
         return
     again = from_fields(json.loads(json.dumps(maze.fields())))
-    assert (again, again.title, again.settings) == (maze, maze.title, maze.settings)
+    assert (again.identity(), again.settings) == (maze.identity(), maze.settings)
     assert again.solve().figures == maze.solve().figures
 
 

@@ -27,7 +27,7 @@ def felt(maze):
 @pytest.mark.parametrize("cells", ["square", "hex", "triangle", "polar"])
 def test_challenge_counts_straying_and_wrong_turns_that_look_right(cells):
     for algorithm in ("prim", "backtracker", "wilson"):
-        maze = labyrinth.maze((13, 11), cells=cells, algorithm=algorithm, seed="a")
+        maze = labyrinth.maze((13, 11), cells=cells, algorithm=algorithm, seed="a").body
         figures = maze.solve().figures
         assert (figures["straying"], figures["challenge"]) == felt(maze)
 
@@ -44,7 +44,7 @@ def test_challenge_counts_straying_and_wrong_turns_that_look_right(cells):
 def test_each_level_is_its_challenge_with_wrong_turns_all_along_the_route(shape):
     for seed in range(1 if "mask" in shape else 3):
         for level, wanted in {"child": 50, "easy": 130, "medium": 350, "hard": 900}.items():
-            maze = labyrinth.maze(difficulty=level, seed=seed, **shape)
+            maze = labyrinth.maze(difficulty=level, seed=seed, **shape).body
             graph, (straying, challenge) = nx.Graph(maze.graph()), felt(maze)
             assert nx.is_tree(graph)
             assert challenge == pytest.approx(wanted, rel=0.15)
@@ -56,7 +56,7 @@ def test_each_level_is_its_challenge_with_wrong_turns_all_along_the_route(shape)
 
 def test_a_woven_maze_meets_its_level_and_keeps_its_crossings():
     for seed in range(4):
-        maze = labyrinth.maze(difficulty="medium", weave=0.7, seed=seed)
+        maze = labyrinth.maze(difficulty="medium", weave=0.7, seed=seed).body
         assert nx.is_tree(nx.Graph(maze.graph()))
         assert maze.solve().crossings()
         assert maze.solve().figures["challenge"] == pytest.approx(350, rel=0.15)
@@ -74,6 +74,7 @@ def test_a_grid_that_cannot_hold_the_level_says_so(cli):
 
 def test_ends_are_apart():
     for seed in range(25):
-        maze = labyrinth.maze((16, 20), difficulty="hard", seed=seed)
+        maze = labyrinth.maze((16, 20), difficulty="hard", seed=seed).body
         assert math.dist(*maze.end_cells()) >= math.hypot(16, 20) / 4
-        assert math.dist(*labyrinth.maze((9, 9), ends="border", seed=seed).end_cells()) >= 3
+        maze = labyrinth.maze((9, 9), ends="border", seed=seed).body
+        assert math.dist(*maze.end_cells()) >= 3

@@ -110,7 +110,7 @@ def test_seeding_leaves_global_generators_alone():
 
 def test_threads_do_not_disturb_each_other():
     def one(seed):
-        return make((30, 30), seed, difficulty=3)
+        return make((30, 30), seed, difficulty=3).identity()
 
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(one, "abcd")) == list(map(one, "abcd"))
@@ -199,9 +199,6 @@ def test_sizes_rise_with_difficulty():
         (np.hstack([ring(), np.zeros((16, 1), bool), ring()]), {}, "separate pieces"),
         (np.zeros((4, 4), bool), {}, "no room"),
         ((5, 8), {"unicursal": True}, "--size 8x6"),
-        ((4, 4), {"unicursal": True, "braid": 0.5}, "--braid cannot apply"),
-        ((4, 4), {"unicursal": True, "start": (0, 0)}, "--start cannot apply"),
-        ((4, 4), {"ends": "farthest", "start": (0, 0), "goal": (1, 1)}, "nothing to place"),
         ((4, 4), {"start": (1, 1), "goal": (1, 1)}, "same cell"),
         ((4, 4), {"start": (-1, 2), "weave": 1}, "start -1,2 is outside"),
         (ring(), {"goal": (8, 8)}, "goal 8,8 is on a wall"),
@@ -212,6 +209,18 @@ def test_sizes_rise_with_difficulty():
 def test_impossible_orders_are_refused(shape, options, message):
     with pytest.raises(LabyrinthError, match=message):
         make(shape, **options)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--unicursal --braid 0.5", "--unicursal and --braid do not go together"),
+        ("--unicursal --start 0,0", "--unicursal and --start do not go together"),
+        ("--ends farthest --start 0,0 --goal 1,1", "nothing to place"),
+    ],
+)
+def test_options_that_contradict_each_other_are_refused(cli, flags, message):
+    assert message in cli.refuses(f"maze --size 4x4 {flags}")
 
 
 def test_options_are_parsed_and_cheap_to_import():

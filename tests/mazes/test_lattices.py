@@ -69,18 +69,19 @@ def test_ribbons_leave_the_route_clear_and_chords_lie_under_it(cli, cells):
 def test_every_graph_algorithm_makes_a_tree_with_the_documented_answer(cells, algorithm):
     count = {"hex": 91, "triangle": 150, "polar": 105}[cells]
     for seed, ends in enumerate([None, "corners", "border", "farthest"]):
-        maze = labyrinth.maze(cells=cells, rings=5, algorithm=algorithm, seed=seed, ends=ends)
+        design = labyrinth.maze(cells=cells, rings=5, algorithm=algorithm, seed=seed, ends=ends)
+        maze = design.body
         graph = nx.Graph(maze.graph())
         assert nx.is_tree(graph)
         assert len(graph) == count
         route = nx.shortest_path(graph, *maze.end_cells())
         assert maze.solve().answer == spelled(maze, route)
-        assert labyrinth.check(maze, "{1}{0}{2}".format(spelled(maze, route), *maze.gate_moves()))
+        assert labyrinth.check(design, spelled(maze, route).join(maze.question.gates))
         assert ends != "farthest" or len(route) == nx.diameter(graph) + 1
 
 
 def test_a_polar_maze_leads_to_its_centre_by_one_door():
-    maze = labyrinth.maze(cells="polar", rings=4, algorithm="kruskal", seed="a")
+    maze = labyrinth.maze(cells="polar", rings=4, algorithm="kruskal", seed="a").body
     assert (maze.end_cells(), len(maze.graph()[0, 0])) == (((4, 0), (0, 0)), 1)
     for seed in range(12):
         outwards = labyrinth.maze(cells="polar", rings=4, start="0,0", seed=seed).solve()
@@ -89,18 +90,19 @@ def test_a_polar_maze_leads_to_its_centre_by_one_door():
 
 @every_lattice
 def test_every_method_finds_a_route_among_loops(cells):
-    plain, maze = (
+    plain, design = (
         labyrinth.maze((9, 9), cells=cells, braid=b, seed=1, ends="corners") for b in (0, 0.8)
     )
+    maze = design.body
     assert maze.solve().figures["dead_ends"] < 0.6 * plain.solve().figures["dead_ends"]
     graph = nx.Graph(maze.graph())
     routes = nx.shortest_simple_paths(graph, *maze.end_cells())
     shortest, other = next(routes), next(routes)
     assert maze.solve().answer is None
-    assert labyrinth.check(maze, spelled(maze, other))
-    assert not labyrinth.check(maze, spelled(maze, other[:-1]))
+    assert labyrinth.check(design, spelled(maze, other))
+    assert not labyrinth.check(design, spelled(maze, other[:-1]))
     for method in ("bfs", "astar", "dead-end", "wall", "tremaux", "dfs"):
-        route = list(map(tuple, labyrinth.solve(maze, method=method).route.tolist()))
+        route = list(map(tuple, labyrinth.solve(design, method=method).route.tolist()))
         assert nx.is_simple_path(graph, route)
         assert (route[0], route[-1]) == maze.end_cells()
         assert method in ("wall", "tremaux", "dfs") or len(route) == len(shortest)
@@ -156,7 +158,7 @@ def test_a_field_keeps_its_walls_and_its_boundary(cli, cells):
 def test_a_design_draws_again_as_it_was_made(cli, suffix):
     made = cli(f"maze --cells polar --rings 3 --seed a -o a.{suffix}")
     assert cli(f"render a.json -o b.{suffix}")["id"] == made["id"]
-    assert saved("a.json")["version"] == 2
+    assert saved("a.json")["version"] == 3
     if suffix == "svg":
         assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()
         assert re.search(r"a[\d.]+ [\d.]+ 0 0 [01] ", Path("a.svg").read_text())
@@ -168,7 +170,9 @@ def test_stored_designs_open_whole(cli, name):
     maze = labyrinth.load(path)
     assert f"{maze.id} {maze.solve().answer}" in (SAMPLES / "mazes-v2.txt").read_text().splitlines()
     labyrinth.save(maze, "again.json")
-    assert saved("again.json") == saved(path)
+    again, stored = saved("again.json"), saved(path)
+    assert {name: again[name] for name in stored} == stored | {"version": 3}
+    assert labyrinth.load("again.json") == maze
 
 
 @pytest.mark.parametrize("name", [*CELLS, "contour", "aerial"])
@@ -197,10 +201,10 @@ def test_a_damaged_design_is_refused(tmp_path, name):
 def test_keys_locks_and_hints_work(cli, cells):
     made = cli(f"maze --cells {cells} --rings 3 --seed a -o m.json")
     assert cli("key m.key.txt")["sha256"] == made["sha256"]
-    cli("lock --text hello --design m.json -o m.lock")
+    cli("lock --text hello --design m.json -o m.lock --force")
     cli("unlock m.lock --answer m.key.txt -o prize.txt")
     assert Path("prize.txt").read_text() == "hello"
-    maze = labyrinth.load("m.json")
+    maze = labyrinth.load("m.json").body
     route = maze.solve().route
     x, y = maze.centres_of(route[2:3])[0] - 0.5
     hint = cli(f"solve m.json --bookmark {y:.1f},{x:.1f},N -o hint.svg")
@@ -216,13 +220,13 @@ def test_keys_locks_and_hints_work(cli, cells):
     ("line", "remedy"),
     [
         ("--rings 5", "--cells polar"),
-        ("--cells hex --weave 0.5", "--cells square"),
-        ("--cells polar --unicursal", "--cells square"),
-        ("--cells hex --aerial heart", "--cells square"),
-        ("--cells triangle --algorithm eller", "use backtracker"),
+        ("--cells hex --weave 0.5", "needs square cells"),
+        ("--cells polar --unicursal", "needs square cells"),
+        ("--cells hex --aerial heart --preset field", "needs square cells"),
+        ("--cells triangle --algorithm eller", "Leave out --algorithm"),
         ("--cells hex -o x.txt", ".pdf"),
-        ("--cells polar --rings 4 --size 9x9", "Give one"),
-        ("--cells polar --rings 4 --mask heart", "Give one"),
+        ("--cells polar --rings 4 --size 9x9", "Leave out --size"),
+        ("--cells polar --rings 4 --mask heart", "Leave out --mask"),
         ("--cells polar --rings 4 --start 1,9", "RING,CELL"),
         ("--cells hex --size 1x1", "larger --size"),
         ("--cells triangle --size 1x5", "two or more"),

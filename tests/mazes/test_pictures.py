@@ -47,7 +47,7 @@ def test_a_contour_is_the_figures_own_outline(cli):
 def test_the_route_fills_its_figure_and_nothing_shows_before(figure, size):
     wanted, turning, blind = read_figure(figure).cover(size) >= 0.5, [], []
     for seed in range(10):
-        maze = labyrinth.maze(size, reveal=figure, seed=seed)
+        maze = labyrinth.maze(size, reveal=figure, seed=seed).body
         hits = wanted[tuple(maze.solve().route.T)]
         assert hits.mean() >= 0.8
         assert hits.sum() >= 0.8 * wanted.sum()
@@ -61,7 +61,7 @@ def test_the_route_fills_its_figure_and_nothing_shows_before(figure, size):
 @pytest.mark.parametrize("cells", ["hex", "triangle", "polar"])
 def test_the_route_fills_its_figure_on_any_cells(cells):
     for seed in range(2):
-        maze = labyrinth.maze(cells=cells, reveal=ring((400, 400)), seed=seed)
+        maze = labyrinth.maze(cells=cells, reveal=ring((400, 400)), seed=seed).body
         graph = nx.Graph(maze.graph())
         route = set(nx.shortest_path(graph, *maze.end_cells()))
         radii = np.hypot(*(maze.centres_of(np.array(graph)) - np.divide(maze.size, 2)).T)
@@ -73,7 +73,6 @@ def test_the_route_fills_its_figure_on_any_cells(cells):
 
 def test_a_figure_gets_a_grid_on_which_it_can_be_read(cli):
     assert cli("maze --reveal text:HELLO -o a.json")["cols"] > 90
-    assert saved("a.json")["version"] == 1
     advice = cli.refuses("maze --reveal text:HELLO --size 20x20 -o b.json")
     cli(f"maze --reveal text:HELLO --size {advice.split('--size ')[1].split()[0]} -o b.json")
 
@@ -114,7 +113,7 @@ def test_an_aerial_maze_has_one_route_and_whole_walls(cli, figure):
     one, other = KDTree(points).query_pairs(2.98, output_type="ndarray").T
     assert np.isfinite(dijkstra(graph, limit=9)[one, other]).all()
     solution = maze.solve()
-    assert maze.is_route(solution.answer)
+    assert maze.body.is_route(solution.answer)
     paths = shapely.multilinestrings(maze.corridors("chords").segments[:, :4].reshape(-1, 2, 2))
     assert shapely.dwithin(paths, shapely.points(solution.line()), 1e-3).all()
     assert len(labyrinth.solve(maze, method="wall").route) == len(solution.route)
@@ -149,13 +148,13 @@ def test_paths_and_stakes_follow_the_true_outline(cli):
     ("line", "remedy"),
     [
         ("--contour", "--mask"),
-        ("--contour --mask heart --weave 1", "Drop one"),
+        ("--contour --mask heart --weave 1", "Leave out --weave"),
         ("--contour --mask heart --style ribbon", "--style line"),
-        ("--contour --mask heart --preset field", "--aerial"),
-        ("--aerial heart", "--preset field"),
-        ("--aerial text:HARVEST --preset field --width 70m", "--size"),
-        ("--aerial heart --reveal heart --preset field", "Drop one"),
-        ("--reveal heart --braid 0.5", "Drop one"),
+        ("--contour --mask heart --preset field", "Leave out --contour"),
+        ("--aerial heart", "--layout field"),
+        ("--aerial text:HARVEST --preset field --width 70m", "--path-width"),
+        ("--aerial heart --reveal heart --preset field", "Leave out --aerial"),
+        ("--reveal heart --braid 0.5", "Leave out --braid"),
         ("--reveal blank.png", "empty"),
     ],
 )

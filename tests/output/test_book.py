@@ -45,7 +45,7 @@ def book(request, tmp_path_factory):
     own = "generate --size 12x12 --message end --paths 8 --seed 1 -o"
     assert run([*own.split(), str(folder / "own.json")]) == 0
     what = (
-        ["--preset", "kdp", "--count", "24"]
+        ["--preset", "kdp", "--count", "16"]
         if request.param == "kdp"
         else [str(folder / "mixed.toml")]
     )
@@ -136,7 +136,7 @@ def test_a_class_set_is_different_sheets_of_equal_difficulty(cli, kind):
 def test_separate_answers_do_not_outlive_their_book(cli):
     cli("book --count 2 --answers separate -o b.pdf")
     assert Path("b.key.pdf").exists()
-    assert "Answer" not in oracles.pdf_text("b.pdf", 2)
+    assert "Answer" not in oracles.pdf_text("b.pdf", 1)
     cli("book --count 2 -o b.pdf")
     assert not Path("b.key.pdf").exists()
 

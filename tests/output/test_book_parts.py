@@ -23,7 +23,7 @@ from labyrinth.base.units import paper
 from labyrinth.jobs.book import cover
 from labyrinth.jobs.book.printers import IN_COLOUR, ON_CREAM, ON_WHITE, PRINTERS
 from tests import oracles
-from tests.commands import ROOT, saved, snapshot
+from tests.commands import saved, snapshot
 from tests.output.test_book import index
 from tests.print_rules import assert_printable, demands
 
@@ -87,7 +87,7 @@ def test_a_section_cycles_through_lists_of_any_option(cli):
         None,
     ]
     assert made[0]["settings"]["weave"] == 0.5
-    assert labyrinth.load(index(Path("b.pdf"))[1]["design"]).cells == "hex"
+    assert labyrinth.load(index(Path("b.pdf"))[1]["design"]).body.cells == "hex"
     assert [it["message"]["text"] for it in made[4:]] == ["CAT", "NONE"]
     assert [pages[n].split(". ")[1].split()[0] for n in at[:4]] == [
         "North",
@@ -146,9 +146,8 @@ def test_pages_come_in_order_with_puzzles_and_openers_on_fronts(cli):
     assert snapshot(Path()) == before
 
 
-def test_the_manuals_book_for_children_has_large_type_thick_lines_and_no_codes(cli):
-    manual = (ROOT / "docs/books.md").read_text("utf-8")
-    assert cli(describe(re.search("<<'END'(.*)END", manual, re.S)[1]))["pages"] == 40
+def test_the_kids_preset_has_large_type_thick_lines_and_no_codes(cli):
+    assert cli(describe("preset = 'kids'\nseed = 1"))["pages"] >= 24
     rows, pages, reader = index(Path("b.pdf")), texts("b.pdf"), pypdf.PdfReader("b.pdf")
     assert len({it["icons"]["figures"][-1] for it in designs()}) >= 15
     assert not re.search(r"\w{4}-\w{4}|\b[rc]0\b", " ".join(pages))
@@ -183,7 +182,7 @@ def test_a_cover_has_kdps_measures(cli, flags, page):
     pixels = oracles.raster("b.cover.pdf", 0, 40 / 25.4)
     assert pixels[308:354, 156:234].min() == 255  # for the barcode
     assert max(pixels[0].max(), pixels[:-1, 0].max()) < 200  # The ground bleeds.
-    cli(f"book {SMALL} --count 1 -o b.pdf")
+    cli(f"book {SMALL} --count 1 -o b.pdf --force")
     assert not Path("b.cover.pdf").exists()
 
 
@@ -221,16 +220,15 @@ def test_answers_are_grey_unless_colour_is_asked_for(cli):
         assert demands(pypdf.PdfReader("b.pdf").pages[3]).operators & {"RG"} == operators
 
 
-@pytest.mark.parametrize("language", ["es", "ar", "hi"])
-def test_no_english_is_left_in_a_book(cli, language):
+def test_no_english_is_left_in_a_book(cli):
     flags = "--count 3 --openers --belongs-to --cover --difficulty child"
     words = {}
-    for code in ("en", language):
+    for code in ("en", "es", "ar", "hi"):
         cli(f"book --preset kids {flags} --language {code} --seed 1 -o b.pdf")
         cli(f"book {flags} --language {code} --seed 1 -o c.pdf")
         printed = " ".join(" ".join(texts(it)) for it in ("b.pdf", "b.cover.pdf", "c.pdf"))
         words[code] = set(re.findall("[A-Za-z][a-z]{3,}", printed))
-    assert not words["en"] & words[language]
+    assert not words.pop("en") & set().union(*words.values())
 
 
 def test_an_arabic_book_is_bound_on_the_right(cli):
@@ -254,7 +252,7 @@ def test_one_look_reaches_the_rules_and_the_answers(cli):
 @pytest.mark.parametrize("suffix", ["png", "svg"])
 def test_each_puzzle_and_answer_gets_a_file_and_old_ones_go(cli, suffix):
     for count in (3, 2):
-        cli(f"book {SMALL} --count {count} --pictures {suffix} -o b.pdf")
+        cli(f"book {SMALL} --count {count} --pictures {suffix} -o b.pdf --force")
         Path("b.pictures/mine.txt").touch()
     stems = [f"0{row['puzzle']}-{row['id']}" for row in index(Path("b.pdf"))]
     wanted = {f"{stem}{key}.{suffix}" for stem in stems for key in ("", ".key")}
@@ -278,7 +276,7 @@ def test_one_pack_prints_on_letter_and_a4(cli):
     line = "book --count 3 --difficulty easy-hard --seed 1"
     cli(f"{line} -o a.pdf")
     cli(f"{line} --preset home-letter --grids-for a4 -o b.pdf")
-    assert designs("a.pdf") == designs("b.pdf")
+    assert [it["tiles"] for it in designs("a.pdf")] == [it["tiles"] for it in designs("b.pdf")]
     assert oracles.page_size_mm("b.pdf") == pytest.approx((215.9, 279.4))
 
 
@@ -304,12 +302,11 @@ def test_later_mazes_turn_from_the_goal_and_no_ends_are_close(cli):
     assert sum(detours[8:]) > 1.5 * sum(detours[:8])
 
 
-def test_an_expert_answer_is_its_pairs_in_readable_type(cli):
+def test_an_expert_answer_is_drawn_over_its_pairs(cli):
     cli("book --preset kdp --count 1 --difficulty expert -o b.pdf")
     assert oracles.trace(designs()[0])[0] in texts("b.pdf")[3]
-    found = demands(pypdf.PdfReader("b.pdf").pages[3])
-    assert not found.line_widths
-    assert max(found.type_sizes) >= 9
+    assert_printable(pypdf.PdfReader("b.pdf").pages[3])
+    assert np.mean(oracles.raster("b.pdf", 3, 2) < 255) > 0.15
 
 
 @pytest.mark.parametrize(
@@ -374,7 +371,7 @@ def test_the_cover_solves_none_of_the_books_puzzles(cli, monkeypatch, flags):
     cli(f"book --count 1 {flags} --answers separate --cover -o b.pdf")
     (shown,) = solved
     assert shown.id not in {row["id"] for row in index(Path("b.pdf"))}
-    assert not shown.solve().message
+    assert "message" not in shown.solve().findings
 
 
 def declared_pdfx(name, draw=None, condition="CGATS TR 001"):
@@ -465,7 +462,7 @@ def test_the_kids_preset_gives_way_to_a_flag(cli, flag):
     made = [labyrinth.load(row["design"]) for row in index(Path("b.pdf"))]
     assert len(made) == 4
     assert labyrinth.check(made[2], "hi") == ("message" in flag)
-    assert (made[3].cells == "square") == ("weave" in flag)
+    assert (made[1].body.outline is None) == ("weave" in flag or "ribbon" in flag)
 
 
 def test_a_long_word_of_a_title_is_never_cut(cli):

@@ -27,7 +27,6 @@ from labyrinth.text.words import (
     relabelled,
     right_to_left,
     say,
-    sentences,
 )
 
 ANSWERS_A_PAGE = (30, 20, 16, 12, 9, 6, 4, 2, 1)
@@ -180,7 +179,7 @@ def _wording(
         instructions, aside = joined(level, where), code
     elif _is_centred(contents, slot) or (options.large_print and not options.class_set):
         # The title needs the whole line.
-        instructions, aside = sentences(instructions, aside), ""
+        instructions, aside = joined(instructions, aside), ""
     return replace(wording, title=title, instructions=instructions), "" if sheet.bare else aside
 
 
@@ -256,10 +255,12 @@ def _drawn_answer(
 ) -> list[Item]:
     figure, scale = _answer_figure(contents, look, design, box), enlargement(contents)
     drawing = _solved(design, look, figure)
-    if not (design.body.question.pairs or contents.options.colour):
-        # A grey route is lost among black walls.
-        swapped = (replace(it, colour=BLACK if it.colour else _FAINT) for it in drawing.lines)
-        drawing = Drawing(tuple(swapped))
+    if not design.body.question.pairs:  # A route is lost among black walls.
+        walls = (replace(it, colour=_FAINT) for it in drawing.lines if not it.colour)
+        route = [it for it in drawing.lines if it.colour]
+        route = route if contents.options.colour else [replace(it, colour=BLACK) for it in route]
+        is_under = bool(figure.frame.ribbon)  # It fills a ribbon, whose edges must still show.
+        drawing = Drawing((*route, *walls) if is_under else (*walls, *route))
     tagged = figure.pitch > _TAGGED_FROM or design.body.question.pairs == 1
     under = box._replace(y=figure.box.bottom + 1)
     words = typeset.paragraph(
@@ -288,10 +289,13 @@ def _inked(contents: Contents, look: Request, figure: Figure, drawing: Drawing) 
 
 
 def _answer_head(title: str, aside: str, box: Box, scale: float) -> list[Item]:
-    size, y = typeset.points(9, scale), box.y + 1.1 * typeset.points(9, scale)
+    """Centred over its picture, so that nobody takes it for a neighbour's."""
+    size, small, gap = typeset.points(9, scale), scale * LEAST_TYPE, 2 * bool(aside)
+    width = fonts.bold().width(title, size) + gap + fonts.regular().width(aside, small)
+    x, y = box.x + (box.width - width) / 2, box.y + 1.1 * size
     texts = [
-        Text(title, box.x, y, size, fonts.bold()),
-        Text(aside, box.right, y, scale * LEAST_TYPE, fonts.regular(), 1),
+        Text(title, x, y, size, fonts.bold()),
+        Text(aside, x + width, y, small, fonts.regular(), 1),
     ]
     return typeset.in_reading_order(texts, box)
 

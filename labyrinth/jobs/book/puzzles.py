@@ -43,9 +43,10 @@ def draft(slot: Slot, room: Box) -> Draft[Design]:
     level = slot.difficulty or 0
     if "mask" in slot.making and slot.kind != "maze":  # A maze makes room for its own level.
         level = min(level + _LEVELS_LOST_TO_A_MASK, len(LEVELS) - 1)
-    # A child's figure is fitted to the paper.
-    paper = {"paper": f"{room.width:.0f}x{room.height:.0f}mm", "margin": "0mm"}
-    flags = {**slot.making, **(paper if "mask" in slot.making else {})}
+    # A child's figure is fitted to the paper, and has a contour only if it has walls.
+    page = {"paper": f"{room.width:.0f}x{room.height:.0f}mm", "margin": "0mm"}
+    page["style"] = slot.look.style
+    flags = {**slot.making, **(page if "mask" in slot.making else {})}
     with slot.look.sheet.voice(), _warnings_alone():
         return _draft(slot.kind, level, blocks.aspect(room), **flags)
 

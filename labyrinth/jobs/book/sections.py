@@ -128,14 +128,14 @@ def _slots(index: int, layers: Sequence[Layer], saved: list[Design]) -> tuple[Sl
         kind, genre = genres()[name]
         takes = kind.takes().keys() & MAKING.keys() - genre.flags.keys()
         own = [_only(layer, takes) for layer in mine]
-        if (key := repr([name, own])) not in makings:
-            makings[key] = _making(name, own)
+        if (key := repr([name, own, look.style])) not in makings:
+            makings[key] = _making(name, own, look.style)
         level = low + (high - low) * n / max(1, section.count - 1)
         slots.append(Slot(index, name, section.per_page, look, level, levels, makings[key], takes))
     return tuple(slots)
 
 
-def _making(genre: str, layers: list[Layer]) -> dict[str, Any]:
+def _making(genre: str, layers: list[Layer], style: str) -> dict[str, Any]:
     """The options of making that hold for one puzzle. The layers end with flags and a section."""
     kind = genres()[genre][0]
     is_race = "paths" in kind.takes()
@@ -146,6 +146,8 @@ def _making(genre: str, layers: list[Layer]) -> dict[str, Any]:
     unused = {"icons"} if is_race and said.keys() & {"message", "reveal"} else set()
     unused |= set() if "mask" in said else {"invert_mask", "contour"}
     *below, flags, section = (_only(layer, MAKING.keys() - unused) for layer in layers)
+    if style != "line":  # A preset's contour is a wall, and gives way to ribbons.
+        below = [it if it.is_firm else _only(it, MAKING.keys() - {"contour"}) for it in below]
     request = resolve(kind, below, flags.values, None, above=[section])
     making = {name: it for name, it in request.values.items() if name in said}
     if "icons" in making and not is_race:  # A route has one start.

@@ -6,7 +6,7 @@ Each scrap is opened to one neighbour, so none is sealed off and none lets anyon
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import shapely
@@ -19,10 +19,8 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry import curves, outlines, regions
 from labyrinth.geometry.lattice import xy
 from labyrinth.geometry.regions import Region
+from labyrinth.kinds.maze.network import Network
 from labyrinth.model.drawing import End, Frame
-
-if TYPE_CHECKING:
-    from labyrinth.kinds.maze.design import Floor
 
 _CORE = 0.22  # Cells that stick out of the figure are kept, but for this much.
 _BRIDGE = 0.5  # Those that stick out farther are kept whole.
@@ -83,11 +81,11 @@ class Contour:
         )
 
 
-def recorded(figure: Region, floor: "Floor") -> str:
-    """A figure's outline, with room for all the passages of a floor, as WKT for a design."""
-    left, reached = floor.network.steps(floor.nodes())
-    ways = np.stack([xy(floor.network.places(it[left < reached])) for it in (left, reached)], 1)
-    outline = (outlines.widened(figure, ways) & shapely.box(0, 0, *floor.size)).buffer(0)
+def recorded(figure: Region, network: Network, nodes: Array, size: tuple[int, int]) -> str:
+    """A figure's outline, with room for all the passages between these nodes, as WKT for a design."""
+    left, reached = network.steps(nodes)
+    ways = np.stack([xy(network.places(it[left < reached])) for it in (left, reached)], 1)
+    outline = (outlines.widened(figure, ways) & shapely.box(0, 0, *size)).buffer(0)
     return str(shapely.to_wkt(shapely.set_precision(outline.simplify(_TRUE_TO), 0.001), 3))
 
 

@@ -61,7 +61,8 @@ def draft(choices: Choices, plot: Plot) -> Draft[Body]:
         from labyrinth.kinds.maze import contour
 
         contour.check_size(plot.inside.size)
-        outline = contour.recorded(plot.outline, cast(Maze, blank).floor)
+        floor = cast(Maze, blank).floor
+        outline = contour.recorded(plot.outline, floor.network, floor.nodes(), floor.size)
 
     def finished(seed: str) -> Maze:
         maze = cast(Maze, finish(seed))

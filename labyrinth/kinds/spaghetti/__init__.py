@@ -38,10 +38,6 @@ SPAGHETTI = Kind(
                 "straight on, over or under."
             ),
             example={"size": "5x5", "paths": 3},
-            advice=phrase(
-                "Larger puzzles have small row and column numbers. To take a break, note your "
-                "place and the way you were heading."
-            ),
         ),
         Genre(
             "unicursal",
