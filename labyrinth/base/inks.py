@@ -36,10 +36,6 @@ class Ink(str):
     def __getnewargs__(self) -> tuple[Cmyk, str, float]:  # type: ignore[override]
         return self.cmyk, self.spot, self.tint
 
-    def as_dark_as(self, colour: str) -> "Ink":
-        """The tint that stands for another colour where this is the only ink."""
-        return Ink(self.cmyk, self.spot, round(1 - lightness(colour), 2))
-
 
 def colour(value: object) -> str:
     """Parse `teal`, `#008080`, `cmyk(0,100,60,10)` or `spot(PANTONE 186 C, 0,100,80,5)`."""

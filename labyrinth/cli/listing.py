@@ -9,6 +9,7 @@ from labyrinth.base.files import read_text
 from labyrinth.base.later import later
 from labyrinth.cli.common import command, json_flag, say
 from labyrinth.jobs import presets as files
+from labyrinth.model import emoji
 
 
 @command("labyrinth presets", "labyrinth presets mural > my-wall.toml")
@@ -30,7 +31,6 @@ def presets(name: str | None, as_json: bool) -> None:
 @json_flag
 def figures(word: str | None, as_json: bool) -> None:
     """List the built-in figures, or those with WORD in their name or theme."""
-    from labyrinth.model import emoji
     from labyrinth.model.silhouette import built_in, search
 
     shapes = search(emoji.slug(word or ""))

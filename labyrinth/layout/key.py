@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from labyrinth.base.arrays import Array
-from labyrinth.base.units import PAPERS, Paper, larger_papers
+from labyrinth.base.units import LEAST_TYPE, PAPERS, Paper, larger_papers
 from labyrinth.geometry.curves import segments
 from labyrinth.layout.common import typeset
+from labyrinth.layout.common.answer import answer_drawing
+from labyrinth.layout.common.art import credit
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.layout.common.options import SheetOptions
 from labyrinth.layout.common.typeset import printable, type_scale
@@ -19,7 +21,7 @@ from labyrinth.text.words import relabelled, say, sentences
 
 _LONGEST_ANSWER = 1_200
 _LEGEND_SHARE = 0.22  # of the sheet's height
-_LANDMARK = "#8a8a8a"
+_LANDMARK, _SMALL_PRINT = "#8a8a8a", "#666666"
 _SKETCH_DETAIL = 2.5  # mm
 
 
@@ -65,7 +67,7 @@ def key_document(
         except TooSmall:
             continue
         if fitted is dense:
-            drawing = solution.draw(style, min(figure.line, frame.widest_line))
+            drawing = answer_drawing(design, solution, style, figure)
         else:
             drawing = solution.sketch(_SKETCH_DETAIL / figure.pitch)
             figure = replace(figure, line=frame.line)
@@ -91,39 +93,43 @@ def _arrange(
     aside = say("Puzzle {id}", id=design.id)
     items, box = typeset.heading(title, aside, note, printable(paper), font, scale)
     size = typeset.points(8, scale)
+    plain, small = ([], []) if hint else _words(design, solution)
+    small += filter(None, [credit([design])])
 
     def footer(top: float) -> tuple[list[Item], Box]:
         placed, rest = _legend(
             solution.legend(), Box(box.x, top, box.width, _LEGEND_SHARE * paper.height), size, font
         )
-        lines = _answer_lines(solution) if design.body.has_secret else solution.notes()
-        more, rest = typeset.paragraphs([] if hint else lines, rest, size)
-        return placed + more, rest
+        more, rest = typeset.paragraphs(plain, rest, size)
+        last, rest = typeset.paragraphs(small, rest, LEAST_TYPE, _SMALL_PRINT)
+        return placed + more + last, rest
 
     height = footer(0)[1].y
     sizing = Sizing(
         font,
         largest_label=typeset.points(13, scale),
         largest_pitch=40 * scale,
-        ruled=True,
+        ruled=hint or design.request.get("fair") is True,
         staggered=True,
     )
     figure = fit(frame, box.inset(bottom=height + size), sizing)
     return figure, [*items, *figure.rulers(), *footer(box.bottom - height)[0]]
 
 
-def _answer_lines(solution: Solution) -> list[str]:
-    if "winner" in solution.findings:  # Its pairs are of labels that the sheet does not show.
-        return list(solution.notes())
+def _words(design: Design, solution: Solution) -> tuple[list[str], list[str]]:
+    """What a person reads, and as small print what is only for typing in or comparing."""
+    # A race's pairs are of labels that the sheet does not show.
+    if "winner" in solution.findings or not design.body.has_secret:
+        return list(solution.notes()), []
     answer = solution.answer
     if answer is None:
         several = say("More than one route leads there, so there is no single answer.")
-        return [*solution.notes(), several]
+        return [*solution.notes(), several], []
     if len(answer) > _LONGEST_ANSWER:
         start = answer[: _LONGEST_ANSWER // 4]
         answer = say("{start}… (the .key.txt file has all of it)", start=start)
     notes = [note for note in solution.notes() if fonts.regular().can_set(note)]
-    return [*notes, say("Answer: {answer}", answer=answer), f"SHA256: {solution.sha256}"]
+    return notes, [say("Answer: {answer}", answer=answer), f"SHA256: {solution.sha256}"]
 
 
 def _legend(

@@ -17,6 +17,7 @@ _SAME_INK = 60  # Colours that are nearer than this are one.
 _PALE, _BLACK = 215, 12
 _CARD = 0.93  # of its bounding box, filled by a rectangle with round corners
 _OUTLINE = 0.1  # The widest outline, as a share of the size of what it surrounds.
+_PEN, _PEN_WITH_DETAILS = 0.025, 0.06  # The same for a line drawing, with and without more inside.
 _MOST_PIECES = 50  # Only the largest pieces may be clip art.
 
 
@@ -37,6 +38,24 @@ def foreground(picture: Image.Image, black_is_inside: bool) -> Array:
     if np.array_equal(inside, dark):
         return _dark_part(picture)  # This keeps every pixel of a large stencil.
     return cv2.resize(inside * np.uint8(255), picture.size) > 127
+
+
+def filled_outlines(inside: Array) -> Array | None:
+    """If the figure is a drawing in thin lines, as for colouring in, the shape that it draws.
+
+    A stencil's ring is too bold for that, and no letter of a word holds most of its ink.
+    """
+    step = max(inside.shape) // _SIDE + 1
+    small = ndimage.maximum_filter(inside, step)[::step, ::step]
+    for box, piece in _pieces(small)[:1]:
+        ink = small[box] & piece
+        has_details = ndimage.label(piece & ~ink)[1] + ndimage.label(ink, np.ones((3, 3)))[1] > 2
+        widest = (_PEN_WITH_DETAILS if has_details else _PEN) * np.sqrt(piece.sum())
+        is_thin = _grown(~ink & piece, widest)[piece & ~_shrunk(piece, 1)].mean() > 0.8
+        is_open = ink.sum() < 0.4 * piece.sum()
+        if is_thin and is_open and ink.sum() > 0.7 * small.sum() and not _is_oblong(piece):
+            return inside | holes(inside)
+    return None
 
 
 def _dark_part(picture: Image.Image) -> Array:
@@ -166,11 +185,15 @@ def _pieces(inside: Array) -> list[tuple[tuple[slice, ...], Array]]:
 
 def _is_outlined(colours: Array, piece: Array) -> bool:
     """Whether a thin dark line runs round most of the piece. A rectangular frame does not count."""
-    if piece.sum() > _CARD * piece.any(axis=0).sum() * piece.any(axis=1).sum():
+    if _is_oblong(piece):
         return False
     widest = brush(_OUTLINE * np.sqrt(piece.sum()))
     lines = max_channel(cv2.morphologyEx(colours, cv2.MORPH_BLACKHAT, widest)) > 2 * _FAINTEST
     return bool(_grown(lines, 3)[piece & ~_shrunk(piece, 1)].mean() > 0.7)
+
+
+def _is_oblong(piece: Array) -> bool:
+    return bool(piece.sum() > _CARD * piece.any(axis=0).sum() * piece.any(axis=1).sum())
 
 
 def _has_fills(colours: Array, inked: Array) -> bool:

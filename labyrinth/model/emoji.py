@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 # The licence wants this on every print. It is made of names, so it needs no translation.
 CREDIT = "Twemoji © Twitter, Inc. & contributors, CC BY 4.0"
+OWES_CREDIT = "twemoji=1;"  # in the text of a copy that a design keeps
 
 _AS_EMOJI = "\ufe0f"  # Keyboards add this mark to some emoji, or leave it out.
 # What a child calls those whose standard names are learned ones.

@@ -25,6 +25,7 @@ from labyrinth.model.document import WHITE, Box, Photo, Strokes
 from labyrinth.model.drawing import End, Frame, Wording
 from labyrinth.model.emoji import slug
 from labyrinth.model.options import KEPT
+from labyrinth.model.silhouette import built_in, colour_picture, is_built_in, read_figure
 from labyrinth.text import fonts
 from labyrinth.text.words import language, say, sentences
 
@@ -250,8 +251,6 @@ def read_icon(source: object) -> Icon:
 
 @cache
 def _built_in(word: str) -> Icon | None:
-    from labyrinth.model.silhouette import built_in, colour_picture
-
     if found := colour_picture(word):
         return Icon(found.name, found.character)
     is_name = re.fullmatch(r"[\w -]+", word)
@@ -267,7 +266,6 @@ def _read_once(source: str | Path, _stamp: object) -> Icon:
 def _from_picture(source: object) -> Icon:
     from labyrinth.geometry import regions
     from labyrinth.model import artwork
-    from labyrinth.model.silhouette import is_built_in, read_figure
 
     figure = read_figure(source, is_mask=False)
     stem = re.sub("[ _]", "-", source.stem) if isinstance(source, Path) else ""

@@ -26,7 +26,7 @@ _MARGIN_ROWS = 8
 @dataclass(frozen=True, eq=False)
 class Picture:
     option: str
-    source: object
+    source: object  # Its box, if it has one, is in shares of the grid.
     least: float  # how many tiles thick its parts must be
     margin: float = 0  # tiles to leave round a figure that has no margin of its own
 
@@ -53,16 +53,16 @@ class Picture:
         growth = times * self.least / self._thickness(usual)
         if growth <= 1:
             return usual
-        if keeps_shape:
+        if keeps_shape or placed(self.source).box:
             return math.ceil(usual[0] * growth), math.ceil(usual[1] * growth)
         cols = math.ceil(times * self.least / self.figure.stroke)
         rows = max(math.ceil(cols / self.figure.aspect) + _MARGIN_ROWS, cols // 3)
         return max(cols, rows // 3), rows
 
     def room(self, ground: Array) -> tuple[slice, slice]:
-        """The middle of the grid, in which the figure is to be fitted.
+        """The part of the grid in which the figure is to be fitted.
 
-        That is the whole grid, unless the figure has no margin and needs one, or is off `ground`.
+        That is its box or the whole grid, less a margin if it needs one or is off `ground`.
         """
         (rows, cols), dark = ground.shape, self.figure.dark
         if ground.size > MAX_PICTURE_TILES:
@@ -73,15 +73,17 @@ class Picture:
         if self._thickness((cols, rows)) < self.least:
             raise self.too_fine((cols, rows))
         drawn = dark.crop(dark.getbbox())
-        shrinks = math.prod(drawn.size) > _NO_MARGIN * math.prod(dark.size)
+        given = placed(self.source)
+        shrinks = not given.box and math.prod(drawn.size) > _NO_MARGIN * math.prod(dark.size)
+        x, y, across, down = given.within(0, 0, cols, rows)
         tried: list[tuple[float, tuple[slice, slice]]] = []
         first = min(self.margin / (cols if cols < rows * self.figure.aspect else rows), 0.1)
         for inset in np.arange(first, 0.26, 0.0125) if shrinks else [0]:
             top, left = round(inset * rows), round(inset * cols)
-            size, room = (
-                (cols - 2 * left, rows - 2 * top),
-                np.s_[top : rows - top, left : cols - left],
-            )
+            room = np.s_[
+                round(y) + top : round(y + down) - top, round(x) + left : round(x + across) - left
+            ]
+            size = ground[room].shape[::-1]
             if tried and self._thickness(size) < self.least:
                 break
             cover = self.figure.cover(size)
@@ -94,6 +96,7 @@ class Picture:
         if lost > _MOST_LOST:
             fault = f"{lost:.0%} of the figure {self.figure.name} lies off the puzzle's shape"
             remedy = "A figure is centred, so give a picture that is blank where there is no room."
+            remedy = "Move its box." if given.box else remedy
             if lost > 0.5:
                 raise LabyrinthError(f"{fault}. {remedy}")
             notes.warn(f"{fault}, and is left out. {remedy}")
@@ -118,4 +121,5 @@ class Picture:
         return error
 
     def _thickness(self, size: Size) -> float:
-        return self.figure.stroke * min(size[0], size[1] * self.figure.aspect)
+        *_, across, down = placed(self.source).within(0, 0, *size)
+        return self.figure.stroke * min(across, down * self.figure.aspect)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
+from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
 from labyrinth.base.options import Size, text
@@ -89,7 +90,7 @@ class Silhouette:
 def read_figure(source: object, invert: bool = False, is_mask: bool = True) -> Silhouette:
     """`source` is what the option parser `figure` gives. `invert` takes the background instead.
 
-    In a mask, white on plain black marks holes. Anywhere else it is the figure.
+    In a mask, white on plain black marks holes, and a line drawing is filled.
     """
     name = str(source) if isinstance(source, str | Path) else "the array or image"
     picture = picture_of(source)
@@ -98,9 +99,12 @@ def read_figure(source: object, invert: bool = False, is_mask: bool = True) -> S
     elif is_built_in(source) or _is_truth_table(source):  # These are drawn here, in black.
         inside = np.asarray(on_white(picture).convert("L")) < 128
     else:
-        from labyrinth.model.background import foreground
+        from labyrinth.model.background import filled_outlines, foreground
 
         inside = foreground(picture, black_is_inside=is_mask)
+        if is_mask and (filled := filled_outlines(inside)) is not None:
+            notes.note("The mask is a line drawing, so its outline is filled.")
+            inside = filled
     if invert:
         inside = ~inside
     if not inside.any():

@@ -14,6 +14,7 @@ from labyrinth.kinds.spaghetti.trace import Paths
 from labyrinth.model.drawing import Drawing, Lines, Tag
 
 _GOLDEN = 0.6180339887
+_SATURATION = 0.68
 _GREYS = (0.14, 0.36, 0.58)  # How light each of three neighbouring paths prints in greyscale.
 _WEIGHTS = (1.0, 1.35, 1.7)  # The lighter a line, the wider.
 _FAINT = "#c4c4c4"
@@ -27,7 +28,7 @@ _PICTURE, _PICTURE_WEIGHT, _PALER = ("#c4123f", "#a30f3d", "#d62a30"), 2.4, 0.6
 @cache
 def colour(index: int, paler: float = 0) -> str:
     """A hue far from those of nearby indices, brought to one of three greyscale levels."""
-    rgb = np.array(colorsys.hsv_to_rgb(index * _GOLDEN % 1, 1, 1))
+    rgb = np.array(colorsys.hsv_to_rgb(index * _GOLDEN % 1, _SATURATION, 1))
     grey, wanted = float(rgb @ [0.299, 0.587, 0.114]), _GREYS[index % 3] + 0.08
     rgb = rgb * wanted / grey if grey > wanted else 1 - (1 - rgb) * (1 - wanted) / (1 - grey)
     return "#" + bytes(np.rint(255 * (paler + (1 - paler) * rgb)).astype(np.uint8)).hex()

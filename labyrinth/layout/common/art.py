@@ -13,6 +13,7 @@ from labyrinth.base.inks import BLACK, WHITE, Ink, lightness, mixed
 from labyrinth.base.options import lines_of_text
 from labyrinth.base.pictures import in_one_ink
 from labyrinth.base.units import LEAST_TYPE
+from labyrinth.model import emoji, silhouette
 from labyrinth.model.design import Design
 from labyrinth.model.document import Box, Disc, Item, Photo, Strokes, Text
 from labyrinth.model.options import KEPT, WORDS, Placed, split_box
@@ -56,7 +57,7 @@ class Art:
             if figure.startswith(WORDS):
                 items += _words(figure.removeprefix(WORDS), box, ink)
                 continue
-            from labyrinth.model import artwork, silhouette
+            from labyrinth.model import artwork
 
             art, is_frame = artwork.read(figure), index < len(frames)
             drawn = (art.over if is_frame else art.fitted)(box, ground or WHITE, is_cut)
@@ -113,10 +114,9 @@ def credit(
         ):
             listed = value if isinstance(value, list | tuple) else [value]
             figures.update(str(it) for it in listed if isinstance(it, str | Path))
-    if not (names := [it for it in figures if it and not it.startswith((KEPT, WORDS))]):
-        return ""
-    from labyrinth.model import emoji, silhouette
-
+    if any(it.startswith(KEPT) and emoji.OWES_CREDIT in it[:50] for it in figures):
+        return emoji.CREDIT
+    names = (it for it in figures if not it.startswith((KEPT, WORDS)))
     return emoji.CREDIT * any(silhouette.colour_picture(split_box(it)[0]) for it in names)
 
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from labyrinth.base import limits, notes
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.inks import Ink, for_press
 from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import describe
 from labyrinth.layout.common.options import InkOptions, PaintOptions, SheetOptions
@@ -149,14 +148,11 @@ class Layout(ABC):
         """The lines, for a sheet that is `whole` with its bleed."""
         paint, ink = self.paint, self.inks.ink
         if solution:
-            drawing = solution.draw(self.style, figure.line)
-            if not isinstance(ink := for_press(ink) if self.options.pdfx else ink, Ink):
-                return drawing
-            # In tints of a press ink, it needs no further plate.
-            lines = [
-                replace(it, colour=it.colour and ink.as_dark_as(it.colour)) for it in drawing.lines
-            ]
-            return replace(drawing, lines=tuple(lines))
+            from labyrinth.layout.common.answer import answer_drawing
+
+            # Where the ink was chosen, or a press is named, there is no other.
+            only_ink = ink if "ink" in self.choices.values or self.options.pdfx else None
+            return answer_drawing(design, solution, self.style, figure, only_ink)
         can_swell = self.inks.outlines or (self.inks.plotter and paint.palette)
         if paint.tone and self.by_machine and not can_swell:
             if not design.flow:  # Flowing lines show it by how they crowd.

@@ -12,8 +12,9 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Size
 from labyrinth.model.document import Box
+from labyrinth.model.emoji import OWES_CREDIT
 from labyrinth.model.options import placed
-from labyrinth.model.silhouette import is_built_in, picture_of
+from labyrinth.model.silhouette import colour_picture, is_built_in, picture_of
 
 RECORDED = "data:image/jpeg;"
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
@@ -42,7 +43,8 @@ def recorded(value: object) -> str:
     file = io.BytesIO()
     flat.save(file, "JPEG", quality=88)
     data = base64.b64encode(file.getvalue()).decode()
-    return f"{_SHAPE if is_shape else RECORDED}base64,{data}{given.suffix}"
+    owed = OWES_CREDIT if colour_picture(source) else ""
+    return f"{_SHAPE if is_shape else RECORDED}{owed}base64,{data}{given.suffix}"
 
 
 class Tone:

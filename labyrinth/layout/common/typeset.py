@@ -66,11 +66,12 @@ def _wrapped(text: str, font: Font, size: float, width: float) -> list[str]:
     return [*lines, line] if line else lines
 
 
-def even_lines(title: str, size: float, width: float) -> list[str]:
+def even_lines(title: str, size: float, width: float, font: Font | None = None) -> list[str]:
     """A title in as few lines as fit, and as nearly equal as its words allow."""
-    lines = wrap(title, fonts.bold(), size, width)
+    font = font or fonts.bold()
+    lines = wrap(title, font, size, width)
     for share in range(97, 40, -3) if len(lines) > 1 else ():
-        evener = wrap(title, fonts.bold(), size, share / 100 * width)
+        evener = wrap(title, font, size, share / 100 * width)
         if len(evener) > len(lines) or (" " in title and " ".join(evener) != " ".join(lines)):
             break
         lines = evener
@@ -130,10 +131,12 @@ def paragraph(
     return items, box.inset(top=len(lines) * LEADING * size + (0.05 * size if lines else 0))
 
 
-def paragraphs(texts: Iterable[str], box: Box, size: float) -> tuple[list[Item], Box]:
+def paragraphs(
+    texts: Iterable[str], box: Box, size: float, colour: str = BLACK
+) -> tuple[list[Item], Box]:
     items: list[Item] = []
     for text in texts:
-        more, box = paragraph(text, box.inset(top=0.3 * size), size)
+        more, box = paragraph(text, box.inset(top=0.3 * size), size, colour=colour)
         items += more
     return items, box
 
@@ -166,8 +169,10 @@ def centred_heading(
     """As on a card."""
     widest, least = widest_line(title, font), points(15, scale)
     size = shrunk_to_fit(widest, font, points(28, scale), box.width, least)
+    title = "\n".join(even_lines(title, size, box.width, font))
     items, rest = paragraph(title, box, size, font, 0.5, ink)
     size = shrunk_to_fit(subtitle, fonts.regular(), points(12, scale), box.width, points(10, scale))
+    subtitle = "\n".join(even_lines(subtitle, size, box.width, fonts.regular()))
     line, rest = paragraph(subtitle, rest, size, anchor=0.5, colour=ink)
     return items + line, rest.inset(top=4 * scale * bool(items + line))
 
