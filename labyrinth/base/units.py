@@ -11,6 +11,7 @@ FOOT = 12 * INCH
 POINT = INCH / 72
 LEAST_LINE = 0.75 * POINT * 1.001  # A hair over, so that rounding never dips under the rule.
 LEAST_TYPE = 7 * POINT * 1.001
+LEAST_PATH = 450.0  # for people to walk, unless they ask for less
 
 _METRIC = {
     r"mm|millimet(?:re|er)s?": 1.0,

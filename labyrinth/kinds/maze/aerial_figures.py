@@ -34,9 +34,11 @@ APART = 1.03  # which leaves a unit once the curves are simplified
 _THICK, _THICK_WORDS, _THIN_WORDS = 2.0, 2.6, 0.6  # for outlines, of words too, and for strokes
 # Points this near along an outline, or along a letter's strokes, have no wall between them.
 _ONE_BEND, _ONE_FORK = 1.8, 4.5
-_SHORTEST = 2.5
+SHORTEST = 2.5
 _MARGIN = 3  # cells of maze round a figure that brings no margin of its own
 _SMALLEST = 0.7
+_WORDS_ROOM = 2.5  # times their height, for the crop round them
+_TALLER = 1.35  # A line of strokes is stretched, which leaves more crop inside its letters.
 
 Box = tuple[float, float, float, float]  # left, top, width and height
 
@@ -61,17 +63,20 @@ def laid(wanted: Sequence[Placed], inside: Array, plan: Box) -> list[Figure]:
     """Each figure in its box of the plan, or else in its share of the room that the boxes leave."""
     pictures = [Picture("aerial", it.figure, _THICK) for it in wanted]
     figures, size = [], (inside.shape[1], inside.shape[0])
+    margin = min(_MARGIN, 1 + min(size) // 16, (min(size) - 1) // 2)
+    ground = ndimage.binary_erosion(inside, iterations=margin)
+    if not any(it.box for it in wanted):
+        plan = margin, margin, size[0] - 2 * margin, size[1] - 2 * margin
     for it, picture, box in zip(wanted, pictures, _boxes(wanted, pictures, plan), strict=True):
-        shape = None if it.box else _on_ground(picture, box, inside)
-        if shape is not None:
-            left, top, right, bottom = shape.bounds
-            box = left, top, right - left, bottom - top
-        if (shortfall := _shortfall(picture, box)) > 1:
+        fitted = _fitted(picture, box)
+        shape = fitted if it.box else _on_ground(fitted, box, ground)
+        if (shortfall := _shortfall(picture, box) * fitted.length / shape.length) > 1:
             raise too_fine(picture, size, 1.25 * shortfall)
-        shape = _fitted(picture, box) if shape is None else shape
         stroke = 2 * shape.area / shape.length
         if _is_words(picture) and stroke < _THICK_WORDS:
-            figures.append(Figure(picture, _strokes(shape, stroke), shapely.Polygon()))
+            taller = min(_TALLER, box[3] / (shape.bounds[3] - shape.bounds[1]))
+            letters = affinity.scale(shapely.multilinestrings(_strokes(shape, stroke)), 1, taller)
+            figures.append(Figure(picture, _on_grid_lines(letters), shapely.Polygon()))
         else:
             figures.append(Figure(picture, shapely.get_rings(shapely.get_parts(shape)), shape))
     return figures
@@ -106,7 +111,7 @@ def _boxes(wanted: Sequence[Placed], pictures: Sequence[Picture], plan: Box) -> 
         ]
     x, y, across, down = max(bands, key=lambda band: band[2] * band[3])
     heights = [
-        0 if it.box else min(1, 1 / one.figure.aspect)
+        0 if it.box else min(1, (_WORDS_ROOM if _is_words(one) else 1) / one.figure.aspect)
         for it, one in zip(wanted, pictures, strict=True)
     ]
     if any(heights) and across * down < 0.05:
@@ -128,10 +133,9 @@ def _fitted(picture: Picture, box: Box) -> Region:
     return regions.traced(picture.figure.smooth(), (left, top, left + width, top + height))
 
 
-def _on_ground(picture: Picture, box: Box, inside: Array) -> Region:
-    """The figure in the box, shrunk and moved until it is in the field with some maze round it."""
-    figure, room = _fitted(picture, box), shapely.box(*box[:2], box[0] + box[2], box[1] + box[3])
-    ground = ndimage.binary_erosion(inside, iterations=min(_MARGIN, 1 + min(inside.shape) // 16))
+def _on_ground(figure: Region, box: Box, ground: Array) -> Region:
+    """The figure in the box, shrunk and moved until it lies on this ground."""
+    room = shapely.box(*box[:2], box[0] + box[2], box[1] + box[3])
     ground, middle = np.pad(ground, 1), shapely.get_coordinates(room.centroid)[0]
     points = shapely.get_coordinates(figure.segmentize(0.5)) - middle
 
@@ -187,6 +191,21 @@ def _squared(lines: Array, stroke: float) -> Array:
     return found
 
 
+def _on_grid_lines(letters: Region) -> Array:
+    """Each letter, moved sideways until its most upright tip is in line with a column of cells."""
+    lines = shapely.get_parts(letters)
+    for letter in shapely.get_parts(letters.buffer(STEP)):
+        own = np.flatnonzero(shapely.intersects(letter, lines))
+        tips = shapely.get_coordinates(shapely.multilinestrings(lines[own]).boundary)
+        if len(tips):
+            stubs = letters.intersection(shapely.buffer(shapely.points(tips), 1))
+            slants = np.ptp(shapely.bounds(stubs)[:, ::2], axis=1)
+            shift = 0.5 - tips[np.argmin(slants), 0] % 1
+            lines[own] = [affinity.translate(line, shift) for line in lines[own]]
+    found: Array = lines
+    return found
+
+
 def _merged(lines: Array) -> Array:
     found: Array = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(lines)))
     return found
@@ -213,8 +232,13 @@ def cuttable(
     owner = np.array([n for n, _ in lines])[line[rank]]
     near = np.array([_ONE_BEND if it.area else _ONE_FORK for it in figures])[owner] / STEP
     steps = np.flatnonzero(line[1:] == line[:-1])
-    # Each loop is broken somewhere on its longest line.
-    weights = len(lines) - line[steps] + rng.uniforms(state, len(steps))
+    # Each loop is broken on its longest line: anywhere in an outline, and midway in a letter.
+    along = np.concatenate([np.linspace(0, np.pi, len(part)) for part in parts])[steps]
+    is_stroke = np.array([not figures[n].area for n, _ in lines])[line[steps]]
+    chance = rng.uniforms(state, len(steps))
+    weights = (
+        len(lines) - line[steps] + np.where(is_stroke, 0.9 * np.sin(along) + 0.1 * chance, chance)
+    )
     whole = csr_array((weights, (number[steps], number[steps + 1])), shape=(len(points),) * 2)
     edges = np.column_stack(csgraph.minimum_spanning_tree(whole).nonzero())
     pairs = KDTree(points).query_pairs(APART, output_type="ndarray")
@@ -224,7 +248,7 @@ def cuttable(
         edges = edges[kept[edges].all(axis=1)]
         graph = csr_array((np.ones(len(edges), bool), (*edges.T,)), shape=whole.shape)
         piece = csgraph.connected_components(graph, directed=False)[1]
-        kept &= np.bincount(piece)[piece] * STEP >= _SHORTEST
+        kept &= np.bincount(piece)[piece] * STEP >= SHORTEST
         pairs = pairs[kept[pairs].all(axis=1)]
         clashes = pairs[~_are_near(graph + graph.T, pairs, near[pairs[:, 0]])]
         if not len(clashes):

@@ -19,7 +19,7 @@ from labyrinth.geometry.lattice import xy
 from labyrinth.geometry.regions import Region
 from labyrinth.kinds.maze import aerial_figures, carving, tour
 from labyrinth.kinds.maze.aerial import AerialFloor
-from labyrinth.kinds.maze.aerial_figures import APART, STEP, Figure
+from labyrinth.kinds.maze.aerial_figures import APART, SHORTEST, STEP, Figure
 from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.grid import EAST, NORTH, SOLID, SOUTH, STEPS, WEST, all_open
 from labyrinth.kinds.maze.options import MazeOptions
@@ -27,11 +27,11 @@ from labyrinth.kinds.maze.squares import SquareFloor
 from labyrinth.model.design import Body
 from labyrinth.model.kind import Draft, Plot
 
-_LONGEST_LINK, _ROUND_WORDS = 3.1, 1.6  # Words stand out only with more crop round them.
+_LONGEST_LINK, _MOAT = 3.1, 1.6  # A figure stands out only with more crop round it.
 _MOST_SLANT = 1.55  # how far along a curve its link may stay within a unit: about 42 degrees
-_BETWEEN_LINKS = 9
+_BETWEEN_LINKS, _LETTERS_PASSED = 9, 3
 _TRUE_TO = 0.012
-_WHOLE, _LEGIBLE = 0.85, 0.5  # shares of a figure's lines
+_WHOLE, _LEGIBLE, _UNNOTICED = 0.85, 0.5, 0.02  # shares of a figure's lines
 _ATTEMPTS = 8
 
 
@@ -61,24 +61,28 @@ def draft(options: MazeOptions, plot: Plot, blank: Maze) -> Draft[Body]:
     figures = aerial_figures.laid(options.aerial, plot.inside, terrain.plan)
     allowed, area = partial(_allowed, plot, blank), shapely.union_all([it.area for it in figures])
     words = [shapely.multilinestrings(it.lines) for it in figures if not it.area]
-    uncut = shapely.union_all(shapely.buffer(words, 3 * _ROUND_WORDS)).buffer(-2 * _ROUND_WORDS)
+    uncut = shapely.union_all(shapely.buffer(words, 3 * _MOAT)).buffer(-2 * _MOAT)
+    uncut |= area.buffer(_MOAT) - area
     for figure in figures:
         points = shapely.get_coordinates(shapely.segmentize(figure.lines, STEP))
-        if (lost := 1 - allowed(points).mean()) > (1 - _LEGIBLE if figure.area else 0.02):
-            raise LabyrinthError(
-                f"{lost:.0%} of the figure {figure.picture.figure.name} lies off the field, on an "
-                "obstacle or at a gate. Give it a box that is clear of them, or none."
-            )
+        lost = 1 - allowed(points).mean()
+        fault = (
+            f"{lost:.0%} of the figure {figure.picture.figure.name} lies off the field, on an "
+            "obstacle or at a gate. Give it a box that is clear of them, as in @10,20,50,60."
+        )
+        if lost > (1 - _LEGIBLE if figure.area else _UNNOTICED):
+            raise LabyrinthError(fault)
+        if lost > _UNNOTICED:
+            notes.warn(fault)
 
     def attempt(state: Array) -> tuple[Array, _Filled | None, Array]:
         """The share of each figure that is cut, the maze, and each curve's figure."""
         found = aerial_figures.cuttable(figures, allowed, state)
         curves = [curve for _, curve in found]
-        filled = _filled(blank, area, uncut, curves, state) if found else None
-        owners, cut = np.array([n for n, _ in found], int), np.zeros(len(figures))
-        for n, curve in filled.curves.items() if filled else ():
-            cut[owners[n]] += shapely.LineString(curve).length
-        return cut / [shapely.length(it.lines).sum() for it in figures], filled, owners
+        owners, is_letter = np.array([n for n, _ in found]), [not figures[n].area for n, _ in found]
+        filled = _filled(blank, area, uncut, curves, is_letter, state) if found else None
+        cut = shapely.MultiLineString(list(filled.curves.values()) if filled else [])
+        return np.array([_shown(figure, cut) for figure in figures]), filled, owners
 
     def finish(seed: str) -> Maze:
         state = rng.new_state(seed, "maze")
@@ -105,9 +109,28 @@ def draft(options: MazeOptions, plot: Plot, blank: Maze) -> Draft[Body]:
     return Draft(blank, finish)
 
 
+def _letters(figure: Figure) -> Array:
+    """Its strokes, as one shape for each letter, dot or accent."""
+    strokes = shapely.multilinestrings(figure.lines)
+    letters: Array = shapely.intersection(shapely.get_parts(strokes.buffer(STEP)), strokes)
+    return letters
+
+
+def _shown(figure: Figure, cut: Region) -> float:
+    """The share of its outline that is cut, or of its worst letter but for a stencil's gaps."""
+    if figure.area:
+        parts, reach = [shapely.multilinestrings(figure.lines)], STEP
+    else:
+        parts, reach = [it for it in _letters(figure) if it.length > SHORTEST + STEP], APART / 2
+    near = cut.buffer(reach, quad_segs=2)
+    return float(min((it.intersection(near).length / it.length for it in parts), default=0))
+
+
 def _tell_of_loss(figure: Figure, shown: float, blank: Maze) -> None:
     if shown < (_LEGIBLE if figure.area else _WHOLE):  # Words must not lose a letter.
         raise aerial_figures.too_fine(figure.picture, blank.size, 1.5)
+    if not figure.area and shapely.length(_letters(figure)).min() < SHORTEST:
+        notes.warn(f"the dots and accents of {figure.picture.figure.name} are too small to cut.")
     if shown < _WHOLE:
         notes.note(
             f"{1 - shown:.0%} of the outline of {figure.picture.figure.name} is left out, to keep "
@@ -156,7 +179,12 @@ def _allowed(plot: Plot, blank: Maze, points: Array) -> Array:
 
 
 def _filled(
-    blank: Maze, figure: Region, uncut: Region, curves: list[Array], state: Array
+    blank: Maze,
+    figure: Region,
+    uncut: Region,
+    curves: list[Array],
+    is_letter: list[bool],
+    state: Array,
 ) -> _Filled | None:
     """Kruskal's algorithm: links here and there, an ordinary maze, and then whatever is left.
 
@@ -176,7 +204,7 @@ def _filled(
     is_shaded = shapely.contains_xy(figure, *centres[cell].T)
     is_late = np.where(is_shaded, down, ordinary[cell] & EAST << down == 0)
     order = np.argsort(is_late + rng.uniforms(state, len(cell)), kind="stable")
-    candidates = list(_links(inside, free, curves))
+    candidates = list(_links(inside, free, curves, is_letter))
     shuffled = np.argsort(
         [it.slant for it in candidates] + 0.1 * rng.uniforms(state, len(candidates))
     )
@@ -184,9 +212,17 @@ def _filled(
     tips = point_numbers(np.concatenate([curve[[0, -1]] for curve in curves]))[1]
     for tip, first in enumerate(np.unique(tips, return_index=True)[1][tips].tolist()):
         joined.merge(inside.size + tip // 2, inside.size + first // 2)
+    pieces = np.array([joined[inside.size + n] for n in range(len(curves))])
+    sizes = np.bincount(pieces, np.multiply(list(map(len, curves)), is_letter))
+    best = dict[object, _Link]()
+    for it in map(candidates.__getitem__, shuffled):
+        # A letter has one way in, but the largest have one above and one below, for the route.
+        is_passed = sizes[piece := pieces[it.curve]] >= np.sort(sizes)[-_LETTERS_PASSED]
+        door = piece, is_passed and it.path.coords[0][1] < it.path.coords[1][1]
+        best.setdefault(door if is_letter[it.curve] else it, it)
 
     def link(least: float, joins: bool) -> None:
-        for it in map(candidates.__getitem__, shuffled):
+        for it in best.values():
             is_apart = not shapely.dwithin(it.path, [other.path for other in links], least).any()
             if is_apart and (not joins or joined.merge(it.cell, inside.size + it.curve)):
                 links.append(it)
@@ -235,7 +271,9 @@ def _squares(blank: Maze, pairs: Array) -> SquareFloor:
     return SquareFloor(replace(grid, openings=openings.reshape(grid.rows, grid.cols)))
 
 
-def _links(inside: Array, free: Array, curves: list[Array]) -> Iterator[_Link]:
+def _links(
+    inside: Array, free: Array, curves: list[Array], is_letter: list[bool]
+) -> Iterator[_Link]:
     """From the grid's lines, wherever they meet a curve squarely and pass near no other."""
     points = np.concatenate(curves)
     owner = np.repeat(range(len(curves)), list(map(len, curves)))
@@ -253,6 +291,8 @@ def _links(inside: Array, free: Array, curves: list[Array]) -> Iterator[_Link]:
     tips = np.flatnonzero(np.diff(owner, prepend=-1) | np.diff(owner, append=-1))
     junctions += [(n, axis, points[n]) for n in tips.tolist() for axis in (0, 1)]
     for n, axis, junction in junctions:
+        if axis and is_letter[owner[n]]:  # From the side, a link would read as another stroke.
+            continue
         for heading in STEPS.values():
             if not heading[axis]:  # Headings are in rows and columns, and points in x and y.
                 continue
@@ -271,5 +311,6 @@ def _links(inside: Array, free: Array, curves: list[Array]) -> Iterator[_Link]:
                 and len(cells.query(path, "dwithin", 1 - 1e-6)) == 1
             ):
                 number = int(np.ravel_multi_index(cell, inside.shape))
-                # An outline looks better with its tips left as they are.
-                yield _Link(number, int(owner[n]), int(n - first[n]), path, slant + (n in tips))
+                # A letter is best entered by a tip, and an outline's tips are best left alone.
+                slant += (n in tips) != is_letter[owner[n]]
+                yield _Link(number, int(owner[n]), int(n - first[n]), path, slant)

@@ -32,10 +32,10 @@ class WalkOptions:
     )
 
     RULES: ClassVar = [
-        *unfit(
-            "size mask invert_mask icons flow", "cannot apply to a walk, which has its own shape"
-        ),
-        *unfit("gate exit_within", "cannot apply to a walk, which has one path and one way in"),
+        *unfit("mask invert_mask icons flow", "cannot apply to a walk, which has its own shape"),
+        *unfit("size", "cannot apply to a walk, which is measured in --circuits"),
+        *unfit("gate", "cannot apply to a walk, whose way in is turned by --bearing"),
+        *unfit("exit_within", "cannot apply to a walk, which has one path and one way in"),
         *idle("difficulty", "circuits", "where the number of circuits is set"),
         *idle("difficulty", "pattern=chartres", "where the number of circuits is set"),
     ]

@@ -12,7 +12,7 @@ from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices
-from labyrinth.base.units import INCH
+from labyrinth.base.units import INCH, LEAST_PATH
 from labyrinth.geometry import curves
 from labyrinth.layout.common.ground import Placement
 from labyrinth.layout.common.options import SheetOptions
@@ -29,8 +29,8 @@ from labyrinth.text.words import say, say_count
 
 _PIECES = 16  # to a quarter circle of half a unit
 _TURNS = 0, 30, -30, 60, -60, 90, -90  # degrees off straight down
-# Neither gives way below these: one foot after the other, and a strip of tape.
-_LEAST_PATH, _LEAST_WALL = 300.0, 50.0
+_LEAST_WALL = 50.0  # a strip of tape
+_MOST_SQUEEZED = 0.75  # of a path that is narrow already. For floor tape, that is Chartres' own.
 _SIZES = ("width", "height", "boundary", "pitch")
 _SLACK = 0.01
 
@@ -180,7 +180,7 @@ def _widths(site: Site, choices: Choices, rooms: list[_Room]) -> tuple[float, fl
     pitch = site.extent.pitch
     rooms = [_Room(pitch, 1, 1)] if pitch else rooms
     size, step = max(map(weight, _SIZES)), _step(site)
-    path_holds, least_path = weight("path_width") >= size, min(path, _LEAST_PATH)
+    path_holds, least_path = weight("path_width") >= size, min(_MOST_SQUEEZED * path, LEAST_PATH)
     if weight("wall_width") < max(size, weight("path_width")):
         kept = path if path_holds else least_path
         in_proportion = [wall * it.length / (it.length - it.spare(path, wall)) for it in rooms]
@@ -205,12 +205,21 @@ def _too_small(
     width, height = (site.describe(_up(side, site)) for side in needed)
     need = f"a clear circle {width} across" if site.field.boundary else f"{width} by {height}"
     widest = _down(min(room.spare(0, wall) / room.paths for room in rooms), _step(site))
-    may_narrow = widest >= _LEAST_PATH / 2 and not site.extent.pitch
-    other = f"--path-width {site.describe(widest)}" if may_narrow else "fewer --circuits"
+    if widest >= LEAST_PATH and not site.extent.pitch:
+        fault, other = "The ground is too small", f"--path-width {site.describe(widest)}"
+    else:
+        fault = "On this ground the path would be too narrow to walk"
+        other = smaller_walk(min(room.length for room in rooms) / (path + wall))
     return LabyrinthError(
-        f"The ground is too small: with paths of {site.describe(path)} and walls of "
+        f"{fault}: with paths of {site.describe(path)} and walls of "
         f"{site.describe(wall)}, this labyrinth needs {need}. Enlarge it, or use {other}."
     )
+
+
+def smaller_walk(pitches: float) -> str:
+    """The flags for the largest classical labyrinth that is no more than so many paths across."""
+    circuits = next((n for n in (15, 11, 7, 3) if 2 * n + 4 <= pitches), None)
+    return f"--pattern classical --circuits {circuits}" if circuits else "a narrower --path-width"
 
 
 def _step(site: Site) -> float:

@@ -144,8 +144,18 @@ def _surround(
     shown: Shown, note: str, totals: list[str], paper: Paper, insets: tuple[float, ...]
 ) -> tuple[Sheet, View, Box]:
     """A sheet with heading, totals, legend, scale and north; and where the field goes on it."""
+    found = [_surround_on(shown, note, totals, it, insets) for it in (paper, paper.turned())]
+    if not any(found):
+        raise LabyrinthError(
+            f"A site plan does not fit on {paper.name} paper. Use --paper a4 or larger."
+        )
+    return max(filter(None, found), key=lambda it: it[1].scale)
+
+
+def _surround_on(
+    shown: Shown, note: str, totals: list[str], paper: Paper, insets: tuple[float, ...]
+) -> tuple[Sheet, View, Box] | None:
     survey = shown.survey
-    paper = paper.landscape() if survey.width > survey.height else paper
     size = typeset.points(8.5, type_scale(paper))
     aside = shown.puzzle_id and say("Puzzle {id}", id=shown.puzzle_id)
     items, box = typeset.heading(
@@ -162,9 +172,7 @@ def _surround(
         said += typeset.in_reading_order([swatch, caption], rest)
     room = box.inset(bottom=max(height, 16)).inset(*insets)
     if min(room.width, room.height) < 20:
-        raise LabyrinthError(
-            f"A site plan does not fit on {paper.name} paper. Use --paper a4 or larger."
-        )
+        return None
     reduction = _round_up(1000 * max(survey.width / room.width, survey.height / room.height))
     scale = 1000 / reduction
     bar_room = box.right - footer.right - 28

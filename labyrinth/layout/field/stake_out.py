@@ -343,6 +343,7 @@ def _peg_plan(shown: Shown, path: Array, paper: Paper) -> Sheet:
         Strokes(edging, 1.5 * LEAST_LINE, BLACK, scale, view.x, view.y),
         *_protractor(x, y, radius + 2),
     ]
+    items += site_plan.pegs(shown.survey, view, room)
     taken, font = Obstacles(cell=5), fonts.bold()
     for index, x, y in view.shown(shown.survey.stakes, room):
         half = font.width(str(index + 1), LEAST_TYPE) / 2 + 0.3

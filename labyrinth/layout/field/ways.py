@@ -112,17 +112,17 @@ def openings(
     shapely.prepare([within, inner, obstacles, figure := _area_of(picture)])
     is_clear = shapely.contains(within, lines) & ~shapely.dwithin(obstacles, lines, 0.99 * clear)
     is_clear = np.where(is_exit, is_clear, shapely.contains(inner, lines))
-    tolls = np.select(
-        [is_exit, shapely.contains(figure, shapely.centroid(lines))], [_EXIT_TOLL, _PICTURE_TOLL], 1
-    )
+    spoils = _PICTURE_TOLL * np.minimum(shapely.length(lines) / spacing, _LONGEST_PASSAGE) ** 2
+    tolls = np.select([shapely.intersects(figure, lines), is_exit], [spoils, _EXIT_TOLL], 1)
     every = every.only(np.append(np.ones(len(ways.edges), bool), is_clear))
     return every, np.append(np.zeros(len(ways.edges)), tolls[is_clear])
 
 
 def _area_of(outlines: Array) -> Region:
-    """What a picture's curves enclose."""
+    """A picture's curves, and what they enclose."""
     rims = shapely.get_parts(shapely.union_all(shapely.buffer(regions.strokes(outlines), _CLOSING)))
-    return shapely.union_all(shapely.polygons(shapely.get_exterior_ring(rims))).buffer(-_CLOSING)
+    whole = shapely.union_all(shapely.polygons(shapely.get_exterior_ring(rims)))
+    return whole.buffer(0.3 - _CLOSING)
 
 
 def mowing_routes(ways: Ways) -> list[Array]:
