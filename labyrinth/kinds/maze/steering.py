@@ -97,7 +97,7 @@ def _improve(job: _Job, kept: _Survey, tried: _Survey, swaps: int, patience: int
         node, side = _wall_to_open(job, kept, moves, choices)
         if not side:
             continue
-        beyond, way_back = step(job.maze, node, side)
+        beyond, way_back = step(job.blank, node, side)
         cut = _node_to_cut(job, kept, node, beyond, reroutes)
         way_up = np.int64(kept.onward[cut])
         if not job.blank.exits[cut] & way_up:
@@ -134,7 +134,7 @@ def _wall_to_open(job: _Job, survey: _Survey, moves: float, choices: int) -> tup
         node, side = below(job.state, len(job.blank.exits)), 1 << below(job.state, 8)
         if not job.blank.exits[node] & ~job.maze.exits[node] & side:
             continue
-        beyond = step(job.maze, node, side)[0]
+        beyond = step(job.blank, node, side)[0]
         skipped = abs(survey.fork[node] - survey.fork[beyond])
         # The goal keeps its doors, since the centre of a round maze must have only one.
         if not skipped or job.goal in (node, beyond):
