@@ -1,13 +1,19 @@
 """Refusing options that break a rule, with advice that has been tried and is known to work."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import flag_name
+from labyrinth.base.options import Option, flag_name
 from labyrinth.base.rules import Conflict, Remedy
 
 OUTPUT = "output"  # In a remedy, the suffix of another format to write.
 _MOST_STEPS = 30
+_FLAG = re.compile(r"(?<![\w'-])--(no-)?([a-z][a-z-]*[a-z])")
+_LONGEST_VALUE = 4  # words, as in "8 ft 2 in"
+_TAKE_ANY_WORD = ("TEXT", "FILE", "FIGURE", "PICTURE", "NAME ")  # by the start of the metavar
 
 
 class Refusal(LabyrinthError):
@@ -56,3 +62,52 @@ def _worded(remedy: Remedy) -> str:
     steps += [f"leave out {' and '.join(left_out)}"] * bool(left_out)
     steps += [f"use {' '.join(added)}"] * bool(added)
     return " and ".join(steps)
+
+
+class Mention(NamedTuple):
+    """A flag in a message, with the value that follows it, if one does."""
+
+    name: str
+    value: str | bool | None
+    start: int
+    end: int
+
+
+def mentions(message: str, options: Mapping[str, Option]) -> list[Mention]:
+    found = []
+    for flag in _FLAG.finditer(message):
+        name, end = flag[2].replace("-", "_"), flag.end()
+        value: str | bool | None = None
+        if (option := options.get(name)) and not option.metadata["metavar"]:
+            value = not flag[1]
+        elif option and (value := _value_at(message[end:], option)):
+            end += 1 + len(value)
+        found.append(Mention(name, value, flag.start(), end))
+    return found
+
+
+def remedies_in(message: str, options: Mapping[str, Option]) -> list[Remedy]:
+    """The exact changes that a message advises. Its first sentence gives only the cause."""
+    remedies: list[Remedy] = []
+    for clause in re.split(r"(?<=\.) |,? or ", message.partition(". ")[2]):
+        named = mentions(re.sub(r"(--[a-z-]+) to ", r"\1 ", clause), options)
+        values = {it.name: it.value for it in named}
+        if named and clause.lower().startswith("leave out --"):
+            remedies.append(dict.fromkeys(values))
+        elif named and None not in values.values():
+            remedies.append(values)
+        elif "parcel" in values:  # The message lists the fields to choose from.
+            remedies += [{"parcel": it} for it in re.findall(r"'([^']+)' \(", message)]
+    return remedies
+
+
+def _value_at(text: str, option: Option) -> str | None:
+    """The most words at the start of the text that the option takes as a value."""
+    if option.metadata["metavar"].startswith(_TAKE_ANY_WORD) or not text.startswith(" "):
+        return None
+    words = re.split(r"[.,;:](?: |$)", text[1:])[0].split(" ")
+    for count in range(_LONGEST_VALUE, 0, -1):
+        with suppress(LabyrinthError):
+            option.metadata["parse"](value := " ".join(words[:count]))
+            return value
+    return None

@@ -15,7 +15,9 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.studio import starts, uploads
+from labyrinth.model import silhouette
+from labyrinth.studio import uploads
+from labyrinth.studio.plain import STARTS
 from labyrinth.studio.worker import MADE, UPLOADS, Worker
 
 _PAGE_FILES = Path(__file__).with_name("page_files")
@@ -24,12 +26,12 @@ _MAX_JOB_BYTES = 200_000
 
 class Studio:
     def __init__(self, folder: Path, token: str) -> None:
-        self._token, self.uploads, self._made = token, folder / UPLOADS, folder / MADE
+        self._token, self.uploads, self.made = token, folder / UPLOADS, folder / MADE
         self.uploads.mkdir()
-        self._made.mkdir()
-        self.opened: str | None = None  # the upload that the command line named
+        self.made.mkdir()
+        self.opened: str | None = None  # the zip, among what is made, that the command line named
         self.is_stopping: Callable[[], bool] = bool
-        # Two, so that a book on the press does not hold up the picture.
+        # Two, so that downloads and thumbnails do not hold up the picture.
         self.previews, self._downloads = Worker(folder), Worker(folder)
 
     def close(self) -> None:
@@ -41,7 +43,8 @@ class Studio:
         behind_token = [
             Route("/jobs/{name}", self._job, methods=["POST"]),
             Route("/uploads", self._upload, methods=["POST"]),
-            Mount("/made", StaticFiles(directory=self._made)),
+            Route("/silhouettes.ttf", lambda _: Response(silhouette.icon_font())),
+            Mount("/made", StaticFiles(directory=self.made)),
             Mount("/web", StaticFiles(directory=_PAGE_FILES.parents[1] / "web")),
             Mount("/", StaticFiles(directory=_PAGE_FILES)),
         ]
@@ -52,7 +55,7 @@ class Studio:
 
     async def _page(self, _: Request) -> Response:
         data = {
-            "starts": starts.offered(),
+            "starts": STARTS,
             "uploads": [path.name for path in self.uploads.iterdir()],
             "opened": self.opened,
             "session": self.uploads.parent.name,
@@ -63,12 +66,12 @@ class Studio:
     async def _upload(self, request: Request) -> Response:
         name = request.query_params.get("name", "")
         data = await _body(request, name, uploads.limit_for(name))
-        return JSONResponse({"use": uploads.keep(name, data, self.uploads)})
+        return JSONResponse(uploads.keep(name, data, self.uploads))
 
     async def _job(self, request: Request) -> Response:
         """A line of JSON for each thing that the job tells. Hanging up cancels it."""
         name, asked = request.path_params["name"], await _body(request, "This", _MAX_JOB_BYTES)
-        worker = self._downloads if name == "files" else self.previews
+        worker = self._downloads if name in ("files", "thumbnail") else self.previews
 
         async def lines() -> AsyncIterator[bytes]:
             async with aclosing(worker.run(name, asked)) as told:

@@ -11,7 +11,7 @@ LOOPBACK = "127.0.0.1"
 
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'self'; "
+        "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'self'; "
         "form-action 'none'; frame-ancestors 'none'"
     ),
     "Referrer-Policy": "same-origin",
@@ -46,5 +46,5 @@ class Guard:
             return "The studio answers only its own page, on this machine."
         token = request.scope["path"][1:].partition("/")[0] or request.query_params.get("token", "")
         if not secrets.compare_digest(token.encode(errors="replace"), self._token):
-            return "Open the address that `labyrinth studio` printed: it is new at each start."
+            return "Open the address that the studio printed when it started: it is new each time."
         return None

@@ -1,21 +1,30 @@
 """The sheets that a design or a book comes to, and each as a picture for the page."""
 
+import io
 from base64 import b64encode
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from functools import partial
+from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple
+
+import pypdfium2
 
 from labyrinth.base import notes
 from labyrinth.base.files import as_bytes
-from labyrinth.base.units import INCH
+from labyrinth.base.units import INCH, POINT
 from labyrinth.formats import FORMATS
 from labyrinth.jobs import render
 from labyrinth.jobs.request import Request
+from labyrinth.model import emoji, silhouette
 from labyrinth.model.design import Design
 from labyrinth.model.document import Document, Finish, Group, Item, Sheet, Strokes, leaves
 
 _MOST_SEGMENTS = 150_000  # A browser cannot pan more, so they are shown as pixels.
-_LARGE, _SMALL = 4000, 720  # pixels along the longer side
+_LARGE, _PAGE, _SMALL = 4000, 1400, 720  # pixels along the longer side
+_PAGES_IN_A_VIEW, _MOST_FIGURES = 6, 120
+_PARTS = {".key": "Answers", ".cover": "Cover"}
 _UNCUT = dict.fromkeys(("panels", "roll", "overlap"))
 
 
@@ -30,10 +39,10 @@ def compose(request: Request, design: Design) -> Composed:
     first, *others = rendered.document.sheets
     views: dict[str, Callable[[], Iterable[Sheet]]] = {"Sheet": lambda: [first]}
     if rendered.survey and (visitors := rendered.survey.visitors_map):
-        views = {"Map": lambda: visitors.sheets, "Plan": lambda: [first]}
+        views = {"Visitors’ map": lambda: visitors.sheets, "Cutting plan": lambda: [first]}
         if above := rendered.survey.from_above:
             views["From above"] = lambda: above.sheets
-        views |= {"Stake-out": lambda: others[:4]} if others else {}
+        views |= {"Setting out": lambda: others[:4]} if others else {}
     elif request.values.keys() & _UNCUT.keys():
         views = {"Wall": partial(_whole_wall, request, design), "Panels": lambda: [first]}
     return Composed(views, rendered)
@@ -53,8 +62,52 @@ def picture(sheet: Sheet, small: bool = False) -> dict[str, Any]:
     # Outlines are quicker to write than a font is to subset.
     document = Document((sheet,), None, finish=Finish(outline_text=True))
     dpi = (_SMALL if small else _LARGE) * INCH / max(sheet.width, sheet.height)
-    data = b64encode(as_bytes(render.picture(document, FORMATS[suffix], dpi))).decode()
-    return {"url": f"data:image/{media};base64,{data}", "size": [sheet.width, sheet.height]}
+    data = as_bytes(render.picture(document, FORMATS[suffix], dpi))
+    return {"url": _url(media, data), "size": [sheet.width, sheet.height]}
+
+
+def pages(files: Iterable[Path]) -> dict[str, Callable[[], list[dict[str, Any]]]]:
+    """Views of written PDFs, a few pages in each."""
+    views: dict[str, Callable[[], list[dict[str, Any]]]] = {}
+    for file in files:
+        with closing(pypdfium2.PdfDocument(file)) as document:
+            count = len(document)
+        name = _PARTS.get(file.suffixes[0], "Pages")
+        for first in range(0, count, _PAGES_IN_A_VIEW):
+            shown = range(count)[first : first + _PAGES_IN_A_VIEW]
+            numbers = "–".join(map(str, sorted({shown[0] + 1, shown[-1] + 1})))
+            views[f"{name} {numbers}" if count > 1 else name] = partial(_pages, file, shown)
+    return views
+
+
+def figures(words: list[str], is_search: bool) -> list[dict[str, str]]:
+    """The built-in figures with these names, or those that a search for the first one finds."""
+    if is_search:
+        shapes = silhouette.search(emoji.slug(words[0]))[:_MOST_FIGURES]
+        colourful = [it.character for it in islice(emoji.search(words[0]), _MOST_FIGURES)]
+        words = [*colourful, *shapes]
+    found = []
+    for word in words:
+        if it := silhouette.colour_picture(word):
+            url = _url("svg+xml", it.path.read_bytes())
+            found.append({"value": word, "name": it.name, "url": url})
+        elif word in silhouette.built_in():
+            found.append({"value": word, "name": word, "glyph": silhouette.built_in()[word]})
+    return found
+
+
+def _pages(file: Path, shown: range) -> list[dict[str, Any]]:
+    found = []
+    with closing(pypdfium2.PdfDocument(file)) as document:
+        for page in (document[index] for index in shown):
+            png, size = io.BytesIO(), page.get_size()
+            page.render(_PAGE / max(size)).to_pil().save(png, "PNG", compress_level=1)
+            found.append({"url": _url("png", png.getvalue()), "size": [POINT * it for it in size]})
+    return found
+
+
+def _url(media: str, data: bytes) -> str:
+    return f"data:image/{media};base64,{b64encode(data).decode()}"
 
 
 def _whole_wall(request: Request, design: Design) -> Iterable[Sheet]:

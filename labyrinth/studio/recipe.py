@@ -4,14 +4,16 @@ import os
 import re
 import shlex
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from labyrinth.base.options import REPEATED, flag_name
+from labyrinth.base.options import flag_name
+from labyrinth.base.rules import NONE
 from labyrinth.jobs import presets
 from labyrinth.kinds import KINDS
-from labyrinth.studio.order import Order
+from labyrinth.studio.order import Order, typed
 
 _PRESET_NAME = "my-preset.toml"
 _SAFE_IN_POWERSHELL = re.compile(r"--?[a-z][a-z-]*|\w[\w./-]*", re.ASCII)
@@ -35,29 +37,37 @@ def quoted(*words: str) -> str:
 
 
 def command(order: Order, output: str) -> str:
-    return _command(order, order.preset, order.flags, output)
+    if order.saved:
+        words = ["render", _positional(str(order.file)), *flag_words(order, order.flags)]
+        return quoted("labyrinth", *words, "-o", output)
+    return _command(order, order.preset, order.job, output)
 
 
 def preset(order: Order, output: str) -> str:
     """The same job as a preset: the flags, over the built-in preset that they started from.
 
-    Its first line is the command to use it with.
+    Its first line is the command to use it with. It names files from their own folder.
     """
-    values: dict[str, Any] = {} if order.saved else {"command": _command_name(order)}
+    values: dict[str, Any] = {"command": _command_name(order)}
     base = order.preset
     if base and base not in presets.built_in():  # A user's own preset is copied into it.
-        written = presets.read(presets.locate(base))
-        own = {name for layer in order.layers[-1 - order.is_book :] for name in layer.values}
-        base = written.get("preset")
-        values |= {name: order.usual[name] for name in sorted(own & order.usual.keys())}
-    values = ({"preset": base} if base else {}) | values | order.flags
+        base = presets.read(presets.locate(base)).get("preset")
+        in_force = None if order.is_book else order.request().job
+        for layer in order.layers[-1 - order.is_book :]:
+            values |= {k: v for k, v in layer.values.items() if in_force is None or k in in_force}
+    values = ({"preset": base} if base else {}) | values | order.job
     table = {
         name.replace("_", "-"): it
         for name, it in values.items()
         if name not in ("description", "book")
     }
-    text = tomli_w.dumps(_plain(table or {"layout": order.place}))
+    text = tomli_w.dumps(_plain(table, home(order)))
     return f"# {_command(order, _PRESET_NAME, {}, output)}\n{text}"
+
+
+def home(order: Order) -> Path:
+    """The folder of the file that was opened, among the uploads."""
+    return Path(order.file or order.preset or "").parent
 
 
 def flag_words(order: Order, flags: Mapping[str, Any]) -> list[str]:
@@ -67,13 +77,14 @@ def flag_words(order: Order, flags: Mapping[str, Any]) -> list[str]:
         if not metavar:
             words.append(flag if value else flag_name(f"no_{name}"))
             continue
-        for one in value if metavar.endswith(REPEATED) else [value]:
-            words += [flag, one] if isinstance(one, str) else [flag, *one]
+        given = typed(order.options[name], value) if value != NONE else value
+        for row in [[given]] if isinstance(given, str) else given:
+            words += [flag, *row]
     return words
 
 
 def _command(order: Order, preset: str | None, flags: Mapping[str, Any], output: str) -> str:
-    words = ["render", _positional(order.design)] if order.design else [_command_name(order)]
+    words = [_command_name(order)]
     if order.is_book and preset and preset not in presets.built_in():
         words.append(_positional(preset))
     elif preset and preset != "page":
@@ -89,9 +100,11 @@ def _positional(name: str) -> str:
     return f"./{name}" if name.startswith("-") else name
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, folder: Path) -> Any:
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: _plain(item, folder) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
+        return [_plain(item, folder) for item in value]
+    if isinstance(value, Path):
+        value = value.as_posix()
+    return value.replace(f"{folder}/", "") if isinstance(value, str) and folder.name else value

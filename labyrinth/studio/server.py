@@ -28,7 +28,8 @@ def serve(opened: Path | None, port: int, browse: bool) -> None:
         closing(Studio(Path(folder).resolve(), token)) as studio,
     ):
         if opened:
-            studio.opened = uploads.bring(opened, studio.uploads)
+            studio.opened = f"{opened.stem}.zip"
+            uploads.bring(opened, studio.made / studio.opened)
         port = listener.getsockname()[1]
         config = uvicorn.Config(
             Guard(studio.routes(), port, token),

@@ -3,10 +3,8 @@
 import json
 import shutil
 import tempfile
-import zipfile
-from base64 import b64encode
-from collections.abc import Generator, Iterable, Iterator
-from dataclasses import astuple, replace
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,125 +15,181 @@ from labyrinth.base.files import confined_to
 from labyrinth.base.options import flag_name, offered
 from labyrinth.hunt.lock import Prize
 from labyrinth.jobs import hunting, presets, publish, render, scope
+from labyrinth.jobs.advice import Refusal
 from labyrinth.jobs.book import press
 from labyrinth.jobs.destination import Destination
 from labyrinth.jobs.make import make
-from labyrinth.jobs.request import Request
+from labyrinth.jobs.request import Request, every_option
 from labyrinth.layout.common.options import SheetOptions
-from labyrinth.model import silhouette
 from labyrinth.model.design import Design
 from labyrinth.model.document import Sheet
-from labyrinth.studio import controls, pictures, recipe, sites
+from labyrinth.studio import controls, pictures, recipe, sites, uploads
 from labyrinth.studio.order import PDF, Order, opening
 
 Told = dict[str, Any]
+Tell = Callable[[Told], None]
 
-_KEPT_DOWNLOADS = 4
+_KEPT_FOLDERS = 6
 _LONGEST_ANSWER = 400  # characters
 _BOOK_NAME = "book.pdf"
 _LOOKS = {"colour", "paint", "lines", "pages"}  # of what options need
+
+_latest: dict[str, Any] = {}  # what the last order came to, so that another view of it is quick
 
 
 class _Made(NamedTuple):
     order: Order
     request: Request
     design: Design
-    name: str  # of its file
 
 
-def run(name: str, body: bytes, made: Path) -> Generator[Told, None, None]:
-    """The working folder is that of the uploads. Downloads go into new folders within `made`."""
+def run(name: str, body: bytes, made: Path, tell: Tell) -> None:
+    """The working folder is that of the uploads. Files are written to new folders within `made`."""
     try:
         asked = json.loads(body)
         job, order = _JOBS[name], Order(**asked.pop("order", {}))
     except (ValueError, LookupError, TypeError, AttributeError):
         raise LabyrinthError("The studio does not know this request. Reload the page.") from None
-    folders = [Path.cwd(), presets.built_in()["page"].parent]
-    if job is _files:
-        asked["folder"] = _fresh_folder(made)
-        folders.append(asked["folder"])
-    with confined_to(*folders), notes.collected():
-        yield from job(order, **asked)
+    folders, scratch = [Path.cwd(), presets.built_in()["page"].parent], made / name
+    if job in (_files, _preview):
+        asked["scratch"] = scratch
+    with confined_to(*folders, scratch), notes.collected():
+        try:
+            job(order, tell, **asked)
+        except LabyrinthError as error:
+            remedies = list(error.remedies) if isinstance(error, Refusal) else None
+            refusal = order.plain.message(str(error).replace(f"{Path.cwd()}/", ""), remedies)
+            tell(refusal | {"error": refusal["text"]})
 
 
-def _open(_: Order, name: str) -> Iterator[Told]:
-    yield {"order": opening(name)}
+def _open(_: Order, tell: Tell, name: str) -> None:
+    order = opening(name)
+    tell({"order": asdict(order), "base": controls.panel(order)["base"]})
 
 
-def _silhouettes(_: Order) -> Iterator[Told]:
-    yield {"glyphs": silhouette.built_in(), "font": b64encode(silhouette.icon_font()).decode()}
+def _figures(_: Order, tell: Tell, words: list[str], is_search: bool) -> None:
+    tell({"figures": pictures.figures(words, is_search)})
 
 
-def _thumbnail(order: Order) -> Iterator[Told]:
+def _thumbnail(order: Order, tell: Tell) -> None:
+    tell({"pictures": _small_pictures(json.dumps(asdict(order)))})
+
+
+@lru_cache(maxsize=32)
+def _small_pictures(asked: str) -> list[Told]:
+    order = Order(**json.loads(asked))
     sheets: Iterable[Sheet]
     if order.is_book:
         front, *pages = press.sample(order.contents())[0].sheets
         sheets = *pages[-2:], front
     else:
-        made = _made(order)
-        sheets = next(iter(pictures.compose(made.request, made.design).views.values()))()
-    yield {"pictures": [pictures.picture(sheet, small=True) for sheet in sheets]}
+        sheets = next(iter(pictures.compose(*_made(order)[1:]).views.values()))()
+    return [pictures.picture(sheet, small=True) for sheet in sheets]
 
 
-def _preview(order: Order, view: str = "", solution: bool = False) -> Iterator[Told]:
-    yield {"panel": controls.panel(order), "measures": sites.measures(order)}
-    sheets: Iterable[Sheet]
+def _preview(order: Order, tell: Tell, scratch: Path, view: str = "", solution: bool = False) -> None:
+    tell({"panel": controls.panel(order), "measures": sites.measures(order)})
     if order.is_book:
-        sheets, told = press.sample(order.contents())[bool(solution)].sheets, Told(hasSecret=True)
-        notes.note("These are sample pages: the book is made whole on download.")
-    else:
-        with notes.collected() as of_making:
-            order, request, design, _ = _made(order)
-        views, rendered = pictures.compose(request, design)
-        notes.note(*of_making)  # Measurements matter more, and there is room for few lines.
-        first, solution = next(iter(views)), solution and design.body.has_secret
-        view = view if view in views and not solution else first
-        sheets = pictures.solved(request, design) if solution else views[view]()
-        is_on_site = view == first and not (solution and rendered.survey)
-        told = {
-            "id": design.id,
-            "views": list(views),
-            "view": view,
-            "site": sites.site(order, request, rendered)
-            if is_on_site and request.kind.size_for
-            else None,
-            "idle": list(request.idled),
-            "varies": not order.saved and design.seed is not None,
-            "hasSecret": design.body.has_secret,
-            "answer": _answer(design) if solution else None,
-        }
-    yield told | {"pictures": list(map(pictures.picture, sheets)), "notes": notes.so_far()}
+        return _preview_book(order, tell, scratch, view)
+
+    def early(made: _Made) -> None:
+        with notes.collected():
+            tell(_shown(made, view, solution, []) | {"isDraft": True})
+
+    with notes.collected() as of_making:
+        made = _made(order, early)
+    return tell(_shown(made, view, solution, of_making))
 
 
-def _recipe(order: Order) -> Iterator[Told]:
+def _shown(made: _Made, view: str, solution: bool, of_making: list[str]) -> Told:
+    order, request, design = made
+    views, rendered = pictures.compose(request, design)
+    first, solution = next(iter(views)), solution and design.body.has_secret
+    view = view if view in views and not solution else first
+    sheets = list(pictures.solved(request, design) if solution else views[view]())
+    is_on_site = view == first and not (solution and rendered.survey)
+    if order.file and not order.saved and not order.file.endswith(".toml"):
+        notes.note("These changes make a new puzzle. Undo them to have the saved one back.")
+    return {
+        "id": design.id,
+        "pictures": list(map(pictures.picture, sheets)),
+        "views": list(views),
+        "view": view,
+        "site": sites.site(order, request, rendered, sheets[0]) if is_on_site else None,
+        "found": controls.found(order, request, design, rendered.report),
+        "idle": list(request.idled),
+        "varies": design.seed is not None,
+        "hasSecret": design.body.has_secret,
+        "answer": _answer(design) if solution else None,
+        "notes": _said(order, [*notes.so_far(), *of_making]),
+    }
+
+
+def _preview_book(order: Order, tell: Tell, scratch: Path, view: str) -> None:
+    """A few sample pages at once, and then the pages of the very book that a download gives."""
+    contents = order.contents()
+    told = {"found": controls.found_in_book(order, contents), "varies": True}
+
+    def printed() -> tuple[press.Printed, list[str]]:
+        with notes.collected():
+            sheets = press.sample(contents)[0].sheets[-3:]
+        tell(told | {"pictures": list(map(pictures.picture, sheets)), "isDraft": True})
+        with notes.collected() as said:
+            return press.print_book(contents, _fresh_folder(scratch) / _BOOK_NAME), said
+
+    book, said = _remembered(order, printed)
+    views = pictures.pages([it for it in book.files if it.suffix == PDF])
+    view = view if view in views else next(iter(views))
+    summary = f"{book.puzzles} puzzles on {book.pages} pages."
+    told |= {"pictures": views[view](), "views": list(views), "view": view, "pages": book.pages}
+    told["site"] = sites.of_page(*told["pictures"][-1]["size"], contents.bleed)
+    tell(told | {"notes": _said(order, [summary, *said])})
+
+
+def _recipe(order: Order, tell: Tell) -> None:
     name = _BOOK_NAME
     if not order.is_book:
-        order, _, _, name = _made(order)
+        order, _, design = _made(order)
+        name = publish.default_name(design, order.suffix).name
     command, preset = recipe.command(order, name), recipe.preset(order, name)
-    yield {"command": command, "shell": recipe.shell(), "preset": preset}
+    tell({"command": command, "shell": recipe.shell(), "preset": preset})
 
 
-def _files(order: Order, folder: Path) -> Iterator[Told]:
-    yield {"panel": controls.panel(order)}
+def _files(order: Order, tell: Tell, scratch: Path) -> None:
+    tell({"panel": controls.panel(order)})
+    folder = _fresh_folder(scratch)
+    inputs = presets.files_in(order.job, every_option())
     if order.is_book:
-        path = folder / _BOOK_NAME
-        files = press.print_book(order.contents(), path).files
+        path, contents = folder / _BOOK_NAME, order.contents()
+        files = press.print_book(contents, path).files
+        inputs = [path.with_suffix(".toml"), *contents.inputs]
+        inputs[0].write_text(recipe.preset(order, path.name), "utf-8")
     else:
-        order, request, design, name = _made(_held(order))
-        path = folder / name
+        order, request, design = _made(_held(order))
+        path = folder / publish.default_name(design, order.suffix)
         named = Destination(path, working_folder=folder)
-        files = publish.redraw(request, design, named, save_design=not order.saved).files
+        files = publish.redraw(request, design, named, save_design=True).files
     command = recipe.command(order, path.name)
     if order.prize:
         command += "\n" + _lock(order, path, order.prize)
-    yield {
-        "folder": folder.name,
-        "public": _bundled([it for it in files if not files[it]], path, "public"),
-        "secret": _bundled([it for it in files if files[it]], path, "secret"),
-        "command": command,
-        "shell": recipe.shell(),
-        "notes": notes.so_far(),
-    }
+    whole = path.with_name(f"{path.stem}-everything.zip")
+    uploads.pack(whole, files, folder)
+    own = [it for it in inputs if it not in presets.built_in().values()]
+    uploads.pack(whole, [it for it in own if str(it) != order.preset], recipe.home(order).resolve())
+    tell(
+        {
+            "folder": f"{scratch.name}/{folder.name}",
+            "files": _offered(files | {whole: any(files.values())}, folder),
+            "command": command,
+            "shell": recipe.shell(),
+            "notes": _said(order, notes.so_far()),
+        }
+    )
+
+
+def _said(order: Order, lines: list[str]) -> list[Told]:
+    plain = order.plain
+    return [plain.message(line) for line in dict.fromkeys(lines) if not line.startswith("Seed: ")]
 
 
 def _held(order: Order) -> Order:
@@ -154,29 +208,35 @@ def _held(order: Order) -> Order:
     return order
 
 
-def _made(order: Order) -> _Made:
+def _made(order: Order, early: Callable[[_Made], None] | None = None) -> _Made:
+    """`early` is given a flowing puzzle as it lies on its tiles, before the longer work."""
     if order.saved:
         request = order.request()
         design = publish.restyled(request, order.saved)
         render.check(request, design)
-    else:
-        uploads = [(path.name, path.stat().st_mtime_ns) for path in Path().iterdir()]
-        request, design, said = _latest(json.dumps(astuple(order)), repr(uploads))
-        if design.seed is None:  # The page gave a seed, the user did not, and it does nothing.
-            order = order.without("seed")
-            said = [line for line in said if not line.startswith(f"{notes.WARNING}--seed ")]
-        notes.note(*said)
+        return _Made(order, request, design)
+
+    def whole(request: Request, design: Design) -> _Made:
         request = publish.as_made(replace(request, idled=dict(request.idled)), design, order.suffix)
-    return _Made(order, request, design, publish.default_name(design, order.suffix).name)
+        return _Made(order if design.seed else replace(order, seed=None), request, design)
+
+    def afresh() -> tuple[Request, Design, list[str]]:
+        with notes.collected() as said:
+            request = order.request()
+            check = partial(publish.check_blank, request, order.suffix)
+            design = make(request, check, lambda it: early(whole(request, it)) if early else None)
+        return request, design, said
+
+    request, design, said = _remembered(order, afresh)
+    # The page gives a seed of its own accord, even to a pattern that never varies.
+    notes.note(*(line for line in said if not line.startswith(f"{notes.WARNING}--seed ")))
+    return whole(request, design)
 
 
-@lru_cache(maxsize=1)
-def _latest(asked: str, uploads: str) -> tuple[Request, Design, list[str]]:
-    """Kept until the order or the uploads change, so that another view of it is quick."""
-    with notes.collected() as said:
-        order = Order(*json.loads(asked))
-        request = order.request()
-        return request, make(request, partial(publish.check_blank, request, order.suffix)), said
+def _remembered(order: Order, work: Callable[[], Any]) -> Any:
+    if _latest.get("order") != (Path.cwd(), order):
+        _latest.update(result=work(), order=(Path.cwd(), order))
+    return _latest["result"]
 
 
 def _answer(design: Design) -> str | None:
@@ -188,7 +248,7 @@ def _lock(order: Order, page: Path, prize: str) -> str:
     """Put a prize into the solver's page. Returns the command that does the same."""
     taken = offered(SheetOptions).keys() - scope.lacked_by(order.format)
     flags = {name: value for name, value in order.flags.items() if name in taken}
-    design = Path(order.design) if order.design else page.with_suffix(".json")
+    design = page.with_suffix(".json")
     _, strength = hunting.lock(
         Prize("prize.txt", prize.encode()),
         design,
@@ -196,33 +256,36 @@ def _lock(order: Order, page: Path, prize: str) -> str:
         flags,
     )
     notes.note(strength.statement)
-    words = ["--text", prize, "--design", design.name, *recipe.flag_words(order, flags)]
+    named = str(order.file) if order.saved else design.name
+    words = ["--text", prize, "--design", named, *recipe.flag_words(order, flags)]
     return recipe.quoted("labyrinth", "lock", *words, "-o", page.name)
 
 
-def _fresh_folder(made: Path) -> Path:
-    for old in sorted(made.iterdir(), key=lambda it: it.stat().st_mtime)[:-_KEPT_DOWNLOADS]:
+def _fresh_folder(scratch: Path) -> Path:
+    scratch.mkdir(exist_ok=True)
+    _latest.clear()  # Its files may be about to go.
+    for old in sorted(scratch.iterdir(), key=lambda it: it.stat().st_mtime)[:-_KEPT_FOLDERS]:
         shutil.rmtree(old, ignore_errors=True)
-    return Path(tempfile.mkdtemp(dir=made))
+    return Path(tempfile.mkdtemp(dir=scratch))
 
 
-def _bundled(files: list[Path], named: Path, group: str) -> Told:
-    """The files that lie beside the named one, and a zip of all if there are several."""
-    folder, bundle = named.parent, named.with_name(f"{named.stem}-{group}.zip")
-    if len(files) > 1:
-        with zipfile.ZipFile(bundle, "w") as archive:
-            for file in files:
-                archive.write(file, file.relative_to(folder))
-    return {
-        "files": {it.name: it.stat().st_size for it in files if it.parent == folder},
-        "count": len(files),
-        "zip": bundle.name if len(files) > 1 else None,
-    }
+def _offered(files: dict[Path, bool], folder: Path) -> list[Told]:
+    """The files that lie in the folder itself, and a zip of each folder within it."""
+    offered: dict[Path, bool] = {}
+    for file, is_secret in files.items():
+        if (top := folder / file.relative_to(folder).parts[0]) != file:
+            uploads.pack(bundle := Path(f"{top}.zip"), [file], top)
+            file = bundle
+        offered[file] = is_secret or offered.get(file, False)
+    return [
+        {"name": file.name, "size": file.stat().st_size, "isSecret": is_secret}
+        for file, is_secret in offered.items()
+    ]
 
 
 _JOBS: dict[str, Any] = {
     "open": _open,
-    "silhouettes": _silhouettes,
+    "figures": _figures,
     "thumbnail": _thumbnail,
     "preview": _preview,
     "recipe": _recipe,

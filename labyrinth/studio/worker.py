@@ -10,7 +10,7 @@ import tempfile
 import threading
 import time
 import traceback
-from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
@@ -35,7 +35,7 @@ def _line(**told: object) -> bytes:
     return json.dumps(told).encode() + b"\n"
 
 
-_COMPILING = _line(doing="Compiling for this machine, once")
+_COMPILING = _line(doing="Getting ready, which takes a minute the first time")
 _DONE = _line(done=True)
 
 
@@ -139,6 +139,10 @@ class _Watcher:
             if self._pipe.poll():
                 raise _Stopped
 
+    def tell(self, told: dict[str, Any]) -> None:
+        self.check()
+        self.send(_line(**told))
+
     def compiling(self) -> None:
         self.send(_COMPILING)
 
@@ -174,26 +178,16 @@ def _work(pipe: Connection, folder: Path) -> None:
             while (job := pipe.recv()) is None:
                 pass
             progress.watcher = watcher = _Watcher(pipe)
-            name, asked = job
-            for told in _with_errors(tasks.run(name, asked, folder / MADE), watcher):
-                watcher.send(_line(**told))
+            try:
+                tasks.run(job[0], job[1], folder / MADE, watcher.tell)
+            except _Stopped:
+                pass
+            except Exception as error:
+                watcher.send(_line(error=_explained(error)))
 
 
-def _with_errors(
-    job: Generator[dict[str, Any], None, None], watcher: _Watcher
-) -> Iterator[dict[str, Any]]:
-    try:
-        for told in job:
-            watcher.check()
-            yield told
-    except _Stopped:
-        pass
-    except LabyrinthError as error:
-        yield {"error": str(error)}
-    except MemoryError:
-        yield {"error": _LOST}
-    except Exception:
-        traceback.print_exc()
-        yield {"error": "This failed in a way that it should not. The terminal has the details."}
-    finally:
-        job.close()
+def _explained(error: Exception) -> str:
+    if isinstance(error, LabyrinthError | MemoryError):
+        return str(error) if isinstance(error, LabyrinthError) else _LOST
+    traceback.print_exc()
+    return "This failed in a way that it should not. The studio's own window has the details."

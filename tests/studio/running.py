@@ -7,13 +7,16 @@ from contextlib import contextmanager
 import httpx
 import psutil
 
-from labyrinth.studio import starts
+from labyrinth.studio.plain import STARTS
 from tests.commands import COMMAND, environment
 
 
 def order(start="sheet", suffix=".pdf", **values):
-    usual = starts.offered()[start]["order"]
-    return usual | {"suffix": suffix, "values": {"seed": "test", **usual["values"], **values}}
+    return {"start": start, **{it: STARTS[start][it] for it in ("kind", "preset")}} | {
+        "seed": "test",
+        "values": values,
+        "suffix": suffix,
+    }
 
 
 def merged(told):

@@ -1,78 +1,88 @@
 // One option on the page: its label, its input, its help, and what is wrong with it.
 
-import { capital, h, same } from "./dom.js";
+import { button, capital, h, same } from "./dom.js";
 import { settings } from "./settings.js";
 import { hand } from "./uploads.js";
-import { WIDGETS } from "./widgets.js";
+import { widgetFor } from "./widgets.js";
 
 const SHORT = ["LENGTH", "N", "N|all", "X", "P", "DEGREES", "COLSxROWS", "ROW,COL"];
 
 export class Control {
-  constructor(spec) {
-    const { name, sort, help, limits, metavar, choices } = spec, id = `option-${name}`;
-    Object.assign(this, { spec, name, id, choices, label: capital(name.replaceAll("_", " ")) });
-    this.flag = `--${name.replaceAll("_", "-")}`;
+  /** A control keeps its value in `store`, which is the settings unless it is part of another. */
+  constructor(spec, store = settings, prefix = "option") {
+    const { name, label, sort, help, metavar } = spec, id = `${prefix}-${name}`;
+    Object.assign(this, { spec, store, name, id, label });
     this.about = { id, "aria-labelledby": `${id}-label`, "aria-describedby": `${id}-said ${id}-help` };
-    const isShort = SHORT.includes(metavar) || (sort === "choice" && choices.every((word) => word.length < 10));
-    this.widget = WIDGETS[sort](this);
+    this.widget = widgetFor(this);
     this.said = h("p", { id: `${id}-said`, role: "alert" });
+    const isShort = this.widget.isShort ?? SHORT.includes(metavar);
     this.element = h("div", { className: `control ${sort} ${isShort ? "short" : ""}`, "data-option": name },
-      h("label", { id: `${id}-label`, htmlFor: id }, this.label),
+      h("label", { id: `${id}-label`, htmlFor: id }, label),
       h("div", { className: "row" }, ...this.widget.elements),
       this.said,
-      h("p", { id: `${id}-help`, className: "help" }, help, limits && h("span", { className: "limits" }, ` ${capital(limits)}.`)));
+      h("p", { id: `${id}-help`, className: "help" }, help));
+    this.element.control = this;
   }
 
   get takesFiles() { return ["file", "figure"].includes(this.spec.sort); }
+  get value() { return this.spec.isOfOrder ? settings.order[this.name] : this.store.valueOf(this.name); }
 
-  /** Set the value, or add to it if it is a list. */
-  take = (value) => {
-    const before = this.spec.isList && settings.order.values[this.name];
-    settings.set(this.name, before ? `${before},${value}` : value);
-  };
+  type(value) { this.store.type(this.name, value); }
+  clear() { this.set(this.store.nothing(this.name)); }
+
+  set(value) {
+    if (this.spec.isOfOrder) settings.set({}, { [this.name]: value });
+    else this.store.set({ [this.name]: value });
+  }
+
+  /** Use a file or a figure. */
+  take = (name) => this.widget.take(name);
 
   takeFiles = async (files) => {
     try {
-      const uses = [];
-      for (const file of files) uses.push(await hand(file));
-      // A shapefile's projection goes with it, and is not named.
-      for (const file of files.filter((_, i) => uses[i])) this.take(file.name);
+      const handed = await hand(files), whole = handed.filter(({ sort }) => sort !== "part");
+      for (const { name } of whole.length ? whole : handed) this.take(name);
     } catch (error) {
       this.say(error.message, "fault");
     }
   };
 
-  show(usual) {
-    const state = [settings.order.values[this.name], usual];
+  /** `usual` is what applies while the control is left alone. */
+  show(usual, extra) {
+    const state = this.value === "none" && this.spec.metavar !== "TEXT" ? [undefined, undefined, extra] : [this.value, usual, extra];
     if (!same(state, this.state)) this.widget.show(...state);
     this.state = state;
   }
 
+  /** Whether every one of these words is in its name, its help or its choices. */
+  matches(words) {
+    const { name, label, help, choices = [], captions } = this.spec;
+    const known = [name.replaceAll("_", " "), label, help, ...choices, ...Object.values(captions)].join(" ").toLowerCase();
+    return words.every((word) => known.includes(word));
+  }
+
   say(message, className = "") {
-    const text = message.startsWith(`${this.flag}: `) ? capital(message.slice(this.flag.length + 2)) : message;
-    if (this.said.textContent === text) return;
-    this.said.textContent = text;
-    this.said.className = className;
+    const own = `“${this.label}”: `, text = message.startsWith(own) ? capital(message.slice(own.length)) : message;
+    [this.said.textContent, this.said.className] = [text, className];
+    this.element.classList.toggle("wrong", className === "fault");
     this.element.querySelector(`#${this.id}`).ariaInvalid = className === "fault";
-    if (className !== "fault") return;
-    this.element.hidden = false;
-    this.element.closest("details")?.setAttribute("open", "");
-    this.said.scrollIntoView({ block: "nearest" });
   }
 }
 
-/** The controls whose flags a message names, in the order in which it does. */
-export function namedIn(message, controls) {
-  const flags = message.match(/--[a-z-]*[a-z]/g) ?? [];
-  return flags.map((flag) => controls.find((control) => control.flag === flag)).filter(Boolean);
-}
+/** A button for each remedy that a message has. */
+export const remedyButtons = ({ remedies = [] }) => remedies.map(({ label, values }) => button(label, () => {
+  const typed = (name, value) => {
+    if (value === null || typeof value === "boolean") return value;
+    return document.querySelector(`[data-option=${name}]`)?.control.spec.isRepeated ? [[value]] : String(value);
+  };
+  settings.set(Object.fromEntries(Object.entries(values).map(([name, value]) => [name, typed(name, value)])));
+}));
 
 /** The control that an error is most likely about, if any. */
-export function blamed(message, controls) {
-  const named = namedIn(message, controls), { values } = settings.order;
-  if (named[0] && message.startsWith(`${named[0].flag}: `)) return named[0];
-  const byFile = controls.find(({ takesFiles, name }) => takesFiles && values[name] && message.includes(values[name]));
+export function blamed({ message, about = [] }, controls) {
+  const named = about.map((name) => controls.find((control) => control.name === name)).filter(Boolean);
+  if (named[0] && message.startsWith(`“${named[0].label}”: `)) return named[0];
+  const byFile = controls.find(({ takesFiles, value }) => takesFiles && value && message.includes(String(value).split("@")[0]));
   const touched = controls.find(({ name }) => name === settings.touched);
-  const mentioned = controls.find(({ name }) => name in values && message.toLowerCase().includes(`${name} `));
-  return byFile ?? touched ?? named.find(({ name }) => name in values) ?? mentioned ?? named[0];
+  return byFile ?? touched ?? named.find(({ value }) => value !== undefined) ?? named[0];
 }

@@ -19,8 +19,10 @@ export function shape(tag, attributes) {
   return element;
 }
 
-export const button = (text, onclick, properties = {}) =>
-  h("button", { type: "button", className: "outlined", onclick, ...properties }, text);
+export const button = (text, onclick, properties = {}, ...children) =>
+  h("button", { type: "button", className: "outlined", onclick, ...properties }, text, ...children);
+
+export const textBox = (properties) => h("input", { type: "text", autocomplete: "off", spellcheck: false, ...properties });
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);

@@ -1,6 +1,7 @@
 // Keeping the picture in step with the settings.
 
-import { h, segments, showProgress } from "./dom.js";
+import { remedyButtons } from "./control.js";
+import { button, h, segments, showProgress } from "./dom.js";
 import * as panel from "./panel.js";
 import { job, Latest, Unreachable } from "./server.js";
 import { settings } from "./settings.js";
@@ -8,19 +9,30 @@ import { learn, showSite } from "./site.js";
 import { decoded, showPictures } from "./stage.js";
 
 const PATIENCE_MS = 400; // Quicker work shows no progress, and half-typed text no error.
-const WARNING = "Warning: ";
+const MOST_TABS = 5; // More views than this are in a list.
 
 const latest = new Latest();
 let view = "", timer;
 
-export const warningsIn = (notes) => notes.filter((note) => note.startsWith(WARNING)).map((note) => note.slice(WARNING.length));
+/** The last good picture of a piece of work. Given `told`, keep that; given null, forget it. */
+export async function lastGood(id, told) {
+  try {
+    const cache = await caches.open("labyrinth-pictures");
+    if (told === undefined) return await (await cache.match(`/${id}`))?.json();
+    await (told ? cache.put(`/${id}`, Response.json(told)) : cache.delete(`/${id}`));
+  } catch {
+    // A browser that keeps nothing only shows less.
+  }
+  return undefined;
+}
 
 /** `state` is "working", "stopped", "wrong", or nothing once the picture is true. */
-function status(state, text = "") {
+function status(state, text = "", buttons = []) {
   clearTimeout(timer);
   byId("status").hidden = !state;
   byId("status").dataset.state = state ?? "";
   byId("status-text").textContent = text;
+  byId("remedies").replaceChildren(...buttons);
   byId("board").ariaBusy = state === "working";
 }
 
@@ -57,19 +69,31 @@ async function hear(told, signal) {
 function show(told) {
   showPictures(told.pictures);
   showSite(told.site);
-  segments(byId("views"), told.views ?? [], told.view, (picked) => {
+  panel.settle(told);
+  if (told.isDraft) return working({ doing: "Finishing" });
+  showViews(told.views, told.view);
+  byId("solving").hidden = !told.hasSecret;
+  byId("another").hidden = !told.varies;
+  byId("vary").hidden = !(told.varies && told.id);
+  byId("identity").textContent = told.id ?? "";
+  const [warnings, others] = [true, false].map((it) => told.notes.filter(({ isWarning }) => isWarning === it));
+  byId("notes").replaceChildren(
+    told.answer ? h("span", { className: "answer" }, `Answer: ${told.answer} `) : "",
+    others.map(({ text }) => text).join(" "),
+    ...warnings.map((warning) => h("p", { className: "warning" }, `${warning.text} `, ...remedyButtons(warning))));
+  if (!told.answer && told.view === told.views[0]) lastGood(settings.id, { pictures: told.pictures, site: told.site });
+  return status(null);
+}
+
+function showViews(names, chosen) {
+  const pick = (picked) => {
     [view, byId("solution").checked] = [picked, false];
     refresh();
-  });
-  byId("solving").hidden = !told.hasSecret;
-  byId("another").hidden = byId("vary").hidden = !told.varies;
-  byId("identity").textContent = told.id ?? "";
-  const unplaced = panel.settle(told.idle ?? [], warningsIn(told.notes));
-  byId("notes").replaceChildren(
-    ...unplaced.map((warning) => h("span", { className: "warning" }, `${WARNING}${warning} `)),
-    told.answer ? h("span", { className: "answer" }, `Answer: ${told.answer} `) : "",
-    told.notes.filter((note) => !note.startsWith(WARNING)).join(" "));
-  status(null);
+  };
+  const list = byId("view-list"), isLong = names.length > MOST_TABS;
+  segments(byId("views"), isLong ? [] : names, chosen, pick);
+  list.replaceChildren(...names.map((name) => h("option", { selected: name === chosen }, name)));
+  [list.hidden, list.onchange] = [!isLong, () => pick(list.value)];
 }
 
 function showRecipe({ command, shell, preset }) {
@@ -77,10 +101,21 @@ function showRecipe({ command, shell, preset }) {
   [byId("command").textContent, byId("preset").textContent, byId("recipe").ariaBusy] = [command, preset, false];
 }
 
-function fail(error) {
-  if (error instanceof Unreachable) return status("stopped", error.message);
-  const last = byId("sheets").childElementCount ? "This is the last good picture." : "";
-  return status("wrong", panel.fault(error.message) ? `A setting needs a look. ${last}` : `${error.message} ${last}`);
+async function fail(error) {
+  const { order, id } = settings, last = !byId("sheets").childElementCount && await lastGood(id);
+  if (order !== settings.order) return;
+  if (last) {
+    showPictures(last.pictures);
+    showSite(last.site);
+  }
+  if (error instanceof Unreachable) {
+    status("stopped", error.message);
+    return;
+  }
+  panel.fault(error);
+  const buttons = remedyButtons(error);
+  if (!buttons.length && settings.steps.undo.length) buttons.push(button("Undo", () => byId("undo").click()));
+  status("wrong", error.message, buttons);
 }
 
 /** Stop, and clear the stage for another thing. */
@@ -91,6 +126,7 @@ export function leave() {
   byId("solution").checked = false;
   showPictures([]);
   showSite(null);
+  showViews([]);
   for (const id of ["identity", "notes", "command", "preset"]) byId(id).textContent = "";
 }
 

@@ -1,8 +1,8 @@
 // Speaking to the studio's server.
 
 export class Unreachable extends Error {
-  constructor(cause = "The studio has stopped. Run `labyrinth studio` again.") {
-    super(`${cause} Your settings are kept in this browser.`);
+  constructor(cause = "The studio has stopped. Start it again.") {
+    super(`${cause} Your work is kept in this browser.`);
   }
 }
 
@@ -35,14 +35,14 @@ export async function job(name, asked, signal, onTold = () => {}) {
       signal?.throwIfAborted();
     }
   }
-  if (all.error) throw new Error(all.error);
+  if (all.error) throw Object.assign(new Error(all.error), { about: all.about, remedies: all.remedies });
   return all;
 }
 
-/** Resolves to what the file is most likely for. */
+/** Resolves to the sort of file that it is, and its name. */
 export async function upload(name, content) {
   const response = await post(`uploads?${new URLSearchParams({ name })}`, content);
-  return (await response.json()).use;
+  return response.json();
 }
 
 /** Work of which only the newest is wanted. */
