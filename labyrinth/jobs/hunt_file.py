@@ -132,15 +132,22 @@ def read_hunt(table: Mapping[str, Any], source: Path) -> Hunt:
     return Hunt(options, tuple(stages), inputs)
 
 
+class HuntError(LabyrinthError):
+    """It speaks of keys rather than flags."""
+
+    def __init__(self, with_flags: str) -> None:
+        super().__init__(re.sub(r"(?<![\w'-])--(?!force)(?=[a-z])", "", with_flags))
+        self.with_flags = with_flags
+
+
 @contextmanager
 def naming(where: str) -> Iterator[None]:
-    """An error says where in the file it is, and speaks of keys rather than flags."""
+    """An error says where in the file it is."""
     try:
         yield
     except LabyrinthError as error:
-        message = re.sub(r"(?<![\w'-])--(?!force)(?=[a-z])", "", str(error))
-        message = message if message.startswith(where) else f"{where}: {message}"
-        raise LabyrinthError(message) from None
+        message = error.with_flags if isinstance(error, HuntError) else str(error)
+        raise HuntError(message if message.startswith(where) else f"{where}: {message}") from None
 
 
 def _stage(number: int, table: Mapping[str, Any], below: list[Layer], source: Path) -> Stage:

@@ -19,7 +19,7 @@ from labyrinth.jobs.book.sections import cycles, level_name
 from labyrinth.jobs.request import Request, every_option, top_value
 from labyrinth.kinds import KINDS
 from labyrinth.model.design import Design
-from labyrinth.studio.order import BOOK, PDF, Order
+from labyrinth.studio.order import BOOK, HUNT, PDF, STAGE_OPTIONS, Order
 from labyrinth.studio.plain import WORDING
 
 _DEFAULT = re.compile(r"Default: (\S+)\.(?!\S)")
@@ -29,7 +29,7 @@ _SORTS = {
     "FILE": "file",
     "COLOUR": "colour",
     "SHARE": "share",
-    "TEXT": "text",
+    "STAGES": "stages",
 }
 _VARIES = "varies"  # from one of a book's puzzles to the next
 _REPORTED = {"wall_width": "least_wall"}  # Other lengths are reported under their own names.
@@ -51,7 +51,8 @@ def panel(order: Order) -> dict[str, Any]:
         for heading, options in order.sections.items()
     }
     own = [{"name": "preset", "choices": _presets_like(order), "isOfOrder": True}]
-    own += [] if order.is_book else [own[0] | {"name": "kind", "choices": list(KINDS)}]
+    own += [own[0] | {"name": "kind", "choices": list(KINDS)}] * (order.kind in KINDS)
+    own = [it for it in own if it["choices"]]
     own += [{"name": "mounting", "sort": "ways"}] * (order.place == "mural")
     next(iter(sections.values()))[:0] = [worded({"sort": "choice", "help": ""} | it) for it in own]
     of_file = [_control(it) for name, it in order.options.items() if name in of_a_file]
@@ -59,6 +60,7 @@ def panel(order: Order) -> dict[str, Any]:
     usual = _usual(order)
     return {
         "sections": sections,
+        "ofStage": [worded(_control(it)) for it in STAGE_OPTIONS.values() if order.kind == HUNT],
         "ofFile": list(map(worded, of_file)),
         "base": {name: order.shown(name, it) for name, it in order.base.items()},
         "usual": _shown(order, usual),
@@ -70,6 +72,7 @@ def panel(order: Order) -> dict[str, Any]:
 def found(order: Order, request: Request, design: Design, report: Mapping[str, Any]) -> Any:
     """What the options that were left open came to."""
     values = {"size": "{}x{}".format(*design.size), "style": request.style, "seed": design.seed}
+    values |= {"paper": request.sheet.paper.name, "title": design.wording().title}
     for name in order.options.keys() - values.keys() - {"reveal", "aerial", "matching"}:
         value = getattr(design.body, name, design.body.settings.get(name))
         if length := report.get(f"{_REPORTED.get(name, name)}_mm"):
@@ -101,7 +104,7 @@ def _usual(order: Order) -> Mapping[str, Any]:
     """What the preset says, less whatever the flags displace."""
     said = {name: it for layer in order.layers for name, it in layer.values.items()}
     with notes.collected(), suppress(LabyrinthError):
-        if not order.is_book:
+        if order.kind in KINDS:
             in_force = order.request().job
             return {name: it for name, it in said.items() if name in in_force}
     return said

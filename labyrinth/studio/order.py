@@ -11,28 +11,38 @@ from typing import Any
 
 from labyrinth.base import notes
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import REPEATED, Option, file_path, flag_name, offered, text
+from labyrinth.base.options import REPEATED, Option, file_path, flag_name, offered, option, text
 from labyrinth.base.rules import NONE, Layer, Rule, Settings, rules_of
 from labyrinth.formats import FORMATS, format_for
 from labyrinth.jobs import load, presets, scope
 from labyrinth.jobs.book.contents import Contents, is_for_book, read_contents
 from labyrinth.jobs.book.options import DRAWING, MAKING, BookOptions
 from labyrinth.jobs.book.sections import cycles
+from labyrinth.jobs.hunt_file import Hunt, HuntOptions, StageOptions, read_hunt
 from labyrinth.jobs.request import Request, as_json, every_option, to_draw, to_make
 from labyrinth.kinds import KINDS
 from labyrinth.layout import LAYOUTS, SECTIONS
+from labyrinth.layout.common.options import SheetOptions
 from labyrinth.model.design import Design
 from labyrinth.model.format import Format
 from labyrinth.model.options import GridOptions, split_box
 from labyrinth.studio.plain import STARTS, Plain
 
-BOOK, PDF = "book", ".pdf"
+BOOK, HUNT, PDF = "book", "hunt", ".pdf"
 
 # A saved puzzle was laid round these, so a change to one makes a new puzzle.
 _SITE = {"width", "height", "opening", "reach", "clearance", "boundary", "parcel", "gate"}
 # A picture or an outline that a design holds. The page knows it as "saved:" and a number.
 _HELD = re.compile(r"(?:data:|POLYGON ?\()[^@\"]*")
 _UNSET = {"TEXT": "", "COLOUR": "white"}  # For these, "none" would be a value like any other.
+
+
+@dataclass(frozen=True)
+class _Stages:
+    stage: object = option((), lambda it: it, "STAGES", "Each is a table of its own options.")
+
+
+STAGE_OPTIONS = offered(StageOptions) | offered(GridOptions) | MAKING | DRAWING
 
 
 @dataclass(frozen=True)
@@ -58,7 +68,7 @@ class Order:
     @property
     def plain(self) -> Plain:
         with suppress(LabyrinthError):
-            return Plain(self.start, every_option() | self.options)
+            return Plain(self.start, STAGE_OPTIONS | every_option() | self.options)
         return Plain(self.start, every_option())
 
     @cached_property
@@ -79,6 +89,11 @@ class Order:
         """The options that apply, under the headings that help gives them."""
         if self.is_book:
             return {"Book": offered(BookOptions), "Puzzles": MAKING, "Drawing": DRAWING}
+        if self.kind == HUNT:
+            own = offered(HuntOptions, _Stages)
+            puzzles = offered(GridOptions), DRAWING | offered(SheetOptions)
+            shared = ({k: v for k, v in it.items() if k not in own} for it in puzzles)
+            return dict(zip(("Hunt", "Puzzles", "Drawing"), (own, *shared), strict=True))
         kind, place = KINDS[self.kind], self.place
         # What the picture shows counts in every format, so that each holds the same puzzle.
         lacking = scope.lacked_by(FORMATS[PDF]).keys() & scope.lacked_by(self.format).keys()
@@ -96,7 +111,7 @@ class Order:
 
     @property
     def rules(self) -> list[Rule]:
-        if self.is_book:
+        if self.kind not in KINDS:
             return rules_of(BookOptions, GridOptions)
         return rules_of(GridOptions, KINDS[self.kind].options, *LAYOUTS[self.place].parts)
 
@@ -108,6 +123,8 @@ class Order:
             soft = _settings_of(_nearest_preset(design))
             home = Path(str(self.file)).parent
             values = {k: _beside(home, k, v) for k, v in values.items() if soft.get(k) != v}
+        elif self.file and self.kind == HUNT:
+            values = _hunt_in(Path(self.file))
         elif self.file:
             values = dict(presets.layers(self.file, every_option())[-1].values)
         else:
@@ -152,11 +169,12 @@ class Order:
     @cached_property
     def place(self) -> str:
         with notes.collected():
-            return BOOK if self.is_book else to_make(KINDS[self.kind], {}, self.preset).place
+            kind = KINDS.get(self.kind)
+            return to_make(kind, {}, self.preset).place if kind else self.kind
 
     @property
     def suffixes(self) -> list[str]:
-        if self.is_book:
+        if self.kind not in KINDS:
             return [PDF]
         formats = *FORMATS.values(), *KINDS[self.kind].formats
         on_field = self.place == "field"
@@ -173,6 +191,17 @@ class Order:
     def contents(self) -> Contents:
         own = self.preset not in presets.built_in()
         return read_contents(self.flags, *((None, self.preset) if own else (self.preset, None)))
+
+    @property
+    def table(self) -> dict[str, Any]:
+        """A hunt's job, as its file has it."""
+        table = ({"preset": self.preset} if self.preset else {}) | self.job
+        if isinstance(teams := table.get("teams"), str) and not teams.strip().isdigit():
+            table["teams"] = [name.strip() for name in teams.split(",") if name.strip()]
+        return table
+
+    def hunt(self) -> Hunt:
+        return read_hunt(self.table, Path("hunt.toml"))
 
     @cached_property
     def _design(self) -> Design | None:
@@ -199,6 +228,8 @@ def opening(name: str) -> Order:
         design = load.read(file_path(name))
         order = Order("", design.kind, _nearest_preset(design), name)
         return replace(order, start=_start_for(order, {**design.request, "title": design.title}))
+    if "stage" in (table := presets.read(file_path(name))):
+        return Order(HUNT, HUNT, table.get("preset"), name)
     layers = presets.layers(file_path(name), every_option())
     own, said = layers[-1].values, {key: it for layer in layers for key, it in layer.values.items()}
     kind = max(
@@ -208,7 +239,7 @@ def opening(name: str) -> Order:
     order = Order("", BOOK if is_for_book(layers) else kind.name, name)
     if "command" in own and not (own.keys() & {"section", "book"} or cycles(own)):
         usual = "home-a4" if order.is_book else order.place
-        order = replace(order, preset=presets.read(Path(name)).get("preset", usual), file=name)
+        order = replace(order, preset=table.get("preset", usual), file=name)
     return replace(order, start=_start_for(order, said), seed=as_text(said.get("seed")) or None)
 
 
@@ -217,6 +248,14 @@ def typed(option: Option, value: Any) -> Any:
     metavar = option.metadata["metavar"]
     if not metavar:
         return option.metadata["parse"](value)
+    if metavar == "STAGES":
+        return [
+            {
+                name: typed(STAGE_OPTIONS[name], it) if name in STAGE_OPTIONS else it
+                for name, it in stage.items()
+            }
+            for stage in value
+        ]
     if not metavar.endswith(REPEATED):
         return as_text(value, "\\n" if metavar == "TEXT" else ",")
     with suppress(ValueError, TypeError):
@@ -237,6 +276,15 @@ def as_text(value: object, between: str = ",") -> str:
 
 def _is_preset(name: str) -> bool:
     return name.lower().endswith(".toml")
+
+
+def _hunt_in(file: Path) -> dict[str, Any]:
+    """A hunt's table, with the files that it names found from its folder."""
+    table, known = presets.read(file), STAGE_OPTIONS | every_option() | offered(HuntOptions)
+    read_hunt(table, file)
+    values = presets.settings_in(table, file, known, file, ("preset", "stage"))
+    stages = [presets.settings_in(it, file, known, file, ("preset",)) for it in values["stage"]]
+    return values | {"stage": stages}
 
 
 def _start_for(order: Order, values: Mapping[str, Any]) -> str:
@@ -283,6 +331,14 @@ def _as_flag(option: Option, value: Any) -> object:
     metavar = option.metadata["metavar"]
     if value is None or isinstance(value, str if metavar else bool):
         return value
+    if metavar == "STAGES" and isinstance(value, list):
+        return [
+            {
+                k: _as_flag(STAGE_OPTIONS[k], v) if k in STAGE_OPTIONS else v
+                for k, v in stage.items()
+            }
+            for stage in value
+        ]
     if metavar.endswith(REPEATED) and isinstance(value, list):
         rows = typed(option, value)
         return tuple(row[0] if len(row) == 1 else tuple(row) for row in rows)

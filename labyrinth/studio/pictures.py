@@ -44,7 +44,12 @@ def compose(request: Request, design: Design) -> Composed:
             views["From above"] = lambda: above.sheets
         views |= {"Setting out": lambda: others[:4]} if others else {}
     elif request.values.keys() & _UNCUT.keys():
-        views = {"Wall": partial(_whole_wall, request, design), "Panels": lambda: [first]}
+        views = {"Wall": partial(_whole_wall, request, design), "Pieces": lambda: [first]}
+    elif others:  # A stencil for each colour.
+        views["Sheet"] = lambda: [first, *others]
+    if plan := rendered.plan:
+        views = {"Wall" if name == "Sheet" else name: it for name, it in views.items()}
+        views["Painter’s plan"] = lambda: plan().sheets
     return Composed(views, rendered)
 
 
@@ -112,7 +117,7 @@ def _url(media: str, data: bytes) -> str:
 
 def _whole_wall(request: Request, design: Design) -> Iterable[Sheet]:
     with notes.collected():
-        return compose(request.with_values(**_UNCUT), design).views["Sheet"]()
+        return compose(request.with_values(**_UNCUT), design).views["Wall"]()
 
 
 def _is_clipped(items: Iterable[Item]) -> bool:

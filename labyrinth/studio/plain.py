@@ -31,7 +31,8 @@ class Plain:
 
     def message(self, line: str, remedies: list[Remedy] | None = None) -> dict[str, Any]:
         """A refusal or a note, with the controls that it names and a button for each remedy."""
-        said = _FOR_THE_COMMAND.sub("", line.removeprefix(notes.WARNING))
+        said = re.sub(r", or add --force[^.]*", "", line.removeprefix(notes.WARNING))
+        said = _FOR_THE_COMMAND.sub("", said)
         remedies = remedies or advice.remedies_in(said, self._options)
         return {
             "text": self.text(said[:1].upper() + said[1:]),

@@ -13,7 +13,7 @@ from labyrinth.base.options import flag_name
 from labyrinth.base.rules import NONE
 from labyrinth.jobs import presets
 from labyrinth.kinds import KINDS
-from labyrinth.studio.order import Order, typed
+from labyrinth.studio.order import HUNT, Order, typed
 
 _PRESET_NAME = "my-preset.toml"
 _SAFE_IN_POWERSHELL = re.compile(r"--?[a-z][a-z-]*|\w[\w./-]*", re.ASCII)
@@ -37,6 +37,8 @@ def quoted(*words: str) -> str:
 
 
 def command(order: Order, output: str) -> str:
+    if order.kind == HUNT:
+        return f"labyrinth hunt {_PRESET_NAME} -o hunt"
     if order.saved:
         words = ["render", _positional(str(order.file)), *flag_words(order, order.flags)]
         return quoted("labyrinth", *words, "-o", output)
@@ -48,6 +50,8 @@ def preset(order: Order, output: str) -> str:
 
     Its first line is the command to use it with. It names files from their own folder.
     """
+    if order.kind == HUNT:
+        return f"# {command(order, output)}\n{tomli_w.dumps(_plain(order.table, home(order)))}"
     values: dict[str, Any] = {"command": _command_name(order)}
     base = order.preset
     if base and base not in presets.built_in():  # A user's own preset is copied into it.

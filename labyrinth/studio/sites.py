@@ -1,4 +1,4 @@
-"""Where a wall's openings, a field's gates and figures' boxes lie on the picture, in its millimetres."""
+"""Where openings, gates and figures' boxes lie on the picture, in its millimetres."""
 
 from contextlib import suppress
 from typing import Any

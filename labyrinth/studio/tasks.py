@@ -14,17 +14,19 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import confined_to
 from labyrinth.base.options import flag_name, offered
 from labyrinth.hunt.lock import Prize
-from labyrinth.jobs import hunting, presets, publish, render, scope
+from labyrinth.jobs import hunt_folder, hunting, presets, publish, render, scope
 from labyrinth.jobs.advice import Refusal
 from labyrinth.jobs.book import press
 from labyrinth.jobs.destination import Destination
+from labyrinth.jobs.hunt_file import HuntError
 from labyrinth.jobs.make import make
 from labyrinth.jobs.request import Request, every_option
+from labyrinth.kinds import KINDS
 from labyrinth.layout.common.options import SheetOptions
 from labyrinth.model.design import Design
 from labyrinth.model.document import Sheet
 from labyrinth.studio import controls, pictures, recipe, sites, uploads
-from labyrinth.studio.order import PDF, Order, opening
+from labyrinth.studio.order import HUNT, PDF, Order, opening
 
 Told = dict[str, Any]
 Tell = Callable[[Told], None]
@@ -32,7 +34,7 @@ Tell = Callable[[Told], None]
 _KEPT_FOLDERS = 6
 _LONGEST_ANSWER = 400  # characters
 _BOOK_NAME = "book.pdf"
-_LOOKS = {"colour", "paint", "lines", "pages"}  # of what options need
+_LOOKS = {"colour", "paint", "lines", "pages", "drops"}  # of what options need
 
 _latest: dict[str, Any] = {}  # what the last order came to, so that another view of it is quick
 
@@ -58,7 +60,8 @@ def run(name: str, body: bytes, made: Path, tell: Tell) -> None:
             job(order, tell, **asked)
         except LabyrinthError as error:
             remedies = list(error.remedies) if isinstance(error, Refusal) else None
-            refusal = order.plain.message(str(error).replace(f"{Path.cwd()}/", ""), remedies)
+            said = error.with_flags if isinstance(error, HuntError) else str(error)
+            refusal = order.plain.message(said.replace(f"{Path.cwd()}/", ""), remedies)
             tell(refusal | {"error": refusal["text"]})
 
 
@@ -82,15 +85,21 @@ def _small_pictures(asked: str) -> list[Told]:
     if order.is_book:
         front, *pages = press.sample(order.contents())[0].sheets
         sheets = *pages[-2:], front
+    elif order.kind == HUNT:
+        sheets = [it.sheets[0] for _, it in hunt_folder.sample(order.hunt()) if it]
     else:
         sheets = next(iter(pictures.compose(*_made(order)[1:]).views.values()))()
     return [pictures.picture(sheet, small=True) for sheet in sheets]
 
 
-def _preview(order: Order, tell: Tell, scratch: Path, view: str = "", solution: bool = False) -> None:
+def _preview(
+    order: Order, tell: Tell, scratch: Path, view: str = "", solution: bool = False
+) -> None:
     tell({"panel": controls.panel(order), "measures": sites.measures(order)})
     if order.is_book:
         return _preview_book(order, tell, scratch, view)
+    if order.kind == HUNT:
+        return _preview_hunt(order, tell, solution)
 
     def early(made: _Made) -> None:
         with notes.collected():
@@ -106,7 +115,8 @@ def _shown(made: _Made, view: str, solution: bool, of_making: list[str]) -> Told
     views, rendered = pictures.compose(request, design)
     first, solution = next(iter(views)), solution and design.body.has_secret
     view = view if view in views and not solution else first
-    sheets = list(pictures.solved(request, design) if solution else views[view]())
+    with request.sheet.voice():
+        sheets = list(pictures.solved(request, design) if solution else views[view]())
     is_on_site = view == first and not (solution and rendered.survey)
     if order.file and not order.saved and not order.file.endswith(".toml"):
         notes.note("These changes make a new puzzle. Undo them to have the saved one back.")
@@ -146,9 +156,25 @@ def _preview_book(order: Order, tell: Tell, scratch: Path, view: str) -> None:
     tell(told | {"notes": _said(order, [summary, *said])})
 
 
+def _preview_hunt(order: Order, tell: Tell, solution: bool) -> None:
+    """The first team's sheets."""
+    hunt = order.hunt()
+    puzzles, sheets = _remembered(order, partial(hunt_folder.sample, hunt)), []
+    for stage, (design, document) in zip(hunt.stages, puzzles, strict=True):
+        sheets += (
+            render.key_sheet(stage.request, design, design.solve()) if solution else document
+        ).sheets
+    teams = len(hunt.options.teams)
+    summary = f"These are the first team's sheets. Each of the {teams} teams gets its own puzzles."
+    said = ["Each answer opens its prize on a web page, which leads on to the next stage."]
+    told = {"pictures": list(map(pictures.picture, sheets)), "views": [], "varies": True}
+    told |= {"site": sites.of_page(sheets[-1].width, sheets[-1].height, 0), "hasSecret": True}
+    tell(told | {"notes": _said(order, [*said, *[summary] * (teams > 1), *notes.so_far()])})
+
+
 def _recipe(order: Order, tell: Tell) -> None:
     name = _BOOK_NAME
-    if not order.is_book:
+    if order.kind in KINDS:
         order, _, design = _made(order)
         name = publish.default_name(design, order.suffix).name
     command, preset = recipe.command(order, name), recipe.preset(order, name)
@@ -164,6 +190,10 @@ def _files(order: Order, tell: Tell, scratch: Path) -> None:
         files = press.print_book(contents, path).files
         inputs = [path.with_suffix(".toml"), *contents.inputs]
         inputs[0].write_text(recipe.preset(order, path.name), "utf-8")
+    elif order.kind == HUNT:
+        path, hunt = folder / "hunt.toml", order.hunt()
+        files, inputs = hunt_folder.write_hunt(hunt, folder).files, [path, *hunt.inputs[1:]]
+        path.write_text(recipe.preset(order, path.name), "utf-8")
     else:
         order, request, design = _made(_held(order))
         path = folder / publish.default_name(design, order.suffix)

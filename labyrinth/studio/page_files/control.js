@@ -16,7 +16,7 @@ export class Control {
     this.widget = widgetFor(this);
     this.said = h("p", { id: `${id}-said`, role: "alert" });
     const isShort = this.widget.isShort ?? SHORT.includes(metavar);
-    this.element = h("div", { className: `control ${sort} ${isShort ? "short" : ""}`, "data-option": name },
+    this.element = h("div", { className: `control is-${sort} ${isShort ? "short" : ""}`, "data-option": name },
       h("label", { id: `${id}-label`, htmlFor: id }, label),
       h("div", { className: "row" }, ...this.widget.elements),
       this.said,
@@ -70,7 +70,7 @@ export class Control {
 }
 
 /** A button for each remedy that a message has. */
-export const remedyButtons = ({ remedies = [] }) => remedies.map(({ label, values }) => button(label, () => {
+export const remedyButtons = ({ message = "", remedies = [] }) => (message.startsWith("Stage ") ? [] : remedies).map(({ label, values }) => button(label, () => {
   const typed = (name, value) => {
     if (value === null || typeof value === "boolean") return value;
     return document.querySelector(`[data-option=${name}]`)?.control.spec.isRepeated ? [[value]] : String(value);

@@ -50,7 +50,7 @@ export function show() {
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
   const applies = ({ name, element }) => !idle.includes(name) || values[name] || element.matches(".wrong, :focus-within");
   for (const control of controls) {
-    control.show(shown.found?.[control.name] ?? described.usual[control.name], control.widget.follows?.(shown));
+    control.show(shown.found?.[control.name] ?? described.usual[control.name], control.widget.follows?.(shown, described));
   }
   const first = settings.about.first.split(" ").map(controlFor).filter((it) => it && applies(it)).slice(0, MOST_FIRST);
   // The way that is chosen asks its own question, such as the width of a roll.
