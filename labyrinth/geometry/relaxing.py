@@ -27,13 +27,14 @@ _EASING = 0.4  # the share of the rounds over which ends, and the spacing, reach
 _SLACK, _SLACK_ROUNDS = 0.02, 3  # Lines shrink a little at last, and so stop pressing on others.
 _SEARCHES, _STEPS = 3, 14  # for neighbours, in a round; and of the beads, after each search
 _REACH, _SEARCHED = 1.3, 1.45  # of a bead's push, and of the search for what it may push
-_MARGIN, _MARGIN_IN_A_RIM = 0.3, 0.7  # between the shore and the lines that do not end on it
-_LEAST_STRETCH, _LEAST_TWIG, _LEAST_LOOP = 1.4, 1.6, 4.5  # A twig is a stretch with a free tip.
+# The least lengths of stretches. A twig has a free tip, and a stalk an end on the shore.
+_LEAST_STRETCH, _LEAST_TWIG, _LEAST_STALK, _LEAST_LOOP = 1.4, 1.6, 2.2, 4.5
+_CURL, _TAUT = 0.2, 0.15  # how much lines grow where they turn, and a rim shrinks, in a round
+_SUPPLE = 0.4  # a rim's stiffness, against that of other lines
 
 # Forces, in single precision as the beads are. Any stiffer, and the beads start to shake.
-_SPRING, _BENDING, _SQUARING, _PULL, _HARDEST_PULL = np.float32([0.35, 0.45, 0.05, 0.3, 0.1])
-_REPULSION, _REPULSION_OF_WALLS, _SOFTNESS = np.float32([0.12, 0.05, 0.3])
-_MOMENTUM, _FASTEST, _FASTEST_ASHORE = np.float32([0.93, 0.05, 0.012])
+_SPRING, _BENDING, _PULL, _HARDNESS, _SOFTNESS = np.float32([0.35, 0.45, 0.4, 0.12, 0.3])
+_MOMENTUM, _FASTEST, _CLINGING, _HARDEST_PULL = np.float32([0.93, 0.05, 0.25, 0.1])
 _ONE, _ZERO, _TINY, _REACH_SQUARED = np.float32([1, 0, 1e-9, _REACH**2])
 
 POST_STEP = 0.1  # grid units
@@ -74,17 +75,28 @@ class Shore(NamedTuple):
         return posts
 
 
+class Manner(NamedTuple):
+    """How lines of one sort behave."""
+
+    repulsion: tuple[float, float]  # at first and at last. Less is smoother, but less even.
+    core: float  # Nearer than this, beads push much harder.
+    squaring: float  # of the angles at nodes
+    margin: float  # between the shore and the lines that do not end on it
+
+
 @dataclass(frozen=True, eq=False)
 class Aim:
     """What is asked of a web."""
 
     shore: Shore
-    ground: Array  # a point in each square grid unit of the region, or in each equal part of it
+    ground: Array  # a point in each of many equal parts of the region
     area: float
     spacing: float  # in grid units, where the density is 1
     density: Callable[[Array], Array]  # of lines, at points
+    manner: Manner
     rim: Array  # for each stretch, whether it is to lie along the shore
     gates: Array  # for each stretch, whether it spans a gap in the rim
+    fixed: Array  # for each stretch, whether it stays as it is
     ends: Array  # the arms that end on the shore
     goals: Array  # the post for each of those
 
@@ -93,10 +105,12 @@ class _Beads(NamedTuple):
     at: Array
     size: Array  # the spacing round each
     weight: Array  # the length of line that each stands for
+    fastest: Array  # its longest step
     links: Array  # n x 2: neighbours
     rests: Array  # the length that each link tends to
     bends: Array  # n x 3: beads in a row
     shares: Array  # of each row's length, beyond its middle bead
+    stiffness: Array  # of each row
     wedges: Array  # n x 3: beads that tend to a right angle
     on_rim: Array
 
@@ -109,33 +123,38 @@ class _Pulls(NamedTuple):
     pins: Array
 
 
-def relaxed(web: Web, aim: Aim, rounds: int) -> Web:
+def relaxed(first: Web, aim: Aim, rounds: int) -> Web:
     """The same stretches, as arcs. It is for the caller to check that none has crossed another."""
-    first, strain = web, 1.0
+    web, strain = first, 1.0
+    densities = aim.density(aim.ground)
     for number in progress.track(range(rounds), rounds, "Relaxing"):
-        eased = min((number + 1) / (_EASING * rounds), 1)
-        step = _COARSE + (_FINE - _COARSE) * number / (rounds - 1)
-        beads, strings, counts = _threaded(web, first, aim, eased, step)
+        eased, done = min((number + 1) / (_EASING * rounds), 1), number / (rounds - 1)
+        is_late = number >= rounds - _SLACK_ROUNDS
+        step = _COARSE + (_FINE - _COARSE) * done
+        beads, strings, counts = _threaded(web, first, aim, eased, step, is_late)
         # Each round is to close part of the way to the length that fills the region. Pushing
         # stretches the springs, by about as much as it did in the round before.
-        wanted = aim.area / aim.spacing**2 * np.mean(aim.density(aim.ground) ** (2 * eased))
-        growth = (
-            wanted / (_link_lengths(beads) / beads.size[beads.links[:, 0]]).sum()
-        ) ** 0.5 / strain
-        growth = growth if number < rounds - _SLACK_ROUNDS else (1 - _SLACK) / strain
-        beads.rests[:] *= growth * _link_lengths(beads).sum() / beads.rests.sum()
+        lengths = _link_lengths(beads)
+        wanted = aim.area / aim.spacing**2 * np.mean(densities ** (2 * eased))
+        growth = (wanted / (lengths / beads.size[beads.links[:, 0]]).sum()) ** 0.5
+        growth = (1 - _SLACK if is_late else growth) / strain
+        beads.rests[:] *= growth * lengths.sum() / beads.rests.sum()
+        # The bead behind each end is pinned too, so that its line meets the shore squarely.
         places = end_places(counts)[aim.ends]
         tips, necks = strings[places], strings[places + 1 - 2 * (aim.ends & 1)]
         goals = eased * aim.shore.posts[aim.goals] + (1 - eased) * first.arms[0][aim.ends]
         behind = goals + aim.shore.inwards[aim.goals] * abs(beads.at[tips] - beads.at[necks])
-        _settle(beads, aim.shore, np.append(tips, necks), np.append(goals, behind))
+        repulsion = np.interp(done, (0.5, 1), aim.manner.repulsion)
+        _settle(beads, aim, repulsion, np.append(tips, necks), np.append(goals, behind))
         strain = _link_lengths(beads).sum() / beads.rests.sum()
         web = Web.through(beads.at[strings].astype(complex), counts).rounded()
-    return web.fitted(aim.spacing / aim.density(as_complex(web.segments)))
+        web = web.with_those_of(first, aim.fixed)
+    fitted = web.fitted(aim.spacing / aim.density(as_complex(web.segments)))
+    return fitted.with_those_of(first, aim.fixed)
 
 
 def _threaded(
-    web: Web, first: Web, aim: Aim, eased: float, step: float
+    web: Web, first: Web, aim: Aim, eased: float, step: float, is_late: bool
 ) -> tuple[_Beads, Array, Array]:
     """Beads a step apart; those of each stretch in turn; and how many links each stretch has."""
     middles = as_complex(web.segments[:, 0:2] + web.segments[:, 2:4]) / 2
@@ -149,51 +168,51 @@ def _threaded(
     is_own = strings == np.arange(len(points))  # The stretches at a node share one bead.
     at, strings = points[is_own], (np.cumsum(is_own) - 1)[strings].astype(np.uint32)
     size = aim.spacing / aim.density(at) ** eased
+    on_rim, is_fixed = (np.bincount(strings, it[stretch]) > 0 for it in (aim.rim, aim.fixed))
 
     link = np.delete(np.arange(len(points)), ends[1::2])
     links, lengths = strings[link[:, None] + [0, 1]], abs(points[link + 1] - points[link])
     # Bending alone would draw every curl tight, so lines grow where they turn.
     turns = np.angle(headings[link + 1] / headings[link]).clip(-1.2, 1.2)
-    growth = _growth(first, aim, spans)[stretch[link]] * _COARSE / step
-    rests = lengths * (1 + growth) * (1 + 0.2 * turns**2 * ~aim.rim[stretch[link]])
+    # A rim starts with too much length, and would fold.
+    growth = _growth(first, aim, spans) - _TAUT * (aim.rim & ~aim.gates) * (0.3 if is_late else 1)
+    rests = lengths * (1 + growth[stretch[link]] * _COARSE / step)
+    rests *= 1 + _CURL * turns**2 * ~aim.rim[stretch[link]]
     weight = np.bincount(links.ravel(), np.repeat(lengths / 2, 2)) / size
     weight[strings[ends[first.degrees == 1]]] = 1  # A free tip must push as hard as a line does.
 
-    arm, node, beside = (
-        np.arange(len(ends)),
-        strings[ends],
-        strings[ends + np.resize([1, -1], len(ends))],
-    )
+    node, beside = strings[ends], strings[ends + np.resize([1, -1], len(ends))]
     inner = strings[np.delete(np.arange(len(points)), ends)[:, None] + [-1, 0, 1]]
-    bends = np.vstack(
-        [inner, np.column_stack([beside, node, beside[web.onward]])[web.onward > arm]]
-    )
+    through = np.column_stack([beside, node, beside[web.onward]])
+    bends = np.vstack([inner, through[web.onward > np.arange(len(ends))]])
     back, ahead = (abs(at[bends[:, n]] - at[bends[:, 1]]) for n in (0, 2))
+    stiffness = _BENDING * np.where(on_rim[bends[:, 1]], _SUPPLE, 1)
     is_wedge = (web.degrees > 2) & (web.onward != web.clockwise)
-    wedges = np.column_stack([beside, node, beside[web.clockwise]])[is_wedge]
-    on_rim = np.bincount(strings, aim.rim[stretch]) > 0
-    size, weight, rests, shares = (
-        it.astype("f") for it in (size, weight, rests, ahead / (back + ahead))
+    beads = _Beads(
+        at.astype("F"),
+        size.astype("f"),
+        weight.astype("f"),
+        (_FASTEST * size * ~is_fixed).astype("f"),
+        links,
+        rests.astype("f"),
+        bends,
+        (ahead / (back + ahead)).astype("f"),
+        stiffness.astype("f"),
+        np.column_stack([beside, node, beside[web.clockwise]])[is_wedge],
+        on_rim,
     )
-    beads = _Beads(at.astype("F"), size, weight, links, rests, bends, shares, wedges, on_rim)
     return beads, strings, counts
 
 
 def _growth(first: Web, aim: Aim, spans: Array) -> Array:
     """How much each stretch is urged to grow. None may dwindle, and twigs keep their length."""
-    is_twig = first.degrees == 1
-    is_twig[aim.ends] = False
-    is_twig = is_twig[0::2] | is_twig[1::2]
+    is_tip = first.degrees == 1
+    is_tip[aim.ends] = False
+    least = np.where(first.nodes[0::2] == first.nodes[1::2], _LEAST_LOOP, _LEAST_STRETCH)
+    least[aim.ends >> 1] = _LEAST_STALK
     kept = np.maximum(first.lengths / aim.spacing, _LEAST_TWIG)
-    growth = 0.3 * np.where(
-        is_twig,
-        np.log(kept / spans),
-        (
-            np.where(first.nodes[0::2] == first.nodes[1::2], _LEAST_LOOP, _LEAST_STRETCH) - spans
-        ).clip(0),
-    )
-    growth -= 0.15 * aim.rim  # It starts with too much length, and would fold.
-    bounded: Array = np.where(aim.gates, 1 / spans - 1, growth).clip(-0.2, 0.3)
+    growth = np.where(is_tip[0::2] | is_tip[1::2], np.log(kept / spans), (least - spans).clip(0))
+    bounded: Array = np.where(aim.gates, 1 / spans - 1, 0.3 * growth).clip(-0.2, 0.3)
     return bounded
 
 
@@ -202,58 +221,58 @@ def _link_lengths(beads: _Beads) -> Array:
     return lengths
 
 
-def _settle(beads: _Beads, shore: Shore, pinned: Array, pins: Array) -> None:
-    # The paths between walls hold those apart, so they can push gently, which looks smoother.
-    margin, repulsion = (
-        (_MARGIN_IN_A_RIM, _REPULSION_OF_WALLS) if beads.on_rim.any() else (_MARGIN, _REPULSION)
-    )
-    margins = np.where(beads.on_rim, 0, margin * beads.size)
+def _settle(beads: _Beads, aim: Aim, repulsion: float, pinned: Array, pins: Array) -> None:
+    margins = np.where(beads.on_rim, 0, aim.manner.margin * beads.size)
     margins[pinned] = 0
+    forces = np.array([repulsion, aim.manner.core**2, aim.manner.squaring], "f")
     speed, force = np.zeros((2, len(beads.at)), "F")
     for _ in range(_SEARCHES):
-        posts = shore.beside(beads.at)
+        posts = aim.shore.beside(beads.at)
         ashore = np.flatnonzero(posts >= 0)
-        inwards = shore.inwards[posts[ashore]]
-        banks = shore.posts[posts[ashore]] + inwards * margins[ashore]
+        inwards = aim.shore.inwards[posts[ashore]]
+        banks = aim.shore.posts[posts[ashore]] + inwards * margins[ashore]
         pulls = _Pulls(ashore, banks.astype("F"), inwards.astype("F"), pinned, pins.astype("F"))
         pairs = close_pairs(beads.at, _SEARCHED * beads.size)
-        _move(beads, pairs, repulsion, pulls, speed, force)
+        _move(beads, pairs, forces, pulls, speed, force)
 
 
 @kernel
 def _move(
-    beads: _Beads, pairs: Array, repulsion: float, pulls: _Pulls, speed: Array, force: Array
+    beads: _Beads, pairs: Array, forces: Array, pulls: _Pulls, speed: Array, force: Array
 ) -> None:
+    repulsion, core, squaring = forces[0], forces[1], forces[2]
     for _ in range(_STEPS):
-        _repel(beads, pairs, repulsion, force)
-        _repel(beads, beads.links, -repulsion, force)  # These have springs between them instead.
-        _straighten(beads, force)
-        _pull(beads, pulls, speed, force)
+        _repel(beads, pairs, repulsion, core, _HARDNESS, force)
+        # Beads with a spring or a wedge between them are let off.
+        _repel(beads, beads.links, -repulsion, core, -_HARDNESS, force)
+        _repel(beads, beads.wedges[:, ::2], _ZERO, core, -_HARDNESS, force)
+        _straighten(beads, squaring, force)
+        _pull(beads, pulls, force)
         for bead in range(len(beads.at)):
-            speed[bead] = _capped(
-                _times(speed[bead], _MOMENTUM) + force[bead], _FASTEST * beads.size[bead]
-            )
+            moved = _times(speed[bead], _MOMENTUM) + force[bead]
+            speed[bead] = _capped(moved, beads.fastest[bead])
             beads.at[bead] += speed[bead]
             force[bead] = 0
 
 
 @inline
-def _repel(beads: _Beads, pairs: Array, repulsion: float, force: Array) -> None:
+def _repel(
+    beads: _Beads, pairs: Array, repulsion: Any, core: Any, hardness: Any, force: Array
+) -> None:
+    """A soft push spreads lines evenly, and a hard one keeps them apart. `core` is squared."""
     for pair in range(len(pairs)):
         one, other = pairs[pair, 0], pairs[pair, 1]
-        apart, reach = (
-            beads.at[other] - beads.at[one],
-            _REACH_SQUARED * beads.size[one] * beads.size[other],
-        )
-        squared = _dot(apart, apart)
+        apart, scale = beads.at[other] - beads.at[one], beads.size[one] * beads.size[other]
+        squared, reach = _dot(apart, apart), _REACH_SQUARED * scale
         depth = max(reach - squared, _ZERO) / (reach * _SOFTNESS + squared)
-        push = _times(apart, repulsion * depth * depth * beads.weight[one] * beads.weight[other])
+        soft = repulsion * depth * depth * beads.weight[one] * beads.weight[other]
+        push = _times(apart, soft + hardness * max(core * scale / (squared + _TINY) - _ONE, _ZERO))
         force[one] -= push
         force[other] += push
 
 
 @inline
-def _straighten(beads: _Beads, force: Array) -> None:
+def _straighten(beads: _Beads, squaring: Any, force: Array) -> None:
     """The forces along the lines: their springs, their bending, and the angles at their nodes."""
     at = beads.at
     for link in range(len(beads.links)):
@@ -267,24 +286,27 @@ def _straighten(beads: _Beads, force: Array) -> None:
     for bend in range(len(beads.bends)):
         one, middle, other = beads.bends[bend, 0], beads.bends[bend, 1], beads.bends[bend, 2]
         share = beads.shares[bend]
-        pull = _times(_times(at[one] - at[other], share) + at[other] - at[middle], _BENDING)
+        pull = _times(
+            _times(at[one] - at[other], share) + at[other] - at[middle], beads.stiffness[bend]
+        )
         force[one] -= _times(pull, share)
         force[middle] += pull
         force[other] -= _times(pull, _ONE - share)
     for wedge in range(len(beads.wedges)):
         one, middle, other = beads.wedges[wedge, 0], beads.wedges[wedge, 1], beads.wedges[wedge, 2]
         left, right = at[one] - at[middle], at[other] - at[middle]
-        skew = (
-            _SQUARING * _dot(left, right) / np.sqrt(_dot(left, left) * _dot(right, right) + _TINY)
-        )
+        skew = squaring * _dot(left, right) / np.sqrt(_dot(left, left) * _dot(right, right) + _TINY)
         force[one] -= _times(right, skew)
         force[middle] += _times(left + right, skew)
         force[other] -= _times(left, skew)
 
 
 @inline
-def _pull(beads: _Beads, pulls: _Pulls, speed: Array, force: Array) -> None:
-    """Ends go to their goals, other beads keep off the shore, and the rim slides along it."""
+def _pull(beads: _Beads, pulls: _Pulls, force: Array) -> None:
+    """Ends go to their goals, other beads keep off the shore, and the rim slides along it.
+
+    From afar they are pulled less hard than lines push, so that none is dragged across another.
+    """
     for index, bead in enumerate(pulls.pinned):
         pull = _times(pulls.pins[index] - beads.at[bead], _PULL)
         force[bead] += _capped(pull, _HARDEST_PULL * beads.size[bead])
@@ -292,10 +314,9 @@ def _pull(beads: _Beads, pulls: _Pulls, speed: Array, force: Array) -> None:
         inwards, size = pulls.inwards[index], beads.size[bead]
         beyond = _dot(pulls.banks[index] - beads.at[bead], inwards)
         if beyond > 0 or beads.on_rim[bead]:
-            drift = _dot(_times(speed[bead], _MOMENTUM) + force[bead], inwards)
-            wanted = min(max(beyond, -_FASTEST_ASHORE * size), _FASTEST_ASHORE * size)
-            if drift < wanted or beads.on_rim[bead]:
-                force[bead] += _times(inwards, wanted - drift)
+            clings = beads.on_rim[bead] and abs(beyond) < _CLINGING * size
+            most = size if clings else _HARDEST_PULL * size * beads.weight[bead]
+            force[bead] += _capped(_times(inwards, _PULL * beyond), most)
 
 
 @inline

@@ -182,6 +182,15 @@ class Web:
         totals: Array = np.add.reduceat(values, self.firsts[:-1])
         return totals
 
+    def with_those_of(self, other: "Web", chosen: Array) -> "Web":
+        """The chosen stretches as the other web has them, and the rest as they are."""
+        if not chosen.any():
+            return self
+        kept = np.append(~chosen[self.owners], chosen[other.owners])
+        order = np.argsort(np.append(self.owners, other.owners)[kept], kind="stable")
+        segments = np.concatenate([self.segments, other.segments])[kept][order]
+        return Web(segments, np.where(chosen, other.counts, self.counts))
+
     def rounded(self) -> "Web":
         """Straight segments, bent so that they join smoothly."""
         chords = as_complex(self.segments[:, 2:4] - self.segments[:, 0:2])

@@ -1,158 +1,311 @@
 """Making a puzzle's lines flow: the region to fill, where the ends go, and the checks."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
+from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.geometry import curves, regions
+from labyrinth.geometry import curves
+from labyrinth.geometry.lattice import xy
 from labyrinth.geometry.nearby import as_complex, nearest_segments
-from labyrinth.geometry.relaxing import POST_STEP, Aim, Shore, relaxed
+from labyrinth.geometry.relaxing import POST_STEP, Aim, Manner, Shore, relaxed
 from labyrinth.geometry.web import Web
 from labyrinth.jobs.request import Request
-from labyrinth.layout.common.tone import Tone
+from labyrinth.layout.common.painting import LinePainter
 from labyrinth.model.design import Design
 from labyrinth.model.drawing import Frame
 from labyrinth.model.flow import Flow, outer_ends
-from labyrinth.model.silhouette import read_figure
+from labyrinth.model.kind import Grain, Plot
 
+_LINES = Manner(repulsion=(0.06, 0.02), core=0.88, squaring=0.02, margin=0.55)
+_WALLS = Manner(repulsion=(0.05, 0.03), core=0.7, squaring=0.05, margin=0.7)
+_WALKED = Manner(repulsion=(0.1, 0.05), core=0.9, squaring=0.05, margin=0.1)
 _ROUNDS, _ROUNDS_FOR_A_PICTURE, _LEAST_ROUNDS = 18, 28, 8
 _LOOSER = 1.03  # Lines are this much farther apart than on tiles, which leaves them room to bend.
-_LOOSER_WALKED = 1.25  # of the gap that a field needs
-_LIGHTEST, _DARKEST = 0.55, 2.1  # densities of line
+_LOOSER_WALKED = 1.28  # than the gap that a field needs
 _LEAST_GAP = 0.45  # of the spacing where lines are densest
-_CORNER, _TIP = 1.0, 0.4  # the radii, in grid units, of a frame's corners and of a figure's tips
-_FARTHEST_SLIDE = 2  # grid units
+_LIGHTEST, _DARKEST, _DARKEST_BY_PEN = 0.55, 1.7, 3.0  # densities of line, for a picture
+_FINEST_SPACING, _FINEST_IN_LINES = 1.2, 3.6  # that eyes can follow: in mm, and in widths of line
+_PIXELS, _STEEPEST = 4, 0.6  # to a tile, in a map of the spacing; and its greatest slope
 
-
-class Room(NamedTuple):
-    """Where lines may flow, in grid units."""
-
-    figure: Any = None  # the region of a mask
-    site: Any = None  # the region that centre lines must keep to on a wall or a field
-    may_end: Callable[[Array], Array] | None = None
-    walked: bool = False
-    darkness: Callable[[Array], Array] | None = None
-    stays: bool = False
-    inside: Array | None = None
+# In grid units.
+_CORNER, _TIP = 1.0, 0.35  # the radii of a frame's corners and of a figure's tips
+_INK, _INK_OF_WALLS = 0.22, 0.1  # how far that reaches beyond the ends of lines
+_GIVE = 0.06  # how far lines may press beyond the shore
+_LABEL = 1.5  # the room for one, ahead of its end
+_COURT = 4  # how far a forecourt reaches, ahead and to either side
+_FARTHEST_SLIDE = 2  # of ends along the shore
 
 
 class _Effort(NamedTuple):
     rounds: float  # of the usual number
     looser: float
     moved: float  # how far lines may be moved to bring them within a figure, in grid units
+    growth: float  # how far they may spread beyond their tiles
+    slide: float  # of the farthest
 
 
 # Each is tried if the one before fails the checks.
 _EFFORTS = (
-    _Effort(1, 1, 2),
-    _Effort(1, 1.06, 1.2),
-    _Effort(0.7, 1.12, 0.6),
-    _Effort(0.5, 1.2, 0),
-    _Effort(0, 1, 0),
+    _Effort(1, 1, 2, 3, 1),
+    _Effort(1, 1.05, 1, 1, 0.5),
+    _Effort(0.7, 1.1, 0.5, 0.3, 0),
+    _Effort(0.5, 1.2, 0, 0.1, 0),
+    _Effort(0, 1, -9, 0.1, 0),
 )
 
 
-def flowed(design: Design, request: Request) -> Design:
+class _Doubtful(Exception):
+    """Curves that must not be written. Its text says what the lines would do."""
+
+
+def flowed(design: Design, request: Request, plot: Plot) -> Design:
     """The design with its lines relaxed, in the room that the request gives them."""
-    return replace(design, flow=_relaxed(design.body, _room(design, request)))
-
-
-def _room(design: Design, request: Request) -> Room:
-    layout, grid, size = request.layout, request.grid, design.size
-    room = Room(walked=layout.walked, stays=bool(request.values.keys() & {"reveal", "aerial"}))
-    if grid.mask is not None and "ground" not in design.request:
-        mask = read_figure(grid.mask, grid.invert_mask)
-        room = room._replace(figure=regions.traced(mask.smooth(), mask.box(size)))
-    if layout.is_shaped:
-        plot = layout.plot(request.kind.grain(request, layout.style), size)
-        x, y = np.meshgrid(*(np.arange(-1.95, side + 2, 0.1) for side in size))
-        held = plot.holds(np.column_stack([x.ravel(), y.ravel()]), 0.05).reshape(x.shape)
-        site = regions.traced(255.0 * held, (-2, -2, size[0] + 2, size[1] + 2))
-        room = room._replace(site=site, may_end=plot.may_end)
-    if request.paint.tone:
-        room = room._replace(darkness=Tone(request.paint.tone, size, False).darkness)
-    return room
-
-
-def _relaxed(body: Any, room: Room) -> Flow:
-    frame = body.frame("line")
-    before, is_path, gates = _web_of(body, frame, room.walked)
-    has_walls = not is_path.all()
-    taken = tiles = _hull(before)
-    if room.figure is not None or room.site is not None:
-        tiles = _squares(
-            frame.inside if body.cells == "square" or room.inside is None else room.inside
-        )
-        taken &= tiles.buffer(max(frame.overhang, 0))
-    spacing = _LOOSER * (taken.area / before.reached[-1])
-    if room.walked:
-        spacing = max(spacing, _LOOSER_WALKED * frame.spacing)
-    ends = before.arms_at(outer_ends(frame), is_path)
-    # The rim is the walls with a face beside them that no path borders.
-    sides, is_open = (
-        before.faces.reshape(-1, 2),
-        ~np.isin(before.faces, before.faces[is_path.repeat(2)]),
-    )
-    rim = is_open.reshape(-1, 2).any(axis=1) & (sides[:, 0] != sides[:, 1])
-    density = _density(room)
-    rounds = _LEAST_ROUNDS if room.stays else _ROUNDS_FOR_A_PICTURE if room.darkness else _ROUNDS
+    job = _Job(design, request, plot)
     for effort in _EFFORTS:
-        region = _region(frame, room, tiles, taken, effort.moved, has_walls)
-        shore, ground = Shore.of(region), _points_in(region)
-        goals = _goals(
-            shore, region, before.arms[0][ends], room, spread=not (has_walls or room.walked)
+        aim = job.aim(effort)
+        rounds = max(round(job.rounds * effort.rounds), _LEAST_ROUNDS)
+        try:
+            return job.checked(relaxed(job.before, aim, rounds), aim)
+        except _Doubtful as doubt:
+            fault = str(doubt)
+    raise LabyrinthError(f"Flowing lines would {fault} here. Use another --seed, or --no-flow.")
+
+
+class _Job:
+    """A puzzle on its tiles, and all that bounds its flow."""
+
+    def __init__(self, design: Design, request: Request, plot: Plot) -> None:
+        self.design, self.layout, self.frame = design, request.layout, design.body.frame("line")
+        if plot.walked and plot.room is None:
+            grain = Grain(self.frame.spacing, self.frame.overhang)
+            plot = replace(plot, room=self.layout.plot(grain, design.size).room)
+        self.plot, self.figure = plot, plot.figure and plot.figure()
+        self.before, self.is_path, self.gates, self.fixed = _web_of(design, self.frame, self.plot)
+        self.has_walls = not self.is_path.all()
+        self.ends = self.before.arms_at(outer_ends(self.frame), self.is_path)
+        self.tiles = _covered(design, self.frame, self.before)
+        self.spacing = self.tiles.area / self.before.reached[-1]
+        self.density, self.rounds = _density(design, request, self.spacing), _ROUNDS
+        if request.paint.tone:
+            self.rounds = _ROUNDS_FOR_A_PICTURE
+        if "reveal" in request.values:  # The farther its lines wander, the more the figure blurs.
+            self.rounds = _LEAST_ROUNDS
+
+    def aim(self, effort: _Effort) -> Aim:
+        before, plot, region = self.before, self.plot, self._region(effort)
+        shore = Shore.of(region)
+        spacing = _LOOSER * region.area / before.reached[-1]
+        if plot.walked:
+            spacing = max(spacing, _LOOSER_WALKED * self.frame.spacing)
+        # The rim is the walls with a face beside them that no path borders.
+        sides = before.faces.reshape(-1, 2)
+        is_outer = ~np.isin(sides, sides[self.is_path]).all(axis=1)
+        return Aim(
+            shore=shore,
+            ground=_points_in(region),
+            area=region.area,
+            spacing=spacing * effort.looser,
+            density=self.density,
+            manner=_WALKED if plot.walked else _WALLS if self.has_walls else _LINES,
+            rim=is_outer & (sides[:, 0] != sides[:, 1]),
+            gates=self.gates,
+            fixed=self.fixed,
+            ends=self.ends,
+            goals=self._goals(shore, region, effort.slide),
         )
-        aim = Aim(
-            shore, ground, region.area, spacing * effort.looser, density, rim, gates, ends, goals
-        )
-        after = relaxed(before, aim, max(round(rounds * effort.rounds), _LEAST_ROUNDS))
+
+    def checked(self, after: Web, aim: Aim) -> Design:
+        """The design with these curves, if they are the same puzzle, clear, and on their site."""
+        before, frame, plot = self.before, self.frame, self.plot
         if not after.is_like(before):
-            continue
-        gap = after.narrowest(is_path, frame.spacing)
-        clear = 2 * after.narrowest(~gates, frame.spacing / 2) if has_walls else gap
-        least = (
-            frame.spacing
-            if room.walked
-            else _LEAST_GAP * (1 + has_walls) * spacing / density(ground).max()
-        )
-        points = after.at(*after.samples(0.2))[0]
-        stays_in = shapely.contains_xy(region.buffer(0.12), points.real, points.imag).all()
-        if clear >= min(least, frame.spacing) and stays_in:
-            return Flow(
-                body, before, after, is_path, round(gap, 3), round(clear / frame.spacing, 3)
-            )
-    raise LabyrinthError(
-        "The lines have no room to flow in this shape. Use a larger --size, or --no-flow."
+            raise _Doubtful("run into each other")
+        gap = clear = after.narrowest(self.is_path, frame.spacing)
+        if self.has_walls:
+            clear = 2 * after.narrowest(~self.gates, frame.spacing / 2)
+        least = _LEAST_GAP * (1 + self.has_walls) * aim.spacing / aim.density(aim.ground).max()
+        if plot.walked or clear < min(least, frame.spacing):
+            if clear < before.narrowest(self.is_path, frame.spacing) - 1e-3:
+                raise _Doubtful("lie too close together")
+            gap = clear = frame.spacing
+        if plot.room is not None:
+            stretch, along = after.samples(0.1)
+            points = xy(after.at(stretch, along)[0][~self.fixed[stretch]]).T
+            if not shapely.contains_xy(
+                plot.room.buffer(_INK / 2 * (not plot.walked)), *points
+            ).all():
+                raise _Doubtful("leave the site")
+        posts = aim.shore.beside(tips := after.arms[0][self.ends])
+        if (posts < 0).any() or (abs(aim.shore.posts[posts] - tips) > aim.spacing).any():
+            raise _Doubtful("end short of the outline")
+        scale, outwards = round(clear / frame.spacing, 3), -aim.shore.inwards[posts].round(2)
+        flow = Flow(self.design.body, before, after, self.is_path, outwards, round(gap, 3), scale)
+        flowing = replace(self.design, flow=flow)
+        if (faults := self._faults(flowing)) and faults > self._faults(self.design):
+            raise _Doubtful("end where the site has no room")
+        return flowing
+
+    def _faults(self, design: Design) -> float:
+        """How many ends a field cannot serve; infinite if a shaped site cannot hold the design."""
+        if not self.layout.is_shaped:
+            return 0
+        with suppress(LabyrinthError), notes.collected():
+            self.layout.check(design)
+            return len(self.layout.unserved(design, self.plot)) if self.plot.walked else 0
+        return np.inf
+
+    def _region(self, effort: _Effort) -> Any:
+        """The true outline, as far as the lines can be brought to it."""
+        frame, plot, beyond = self.frame, self.plot, max(self.frame.overhang, 0)
+        tip, pieces = _TIP * (1 + self.has_walls / 3), shapely.get_parts(self.tiles)
+        region = shapely.box(-beyond, -beyond, frame.cols + beyond, frame.rows + beyond)
+        if self.figure is not None:
+            figure = self.figure.buffer(-_INK_OF_WALLS if self.has_walls else -_INK - _GIVE)
+            region &= self._bridged(_opened(figure, tip), effort.moved)
+        elif plot.room is None:
+            region = _opened(_hull(self.before) & region, min(_CORNER, min(self.design.size) / 4))
+        else:
+            region &= _hull(self.before).buffer(1)
+        if plot.room is not None:
+            region &= plot.room.buffer(-_GIVE)
+        if len(pieces) > 1 or plot.reach is not None:
+            region &= self._bays(shapely.envelope(pieces))
+        region &= self.tiles.buffer(effort.growth)
+        region = _opened(region - self._forecourts(region), tip)
+        # No line could leave a hole that the tiles cover, nor reach a part that they miss.
+        parts = [
+            shapely.Polygon(part.exterior, [*filter(self._is_left_bare, part.interiors)])
+            for part in shapely.get_parts(region)
+            if part.intersects(self.tiles)
+        ]
+        return shapely.union_all(parts) if parts else self.tiles
+
+    def _bridged(self, figure: Any, moved: float) -> Any:
+        """A figure, with the tiles that join its parts and those too far off to be drawn in."""
+        beyond, parts = max(self.frame.overhang, 0), shapely.get_parts(figure)
+        near, fringe = figure.buffer(moved + beyond), min(moved, 0.5) + beyond
+        kept = [
+            it
+            for it in shapely.get_parts(self.tiles - figure.buffer(fringe))
+            if not near.covers(it) or (shapely.distance(it, parts) < fringe + 0.01).sum() > 1
+        ]
+        bridges = shapely.union_all(kept).buffer(1 + 2 * beyond) & self.tiles
+        return (figure | bridges).buffer(0.15).buffer(-0.15)
+
+    def _bays(self, boxes: Array) -> Any:
+        """The boxes round a puzzle's pieces. Those without ends keep clear of the others' labels."""
+        ends = shapely.multipoints(xy(outer_ends(self.frame)))
+        has_ends = shapely.distance(boxes, ends) < _GIVE
+        bays, rest = shapely.union_all(boxes[has_ends]), shapely.union_all(boxes[~has_ends])
+        return bays | (rest - bays.buffer(_LABEL, join_style="mitre"))
+
+    def _forecourts(self, region: Any) -> Any:
+        """The ground before each end that would have no room for its label on the outline."""
+        ends = [it for it in self.frame.ends if it.dx or it.dy]
+        if not (self.plot.may_end and ends):
+            return shapely.Polygon()
+        tips, ways = np.array([((it.x, it.y), (it.dx, it.dy)) for it in ends]).swapaxes(0, 1)
+        walks = shapely.shortest_line(shapely.points(tips), region.boundary)
+        is_stuck = ~self.plot.may_end(shapely.get_coordinates(walks)[1::2])
+        rays = shapely.linestrings(np.stack([tips, tips + _COURT * ways], axis=1)[is_stuck])
+        return shapely.union_all(shapely.buffer(rays, _COURT, cap_style="flat")) - self.tiles
+
+    def _is_left_bare(self, hole: Any) -> bool:
+        return self.plot.strict or not self.tiles.contains(shapely.Polygon(hole))
+
+    def _has_room(self, ends: Array, outwards: Array) -> Array:
+        """Whether the site allows ends at these points, and labels ahead of them."""
+        plot, has_room = self.plot, np.ones(len(ends), bool)
+        if plot.room is not None:
+            has_room &= shapely.contains_xy(plot.room.buffer(-_GIVE), *xy(ends + outwards).T)
+        return has_room & plot.may_end(xy(ends)) if plot.may_end else has_room
+
+    def _goals(self, shore: Shore, region: Any, slide: float) -> Array:
+        """The post for each end. Ends keep their order, and slide to even out their gaps."""
+        ends = self.before.arms[0][self.ends]
+        posts = shore.beside(ends)
+        for lost in np.flatnonzero(posts < 0):
+            posts[lost] = abs(shore.posts - ends[lost]).argmin()
+        if self.plot.walked:  # Its ends are by its gates.
+            return posts
+        # An end needs open ground ahead of it for its label.
+        is_fit = ~shapely.contains_xy(region.buffer(0.6), *xy(shore.posts - 1.2 * shore.inwards).T)
+        is_fit &= self._has_room(shore.posts, -shore.inwards)
+        if self.has_walls:  # A gate is best where the rim runs straight.
+            is_fit &= abs(np.roll(shore.inwards, 7) - np.roll(shore.inwards, -7)) < 0.4
+        order = np.argsort(posts, kind="stable")
+        posts, rings = posts[order], shore.rings[posts[order]]
+        first, size = np.searchsorted(shore.rings, rings), np.bincount(shore.rings)[rings]
+        following = (np.arange(len(posts)) + 1) % max(len(posts), 1)
+        following = np.where(rings[following] == rings, following, np.searchsorted(rings, rings))
+        steps = round(_FARTHEST_SLIDE / POST_STEP)
+        # First each goes to the nearest fit post, if that is not half way to a neighbour.
+        gaps = (posts[following] - posts - 1) % size
+        moves = np.array(sorted(range(-steps, steps), key=abs))[:, None]
+        is_own = (3 * moves < gaps) & (-3 * moves < gaps[np.argsort(following)])
+        near = first + (posts - first + moves) % size
+        posts = near[(is_fit[near] & is_own).argmax(axis=0), np.arange(len(posts))]
+        for _ in range(round(steps * slide) * (not self.has_walls)):
+            gaps = (posts[following] - posts) % size
+            onward = np.trunc((gaps - gaps[np.argsort(following)]) / 3).clip(-1, 1).astype(int)
+            slid = first + (posts + onward - first) % size
+            posts = np.where(is_fit[slid] | ~is_fit[posts], slid, posts)
+        return posts[np.argsort(order)]
+
+
+def _density(design: Design, request: Request, spacing: float) -> Callable[[Array], Array]:
+    """How closely lines lie at each point, against their usual spacing."""
+    if not request.paint.tone or request.layout.walked:
+        return lambda points: np.ones(len(points))
+    figure, site = request.layout.placed(design)
+    painter, pitch = (
+        LinePainter(design, figure, request.paint, request.layout.inks, site),
+        figure.pitch,
+    )
+    finest = max(_FINEST_SPACING, _FINEST_IN_LINES * (request.inks.line_width or 0))
+    darkest = min(
+        max(spacing * pitch / finest, 1), _DARKEST_BY_PEN if request.inks.plotter else _DARKEST
+    )
+    from scipy import ndimage
+
+    x, y = np.meshgrid(*((np.arange(_PIXELS * side) + 0.5) / _PIXELS for side in design.size))
+    darkness = painter.weight(np.column_stack([x.ravel(), y.ravel()])).reshape(x.shape)
+    spacings = 1 / (_LIGHTEST + (darkest - _LIGHTEST) * darkness)
+    # Close lines would slip between the beads of far-flung ones, so spacing changes gradually.
+    cone = np.hypot(*np.mgrid[-6:7, -6:7]) * _STEEPEST / _PIXELS / spacing
+    densities = 1 / ndimage.grey_erosion(spacings, structure=-cone)
+    return lambda points: ndimage.map_coordinates(
+        densities, _PIXELS * xy(points).T[::-1] - 0.5, order=1, mode="nearest"
     )
 
 
-def _web_of(body: Any, frame: Frame, walked: bool) -> tuple[Web, Array, Array]:
-    """The paths and any walls between them; which stretches are paths; and which close gates."""
-    corridors, walls, bars = body.corridors("line"), curves.segments([]), curves.segments([])
-    if not (
-        walked or len(corridors.crossings)
-    ):  # Where paths cross, any walls are only their outlines.
-        drawn = np.concatenate([it.segments for it in body.draw("line", frame.line).lines])
-        if (
-            _are_on(curves.divided(drawn, np.full(len(drawn), 2))[1::2], corridors.segments).mean()
-            < 0.5
-        ):
+def _web_of(design: Design, frame: Frame, plot: Plot) -> tuple[Web, Array, Array, Array]:
+    """The paths and any walls between them; and which stretches are paths, gates and a picture."""
+    corridors = design.corridors("line")
+    walls = bars = nothing = curves.segments([])
+    # Where paths cross, any walls are only their outlines.
+    if not (plot.walked or len(corridors.crossings)):
+        drawn = np.concatenate([it.segments for it in design.draw("line", frame.line).lines])
+        halves = curves.divided(drawn, np.full(len(drawn), 2))
+        if _are_on(as_complex(halves[1::2]), corridors.segments).mean() < 0.5:
             walls, bars = drawn, _bars(drawn, frame)
     web = Web.of_lines(np.concatenate([corridors.segments, walls, bars]))
-    every = np.arange(len(web.counts))
-    middles = web.at(every, web.lengths / 2)[0].view(float).reshape(-1, 2)
-    is_path = _are_on(middles, corridors.segments) if len(walls) else every >= 0
-    return web, is_path, _are_on(middles, bars) & ~is_path
+    middles = web.at(np.arange(len(web.counts)), web.lengths / 2)[0]
+    is_path = _are_on(middles, corridors.segments) if len(walls) else np.ones(len(middles), bool)
+    picture = nothing if corridors.picture is None else corridors.picture
+    return web, is_path, _are_on(middles, bars) & ~is_path, _are_on(middles, picture)
 
 
 def _are_on(points: Array, lines: Array) -> Array:
-    spots = as_complex(points)
-    are_on: Array = nearest_segments(curves.flattened(lines), spots, 0 * spots, 0.15)[2] < 0.02
+    if not len(lines):
+        return np.zeros(len(points), bool)
+    are_on: Array = nearest_segments(curves.flattened(lines), points, 0 * points, 0.15)[2] < 0.02
     return are_on
 
 
@@ -163,9 +316,8 @@ def _bars(walls: Array, frame: Frame) -> Array:
     for end in (it for it in frame.ends if it.dx or it.dy):
         seen = (posts - complex(end.x, end.y)) / complex(end.dx, end.dy)
         for side in (1, -1):
-            post = posts[
-                np.where(side * seen.imag > 0, abs(seen) + 3 * abs(seen.real), np.inf).argmin()
-            ]
+            far = np.where(side * seen.imag > 0, abs(seen) + 3 * abs(seen.real), np.inf)
+            post = posts[far.argmin()]
             found.append((end.x, end.y, post.real, post.imag, 0))
             # A speck makes a node of the post, and is then dropped from the web.
             found.append((post.real, post.imag, post.real + 0.004, post.imag + 0.003, 0))
@@ -181,26 +333,15 @@ def _hull(web: Web) -> Any:
     return plain if hull.area > 0.88 * plain.area else hull
 
 
-def _squares(inside: Array) -> Any:
-    row, col = np.nonzero(np.diff(inside, axis=1, prepend=False, append=False))
-    return shapely.union_all(shapely.box(col[::2], row[::2], col[1::2], row[::2] + 1))
-
-
-def _region(frame: Frame, room: Room, tiles: Any, taken: Any, moved: float, has_walls: bool) -> Any:
-    """The true outline, widened where lines would have to move too far to fit in it."""
-    beyond = max(frame.overhang, 0)
-    region = shapely.box(-beyond, -beyond, frame.cols + beyond, frame.rows + beyond)
-    if room.figure is None and room.site is None:
-        return _opened(taken & region, min(_CORNER, min(frame.cols, frame.rows) / 4))
-    if room.figure is not None:
-        figure = _opened(room.figure.buffer(-0.12), _TIP * (1 + has_walls / 2))
-        # Bridges between a mask's pieces, and necks that are too thin for their lines.
-        lost = (tiles.buffer(-0.6) - room.figure) | (taken - figure.buffer(moved))
-        region &= (figure | (lost.buffer(1.4) & taken)).buffer(0.15).buffer(-0.15)
-    if room.site is not None:
-        region &= room.site
-    parts = shapely.get_parts(_opened(region & taken.buffer(3), _TIP))
-    return shapely.multipolygons(parts[shapely.intersects(parts, taken)])
+def _covered(design: Design, frame: Frame, web: Web) -> Any:
+    """The region that the lines lie in, on their tiles."""
+    inside, beyond = np.pad(frame.inside, 1), max(frame.overhang, 0)
+    if design.body.cells != "square":  # Its frame counts only the squares deep among its cells.
+        points = xy(web.at(*web.samples(0.3))[0]) + 1
+        inside[tuple(points.astype(int).T[::-1])], beyond = True, 0
+    row, col = np.nonzero(np.diff(inside, axis=1))
+    runs = shapely.box(col[::2], row[::2] - 1, col[1::2], row[::2])
+    return shapely.union_all(runs).simplify(0).buffer(beyond + 0.01, quad_segs=2)
 
 
 def _opened(region: Any, radius: float) -> Any:
@@ -213,48 +354,3 @@ def _points_in(region: Any) -> Array:
     x, y = np.meshgrid(np.arange(left + 0.25, right, 0.5), np.arange(top + 0.25, bottom, 0.5))
     points: Array = (x + 1j * y)[shapely.contains_xy(region, x, y)]
     return points
-
-
-def _density(room: Room) -> Callable[[Array], Array]:
-    def density(points: Array) -> Array:
-        if not room.darkness:
-            return np.ones(len(points))
-        darkness = room.darkness(np.column_stack([points.real, points.imag]))
-        return _LIGHTEST + (_DARKEST - _LIGHTEST) * darkness
-
-    return density
-
-
-def _goals(shore: Shore, region: Any, ends: Array, room: Room, spread: bool) -> Array:
-    """The post for each end. Ends keep their order, and slide to even out the gaps between them."""
-    posts = shore.beside(ends)
-    for lost in np.flatnonzero(posts < 0):
-        posts[lost] = abs(shore.posts - ends[lost]).argmin()
-    order = np.argsort(posts, kind="stable")
-    posts, rings = posts[order], shore.rings[posts[order]]
-    first, size = np.searchsorted(shore.rings, rings), np.bincount(shore.rings)[rings]
-    following = np.where(
-        np.roll(rings, -1) == rings,
-        np.roll(np.arange(len(posts)), -1),
-        np.searchsorted(rings, rings),
-    )
-    # An end needs open ground ahead of it for its label.
-    ahead = shore.posts - 1.2 * shore.inwards
-    is_fit = ~shapely.contains_xy(region.buffer(0.6), ahead.real, ahead.imag)
-    if room.may_end:
-        is_fit &= room.may_end(np.column_stack([shore.posts.real, shore.posts.imag]))
-    if not spread:  # A gate is best where the rim runs straight.
-        is_fit &= abs(np.roll(shore.inwards, 7) - np.roll(shore.inwards, -7)) < 0.4
-    steps = round(_FARTHEST_SLIDE / POST_STEP)
-    if not room.walked:
-        near = (
-            first[:, None]
-            + ((posts - first)[:, None] + sorted(range(-steps, steps), key=abs)) % size[:, None]
-        )
-        posts = near[np.arange(len(posts)), is_fit[near].argmax(axis=1)]
-    for _ in range(steps * spread):
-        gaps = (posts[following] - posts) % size
-        onward = np.trunc((gaps - gaps[np.argsort(following)]) / 3).clip(-1, 1).astype(int)
-        slid = first + (posts + onward - first) % size
-        posts = np.where(is_fit[slid] | ~is_fit[posts], slid, posts)
-    return posts[np.argsort(order)]

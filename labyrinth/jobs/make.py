@@ -48,10 +48,11 @@ def draft(
         placed = place_icons(design, icons, is_blank=seed is None) if icons else None
         return replace(design, icons=placed)
 
+    plot = Plot(np.ones((1, 1), bool))
     if request.kind.size_for:
-        request, (blank, finish) = sizing.search(request, aspect, dressed)
+        request, plot, (blank, finish) = sizing.search(request, aspect, dressed)
     else:
-        blank, finish = request.kind.draft(request, Plot(np.ones((1, 1), bool)))
+        blank, finish = request.kind.draft(request, plot)
     if request.grid.flow and math.prod(blank.size) > limits.MAX_FLOWING_TILES:
         raise LabyrinthError(
             f"--flow is limited to {limits.MAX_FLOWING_TILES:,} tiles, and this puzzle has "
@@ -71,7 +72,7 @@ def draft(
 
         if early:
             early(design)
-        return flowed(design, request)
+        return flowed(design, request, plot)
 
     return Draft(whole(blank, None), finished)
 

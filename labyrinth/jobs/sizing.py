@@ -41,13 +41,14 @@ _SHUNNED = 0.75  # grid units round an end that the site cannot serve
 
 class _Tried(NamedTuple):
     fill: float
+    plot: Plot
     draft: Draft[Body]
     said: list[str]
 
 
 def search(
     request: Request, aspect: float | None, dressed: Callable[[Body], Design]
-) -> tuple[Request, Draft[Body]]:
+) -> tuple[Request, Plot, Draft[Body]]:
     """The first size worth trying that fills its room, or else the one that fills it best.
 
     `aspect` is that of the room, where the layout does not decide it. The request comes back
@@ -68,7 +69,7 @@ def search(
                     fill = _crayon_fill(request, grain, blank)
                 # A later size is no better for fitting, if it spoils the figure.
                 is_spoilt = tried and notes.warnings_in(said) > notes.warnings_in(tried[0].said)
-                tried.append(_Tried(0 if is_spoilt else fill, draft, said))
+                tried.append(_Tried(0 if is_spoilt else fill, plot, draft, said))
             except LabyrinthError as error:
                 refusals.append(error)
         if (tried and tried[-1].fill >= _FULL) or len(refusals) > _MOST_REFUSALS:
@@ -77,7 +78,7 @@ def search(
         raise refusals[0]
     best = max(tried, key=lambda it: it.fill)
     notes.repeat(best.said)
-    return request, best.draft
+    return request, best.plot, best.draft
 
 
 def _with_mask(request: Request) -> "tuple[Request, Silhouette | None]":
@@ -328,7 +329,8 @@ def _masked(plot: Plot, mask: "Silhouette", grain: Grain) -> Plot:
             f"{lost:.0%} of the mask lies off the site, or is cut off by it, and is left out."
         )
     holds = partial(_holds, plot, inside)
-    return replace(plot, inside=inside, holds=holds, outline=outline, box=box, site=plot)
+    plot = replace(plot, inside=inside, holds=holds, outline=outline, box=box, site=plot)
+    return replace(plot, figure=lambda: outline or regions.traced(mask.smooth(), mask.box(size)))
 
 
 def _holds(plot: Plot, inside: Array, points: Array, radius: float) -> Array:

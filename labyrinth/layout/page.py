@@ -174,6 +174,10 @@ class Page(Layout):
     def pitch_of(self, blank: Design) -> float:
         return self._arrange(blank)[1].pitch
 
+    def placed(self, design: Design) -> tuple[Figure, Box]:
+        paper, figure, _ = self._arrange(design)
+        return figure, Box(self.inks.bleed, self.inks.bleed, paper.width, paper.height)
+
     def check(self, design: Design) -> tuple[float, float]:
         (paper, figure, _), bleed = self._arrange(design), self.inks.bleed
         # A grid that a figure asked for is our choice, and must not give a useless sheet.

@@ -44,19 +44,17 @@ class Flow:
     before: Web  # on the tiles
     after: Web
     is_path: Array  # for each stretch; the others are walls
+    outwards: Array  # the way that each end on the outline faces
     gap: float  # the least between paths
     scale: float  # of the room for ink between lines, against that on tiles
 
     def frame(self, body: "Body", style: str) -> Frame:
         """`body` may have other labels than the one that was relaxed."""
         frame, scale = body.frame(self._style(style)), self.scale
-        points, headings = self._carried(np.array([complex(it.x, it.y) for it in frame.ends]))
-        ends = []
-        for end, at, way in zip(
-            frame.ends, points.round(6).tolist(), headings.round(1).tolist(), strict=True
-        ):
-            way *= bool(end.dx or end.dy) / abs(way)
-            ends.append(replace(end, x=at.real, y=at.imag, dx=way.real, dy=way.imag))
+        ends = (
+            replace(end, x=at.real, y=at.imag, dx=way.real, dy=way.imag)
+            for end, at, way in zip(frame.ends, *self._ends, strict=True)
+        )
         inside, rim = (frame.inside, frame.rim[:0]) if frame.inside.all() else self._shape
         return replace(
             frame,
@@ -217,6 +215,7 @@ class Flow:
         return {
             "gap": self.gap,
             "scale": self.scale,
+            "outwards": xy(self.outwards).tolist(),
             "stretches": _packed(stretches),
             "tiled": _packed(np.rint(self.before.segments * PRECISION)),
             "curves": _packed(np.rint(self.after.segments * PRECISION)),
@@ -233,6 +232,7 @@ class Flow:
                 Web(tiled, counts[0]),
                 Web(relaxed, counts[1]),
                 is_path > 0,
+                as_complex(np.array(fields["outwards"], float).reshape(-1, 2)),
                 float(fields["gap"]),
                 float(fields["scale"]),
             )
@@ -261,6 +261,15 @@ class Flow:
             and abs(missed).max() < _PIECE
             and self.after.is_like(self.before)
         )
+
+    @cached_property
+    def _ends(self) -> tuple[list[complex], list[complex]]:
+        """Where each end is, and the way that it faces."""
+        ends = self.body.frame("line").ends
+        points = self._carried(np.array([complex(it.x, it.y) for it in ends]))[0]
+        ways = np.array([complex(it.dx, it.dy) for it in ends])
+        ways[ways != 0] = self.outwards / abs(self.outwards)
+        return points.round(6).tolist(), ways.tolist()
 
     @cached_property
     def _shape(self) -> tuple[Array, Array]:

@@ -55,6 +55,7 @@ class Plot:
     terrain: "Callable[[Frame], Terrain | None]" = lambda _: None  # for a puzzle of this frame
     strict: bool = False  # No tile may be added to `inside`.
     outline: Any = None  # of the figure, as a shapely region, if the Grain asks for it
+    figure: Callable[[], Any] | None = None  # gives a mask's true region, whatever the Grain
     box: tuple[float, float, float, float] | None = None  # the edges of that figure's picture
     site: "Plot | None" = None  # the same ground without its mask, over which bridges may run
     is_wall: bool = False  # It is wall-sized, so a level gives several puzzles side by side.

@@ -89,6 +89,10 @@ class Layout(ABC):
         """How wide a blank's tiles would be, where the room decides that."""
         return math.inf
 
+    def placed(self, design: Design) -> "tuple[Figure, Box]":
+        """Where a drawn puzzle lies, and its paper or wall less any bleed."""
+        raise NotImplementedError
+
     def ground_from(self, mask: "Silhouette") -> str | None:
         """The site's shape, if this mask is a plan of it."""
         return None

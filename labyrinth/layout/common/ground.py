@@ -88,7 +88,8 @@ def without(plot: Plot, boxes: Sequence[Box]) -> Plot:
     outline = plot.outline and plot.outline.difference(taken)
     site = plot.site and without(plot.site, boxes)
     changes = {"holds": on_ground, "may_end": may_end, "outline": outline, "site": site}
-    return replace(plot, inside=inside, strict=True, **changes)
+    room = free if plot.room is None else plot.room.difference(taken)
+    return replace(plot, inside=inside, room=room, strict=True, **changes)
 
 
 def landmarks(region: Region, size: Size, at: Placement) -> Array:

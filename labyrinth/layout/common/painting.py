@@ -82,9 +82,8 @@ class LinePainter:
         return self._laid(blur=_BRUSH_BLUR) if self._tone and self.by_hand else self._tone
 
     def _laid(self, **blur: float) -> Tone:
-        figure, size = self.figure, (self.figure.frame.cols, self.figure.frame.rows)
-        site = self.site and Box(*(self.site - np.array([figure.x, figure.y, 0, 0])) / figure.pitch)
-        return Tone(str(self.paint.tone), size, self._is_light, site, **blur)
+        site = self.site and self.figure.in_grid(self.site)
+        return Tone(str(self.paint.tone), self.design.size, self._is_light, site, **blur)
 
     @cached_property
     def _is_light(self) -> bool:
@@ -163,7 +162,7 @@ class LinePainter:
             Lines(pieces, least + (most - least) * step / steps, part.colour)
             for part, short, change in zip(parts, shorts, changes, strict=True)
             for fine in [curves.divided(short, _counts(change, steps))]
-            for step, pieces in _sorted_by(np.rint(steps * self._weight(_middles(fine))), fine)
+            for step, pieces in _sorted_by(np.rint(steps * self.weight(_middles(fine))), fine)
         ]
 
     def _penned(self, parts: list[Lines], pen: float, most: float) -> list[Lines]:
@@ -181,7 +180,7 @@ class LinePainter:
             strokes = [whole := joined(part.segments)]
             fine = _shortened(whole, _PEN_PIECE)
             further, sideways = (
-                np.rint(2 * each_side * self._weight(_middles(fine))),
+                np.rint(2 * each_side * self.weight(_middles(fine))),
                 _normals(fine),
             )
             for count in range(1, 2 * each_side + 1):
@@ -190,14 +189,14 @@ class LinePainter:
             penned.append(Lines(np.concatenate(strokes), pen, part.colour))
         return penned
 
-    def _weight(self, points: Array) -> Array:
+    def weight(self, points: Array) -> Array:
         """0 for the thinnest line and 1 for the thickest. Light lines swell where it is light."""
         assert self._tone
         darkness = self._tone.darkness(points)
         return 1 - darkness if self._is_light else darkness
 
     def _change(self, lines: Array) -> Array:
-        start, middle, end = map(self._weight, (lines[:, 0:2], _middles(lines), lines[:, 2:4]))
+        start, middle, end = map(self.weight, (lines[:, 0:2], _middles(lines), lines[:, 2:4]))
         change: Array = np.abs(start - middle) + np.abs(middle - end)
         return change
 
@@ -207,7 +206,7 @@ class LinePainter:
             return thick
         lines = thin.segments.copy()
         moved = np.flatnonzero((lines != thick.segments).any(axis=1))
-        start, end = self._weight(lines[moved, 0:2]), self._weight(lines[moved, 2:4])
+        start, end = self.weight(lines[moved, 0:2]), self.weight(lines[moved, 2:4])
         shares = np.column_stack([start, start, end, end, (start + end) / 2])
         lines[moved] += shares * (thick.segments[moved] - lines[moved])
         return replace(thin, segments=lines)

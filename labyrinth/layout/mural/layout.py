@@ -123,6 +123,10 @@ class Mural(Layout):
         at = self._placement(design.size, design.frame(self.style).overhang)
         return self.wall.landmarks(design.size, at)
 
+    def placed(self, design: Design) -> tuple[Figure, Box]:
+        width, height, figure, _ = self._arrange(design)
+        return figure, Box(self.inks.bleed, self.inks.bleed, width, height)
+
     def check(self, design: Design) -> tuple[float, float]:
         width, height = (side + 2 * self.inks.bleed for side in self._arrange(design)[:2])
         if self.cutting:
