@@ -15,6 +15,7 @@ from labyrinth.base.options import Size
 from labyrinth.jobs.request import Request
 from labyrinth.layout.common.options import ExtentOptions
 from labyrinth.model.design import Body, Design
+from labyrinth.model.document import Box
 from labyrinth.model.kind import Draft, Grain, Plot
 from labyrinth.model.options import WORDS, placed, split_box
 
@@ -36,6 +37,7 @@ _LEAST_SIDE, _LEAST_LETTER = 9, 0.8  # tiles along a figure, and across a letter
 # Tiles across a --tone picture; the most in all; and the least millimetres of paper for each.
 _TONE_TILES, _MOST_TILES_FOR_TONE, _TONE_PITCH = 80, 40_000, 3.8
 _CRUMB = 8  # tiles, which nobody would miss
+_GAPS_TO_ART = (0, 0.5, 1, 1.5, 2.5)  # grid units
 _SHUNNED = 0.75  # grid units round an end that the site cannot serve
 
 
@@ -62,7 +64,10 @@ def search(
             notes.note(*remark)
             try:
                 plot, kept = _plot(request, grain, size, mask)
-                draft = _with_ends_served(request, plot, dressed)
+                if aspect is None:  # Otherwise the room is a book's, and not the layout's.
+                    plot = _round_art(request, plot, dressed)
+                boxed = request if aspect else _with_reveal_on_grid(request, plot, dressed)
+                draft = _with_ends_served(boxed, plot, dressed)
                 blank = dressed(draft.blank)
                 fill = min(kept, _fill(request, plot, blank, aspect))
                 if mask and _is_for_crayon(request, grain):
@@ -231,6 +236,39 @@ def _finer_that_works(request: Request, grain: Grain, size: Size) -> str:
         if rasters.largest_piece(inside).sum() > _FULL * inside.sum():
             return f"Use {' '.join(words)}."
     return "Leave wider gaps between its openings, obstacles and edges."
+
+
+def _rough(request: Request, plot: Plot, dressed: Callable[[Body], Design]) -> Design:
+    """A blank that shows only where the grid will lie."""
+    with notes.collected():
+        return dressed(request.kind.draft(request.with_values(reveal=None), plot).blank)
+
+
+def _round_art(request: Request, plot: Plot, dressed: Callable[[Body], Design]) -> Plot:
+    """The plot less the art that its puzzle flows round, by the least gap that clears the labels."""
+    cut = plot
+    for gap in _GAPS_TO_ART if request.sheet.art else ():
+        if not (further := request.layout.round_art(_rough(request, cut, dressed), plot, gap)):
+            break
+        cut = further
+    return cut
+
+
+def _with_reveal_on_grid(
+    request: Request, plot: Plot, dressed: Callable[[Body], Design]
+) -> Request:
+    """A --reveal box is given on the paper or the wall, and a kind knows only its grid."""
+    if "reveal" not in request.values or request.layout.walked:
+        return request
+    if not (given := placed(request.values["reveal"])).box:
+        return request
+    figure, site = request.layout.placed(_rough(request, plot, dressed))
+    (rows, cols), wanted = plot.inside.shape, figure.in_grid(Box(*given.within(*site)))
+    box = wanted.common(Box(0, 0, cols, rows))
+    if box.area < wanted.area / 2:
+        raise LabyrinthError("Most of the --reveal box lies off the puzzle. Move it inwards.")
+    shares = box.x / cols, box.y / rows, box.width / cols, box.height / rows
+    return request.with_values(reveal=replace(given, box=shares))
 
 
 def _with_ends_served(

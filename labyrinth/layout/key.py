@@ -129,7 +129,10 @@ def _words(design: Design, solution: Solution) -> tuple[list[str], list[str]]:
         start = answer[: _LONGEST_ANSWER // 4]
         answer = say("{start}… (the .key.txt file has all of it)", start=start)
     notes = [note for note in solution.notes() if fonts.regular().can_set(note)]
-    return notes, [say("Answer: {answer}", answer=answer), f"SHA256: {solution.sha256}"]
+    written, digest = say("Answer: {answer}", answer=answer), f"SHA256: {solution.sha256}"
+    return (
+        ([*notes, written], [digest]) if design.body.question.pairs else (notes, [written, digest])
+    )
 
 
 def _legend(

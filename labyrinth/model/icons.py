@@ -37,6 +37,8 @@ _PIXELS = 900  # along the longer side of a kept picture
 _QUALIFIER = re.compile(
     r"-(whole|side|simple|fins|candles|chimney|slice|monster|pickup|americas|large|face)$"
 )
+_EMOJI_QUALIFIER = re.compile(r"-with(out)?-.*|^(spouting|red|front-facing|tropical|glowing)-")
+_PEOPLE = {"santa": "Santa", "santa claus": "Santa", "mrs claus": "Mrs Claus"}
 
 _Rings = tuple[tuple[int, ...], ...]
 
@@ -51,7 +53,9 @@ class Icon:
 
     @property
     def noun(self) -> str:
-        return _QUALIFIER.sub("", self.name).replace("-", " ")
+        is_emoji = self._is_built_in and self.has_colours
+        name = _EMOJI_QUALIFIER.sub("", self.name) if is_emoji else self.name
+        return _QUALIFIER.sub("", name).replace("-", " ")
 
     @property
     def spoken(self) -> str:
@@ -150,6 +154,9 @@ class Icons:
             task = say("Help the {start} find the {goal}.", start=start, goal=goal)
         else:
             task = say("Find the way from one picture to the other.")
+        for noun in (start, goal) if language() == "en" else ():
+            if noun in _PEOPLE or noun.istitle():  # A name takes no article.
+                task = re.sub(rf"\bthe {re.escape(noun)}\b", _PEOPLE.get(noun, noun), task)
         prompt = say("The winner's number") if self.at else ""
         return Wording(
             plain.title, sentences(task, plain.advice), advice=plain.advice, prompt=prompt
