@@ -199,7 +199,7 @@ class _Job:
         return (figure | bridges).buffer(0.15).buffer(-0.15)
 
     def _bays(self, boxes: Array) -> Any:
-        """The boxes round a puzzle's pieces. Those without ends keep clear of the others' labels."""
+        """The boxes round the pieces. Those without ends keep clear of the others' labels."""
         ends = shapely.multipoints(xy(outer_ends(self.frame)))
         has_ends = shapely.distance(boxes, ends) < _GIVE
         bays, rest = shapely.union_all(boxes[has_ends]), shapely.union_all(boxes[~has_ends])
@@ -339,8 +339,8 @@ def _covered(design: Design, frame: Frame, web: Web) -> Any:
     if design.body.cells != "square":  # Its frame counts only the squares deep among its cells.
         points = xy(web.at(*web.samples(0.3))[0]) + 1
         inside[tuple(points.astype(int).T[::-1])], beyond = True, 0
-    row, col = np.nonzero(np.diff(inside, axis=1))
-    runs = shapely.box(col[::2], row[::2] - 1, col[1::2], row[::2])
+    row, col = np.nonzero(np.diff(inside, axis=1, prepend=False, append=False))
+    runs = shapely.box(col[::2] - 1, row[::2] - 1, col[1::2] - 1, row[::2])
     return shapely.union_all(runs).simplify(0).buffer(beyond + 0.01, quad_segs=2)
 
 
