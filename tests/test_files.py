@@ -146,7 +146,8 @@ def test_an_unedited_stake_list_follows_its_plan(cli):
     cli(f"{FIELD} -o c.pdf")
     for flags, label in (("-o c.dxf", "0"), ("--words 0=Anna -o c.pdf", "Anna"), ("-o c.pdf", "0")):
         cli(f"render c.json {flags}")
-        assert label in [row["entrance"] for row in csv.DictReader(Path("c.stakes.csv").open())]
+        rows = csv.DictReader(Path("c.stakes.csv").read_text().splitlines())
+        assert label in [row["entrance"] for row in rows]
 
 
 @pytest.mark.parametrize("suffix", ["pdf", "svg", "png --dpi 30", "dxf", "html"])

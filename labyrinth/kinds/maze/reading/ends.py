@@ -91,8 +91,16 @@ def complete_if_sure(maze: WallMap, options: ReadOptions) -> tuple[Grid, str]:
 
 
 def _is_reversed(maze: WallMap, start: Cell, goal: Cell) -> bool:
-    """Whether every sign says that these ends are the other way round."""
-    agreeing = {(dist(at, start) <= dist(at, goal)) == is_start for at, is_start in maze.signs}
+    """Whether every sign says that these ends are the other way round.
+
+    A word far from both ends is no sign: the instructions say "Start" and "Finish" too.
+    """
+    near = max(1.5, 0.15 * dist(start, goal))
+    agreeing = {
+        (dist(at, start) <= dist(at, goal)) == is_start
+        for at, is_start in maze.signs
+        if min(dist(at, start), dist(at, goal)) <= near
+    }
     return agreeing == {False}
 
 
