@@ -1,6 +1,8 @@
 import csv
 import itertools
+import math
 import re
+import subprocess
 from pathlib import Path
 
 import ezdxf
@@ -144,7 +146,7 @@ def test_string_between_the_stakes_gives_the_whole_path(cli, command):
 )
 def test_no_text_overlaps_on_stake_out_sheets(cli, command):
     oracles.ring_mask("ring.png")
-    cli(f"{command} {FIELD} -o x.pdf")
+    cli(f"{command} --preset field --width 70m --height 60m --seed 1 -o x.pdf")
     pages = range(1, len(pypdf.PdfReader("x.pdf").pages))
     assert {oracles.overlapping(oracles.text_boxes("x.pdf", page)) for page in pages} == {0}
 
@@ -214,10 +216,10 @@ def test_gpx_fits_a_handheld_with_the_mowing_route_first(cli, monkeypatch):
         for track in tracks
     ]
     assert max(map(len, lines)) == 300
-    assert names[-2:] == ["Boundary", "Escapes"]
-    assert all("Mowing route" in name for name in names[:-2])
-    assert all(one[-1] == other[0] for one, other in itertools.pairwise(lines[:-2]))
-    mown = Geod(ellps="WGS84").geometry_length(shapely.MultiLineString(lines[:-2]))
+    assert names[-3:] == ["Boundary", "Visitors' route", "Escapes"]
+    assert all("Mowing route" in name for name in names[:-3])
+    assert all(one[-1] == other[0] for one, other in itertools.pairwise(lines[:-3]))
+    mown = Geod(ellps="WGS84").geometry_length(shapely.MultiLineString(lines[:-3]))
     assert mown == pytest.approx(made["mowing_route_m"], rel=1e-4)
 
 
@@ -229,7 +231,7 @@ def test_kml_starts_with_the_boundary_and_gives_each_kind_a_colour(cli):
     assert area == pytest.approx(120 * 80, rel=1e-4)
     colours = {f"#{it.get('id')}": it.findtext(".//{*}color") for it in kml.iter("{*}Style")}
     used = {colours[it.findtext("{*}styleUrl")] for it in kml.iter("{*}Placemark")}
-    assert len(used - {"ffffffff"}) == len(kml.findall(".//{*}Folder")) == 7
+    assert len(used - {"ffffffff"}) == len(kml.findall(".//{*}Folder")) == 8
 
 
 def test_dxf_has_coloured_layers_metres_and_plain_text_and_is_always_the_same(cli):
@@ -242,7 +244,14 @@ def test_dxf_has_coloured_layers_metres_and_plain_text_and_is_always_the_same(cl
     assert len({drawing.layers.get(name).color for name in layers} - {7}) == len(layers) == 7
     geodata = drawing.modelspace().get_geodata().dxf
     assert geodata.horizontal_units == geodata.vertical_units == ezdxf.units.M
-    assert "9%%d^J" in [text.plain_text() for text in drawing.query("TEXT")]
+    assert "9%%d^J" in [text.plain_text() for text in drawing.query("MTEXT")]
+
+
+def test_gdal_reads_no_code_in_a_dxf_label(cli, program):
+    label = r"9%%d^J a\P%%%u\U+00B0"
+    cli(f"maze --preset field --size 6x6 --words 'Start={label}' -o x.dxf")
+    read = subprocess.run([program("ogrinfo"), "-ro", "-al", "x.dxf"], capture_output=True)
+    assert f"Text (String) = {label}\n" in read.stdout.decode()
 
 
 def test_a_design_remembers_its_field_and_old_maps_do_not_outlive_their_plan(cli):
@@ -250,7 +259,7 @@ def test_a_design_remembers_its_field_and_old_maps_do_not_outlive_their_plan(cli
     cli("render x.json --layout field -o again.geojson")
     assert Path("again.geojson").read_bytes() == Path("x.geojson").read_bytes()
     cli("generate --preset field --seed 1 --origin 1,1 -o y.pdf")
-    cli("generate --preset field --seed 1 -o y.pdf")
+    cli("generate --preset field --seed 1 -o y.pdf --force")
     assert not Path("y.geojson").exists()
 
 
@@ -270,9 +279,45 @@ def test_a_fields_dxf_is_in_metres(cli):
 
 def test_one_design_has_one_key_at_every_scale(cli):
     made = cli(f"generate {FIELD} -o x.json")
-    for name, flags in {"handout": "", "wall": "--preset mural", "site": "--preset field"}.items():
+    for name, flags in {
+        "handout": "--layout page",
+        "wall": "--preset mural",
+        "site": "--preset field",
+    }.items():
         assert cli(f"render x.json {flags} -o {name}.pdf")["sha256"] == made["sha256"]
         assert Path(f"{name}.key.txt").read_bytes() == Path("x.key.txt").read_bytes()
     assert "corridors would merge" in cli.refuses(
         "render x.json --preset field --width 60m -o y.pdf"
     )
+
+
+@pytest.mark.parametrize(
+    ("flags", "unit"),
+    [
+        ("", "ft"),
+        ("--exit-within 100m", "m"),
+        ("--route-length 0.2km", "m"),
+        ("--clearance 2m --units imperial", "ft"),
+    ],
+)
+def test_lengths_are_told_in_the_units_that_were_typed(cli, flags, unit):
+    made = cli(f"maze --preset corn --size 14x12 {flags} --seed 1 -o x.pdf")
+    cli("render x.json -o y.pdf")
+    for text in (" ".join(made["notes"]), *map(oracles.pdf_text, ("x.pdf", "y.pdf", "y.map.pdf"))):
+        assert set(re.findall(r"[0-9] (m|ft)\b", text)) == {unit}
+    assert f"first_tape_{unit}" in stakes("y.stakes.csv")[0]
+
+
+@pytest.mark.parametrize("size", ["60m --height 40m", "30m --height 70m", "50m --height 50m"])
+def test_the_visitors_map_fills_its_page_and_tells_them_only_what_they_need(cli, size):
+    cli(f"maze --preset field --width {size} --checkpoints 4 --title 'Oak Farm' --seed 1 -o x.pdf")
+    is_crop = np.abs(oracles.raster("x.map.pdf", 0, 2).astype(int) - 111) < 4
+    spans = [
+        np.ptp(np.flatnonzero(is_crop.sum(axis) > 20)) / is_crop.shape[1 - axis] for axis in (0, 1)
+    ]
+    assert max(spans) > 0.68
+    assert math.prod(spans) > 0.36
+    text = " ".join(oracles.pdf_text("x.map.pdf").split())
+    assert all(it in text for it in ("Oak Farm", "Find the way from Start to Finish", "route is"))
+    assert not re.search("Scale|stake|grid|c0", text)
+    assert oracles.overlapping(oracles.text_boxes("x.map.pdf")) == 0

@@ -1,6 +1,8 @@
 """Fields in metres east and north of a place, by a projection that the package does not use."""
 
+import csv
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -9,9 +11,12 @@ import numpy as np
 import pyogrio.raw
 import shapefile
 import shapely
+from lxml import etree
 from pyproj import CRS, Transformer
 
 from tests.commands import saved
+
+TAPE = r"(\w+): ([0-9.]+) m"
 
 
 class Local:
@@ -44,6 +49,12 @@ class Local:
             for index, feature in enumerate(saved(name)["features"])
             if feature["properties"]["kind"] == kind
         }
+
+    def track(self, name):
+        """The first track of a GPX file."""
+        segments = etree.parse(name).find("{*}trk").findall("{*}trkseg")
+        lines = [[(float(at.get("lon")), float(at.get("lat"))) for at in it] for it in segments]
+        return self.metres(shapely.MultiLineString(lines))
 
     def whole(self, name, *kinds):
         return shapely.union_all([it for kind in kinds for it in self.read(name, kind).values()])
@@ -206,3 +217,27 @@ def noisy_circle(count, radius=60):
     angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
     exact = radius * np.column_stack([np.cos(angles), np.sin(angles)])
     return exact + np.random.default_rng(count).normal(0, 0.3, exact.shape)
+
+
+def where_tapes_meet(first, to_first, second, to_second):
+    """On a plan whose y runs down: the place on the left, looking from the first mark on."""
+    apart = abs(second - first)
+    along = (to_first**2 - to_second**2 + apart**2) / (2 * apart)
+    return first + (along - 1j * max(to_first**2 - along**2, 0) ** 0.5) * (second - first) / apart
+
+
+def listed(name):
+    """The places in a list of stakes."""
+    rows = csv.DictReader(Path(name).read_text(encoding="utf-8").splitlines())
+    return {it["stake"]: complex(float(it["from_left_m"]), float(it["from_top_m"])) for it in rows}
+
+
+def set_by_tapes(text, pegs):
+    """Do as a printed table of tape lengths in metres says. Of `pegs`, only the ends count."""
+    last, apart = re.search(r"pegs A to (\w) in a straight line, ([0-9.]+) m", text).groups()
+    first_peg, last_peg = pegs["A"], pegs[last]
+    heading = (last_peg - first_peg) / abs(last_peg - first_peg)
+    at = {chr(65 + n): first_peg + n * float(apart) * heading for n in range(ord(last) - 64)}
+    for name, one, to_one, other, to_other in re.findall(rf"(\d+) {TAPE} {TAPE}", text):
+        at[name] = where_tapes_meet(at[one], float(to_one), at[other], float(to_other))
+    return at

@@ -1,6 +1,7 @@
 """What the shapes in a map file mean."""
 
 import json
+import re
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -57,7 +58,7 @@ def tags(tag, points, inner=""):
 def read(name, *parcels):
     """The land in metres, and the summary."""
     with notes.collected() as said:
-        land = shapely.from_wkt(read_boundary(Path(name), parcels, imperial=False))
+        land = shapely.from_wkt(read_boundary(Path(name), parcels, imperial=False)[0])
     return HERE.metres(land), " ".join(said)
 
 
@@ -82,6 +83,24 @@ def test_a_closed_line_is_an_outline_and_the_summary_gives_areas():
 @pytest.mark.parametrize("wood", [WOOD, ("Long Wood", box(100, 30, 900, 60))])
 def test_what_lies_across_the_edge_is_an_obstacle(wood):
     assert "600 sq m" in gives(kml(wood, FIELD), FIELD - WOOD)
+
+
+@pytest.mark.parametrize("wood", [box(100, 30, 400, 160), box(-200, 70, 300, 150)])
+def test_a_large_wood_with_no_name_is_not_taken_for_the_field(wood):
+    name = kml(FIELD, wood)
+    gives(name, FIELD - wood, re.search(r"'(.)' \(1.08", refusal(name))[1])
+
+
+@pytest.mark.parametrize("command", ["generate", "maze", "maze --cells hex", "walk"])
+def test_no_entrance_or_exit_opens_onto_a_wood(cli, command):
+    woods = [("Wood", it) for it in (box(-20, -20, 90, 8), box(-20, 60, 30, 120), WOOD)]
+    name, exits = kml(FIELD, *woods), "--exit-within 60m" * (command != "walk")
+    cli(f"{command} --boundary {name} --bearing 0 --path-width 2m {exits} --seed 1 -o x.geojson")
+    doors = HERE.whole("x.geojson", "entrance", "exit")
+    assert min(doors.distance(wood) for _, wood in woods) > 1
+    assert all(FIELD.exterior.distance(door) < 0.01 for door in shapely.get_parts(doors))
+    cli("render x.json -o y.geojson")
+    assert Path("y.geojson").read_bytes() == Path("x.geojson").read_bytes()
 
 
 def test_an_open_line_in_the_field_is_kept_clear_and_points_are_named():
@@ -294,7 +313,7 @@ def test_the_chosen_field_is_kept_in_the_design(cli):
     made = cli(f"maze --preset corn --boundary {name} --parcel East --exit-within 100m -o x.pdf")
     assert any("'East', 0.54 ha" in line for line in made["notes"])
     assert " ft" not in " ".join(made["notes"])
-    assert saved("x.json")["settings"]["boundary"].startswith("POLYGON")
+    assert saved("x.json")["request"]["boundary"].startswith("POLYGON")
     Path(name).unlink()
     cli("render x.json -o again.csv")
     assert Path("again.csv").read_bytes() == Path("x.stakes.csv").read_bytes()

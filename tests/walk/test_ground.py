@@ -1,21 +1,24 @@
 """Walks on lawns and floors."""
 
 import json
+import math
 import re
 from pathlib import Path
 
 import ezdxf
 import ezdxf.path
 import numpy as np
-import pdfplumber
+import pypdf
 import pytest
 import shapely
 from pyproj import Geod
 
 from tests.commands import saved
-from tests.oracles import overlapping, text_boxes
+from tests.oracles import overlapping, pdf_text, text_boxes
+from tests.sites.earth import TAPE, listed, set_by_tapes, where_tapes_meet
 
 NUMBER = r"([0-9.]+)"
+END = rf"(\d+)° {TAPE}"
 
 
 def layer(path, name, height):
@@ -27,44 +30,45 @@ def layer(path, name, height):
     return shapely.MultiLineString(list(points))
 
 
-def reached(peg, rope, degrees):
-    return peg + rope * np.column_stack([np.sin(np.radians(degrees)), -np.cos(np.radians(degrees))])
-
-
 def swung(peg, rope, start, stop):
-    return reached(peg, rope, np.linspace(start, stop + 360 * (stop < start), 200))
+    """Places are complex numbers, and angles are radians, clockwise from the plan's right."""
+    points = peg + rope * np.exp(1j * np.linspace(start, start + (stop - start) % math.tau, 200))
+    return np.column_stack([points.real, points.imag])
 
 
-def set_out(path):
-    """Do as the sheets say, by rope and angle alone. Returns the edging and the path's arcs."""
-    with pdfplumber.open(path) as pdf:
-        pages = [page.extract_text() for page in pdf.pages]
+def set_out(path, stakes):
+    """Do as the sheets say, with tapes and a rope. Returns the edging and the path's arcs."""
+    pages = [" ".join(pdf_text(path, n).split()) for n in range(len(pypdf.PdfReader(path).pages))]
     pegs, edging, middle = (
-        " ".join(page.replace("\n", " ") for page in pages if page.startswith(title))
+        " ".join(page for page in pages if page.startswith(title))
         for title in ("Setting the pegs", "Marking the edging", "Marking the middle")
     )
-    centre = np.array(re.search(rf" 1 0.000 m {NUMBER} m {NUMBER} m", pegs).groups(), float)
-    at = {"1": centre}
-    for peg, *numbers in re.findall(rf"(\d+) {NUMBER} m {NUMBER}° {NUMBER} m {NUMBER} m", pegs):
-        rope, angle, left, top = map(float, numbers)
-        at[peg] = reached(centre, rope, [angle])[0]
-        assert np.allclose(at[peg], (left, top), atol=0.01)
+    at = set_by_tapes(pegs, listed(stakes))
+
+    def angle(peg, rope, roughly, mark, tape):
+        """Of the two places where the rope and the tape meet, that near the printed angle."""
+        ties = (peg, float(rope)), (at[mark], float(tape))
+        both = np.array([where_tapes_meet(*a, *b) for a, b in (ties, ties[::-1])]) - peg
+        return np.angle(both[np.argmax((both * np.exp(-1j * np.radians(int(roughly) - 90))).real)])
+
     walls, arcs = (
         [
-            swung(at[peg], *map(float, numbers))
-            for peg, *numbers in re.findall(rf"(\d+) {NUMBER} m {NUMBER}° {NUMBER}°", text)
+            swung(at[peg], float(rope), *(angle(at[peg], rope, *it) for it in (to[:3], to[3:])))
+            for peg, rope, *to in re.findall(rf"(\d+) {NUMBER} m {END} {END}", text)
         ]
         for text in (edging, middle)
     )
-    walls += [[at[one], at[other]] for one, other in re.findall(r"(\d+)–(\d+)", edging)]
-    rim = rf"rope of {NUMBER} m: (\d+) places, {NUMBER} m apart, from {NUMBER}° to {NUMBER}°"
+    for ends in re.findall(r"(\d+)–(\d+)", edging):
+        walls.append([(at[end].real, at[end].imag) for end in ends])
+    rim = rf"rope of {NUMBER} m: (\d+) places, {NUMBER} m apart, from {END} to {END}"
     if found := re.search(rf"{rim}.*mark {NUMBER}° of a circle of radius {NUMBER} m", edging):
-        rope, count, chord, first, last, sweep, radius = map(float, found.groups())
-        angles = np.linspace(first, last + 360, int(count))
-        places = reached(centre, rope, angles)
-        assert np.hypot(*(places[1] - places[0])) == pytest.approx(chord, abs=0.001)
-        for place, angle in zip(places, angles, strict=True):
-            walls.append(swung(place, radius, angle + 180 - sweep / 2, angle + 180 + sweep / 2))
+        rope, count, chord, *ends, sweep, radius = found.groups()
+        first, last = (angle(at["1"], rope, *it) for it in (ends[:3], ends[3:]))
+        angles = np.linspace(first, first + (last - first) % math.tau, int(count))
+        places, half = at["1"] + float(rope) * np.exp(1j * angles), math.radians(int(sweep)) / 2
+        assert abs(places[1] - places[0]) == pytest.approx(float(chord), abs=0.001)
+        for place, inwards in zip(places, angles + math.pi, strict=True):
+            walls.append(swung(place, float(radius), inwards - half, inwards + half))
     return shapely.MultiLineString(walls), shapely.MultiLineString(arcs)
 
 
@@ -84,7 +88,7 @@ def farthest(lines, others):
 def test_the_sheets_set_out_the_labyrinth(cli, flags):
     report = cli(f"walk {flags} --preset floor-tape --width 13m --omit id -o x.pdf")
     cli("render x.json --layout field -o x.dxf")
-    edging, middle = set_out("x.pdf")
+    edging, middle = set_out("x.pdf", "x.stakes.csv")
     drawn, path = (
         layer("x.dxf", it, report["height_mm"] / 1000) for it in ("edging", "centre lines")
     )
@@ -110,7 +114,7 @@ def test_the_sheets_set_out_the_labyrinth(cli, flags):
         ("--width 20m --wall-width 25cm --clearance 50cm", 1000, 250, 20_000),
         ("--width 30m --path-width 1m --wall-width 25cm", 1000, 250, 30_000),
         ("--preset field --width 15.5m", 500, 500, 15_500),
-        ("--preset field --width 6.1m", 300, 100, 6100),
+        ("--preset field --width 8.35m", 450, 100, 8350),
         ("--preset floor-tape --width 256in", 381 - 6.35, 50.8, 6502.4),
         ("--pitch 1m --path-width 80cm", 800, 200, 15_200),
         ("--preset mine.toml", 500, 100, 30_000),
@@ -137,6 +141,17 @@ def test_a_lawn_too_small_names_a_size_that_works(cli, flags):
     said = cli.refuses(f"walk {flags} --width 3m")
     width, height = re.search(r"needs (.*) by (.*?)\. ", said).groups()
     cli(f"walk {flags} --width '{width}' --height '{height}' -o x.csv")
+
+
+@pytest.mark.parametrize("flags", ["", "--preset lawn", "--preset floor-tape", "--layout field"])
+def test_a_path_too_narrow_to_walk_is_refused_with_a_size_and_a_pattern_that_do(cli, flags):
+    said = cli.refuses(f"walk --pattern chartres --width 12m {flags}")
+    assert "too narrow to walk" in said
+    width, pattern = re.search(r"needs ([0-9.]+) m.* use (.*)\.", said).groups()
+    for n, remedy in enumerate((f"--pattern chartres --width {width}m", f"{pattern} --width 12m")):
+        made = cli(f"walk {remedy} {flags} -o {n}.pdf")
+        path = made["path_width_mm"] if flags else made["tile_mm"] - made["line_mm"]
+        assert path >= (340 if "tape" in flags else 450)
 
 
 def test_a_path_too_wide_names_one_that_works(cli):

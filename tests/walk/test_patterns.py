@@ -163,7 +163,7 @@ def test_a_walk_has_a_design_and_no_secret(cli):
     for _ in range(2):
         report = cli("walk --pattern chartres -o x.pdf")
     assert (report["files"], report["secret_files"]) == (["x.pdf", "x.json"], [])
-    assert saved("x.json")["version"] == 2
+    assert saved("x.json")["version"] == 3
     Path("typed").write_text("NESW")
     for line in (
         "render x.json -o y.html",
@@ -212,7 +212,9 @@ def test_stored_walks_open(cli, name, puzzle_id, turns):
     shutil.copy(SAMPLES / f"walk-{name}-v2.json", "old.json")
     report = cli("render old.json -o new.json")
     assert (report["id"], report["turns"]) == (puzzle_id, turns)
-    assert saved("new.json") == saved("old.json")
+    old, new = saved("old.json"), saved("new.json")
+    assert old.pop("settings").items() <= (new["settings"] | new["request"]).items()
+    assert (old | {"version": 3}).items() <= new.items()
 
 
 @pytest.mark.parametrize(
@@ -228,8 +230,8 @@ def test_stored_walks_open(cli, name, puzzle_id, turns):
         {"turns": [[8], [1] * 8, [1] * 8, [1] * 8, [10]]},
         {"turns": [[10, -2], [1] * 8, [1] * 8, [1] * 8, [2] * 5]},
         {"rim": "yes"},
-        {"title": 7},
-        {"settings": {"width": []}},
+        {"title": [7]},
+        {"settings": {"made": []}},
         {"colour": "red"},
     ],
     ids=str,

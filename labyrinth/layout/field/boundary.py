@@ -35,7 +35,7 @@ _OBSTACLE_NAME = re.compile(
 # Folders in which tractors record their work, and in which our own maps hold the paths.
 _WORK = re.compile(
     r"sections|coverage|(ab|curve|guidance)[ _]?lines?|contour[ _]path|recorded[ _]path"
-    r"|(centre[ _]line|corridor|escape)s?|edging|route",
+    r"|(centre[ _]line|corridor|escape|route)s?|edging",
     re.IGNORECASE,
 )
 

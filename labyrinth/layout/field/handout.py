@@ -12,7 +12,7 @@ from labyrinth.layout.field.site_plan import POST, Shown, View
 from labyrinth.model.design import Solution
 from labyrinth.model.document import WHITE, Box, Disc, Drawn, Fill, Item, Sheet, Strokes, Text
 from labyrinth.text import fonts
-from labyrinth.text.words import right_to_left, say
+from labyrinth.text.words import relabelled, right_to_left, say
 
 _LEAF, _EARTH, _HEDGE, _PANEL = "#4f8a3c", "#fbf3d9", "#2b4f1f", "#f3f0df"
 _PALE_CROP, _ROUTE = "#b9cfae", "#14379e"
@@ -43,7 +43,7 @@ def key(shown: Shown, solution: Solution, style: str, paper: Paper) -> Sheet:
         said.insert(0, site_plan.route_in_words(survey))
     if solution.answer:
         is_short = len(solution.answer) <= _LONGEST_ANSWER
-        said += [say("Answer: {answer}", answer=solution.answer)] * is_short
+        said += [say("Answer: {answer}", answer=relabelled(solution.answer))] * is_short
         said += [f"SHA256: {solution.sha256}"]
     parts = [_words(say("Keep this from solvers."), typeset.points(11, scale), fonts.bold())]
     parts += [_words(it, typeset.points(8.5, scale)) for it in said if fonts.regular().can_set(it)]

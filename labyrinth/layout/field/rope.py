@@ -146,7 +146,8 @@ class Roped(Placed):
             far = way[-1] + 2 * max(land.size) * np.array([np.sin(turn), np.cos(turn)])
             ahead = shapely.LineString([*way, far]).intersection(land.shape.exterior)
             way.append(shapely.shortest_line(shapely.Point(way[-1]), ahead).coords[1])
-            if (shapely.LineString(way).distance(list(land.shape.interiors)) >= width / 2).all():
+            obstacles = [*land.shape.interiors, land.barred]
+            if not shapely.dwithin(shapely.LineString(way), obstacles, width / 2).any():
                 return curves.polyline(np.vstack([np.array(way[:0:-1]) / 1000, path[0, :2]]))
         notes.warn(
             "an obstacle lies between the entrance and the field's edge, so no way to it is "

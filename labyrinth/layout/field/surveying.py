@@ -206,7 +206,11 @@ class Staked(Placed):
         ends = list(zip(self.frame.ends, self.entrances, strict=True))
         steps = curves.segments((end.x, end.y, *at, 0) for end, at in ends if at)
         paths = np.concatenate([corridors.segments, steps[curves.lengths(steps) > 1e-6]])
-        marks = [self._mark("entrance", end.label, at or (end.x, end.y)) for end, at in ends]
+        names = dict(words.label_names())
+        marks = [
+            self._mark("entrance", names.get(end.label, end.label), at or (end.x, end.y))
+            for end, at in ends
+        ]
         # An entrance that does not reach the edge opens on ground that is to be cleared.
         doors = np.array([at or (end.x, end.y) for end, at in ends if end.dx or end.dy])
         if self.perimeter:
