@@ -43,6 +43,7 @@ class Task:
     effort: float
     apart: tuple[int, ...] = ()  # the labels of a picture's paths, which keep to their own strands
     reserved: int = 0  # how many strands those are
+    passes: int = 3_000  # the most that the router makes, before it gives an answer up
 
     @cached_property
     def tiles(self) -> int:

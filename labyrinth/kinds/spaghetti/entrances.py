@@ -21,6 +21,7 @@ _CREVICE = -4  # The openness of a port with tiles close on both sides, or ahead
 _MOST_PLACED = 500  # paths; the search for the best places takes memory for each label and port
 _TILES_SAMPLED = 20_000
 _LEAST_SHARE, _MOST_SHARE = 0.02, 1.2
+_CROWDING = 6.0  # Two ends with no U-turn between them cost as much as one so many ports astray.
 _LABEL_ROOM = 3  # Empty cells that an endpoint would like in front of it.
 
 
@@ -173,11 +174,14 @@ def _cheapest(costs: list[Array]) -> Array:
     """A rising port for each label, each an odd number past the last, at the least cost."""
     totals = [costs[0]]
     for cost in costs[1:]:
-        best = np.minimum.accumulate(totals[-1].reshape(-1, 2)).ravel()
-        totals.append(cost + np.append(np.inf, best[:-1]))
+        beside = np.append(np.inf, totals[-1][:-1]) + _CROWDING
+        earlier = np.minimum.accumulate(totals[-1].reshape(-1, 2)).ravel()
+        totals.append(cost + np.minimum(beside, np.append([np.inf] * 3, earlier)[:-3]))
     places = [int(totals[-1].argmin())]
     for total in totals[-2::-1]:
-        places.append(places[-1] - 1 - 2 * int(total[places[-1] - 1 :: -2].argmin()))
+        before = total[places[-1] - 1 :: -2].copy()
+        before[0] += _CROWDING
+        places.append(places[-1] - 1 - 2 * int(before.argmin()))
     return np.array(places[::-1])
 
 

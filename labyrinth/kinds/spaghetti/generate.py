@@ -18,6 +18,7 @@ from labyrinth.kinds.spaghetti.anneal import Task, anneal
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, Boundary
 from labyrinth.kinds.spaghetti.design import Spaghetti
+from labyrinth.kinds.spaghetti.interweave import interweave
 from labyrinth.kinds.spaghetti.matching import Built
 from labyrinth.kinds.spaghetti.options import PrintOptions, SpaghettiOptions
 from labyrinth.kinds.spaghetti.scatter import cut_loops
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 _RECORDED = ("overpass", "exponent", "plain", "loops", "effort")
 _MOST_DRAWS, _TILES_IN_ALL_DRAWS = 5, 40_000
+_MOST_FAILURES, _HURRIED_PASSES = 3, 200
 _FEW_TILES = 50  # Among so few, no share of overpasses can be met closely.
 _WELL_HELD = 0.8  # the shortest path, as a share of the even length
 
@@ -95,7 +97,7 @@ def generate_spaghetti(
             else:
                 built, drawn = _built_fairly(task, hider, lot, state)
                 bits.append(drawn)
-            parts.append(built)
+            parts.append(interweave(task, built, state))
     except matching.Unbuildable as error:
         if options.matching or options.must_be_fair:
             raise
@@ -126,16 +128,26 @@ def _built_fairly(
 ) -> tuple[Built, float]:
     """Tiles with a uniformly drawn answer, and the bits in that draw.
 
-    Behind a narrow neck, some answers leave a path no room to grow. Those are drawn again.
+    Behind a narrow neck, some answers leave a path no room to grow, or find no routes, or spoil
+    a picture. Those are drawn again.
     """
-    tried: list[Built] = []
-    for _ in range(task.attempts(_MOST_DRAWS, _TILES_IN_ALL_DRAWS)):
+    tried, failures = list[Built](), 0
+    while len(tried) < task.attempts(_MOST_DRAWS, _TILES_IN_ALL_DRAWS):
         wanted, bits = fair.draw(task.boundary, task.share > 0, lot)
-        tried.append(_built(task, wanted, hider, state))
-        if hider or tried[-1].shortest >= _WELL_HELD:  # A hider makes its own attempts.
+        is_last = failures == _MOST_FAILURES
+        hurried = task if is_last and not tried else replace(task, passes=_HURRIED_PASSES)
+        try:
+            tried.append(_built(hurried, wanted, hider, state))
+        except matching.Unbuildable:
+            if is_last and not tried:
+                raise
+            failures += 1
+        # A hider makes its own attempts at balance.
+        if failures > _MOST_FAILURES or (tried and (hider or tried[-1].shortest >= _WELL_HELD)):
             break
     # Keeping one of several draws makes no answer more than that many times as likely.
-    return max(tried, key=lambda built: built.shortest), max(0, bits - math.log2(len(tried)))
+    bits -= math.log2(len(tried) + failures)
+    return max(tried, key=lambda built: built.shortest), max(0, bits)
 
 
 def _tell_of_balance(built: Built, options: SpaghettiOptions) -> None:

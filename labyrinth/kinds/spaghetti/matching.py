@@ -26,9 +26,9 @@ from labyrinth.kinds.spaghetti.scatter import scatter
 
 SOUND, BALANCED = 0.5, 0.9  # the shortest path, as a share of the even length
 
-_FEWEST_NODES = 10_000
+_FEWEST_NODES, _NODES_A_SIDE = 10_000, 20
 _NODES_A_SQUARED_PATH = 4  # The edges across a network grow as the root of its nodes.
-_BRIEF_PASSES, _MOST_PASSES = 60, 3_000
+_BRIEF_PASSES = 60
 _BRIEF_VISITS = 12  # to each port of a coarse network
 _REHEATS = 6
 _MOST_ROUTINGS, _TILES_IN_ALL_ROUTINGS = 2, 8_000
@@ -93,7 +93,8 @@ def _routed(task: Task, wanted: Array, state: Array) -> Board | None:
 
 def _attempts(task: Task) -> Iterator[tuple[int, bool]]:
     """The nodes of each, from a coarse network to every tile, and whether it is the last."""
-    nodes = max(_FEWEST_NODES, _NODES_A_SQUARED_PATH * task.boundary.paths**2)
+    nodes = max(_FEWEST_NODES, _NODES_A_SIDE * math.isqrt(task.tiles))
+    nodes = max(nodes, _NODES_A_SQUARED_PATH * task.boundary.paths**2)
     while 2 * nodes <= task.tiles:
         yield nodes, False
         nodes *= 4
@@ -106,7 +107,7 @@ def _passes(task: Task, network: Network, is_last: bool) -> list[Terms]:
     is_coarse = len(network.cells) < task.tiles
     barred = 1_000.0 if is_coarse else 10.0
     brief = _BRIEF_VISITS * len(network.ports) * (1 if is_coarse else 5)
-    count, visits = (_MOST_PASSES, MOST_VISITS) if is_last else (_BRIEF_PASSES, brief)
+    count, visits = (task.passes, MOST_VISITS) if is_last else (_BRIEF_PASSES, brief)
     return [Terms(10 + n / 2, guess, straight, barred, 6 + n, n == 0, visits) for n in range(count)]
 
 

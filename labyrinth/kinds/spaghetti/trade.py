@@ -1,4 +1,4 @@
-"""The move that keeps the answer: two paths that meet twice trade the stretches in between."""
+"""A move that keeps the answer: two paths that meet twice trade the stretches in between."""
 
 import numpy as np
 
@@ -40,7 +40,7 @@ def run(board: Board, network: Network, goal: Goal, schedule: Array, state: Arra
 
 
 @inline
-def _value(goal: Goal, beta: float, length: int) -> float:
+def value(goal: Goal, beta: float, length: int) -> float:
     lack = max(0.0, _FLOOR - length / goal.even)
     pull = -_PULL * lack * (1 + 4 * lack) if goal.exponent < 1 else 0.0
     return beta * worth(goal, length) + pull
@@ -104,7 +104,7 @@ def _choose(
         here, two = meetings[one], one
         node = here[_OWN] >> 2
         theirs = here[_OTHER_FAR] + ports[here[_OTHER] ^ kinds[node], FAR] + 1
-        before = _value(goal, beta, length) + _value(goal, beta, theirs)
+        before = value(goal, beta, length) + value(goal, beta, theirs)
         for _ in range(_TRIES):
             two = meetings[two, _EARLIER]
             if two < 0:
@@ -112,7 +112,7 @@ def _choose(
             there = meetings[two]
             far_node = there[_OWN] >> 2
             won = abs(here[_OTHER_FAR] - there[_OTHER_FAR]) - abs(here[_OWN_FAR] - there[_OWN_FAR])
-            gain = _value(goal, beta, length + won) + _value(goal, beta, theirs - won) - before
+            gain = value(goal, beta, length + won) + value(goal, beta, theirs - won) - before
             gain += noise[rng.below(state, len(noise))]
             crosses = _retyped(network, here, there) == OVERPASS
             far_crosses = _retyped(network, there, here) == OVERPASS
