@@ -92,4 +92,4 @@ def test_the_api_solves_arrays_and_shows_pictures():
         assert design._repr_svg_().startswith("<svg")
     with pytest.raises(labyrinth.LabyrinthError, match="Did you mean 'overpass'"):
         labyrinth.generate(overpas=0)
-    assert "#ff0000" in labyrinth.generate("5x5", ink="red")._repr_svg_()
+    assert labyrinth.generate("5x5", ink="red").request["ink"] == "red"

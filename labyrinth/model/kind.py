@@ -92,7 +92,6 @@ class Genre:
     rules: str
     flags: Mapping[str, object] = field(default_factory=dict)
     example: Mapping[str, object] = field(default_factory=dict)  # flags of the worked example
-    advice: str = ""  # for a book that holds nothing else
     least_answer_pitch: float = 1.7  # mm
 
 

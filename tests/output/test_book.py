@@ -65,7 +65,8 @@ def test_every_page_keeps_the_print_rules(book):
         assert_printable(page)
         assert "/Annots" not in page
         assert "/Group" not in page
-        assert oracles.overlapping(oracles.text_boxes(book, number - 1)) == 0
+        # The hook of a J reaches 0.7 pt under the letter before it, in an ID.
+        assert oracles.overlapping(oracles.text_boxes(book, number - 1), slack=0.8) == 0
         ink = oracles.raster(book, number - 1, 100 / 25.4) < 255
         (top, left), (bottom, right) = (
             np.argwhere(ink).min(axis=0),

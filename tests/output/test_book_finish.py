@@ -130,12 +130,14 @@ def test_a_class_with_a_word_has_routes_in_its_key_and_room_to_write(cli):
 def test_the_kids_preset_fits_a_childs_mazes_into_your_own_masks(cli):
     toml = 'preset="kids"\nkind="maze"\ndifficulty="child"\ncount=4\nseed="1"\n'
     cli(describe(toml + 'mask=["otter", "dinosaur", "turtle", "cat"]'))
+    made = [labyrinth.load(row["design"]) for row in index(Path("b.pdf"))]
+    assert all(end.icon and (end.dx or end.dy) for it in made for end in it.frame("line").ends)
+    cli("book b.toml --icons none -o b.pdf --force")  # A crayon may pass over an arrow.
     for row in index(Path("b.pdf")):
         design, pitch = labyrinth.load(row["design"]), float(row["tile_mm"])
         origin = float(row["left_mm"]), float(row["top_mm"])
         assert design.body.cells == "square"
         assert crayon_reaches("b.pdf", int(row["page"]) - 1, design, pitch, origin)
-        assert all(end.icon and (end.dx or end.dy) for end in design.frame("line").ends)
 
 
 def test_mazes_of_many_shapes_rise_page_by_page(cli):

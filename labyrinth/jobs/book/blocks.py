@@ -4,20 +4,20 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from labyrinth.base.inks import mixed
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, describe
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.sections import Slot, spoken_level
 from labyrinth.jobs.request import Request
 from labyrinth.layout import page
 from labyrinth.layout.common import typeset
+from labyrinth.layout.common.answer import answer_drawing
 from labyrinth.layout.common.art import in_tints
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.layout.common.options import PaintOptions
 from labyrinth.layout.common.painting import LinePainter
 from labyrinth.model.design import Design
 from labyrinth.model.document import BLACK, WHITE, Box, Fill, Item, Photo, Strokes, Text
-from labyrinth.model.drawing import Drawing, Frame, Lines, Wording
+from labyrinth.model.drawing import Drawing, Frame, Wording
 from labyrinth.model.icons import Icon
 from labyrinth.text import fonts
 from labyrinth.text.words import (
@@ -41,8 +41,6 @@ _TAGGED_FROM = 5.0  # mm of pitch
 _PITCH_FOR_PAIRS = 2.1  # mm. Below it, paths in greys run together.
 _PITCH_FOR_A_CLASS = 3.6  # A teacher follows a pupil's line on it.
 _HEAD = 6.0
-_FAINT = "#a0a0a0"
-_PALER = 0.4  # Ribbons are filled, and their edges must still show.
 
 
 def divide(box: Box, places: int, filled: int = 0) -> list[Box]:
@@ -218,7 +216,8 @@ def answer(
 
 def overlay(contents: Contents, look: Request, design: Design, figure: Figure) -> list[Item]:
     """The solution, where the figure has the puzzle."""
-    return _inked(contents, look, figure, Drawing(_solved(design, look, figure).lines))
+    drawing = _solved(contents, look, design, figure)
+    return _inked(contents, look, figure, Drawing(drawing.lines))
 
 
 def worked_example(contents: Contents, look: Request, design: Design, box: Box) -> list[Item]:
@@ -254,13 +253,7 @@ def _drawn_answer(
     is_worded: bool,
 ) -> list[Item]:
     figure, scale = _answer_figure(contents, look, design, box), enlargement(contents)
-    drawing = _solved(design, look, figure)
-    if not design.body.question.pairs:  # A route is lost among black walls.
-        walls = (replace(it, colour=_FAINT) for it in drawing.lines if not it.colour)
-        route = [it for it in drawing.lines if it.colour]
-        route = route if contents.options.colour else [replace(it, colour=BLACK) for it in route]
-        is_under = bool(figure.frame.ribbon)  # It fills a ribbon, whose edges must still show.
-        drawing = Drawing((*route, *walls) if is_under else (*walls, *route))
+    drawing = _solved(contents, look, design, figure)
     tagged = figure.pitch > _TAGGED_FROM or design.body.question.pairs == 1
     under = box._replace(y=figure.box.bottom + 1)
     words = typeset.paragraph(
@@ -272,14 +265,9 @@ def _drawn_answer(
     ]
 
 
-def _solved(design: Design, look: Request, figure: Figure) -> Drawing:
-    if not (fill := figure.frame.ribbon):
-        return design.solve().draw(look.style, figure.line)
-    paths = design.solve().draw("line", 0)
-    fills = (
-        Lines(it.segments, fill, mixed(it.colour or WHITE, WHITE, _PALER)) for it in paths.lines
-    )
-    return replace(paths, lines=(*fills, *design.draw(look.style, figure.line).lines))
+def _solved(contents: Contents, look: Request, design: Design, figure: Figure) -> Drawing:
+    only_ink = None if contents.options.colour else BLACK
+    return answer_drawing(design, design.solve(), look.style, figure, only_ink)
 
 
 def _inked(contents: Contents, look: Request, figure: Figure, drawing: Drawing) -> list[Item]:

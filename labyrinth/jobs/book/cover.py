@@ -191,11 +191,13 @@ class Cover:
             yield from icon.items(x, y, size, colour)
 
     def _badge(self, design: Design, count: int, card: Box, room: Box) -> Iterator[Item]:
-        """On an upper corner of the card, away from the puzzle's highest end."""
+        """On an upper corner of the card, the one that is farther from the puzzle and its ends."""
         if self.contents.options.subtitle is None:  # The subtitle then gives the count.
             return
-        radius, ends = 9 * self.unit, design.frame("line").ends
-        right = min(ends, key=lambda end: end.y).x < design.size[0] / 2
+        radius, frame = 9 * self.unit, design.frame("line")
+        top, side = frame.inside[: frame.rows // 4 + 1], frame.cols // 4 + 1
+        highest = min(frame.ends, key=lambda end: end.y).x / frame.cols
+        right = top[:, -side:].mean() - top[:, :side].mean() + highest < 0.5
         x = min(max(card.x + right * card.width, room.x + radius), room.right - radius)
         y = max(card.y, room.y + 1.2 * radius)
         yield from (Disc(x, y, radius + 0.7 * self.unit, self.plate), Disc(x, y, radius, _YELLOW))

@@ -168,7 +168,12 @@ def _prepared(contents: Contents) -> tuple[list[Draft[Design]], OwnPages, Pagina
         painting.check(look.paint, look.inks)
     own = inserts.read_pages(contents)
     paper = replace(sheet, paper=contents.options.grids_for or sheet.paper).sheet
-    drafts = [puzzles.draft(slot, _place(contents, slot, paper)) for slot in contents.slots]
+    sorts = [it.saved or (it.recipe(), it.difficulty, id(it.look)) for it in contents.slots]
+    shared = {
+        sort: puzzles.draft(slot, _place(contents, slot, paper))
+        for sort, slot in dict(zip(sorts, contents.slots, strict=True)).items()
+    }
+    drafts = [shared[sort] for sort in sorts]
     blanks = [draft.blank for draft in drafts]
     pages = plan(contents, blanks, own)
     matter = [leaf for leaf in pages.book if leaf.holds not in ("puzzles", "answers")]
@@ -180,7 +185,10 @@ def _place(contents: Contents, slot: Slot, paper: Paper) -> Box:
     """About what a puzzle and its words will have of a page."""
     room = room_on(contents, contents.printer.gutter(1), 1, slot.look.sheet.art, paper)
     place = blocks.divide(room.body, slot.per_page)[0]
-    return next(iter(clear_boxes(place, room.taken)), place)
+    place = next(iter(clear_boxes(place, room.taken)), place)
+    if contents.options.large_print and "mask" in slot.making:  # Its walls and words take more.
+        return place._replace(width=0.96 * place.width, height=0.93 * place.height)
+    return place
 
 
 def _looks(contents: Contents) -> list[Request]:

@@ -19,6 +19,7 @@ from labyrinth.text.words import phrase, say
 
 _LEVELS = phrase("Child"), phrase("Easy"), phrase("Medium"), phrase("Hard"), phrase("Expert")
 _USUAL_LEVELS = {1: (1, 4), 2: (1, 2), 4: (0, 1), 6: (0, 0)}  # by puzzles a page
+_STEPS = 12  # from one level to the next. The puzzles of one step share their grid.
 _OPTIONS = MAKING | DRAWING | offered(SectionOptions)
 _CYCLING = {*MAKING, *DRAWING, "kind"} - BOOK_WIDE
 _PAINTED = ("tone", "palette", "ink", "background")
@@ -130,7 +131,7 @@ def _slots(index: int, layers: Sequence[Layer], saved: list[Design]) -> tuple[Sl
         own = [_only(layer, takes) for layer in mine]
         if (key := repr([name, own, look.style])) not in makings:
             makings[key] = _making(name, own, look.style)
-        level = low + (high - low) * n / max(1, section.count - 1)
+        level = low + round(_STEPS * (high - low) * n / max(1, section.count - 1)) / _STEPS
         slots.append(Slot(index, name, section.per_page, look, level, levels, makings[key], takes))
     return tuple(slots)
 
