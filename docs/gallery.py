@@ -69,7 +69,7 @@ def rabbit() -> Path:
         (50, 175, 225, 315),
         [(55, 15, 125, 225), (160, 15, 230, 225)],
     )
-    for part in (body, head, *ears, (325, 385, 395, 455), (70, 440, 250, 500)):
+    for part in (body, head, *ears, (325, 385, 395, 455), (70, 440, 250, 500), solving):
         ImageDraw.Draw(picture).ellipse(part, "black")
     picture.save(path := FOLDER / "rabbit.png")
     return path
@@ -150,7 +150,17 @@ def books() -> None:
     hang("icons", [shot(kids, page, 420) for page in (4, 6)])
 
 
+def solving() -> None:
+    """One of our own sheets, askew and in shadow, as a phone would see it."""
+    sheet = shot(made("maze --size 12x12 --paper 150x170mm --title Homework"), 0, 620)
+    askew = ImageOps.expand(sheet, 24, "#6b4f35").rotate(4, Image.BICUBIC, fillcolor="#6b4f35")
+    shade = np.linspace(0.6, 0.97, askew.width)[:, None]
+    Image.fromarray((askew * shade).astype(np.uint8)).save(photo := PICTURES / "homework.jpg")
+    assert run(["solve", str(photo), "-o", str(solved := FOLDER / "solved.png")]) == 0
+    hang("solved", [Image.open(it).convert("RGB") for it in (photo, solved)])
+
+
 if __name__ == "__main__":
-    for part in (walls, fields, sheets, lattices, books):
+    for part in (walls, fields, sheets, lattices, books, solving):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -67,6 +68,16 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall("^#+ (.*)", linked.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+
+
+def test_the_table_of_options_is_current():
+    tables = runpy.run_path(str(ROOT / "docs/option_tables.py"))
+    assert tables["PAGE"].read_text("utf-8") == tables["page"](), "python docs/option_tables.py"
+
+
+def test_the_manual_is_short():
+    assert len(PAGES) - 1 <= 20
+    assert sum(len(page.read_text("utf-8").split()) for page in PAGES[1:]) <= 22_000
 
 
 @pytest.mark.parametrize("command", ["generate", "maze", "walk", "book"])

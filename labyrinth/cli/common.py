@@ -64,7 +64,8 @@ class Command(click.Command):
         formatter, sections = ctx.make_formatter(), self._sections(ctx)
         self.format_usage(ctx, formatter)
         self.format_help_text(ctx, formatter)
-        records = sections.get(_START) or [it for part in sections.values() for it in part]
+        # A command with few flags has no such group, and its own are the "General" ones, last.
+        records = sections.get(_START) or [it for part in [*sections.values()][::-1] for it in part]
         brief = [(flag, re.sub(r"(?<=\w\.) +[A-Z].*", "", help)) for flag, help in records]
         with formatter.section(_START):
             formatter.write_dl(brief, col_max=26)
