@@ -156,7 +156,8 @@ def solving() -> None:
     askew = ImageOps.expand(sheet, 24, "#6b4f35").rotate(4, Image.BICUBIC, fillcolor="#6b4f35")
     shade = np.linspace(0.6, 0.97, askew.width)[:, None]
     Image.fromarray((askew * shade).astype(np.uint8)).save(photo := PICTURES / "homework.jpg")
-    assert run(["solve", str(photo), "-o", str(solved := FOLDER / "solved.png")]) == 0
+    solved = FOLDER / "solved.png"
+    assert run(["solve", str(photo), "-o", str(solved)]) == 0
     hang("solved", [Image.open(it).convert("RGB") for it in (photo, solved)])
 
 
