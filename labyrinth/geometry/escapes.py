@@ -1,6 +1,5 @@
 """Paths as a graph, and the few openings that bring every place on them near a way out."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,8 @@ from labyrinth.base.arrays import Array
 from labyrinth.geometry.regions import Region
 
 # What a toll of one counts as in a search, in limits. Each gives another way out to choose from.
-_TOLL_WEIGHTS = (0.6, 0.25, 0.1, 0.04, 0.015, 0.0)
+_TOLL_WEIGHTS = (0.5, 0.15, 0.05, 0.015, 0.004, 1e-9)
+_HOPELESS = 1.1  # limits. A place that is farther from any way out is not served at all.
 _LAST_RESORT = 20.0  # the toll of an opening that would leave a crumb of wall
 
 
@@ -50,15 +50,15 @@ class Ways(NamedTuple):
         )
         return more.joining(np.column_stack([inner, doors]))
 
-    def walks(self, tolls: Array | float = 0) -> tuple[Array, Array]:
-        """Each point's least cost to a door, and the next point on that way."""
-        graph = self.graph(self.lengths + tolls)
-        far, onward, _ = dijkstra(graph, False, self.doors, True, min_only=True)
+    def walks(self) -> tuple[Array, Array]:
+        """Each point's least distance to a door, and the next point on that way."""
+        far, onward, _ = dijkstra(self.graph(self.lengths), False, self.doors, True, min_only=True)
         return far, onward
 
-    def longest_walks(self) -> Array:
+    def longest_walks(self, far: Array | None = None) -> Array:
         """For each edge, the longest walk to a door from anywhere on it."""
-        longest: Array = (self.walks()[0][self.edges].sum(axis=1) + self.lengths) / 2
+        one, other = (self.walks()[0] if far is None else far)[self.edges.T]
+        longest: Array = (one + other + self.lengths) / 2
         return longest
 
 
@@ -71,51 +71,64 @@ def followed(onward: Array, start: int) -> list[int]:
 
 
 def opened(every: Ways, tolls: Array, limit: float, least_loop: float = 0) -> Array:
-    """Which edges to have open, so that no walk out is longer than `limit`, where that can be.
+    """Which edges to have open, so that no walk out is longer than `limit` or than it must be.
 
     Those with no toll are open already. The place that lies deepest in the field gets the way
     out that helps most for its toll, then the next that still needs one, and so on. An opening
     that closes a loop shorter than `least_loop` is a last resort.
     """
-    is_open, tolls = tolls == 0, tolls.copy()
-    is_path, least = is_open.copy(), every.longest_walks()
-    number = {pair: index for index, pair in enumerate(map(tuple, every.edges.tolist()))}
-    is_served = is_path & (least <= limit)
+    is_open, tolls, least = tolls == 0, tolls.copy(), every.longest_walks()
+    limits = np.where(
+        is_open & (least < _HOPELESS * limit), np.maximum(limit, least + 1e-6), np.inf
+    )
+    numbers = every.graph(1 + np.arange(len(tolls)))
+    numbers = numbers + numbers.T
+    graph = numbers.astype(float)  # One serves every search, since building it costs as much.
+
+    def search(costs: Array, sources: Array = every.doors) -> tuple[Array, Array]:
+        graph.data = costs[numbers.data - 1]
+        far, onward, _ = dijkstra(graph, True, sources, True, min_only=True)
+        return far, onward
 
     def too_far(is_open: Array) -> Array:
-        longest = np.zeros(len(tolls))
-        longest[is_open] = every.only(is_open).longest_walks()
-        return np.flatnonzero(is_served & (longest > limit))
+        far = search(np.where(is_open, every.lengths, np.inf))[0]
+        return np.flatnonzero(every.longest_walks(far) > limits)
 
-    def way_out(edge: int, weight: float) -> Array:
-        """The open edges, and with them the cheapest ways out from both ends of this one."""
-        onward, more = every.walks(weight * limit * tolls * ~is_open)[1], is_open.copy()
+    def way_out(edge: int, weight: float) -> tuple[float, Array]:
+        """What the cheapest ways out from this edge are worth, and the open edges with them."""
+        onward = search(every.lengths + weight * limit * tolls * ~is_open)[1]
+        more = is_open.copy()
         for end in every.edges[edge]:
-            more[[number[min(it), max(it)] for it in pairwise(followed(onward, end))]] = True
-            if edge not in too_far(more):
-                break
-        return more
-
-    def worth(more: Array) -> float:
-        left = too_far(more)
-        gain = every.lengths[needy].sum() - every.lengths[left].sum()
-        return 0 if deepest in left else gain / tolls[more & ~is_open].sum()
+            if len(way := followed(onward, end)) > 1:
+                more[numbers[way[:-1], way[1:]] - 1] = True
+            if edge not in (left := too_far(more)):
+                gain = every.lengths[needy].sum() - every.lengths[left].sum()
+                return gain / tolls[more & ~is_open].sum(), more
+        return 0, more
 
     def makes_crumb(edge: int, more: Array) -> bool:
-        others, (one, other) = every.only(more & (np.arange(len(more)) != edge)), every.edges[edge]
-        way_round = dijkstra(others.graph(others.lengths), False, one, limit=least_loop)[other]
+        """The outside joins all doors, so two exits side by side leave one too."""
+        costs, ends = np.where(more, every.lengths, np.inf), every.edges[edge]
+        costs[edge] = np.inf
+        far = search(costs, ends[:1])[0]
+        way_round = far[ends[1]]
+        if ends[1] in every.doors:
+            others = every.doors[every.doors != ends[1]]
+            gaps = np.hypot(*(every.points[others] - every.points[ends[1]]).T)
+            way_round = (far[others] + gaps).min(initial=np.inf)
         return bool(way_round + every.lengths[edge] < least_loop and tolls[edge] < _LAST_RESORT)
 
     order = list[int]()
     while len(needy := too_far(is_open)):
         deepest = int(needy[least[needy].argmax()])
-        best = max((way_out(deepest, weight) for weight in _TOLL_WEIGHTS), key=worth)
+        worth, best = max((way_out(deepest, it) for it in _TOLL_WEIGHTS), key=lambda it: it[0])
         new = np.flatnonzero(best & ~is_open).tolist()
         if crumbs := [edge for edge in new if least_loop and makes_crumb(edge, best)]:
             tolls[crumbs] = _LAST_RESORT
+        elif worth > 0:
+            is_open, order = best, order + new
         else:
-            is_open, is_served[deepest] = best, deepest not in too_far(best)
-            order += new
+            limits[deepest] = np.inf
     for edge in sorted(order, key=lambda edge: -tolls[edge]):  # Later ways make some needless.
         is_open[edge] = False
         is_open[edge] = len(too_far(is_open)) > 0

@@ -321,3 +321,13 @@ def test_the_visitors_map_fills_its_page_and_tells_them_only_what_they_need(cli,
     assert all(it in text for it in ("Oak Farm", "Find the way from Start to Finish", "route is"))
     assert not re.search("Scale|stake|grid|c0", text)
     assert oracles.overlapping(oracles.text_boxes("x.map.pdf")) == 0
+
+
+def test_art_goes_on_the_visitors_map_which_keeps_clear_of_it_and_gives_credit(cli):
+    cli("maze --preset field --size 12x8 --art elephant@80,4,17,20 --seed 1 -o x.pdf")
+    assert "Twemoji" in oracles.pdf_text("x.map.pdf")
+    page = oracles.raster("x.map.pdf", 0, 2)
+    rows, cols = page.shape
+    box = page[int(0.04 * rows) : int(0.24 * rows), int(0.8 * cols) : int(0.97 * cols)]
+    assert 0.2 < np.mean(box < 255) < 0.8
+    assert np.mean(box < 70) < 0.02  # The banner is darker than any part of the elephant.

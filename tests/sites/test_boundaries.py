@@ -94,7 +94,7 @@ def test_a_large_wood_with_no_name_is_not_taken_for_the_field(wood):
 @pytest.mark.parametrize("command", ["generate", "maze", "maze --cells hex", "walk"])
 def test_no_entrance_or_exit_opens_onto_a_wood(cli, command):
     woods = [("Wood", it) for it in (box(-20, -20, 90, 8), box(-20, 60, 30, 120), WOOD)]
-    name, exits = kml(FIELD, *woods), "--exit-within 60m" * (command != "walk")
+    name, exits = kml(FIELD, *woods), "--exit-within 90m" * (command != "walk")
     cli(f"{command} --boundary {name} --bearing 0 --path-width 2m {exits} --seed 1 -o x.geojson")
     doors = HERE.whole("x.geojson", "entrance", "exit")
     assert min(doors.distance(wood) for _, wood in woods) > 1

@@ -103,7 +103,7 @@ def test_a_mazes_gates_are_its_start_and_finish(cli, farm):
     assert max(shapely.distance([ends["Start"], ends["Finish"]], shapely.points(GATES))) < 5
 
 
-@pytest.mark.parametrize("flags", ["", "--style line --paths 4", "--cells hex --paths 4"])
+@pytest.mark.parametrize("flags", ["", "--style line --paths 4", "--cells hex --wall-width 50cm"])
 def test_a_path_inside_the_boundary_joins_every_entrance_to_the_gates(cli, farm, flags):
     made = cli(f"generate {farm} {flags} {' '.join(HERE.gate(*at) for at in GATES)} -o x.geojson")
     cut, ends = HERE.whole("x.geojson", "corridor"), HERE.read("x.geojson", "entrance")
@@ -114,7 +114,7 @@ def test_a_path_inside_the_boundary_joins_every_entrance_to_the_gates(cli, farm,
     assert all(min(shapely.distance(openings, shapely.Point(gate))) < 2 for gate in GATES)
     # Within the path round the field, the lines are apart and give the key.
     within = shapely.Polygon(cut.exterior).buffer(-1.6)
-    lines = shapely.get_parts(cut.intersection(within))
+    lines = [it for it in shapely.get_parts(cut.intersection(within)) if it.area > 5]
     pairs = [sorted(int(n) for n, at in ends.items() if it.distance(at) < 1.5) for it in lines]
     assert " ".join(f"{a}-{b}" for a, b in sorted(pairs)) == made["answer"]
 

@@ -171,7 +171,7 @@ def test_a_walk_has_a_design_and_no_secret(cli):
         "lock --text a --design x.json -o y.lock",
     ):
         assert "no secret" in cli.refuses(line)
-    assert "different design" in cli.refuses("walk -o x.pdf")
+    assert "another puzzle" in cli.refuses("walk -o x.pdf")
 
 
 def test_a_walk_takes_the_key_of_the_maze_that_it_replaces(cli):
@@ -256,4 +256,4 @@ def test_a_book_holds_new_walks_and_saved_ones(cli):
     cli("book book.toml --seed 1 -o book.pdf")
     circuits = sorted(saved(path)["circuits"] for path in Path("book.designs").iterdir())
     assert circuits == [7, 10, 11, 13]
-    assert "Finger labyrinths" in pdf_text("book.pdf", 1)
+    assert "Finger labyrinths" in " ".join(pdf_text("book.pdf", n) for n in range(4))

@@ -100,7 +100,7 @@ class AerialFloor(Floor):
 
     def lengths(self, left: Array, reached: Array) -> Array:
         """Of each of these moves, along its path."""
-        each = np.array([curves.length(curves.polyline(path.points)) for path in self._paths])
+        each = shapely.length([shapely.LineString(path.points) for path in self._paths])
         lengths: Array = each[self.path_ends[2][self.network.sides(left, reached)] >> 1]
         return lengths
 

@@ -29,7 +29,7 @@ _GREATEST_SHARE = 0.5  # Beyond this, too little is left for wrong turns.
 _WINDING = 3.0  # A route that is so many times as long as the crow flies does not stand out.
 _IN_A_ZONE, _IN_A_PICTURE = 0.45, 0.2  # of a zone's even share of the route; of an outline
 _NEAR_ENOUGH, _NOTABLE, _ROUNDS = 0.02, 0.05, 4
-_SPARE = 0.97  # of the longest walk out, since the ground differs a little from the network
+_SPARE = 0.99  # of the longest walk out, since the ground differs a little from the network
 # For the ways out: a wall that is moved, each end of it that is on the route, and an exit.
 _WALL_TOLL, _ROUTE_TOLL, _PICTURE_TOLL, _EXIT_TOLL = 0.08, 0.5, 0.5, 1.5
 

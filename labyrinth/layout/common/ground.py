@@ -100,3 +100,9 @@ def landmarks(region: Region, size: Size, at: Placement) -> Array:
 def holds(room: Region, points: Array, radius: float) -> Array:
     held: Array = shapely.contains_xy(room.buffer(_SLACK - radius), *points.T)
     return held
+
+
+def smaller_walk(pitches: float) -> str:
+    """The flags for the largest classical labyrinth that is no more than so many paths across."""
+    circuits = next((n for n in (15, 11, 7, 3) if 2 * n + 4 <= pitches), None)
+    return f"--pattern classical --circuits {circuits}" if circuits else "a narrower --path-width"

@@ -1,16 +1,19 @@
 """A field as large as its page allows, under a banner: the visitors' map, and the wardens' key."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.units import LEAST_TYPE, Paper
 from labyrinth.geometry import curves, regions
 from labyrinth.layout.common import typeset
+from labyrinth.layout.common.art import Art, clear_boxes
 from labyrinth.layout.field import site_plan
 from labyrinth.layout.field.site_plan import POST, Shown, View
 from labyrinth.model.design import Solution
 from labyrinth.model.document import WHITE, Box, Disc, Drawn, Fill, Item, Sheet, Strokes, Text
+from labyrinth.model.options import Placed
 from labyrinth.text import fonts
 from labyrinth.text.words import relabelled, right_to_left, say
 
@@ -24,16 +27,17 @@ _LONGEST_ANSWER = 200
 _Part = Callable[[Box], tuple[list[Item], Box]]  # sets itself at the top of a box
 
 
-def for_visitors(shown: Shown, instructions: str, paper: Paper) -> tuple[Sheet, View]:
+def for_visitors(
+    shown: Shown, instructions: str, credit: str, art: Sequence[Placed], paper: Paper
+) -> tuple[Sheet, View]:
     survey, scale = shown.survey, typeset.type_scale(paper)
     parts = [_words(instructions, typeset.points(12, scale), fonts.bold())]
     if survey.route is not None:
         parts.append(_words(site_plan.route_in_words(survey), typeset.points(9.5, scale)))
     if 0 < (count := len(survey.marked("checkpoint"))) <= _MOST_STAMPS:
         parts.append(lambda box: _stamps(count, box, scale))
-    return _sheet(
-        shown, parts, paper, lambda it: site_plan.ground(shown, it, _LEAF, [], _EARTH, _HEDGE)
-    )
+    draw = partial(site_plan.ground, shown, crop=_LEAF, under=[], path=_EARTH, wall=_HEDGE)
+    return _sheet(shown, parts, paper, draw, credit, art)
 
 
 def key(shown: Shown, solution: Solution, style: str, paper: Paper) -> Sheet:
@@ -65,38 +69,46 @@ def key(shown: Shown, solution: Solution, style: str, paper: Paper) -> Sheet:
 
 
 def _sheet(
-    shown: Shown, parts: list[_Part], paper: Paper, draw: Callable[[View], list[Item]]
+    shown: Shown,
+    parts: list[_Part],
+    paper: Paper,
+    draw: Callable[[View], list[Item]],
+    credit: str = "",
+    pieces: Sequence[Placed] = (),
 ) -> tuple[Sheet, View]:
     """The parts go in a panel beside the map or under it, whichever leaves the map larger."""
     survey, scale = shown.survey, typeset.type_scale(paper)
     size, larger = typeset.points(8, scale), max(1.0, 1.2 * scale)
     parts = [*parts, *(_entry(*it, size) for it in site_plan.legend(survey))]
+    parts += [_words(credit, LEAST_TYPE)] * bool(credit)
     side, gap, tried = 2 + larger * site_plan.widest_name(shown) / 2, _GAP * scale, []
     for turned in (paper, paper.turned()):
-        whole = typeset.printable(turned, _MARGIN * scale)
+        art = Art(pieces, Box(0, 0, turned.width, turned.height))
+        whole = art.room(typeset.printable(turned, _MARGIN * scale), gap)
+        clear = partial(_clear_part, [it.shrunk(-gap / 2) for it in art.boxes])
         banner = whole._replace(height=_BANNER * scale * bool(shown.title))
         rest, width = whole.inset(top=banner.height + gap), max(_COLUMN * scale, 46)
-        beside = rest.inset(left=rest.width - width)
-        under = (rest.inset(top=rest.height - height) for height in range(24, int(rest.height), 3))
-        for panel in (beside, *under):
-            room = (
-                rest.inset(right=width + gap)
-                if panel is beside
-                else rest.inset(bottom=panel.height + gap)
-            )
-            room = room.inset(side, 5 * larger, side, 5 * larger)
+        beside = rest.inset(left=rest.width - width), rest.inset(right=width + gap)
+        under = (
+            (rest.inset(top=rest.height - height), rest.inset(bottom=height + gap))
+            for height in range(24, int(rest.height), 3)
+        )
+        for split in (beside, *under):
+            panel, room = clear(split[0]), clear(split[1]).inset(side, 5 * larger, side, 5 * larger)
             if min(room[2:]) > 20 and (said := _panel(parts, panel.shrunk(gap), width - 2 * gap)):
                 fit = min(room.width / survey.width, room.height / survey.height)
-                tried.append((fit, turned, banner, panel, room, said))
-                if panel is not beside:
+                tried.append((fit, turned, art, clear(banner), panel, room, said))
+                if split is not beside:
                     break
     if not tried:
-        raise LabyrinthError(f"A map does not fit on {paper.name} paper. Use --paper a4 or larger.")
-    fit, turned, banner, panel, room, said = max(tried, key=lambda it: it[0])
+        remedy = "Give the art smaller boxes" if pieces else "Use --paper a4 or larger"
+        raise LabyrinthError(f"A map does not fit on {paper.name} paper. {remedy}.")
+    fit, turned, art, banner, panel, room, said = max(tried, key=lambda it: it[0])
     x, y = (room.width - survey.width * fit) / 2, (room.height - survey.height * fit) / 2
     view, corner = View(room.x + x, room.y + y, fit), panel.shrunk(gap)
     items = [
         *draw(view),
+        *art.items(),
         Strokes(regions.outline(survey.land), 0.5 * larger, _HEDGE, fit, view.x, view.y),
         *site_plan.marks(shown, view, room, larger),
         *_banner(shown, banner, scale),
@@ -109,9 +121,15 @@ def _sheet(
     return Sheet(turned.width, turned.height, tuple(items)), view
 
 
+def _clear_part(taken: list[Box], box: Box) -> Box:
+    return next(iter(clear_boxes(box, taken)), box._replace(width=0, height=0))
+
+
 def _banner(shown: Shown, box: Box, scale: float) -> list[Item]:
     if not shown.title:
         return []
+    if box.width < _COLUMN * scale or box.height < _BANNER * scale / 2:
+        raise LabyrinthError("The art covers the map's title. Move it, or add --omit title.")
     title, width = shown.title.replace("\n", " "), box.width - 2 * _GAP
     size = typeset.shrunk_to_fit(
         title, shown.font, typeset.points(30, scale), width, 1.3 * LEAST_TYPE
@@ -123,6 +141,8 @@ def _banner(shown: Shown, box: Box, scale: float) -> list[Item]:
 
 def _panel(parts: list[_Part], box: Box, least_width: float) -> list[Item]:
     """The parts in columns, with a corner kept for the compass. Nothing if they do not fit."""
+    if box.width < 0.8 * least_width:
+        return []
     count, items = max(1, int((box.width + _GAP + 1e-6) // (least_width + _GAP))), list[Item]()
     step = (box.width + _GAP) / count
     columns = [Box(box.x + n * step, box.y, step - _GAP, box.height) for n in range(count)]

@@ -7,6 +7,7 @@ import numpy as np
 from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import INCH
 from labyrinth.layout.common import ground, typeset
+from labyrinth.layout.common.art import credit
 from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.field import handout, site_plan
 from labyrinth.layout.field.land import Site
@@ -107,7 +108,8 @@ class Field(Layout):
         totals = [*placed.totals(report, survey), *_position(survey)]
         plan, report["scale"] = site_plan.for_crew(shown, totals, paper)
         document = Document((plan, *placed.sheets(shown)), survey.title)
-        visitors, view = handout.for_visitors(shown, task, paper)
+        owed = credit([design], self.options.art, self.choices.values)
+        visitors, view = handout.for_visitors(shown, task, owed, self.options.art, paper)
         survey = replace(survey, visitors_map=Document((visitors,), survey.title), on_map=view)
         if "aerial" in design.body.settings:
             survey = replace(survey, from_above=Document((site_plan.from_above(shown),), None))

@@ -14,7 +14,7 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices
 from labyrinth.base.units import INCH, LEAST_PATH
 from labyrinth.geometry import curves
-from labyrinth.layout.common.ground import Placement
+from labyrinth.layout.common.ground import Placement, smaller_walk
 from labyrinth.layout.common.options import SheetOptions
 from labyrinth.layout.field import stake_out
 from labyrinth.layout.field.land import Site
@@ -215,12 +215,6 @@ def _too_small(
         f"{fault}: with paths of {site.describe(path)} and walls of "
         f"{site.describe(wall)}, this labyrinth needs {need}. Enlarge it, or use {other}."
     )
-
-
-def smaller_walk(pitches: float) -> str:
-    """The flags for the largest classical labyrinth that is no more than so many paths across."""
-    circuits = next((n for n in (15, 11, 7, 3) if 2 * n + 4 <= pitches), None)
-    return f"--pattern classical --circuits {circuits}" if circuits else "a narrower --path-width"
 
 
 def _step(site: Site) -> float:

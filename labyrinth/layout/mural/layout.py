@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.inks import Ink
 from labyrinth.base.options import Choices, Size
-from labyrinth.base.units import INCH, LEAST_LINE, LEAST_TYPE, LONGEST_PDF_SIDE
+from labyrinth.base.units import INCH, LEAST_LINE, LEAST_PATH, LEAST_TYPE, LONGEST_PDF_SIDE
 from labyrinth.geometry import curves
 from labyrinth.layout.common import machine, painting, typeset
 from labyrinth.layout.common.art import Art, credit
@@ -37,6 +37,7 @@ _TILES_A_SHORT_SIDE = 40
 _DISTANCES_A_TILE = 50  # A tile then spans about a degree, as on a page in the hand.
 _MOST_TILES_A_SIDE = 250
 _LEAST_WALL = 1000.0  # Anything shorter is a poster or a card.
+_HIGHEST_WALL = 6000.0
 _BORDER_ROWS = 3.5  # what labels take above and below the tiles, together
 _REDUCTIONS = (1, 2, 4, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 _LISTED_OPENINGS = 8
@@ -128,10 +129,28 @@ class Mural(Layout):
         return figure, Box(self.inks.bleed, self.inks.bleed, width, height)
 
     def check(self, design: Design) -> tuple[float, float]:
-        width, height = (side + 2 * self.inks.bleed for side in self._arrange(design)[:2])
+        width, height, figure, _ = self._arrange(design)
+        if design.frame(self.style).ropework:
+            self._check_floor(width, figure)
+        width, height = width + 2 * self.inks.bleed, height + 2 * self.inks.bleed
         if self.cutting:
             panels.tile(width, height, self.cutting)
         return width, height
+
+    def _check_floor(self, width: float, figure: Figure) -> None:
+        """A labyrinth that is larger than any wall, and is given no height, is meant for feet."""
+        from labyrinth.layout.common.ground import smaller_walk
+
+        said, path = self.choices.flags, figure.pitch * (1 - figure.line)
+        is_floor = "width" in said and not (said & {"height", "layout"} or self.is_shaped)
+        if is_floor and width > _HIGHEST_WALL and path < LEAST_PATH:
+            growth = 1.02 * LEAST_PATH / path
+            needed = self._say(math.ceil(growth * width / 100) * 100)
+            raise LabyrinthError(
+                f"A path of {self._say(round(path))} is too narrow to walk: this labyrinth needs "
+                f"{needed}. For a picture add --layout mural. To walk it, enlarge it, or use "
+                f"{smaller_walk(width / figure.pitch / growth)}."
+            )
 
     def compose(self, design: Design, solution: Solution | None = None) -> Composition:
         width, height, figure, captions = self._arrange(design)
