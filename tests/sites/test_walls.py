@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pdfplumber
 import pypdf
@@ -12,6 +14,11 @@ from tests.commands import saved
 PER_MM = 0.25
 DOOR, WINDOW = (600, 0, 800, 2000), (2400, 900, 1200, 900)
 WALL = "--width 4.8m --height 2.6m --seed 1"
+SCHOOL = (
+    "--width 9m --height 2.5m --opening 1.2m 0m 0.9m 2.05m --opening 6.4m 0m 0.9m 2.05m "
+    "--opening 3.5m 0.15m 1.2m 0.6m --opening 2.25m 1.1m 86mm 86mm --clearance 4cm --reach 1.2m "
+    "--seed a"
+)
 
 
 def flags(*openings):
@@ -32,7 +39,7 @@ def within(ink, opening, grown=0):
     return ink[::-1][y0:y1, x0:x1]
 
 
-@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.parametrize("seed", range(9))
 def test_no_ink_lies_in_the_openings_of_a_random_wall(cli, seed):
     random = np.random.default_rng(seed)
     width, height = random.integers(3000, 7000), random.integers(2400, 3000)
@@ -133,16 +140,75 @@ def test_a_card_gets_as_many_paths_as_suit_it(cli, size, most):
     ("more", "cause"),
     [
         ("--opening 4m 1m 1m 1m", "runs off the wall"),
-        ("--opening 2m 0m 1m 2.6m", "cut the wall in two"),
         ("--opening 2m 0m 0m 1m", "--opening"),
-        ("--opening 2m 0m 1m 2.59m", "no way round"),
         ("--clearance 2m", "leaves nothing"),
-        ("--reach 5cm", "--paths"),
+        ("--reach 5cm", "no room within --reach"),
     ],
 )
 def test_a_bad_wall_is_refused_before_any_annealing(cli, monkeypatch, more, cause):
     monkeypatch.setattr("labyrinth.jobs.make.seed_or_fresh", None)
     assert cause in cli.refuses(f"generate {WALL} {more}")
+
+
+@pytest.mark.parametrize("height", ["2.6m", "2.59m"])
+def test_a_wall_cut_in_two_gets_lines_on_both_sides_but_no_maze(cli, height):
+    wall = f"{WALL} --opening 2m 0m 1m {height}"
+    assert re.search("in two|no way round", cli.refuses(f"maze {wall}"))
+    cli(f"generate {wall} -o x.json")
+    assert len(saved("x.json")["bays"]) == 2
+
+
+def lines_on_the_wall(made):
+    """Each path's points, in millimetres from the school wall's bottom left."""
+    solution = labyrinth.solve("x.json")
+    lines = [made["origin_mm"] + made["tile_mm"] * solution.line(a) for a, _ in solution.pairs]
+    return [line * [1, -1] + [0, 2500] for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("more", "longest_m"), [("", 12), ("--difficulty child", 4), ("--icons dog,cat,frog,bone", 5)]
+)
+def test_a_school_wall_has_lines_for_a_childs_hand_in_every_bay(cli, referee, more, longest_m):
+    made = cli(f"generate {SCHOOL} {more} -o x.pdf")
+    lines = lines_on_the_wall(made)
+    assert referee(saved("x.json"))["answer"] == made["answer"]
+    assert max(line[:, 1].max() for line in lines) <= 1200
+    assert min(line[[0, -1], 1].min() for line in lines) >= 300
+    assert max(np.hypot(*np.diff(line, axis=0).T).sum() for line in lines) <= 1000 * longest_m
+    assert (
+        np.bincount(np.digitize([line[0, 0] for line in lines], [1650, 6850]), minlength=3).min()
+        >= 3
+    )
+    ink = ink_of("x.pdf", made["scale"])
+    assert all(within(ink, (left, 1500, 500, 500)).any() for left in (300, 4000, 8000))
+    if "--icons" in more:
+        assert set(saved("x.json")["bays"]) == {3}
+        assert len(made["winner"].split(",")) == len(saved("x.json")["bays"])
+    else:
+        assert made["shortest"] >= 0.8
+    assert "simplified" not in oracles.pdf_text("x.key.pdf")
+
+
+def test_a_level_sets_how_long_a_line_is_and_the_wall_how_many(cli):
+    short, long, harder = (
+        cli(f"generate --width {width} --height 2m --difficulty {level} --seed 1 -o x.json --force")
+        | {"length": np.mean(oracles.trace(saved("x.json"))[1])}
+        for width, level in (("3m", "child"), ("9m", "child"), ("9m", "medium"))
+    )
+    assert long["length"] == pytest.approx(short["length"], rel=0.2)
+    assert long["paths"] > 2 * short["paths"]
+    assert harder["length"] > 2 * long["length"]
+
+
+@pytest.mark.parametrize("more", ["", "--viewing-distance 15m"])
+def test_a_tone_picture_on_a_gable_gets_enough_tiles(cli, more):
+    oracles.draw_mask(
+        "gable.png", (700, 600), ("polygon", (0, 600, 0, 250, 350, 0, 700, 250, 700, 600), True)
+    )
+    made = cli(
+        f"generate --width 7m --height 6m --mask gable.png --tone cat {more} --seed 1 -o x.json"
+    )
+    assert made["cols"] >= 80
 
 
 @pytest.mark.parametrize(

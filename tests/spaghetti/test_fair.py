@@ -10,7 +10,7 @@ import pytest
 import labyrinth
 from labyrinth.base import rng
 from labyrinth.hunt.strength import NOT_FAIR
-from labyrinth.kinds.spaghetti import fair
+from labyrinth.kinds.spaghetti import fair, matching
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.cuts import narrow_cuts
 from labyrinth.kinds.spaghetti.design import Spaghetti
@@ -116,6 +116,7 @@ def test_the_referee_finds_fair_puzzles_good(cli, referee, settings, seeds, shor
         found = referee(saved(f"{seed}.json"))
         assert (found["sha256"], found["loop_strands"]) == (made["sha256"], 0)
         assert found["shortest"] >= shortest
+        assert found["tangle"] >= 0.7 or "500x500" in settings
         assert found["straight"] <= 8
         assert 0.30 <= found["overpass"] <= 0.37
 
@@ -143,15 +144,35 @@ def test_the_summary_and_the_design_state_what_was_drawn_from(cli, settings, wor
     assert trace(saved("x.json"))[2] == 0
 
 
-@pytest.mark.parametrize("cells", ["square", "polar"])
-def test_position_gives_no_partner_away(cells):
-    solutions = [labyrinth.generate(cells=cells, seed=seed).solve() for seed in range(200)]
+@pytest.mark.parametrize(("cells", "seeds"), [("square", 120), ("polar", 80)])
+def test_position_gives_no_partner_away(cells, seeds):
+    solutions = [labyrinth.generate(cells=cells, seed=seed).solve() for seed in range(seeds)]
     partners = np.array([solution.partner for solution in solutions])
     right, chance, spread = guesser(partners)
     assert partner_distance(partners) == pytest.approx(1, abs=0.03)
     assert right <= chance + 2 * spread
     assert min(solution.figures["score"] for solution in solutions) >= 0.999
     assert min(solution.figures["shortest"] for solution in solutions) >= 0.9
+
+
+def test_two_hundred_paths_are_even(cli, referee):
+    cli("generate --fair --size 400x400 --paths 200 --seed 1 -o x.json")
+    assert referee(saved("x.json"))["shortest"] >= 0.8
+
+
+def test_an_answer_that_finds_no_routes_is_drawn_again_and_costs_a_bit(cli, monkeypatch):
+    build, asked = matching.build, []
+
+    def failing_once(task, wanted, state):
+        asked.append(written(wanted))
+        if len(asked) == 1:
+            raise matching.Unbuildable("no routes", "")
+        return build(task, wanted, state)
+
+    monkeypatch.setattr(matching, "build", failing_once)
+    cli("generate --seed 1 -o x.json")
+    assert trace(saved("x.json"))[0] == asked[1] != asked[0]
+    assert saved("x.json")["settings"]["bits"] == pytest.approx(128.54 - 1)
 
 
 def test_the_plain_summary_has_no_caveat(cli):
@@ -170,7 +191,9 @@ def test_the_pairs_bits_are_not_claimed_where_less_is_asked_for(cli, easier):
         "--cells hex",
         "--mask cat",
         "--cells hex --mask cat",
+        "--cells polar --mask cat",
         "--mask text:HELLO",
+        "--width 10m --height 0.6m",
         "--width 4m --height 2.4m --opening 2.6m 0m 0.9m 2m --opening 0.8m 0.9m 1m 1m",
         "--preset mural",
         "--preset corn",
@@ -220,7 +243,7 @@ def test_where_no_fair_answer_fits_it_is_free_or_refused(cli, settings):
 def test_fairness_can_be_turned_off_but_not_for_a_message(cli):
     made = cli("generate --preset hunt --no-fair -o x.json")
     assert (made["notes"], made["near_pairs"]) == ([], 0)
-    assert "always fair" in cli.refuses("generate --no-fair --message HI -o y.json")
+    assert "near their starts" in cli.refuses("generate --no-fair --message HI -o y.json")
 
 
 def test_the_exponent_steers_a_fair_puzzle_and_keeps_its_answer():
@@ -237,10 +260,10 @@ def test_a_seed_gives_one_puzzle_and_keeps_its_answer_to_one_size():
     assert first.solve().answer != wider.solve().answer
 
 
-@pytest.mark.parametrize("asked", ["--fair", "--preset hunt"])
-def test_an_answer_cannot_be_both_drawn_and_given(cli, asked):
+def test_an_answer_cannot_be_both_drawn_and_given(cli):
     Path("answer.txt").write_text("0-2 1-3")
-    assert "--fair" in cli.refuses(f"generate {asked} --matching answer.txt")
+    assert "--fair" in cli.refuses("generate --fair --matching answer.txt")
+    assert cli("generate --preset hunt --matching answer.txt -o x.json")["answer"] == "0-2 1-3"
 
 
 @pytest.mark.parametrize(

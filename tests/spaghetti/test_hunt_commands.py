@@ -51,8 +51,8 @@ def test_check_names_the_wrong_pairs(cli):
 
 
 @pytest.mark.parametrize("locked", ["p.html", "p.lock"])
-def test_a_prize_opens_only_to_the_right_answer(cli, locked):
-    answer = cli("generate --size 9x9 --paths 6 --seed 1 -o x.json")["answer"]
+def test_a_prize_opens_only_to_the_right_answer(cli, locked, quick_locks):
+    answer = cli("generate --size 9x9 --paths 6 -o x.json")["answer"]
     Path("prize.bin").write_bytes(PRIZE)
     assert "enumerate" in cli(f"lock prize.bin --design x.json -o {locked}")["warnings"][0]
     cli(f"unlock {locked} --answer {write(swapped(answer))} -o out.bin", status=1)
@@ -69,8 +69,8 @@ def test_a_lock_never_takes_the_place_of_the_puzzle(cli, name):
     assert Path(name).read_bytes() == before
 
 
-def test_a_mazes_route_checks_and_unlocks(cli):
-    route = cli("maze --size 6x6 --seed 1 -o m.json")["answer"]
+def test_a_mazes_route_checks_and_unlocks(cli, quick_locks):
+    route = cli("maze --size 6x6 -o m.json")["answer"]
     cli("lock --text hello --design m.json -o p.html")
     assert cli(f"check m.json {write(' '.join(route.lower()))}")["correct"]
     assert not cli(f"check m.json {write(route[:-1])}", status=1)["correct"]
@@ -79,11 +79,11 @@ def test_a_mazes_route_checks_and_unlocks(cli):
 
 
 def test_the_real_page_opens_its_prize_and_leaks_nothing(cli, browser):
-    made = cli("generate --seed very-secret --title '</script><b>x' -o x.json")
+    made = cli("generate --title '</script><b>x' -o x.json")
     Path("prize.bin").write_bytes(PRIZE)
     cli("lock prize.bin --design x.json -o p.html")
-    html = Path("p.html").read_text(encoding="utf-8")
-    assert not any(secret in html for secret in (made["sha256"], made["answer"], "very-secret"))
+    html, seed = Path("p.html").read_text(encoding="utf-8"), saved("x.json")["seed"]
+    assert not any(secret in html for secret in (made["sha256"], made["answer"], seed))
     page = browser.new_page()
     page.goto(Path("p.html").resolve().as_uri())
     assert page.inner_text("h1") == "</script><b>x"
@@ -119,7 +119,7 @@ def test_the_letters_positions_give_nothing_away():
     places = Counter()
     for seed in range(120):
         design = labyrinth.generate("10x10", paths=8, message="AB", seed=seed, effort=0.1)
-        places.update(labyrinth.solve(design).partner[list(design.message.starts)].tolist())
+        places.update(labyrinth.solve(design).partner[list(design.body.message.starts)].tolist())
     assert len(places) == 16
     assert max(places.values()) <= 30
 

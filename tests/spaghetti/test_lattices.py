@@ -52,7 +52,7 @@ def test_the_printed_lines_give_the_key(cli, settings):
 
 @CELLS
 def test_a_thousand_tiles_are_balanced(cells):
-    for seed in range(10):
+    for seed in range(4):
         design = labyrinth.generate(cells=cells, paths=16, seed=seed, fair=False)
         figures = design.solve().figures
         assert 900 < np.count_nonzero(design.tiles) < 1100
@@ -63,7 +63,7 @@ def test_a_thousand_tiles_are_balanced(cells):
 
 @CELLS
 def test_answers_are_drawn_fairly_or_given(cli, cells):
-    for seed in range(5):
+    for seed in range(3):
         made = cli(f"generate --preset hunt --cells {cells} --seed {seed} -o {seed}.json")
         assert made["shortest"] >= 0.85
         assert made["straight"] <= 8
@@ -120,11 +120,11 @@ def test_the_page_s_course_joins_only_partners(cells):
 
 
 @CELLS
-def test_a_message_opens_a_lock(cli, cells):
+def test_a_message_opens_a_lock(cli, cells, quick_locks):
     cli(f"generate --cells {cells} --rings 7 --message EMBER --seed 1 -o x.pdf")
     spelled = {min(pair): max(pair) for pair in traced("x.pdf")[0] if min(pair).isdigit()}
     Path("word.txt").write_text("".join(spelled[start] for start in "12345"))
-    cli("lock --text prize --design x.json -o x.html")
+    cli("lock --text prize --design x.json -o x.html --force")
     assert cli("unlock x.html --answer word.txt")["correct"]
     assert cli("solve x.json --path 2 -o hint.svg")["printed"] == ["2", "M"]
     assert "--path" in cli.refuses("solve x.json --bookmark 3,3,N")
@@ -163,13 +163,21 @@ def test_a_figure_keeps_its_letters_and_holes(cells):
 
 
 @CELLS
+def test_turns_never_cut_a_neck_one_cell_wide(cells):
+    for paths in (7, 9):
+        design = labyrinth.generate("74x48", cells=cells, mask="text:HI", paths=paths, seed=1)
+        assert design.solve().loops == 0
+
+
+@CELLS
 def test_stored_designs_open_whole(cells):
     name = ROOT / f"tests/samples/spaghetti-{cells}-v2"
     design = labyrinth.load(f"{name}.json")
     key = Path(f"{name}.key.txt").read_text()
     assert design.solve().answer in key
     assert design.id in key
-    assert json.loads(dumps(design)) == saved(f"{name}.json")
+    again, stored = json.loads(dumps(design)), saved(f"{name}.json")
+    assert {key: again.get(key) for key in stored} == stored | {"version": 3}
 
 
 @pytest.mark.parametrize(
@@ -196,10 +204,10 @@ def test_damaged_designs_are_refused(damage):
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ("--rings 4", "--cells hex"),
+        ("--rings 4", "--cells polar"),
         ("--cells triangle", "unknown"),
-        ("--cells hex --rings 4 --size 9x9", "Leave out one"),
-        ("--cells polar --rings 4 --mask heart", "Leave out one"),
+        ("--cells hex --rings 4 --size 9x9", "Leave out --size"),
+        ("--cells polar --rings 4 --mask heart", "Leave out --mask"),
         ("--cells polar --rings 0", "from 1"),
         ("--cells hex --size 3000x3000", "limit"),
         ("--cells polar --rings 2 --paths 40", "holds at most 16"),

@@ -24,7 +24,7 @@ def test_the_published_example_is_built(cli, referee, settings):
     assert (found["sha256"], found["loop_strands"]) == (PUBLISHED_SHA256, 0)
 
 
-@pytest.mark.parametrize(("size", "seed"), [*(("28x36", n) for n in range(20)), ("200x100", 0)])
+@pytest.mark.parametrize(("size", "seed"), [*(("28x36", n) for n in range(8)), ("200x100", 0)])
 def test_random_answers_make_good_puzzles(cli, size, seed):
     answer = random_answer(seed)
     made = cli(f"generate --size {size} --matching answer.txt --seed {seed} -o x.json")

@@ -11,8 +11,10 @@ from labyrinth.formats import design_file
 from labyrinth.geometry.curves import flattened
 from labyrinth.jobs import load
 from labyrinth.kinds.spaghetti import boundary
+from labyrinth.kinds.spaghetti.design import Spaghetti
 from labyrinth.kinds.spaghetti.generate import generate_spaghetti
 from labyrinth.kinds.spaghetti.options import SpaghettiOptions
+from labyrinth.model.design import Design
 from tests.oracles import trace
 from tests.spaghetti.shapes import spread
 
@@ -56,18 +58,22 @@ def test_the_key_equals_an_independent_trace(size, data, share, seed, loops):
     )
     assert design.size == size
     assert design.paths == (sum(size) if paths == "all" else paths)
-    assert share or not design.has_overpasses
+    assert share or not design.body.has_overpasses
     assert_sound(design, loops != "merge")
 
 
 @given(shapes(), st.data(), SHARES)
 def test_any_shape_is_drawn_as_lines_that_join_the_right_ends(inside, data, share):
     edge = spread(inside, data.draw(st.integers(1, len(boundary.contours(inside)[0]) // 2)))
-    design = generate_spaghetti(edge, SpaghettiOptions(overpass=share, effort=0.1), "seed")
+    blank, options = (
+        Spaghetti(inside * np.uint8(1), edge),
+        SpaghettiOptions(overpass=share, effort=0.1),
+    )
+    design = Design(generate_spaghetti(blank, [edge], options, None, "en", "seed"))
     assert_sound(design)
     outside = ndimage.label(np.pad(~inside, 1, constant_values=True))[0] == 1
     steps = {"N": (0, 1), "S": (2, 1), "W": (1, 0), "E": (1, 2)}
-    for row, col, side in design.fields()["endpoints"]:
+    for row, col, side in design.body.fields()["endpoints"]:
         assert outside[row + steps[side][0], col + steps[side][1]]
     for style in ("line", "chords"):
         assert drawn_pairs(design, style) == labyrinth.solve(design).answer
@@ -96,7 +102,8 @@ def test_endpoints_run_clockwise_and_evenly_from_the_top_left(size, data):
     ring += [[rows - 1, c, "S"] for c in range(cols)][::-1] + [[r, 0, "W"] for r in range(rows)][
         ::-1
     ]
-    endpoints = labyrinth.generate(size, paths=paths, seed=0, effort=0.01).fields()["endpoints"]
+    edge = spread(np.ones((rows, cols), bool), paths)
+    endpoints = Spaghetti(edge.inside * np.uint8(1), edge).fields()["endpoints"]
     gaps = np.diff([*map(ring.index, endpoints), len(ring)])
     assert endpoints[0] == [0, 0, "N"]
     assert gaps.min() > 0

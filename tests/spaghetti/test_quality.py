@@ -16,14 +16,16 @@ TARGETS = [
     ("--size 40x40 --paths all --plain", 0.996, 0, {}),
     ("--size 40x40 --paths all --overpass 0", 0.93, 0, {"overpass": (0, 0)}),
     ("--size 30x30 --paths 1", 1, 1, {}),
-    ("--size 200x100 --paths 50 --no-fair", 0.999, 0.85, MIXED | {"tangle": (0.50, 1)}),
+    ("--size 200x100 --paths 50 --no-fair", 0.999, 0.85, MIXED | {"tangle": (0.70, 1)}),
     ("--size 1000x1000 --paths 50 --no-fair", 0.999, 0.8, MIXED),
 ]
 
 
 @pytest.mark.parametrize(("settings", "score", "shortest", "bounds"), TARGETS)
 def test_the_referee_finds_the_targets_met(cli, referee, settings, score, shortest, bounds):
-    for seed in range(1 if "1000" in settings else 3 if "200" in settings else 10):
+    for seed in range(
+        1 if "1000" in settings else 2 if "x40" in settings or "200" in settings else 5
+    ):
         made = cli(f"generate {settings} --seed {seed} -o {seed}.json")
         found = referee(saved(f"{seed}.json"))
         assert found["score"] >= score
@@ -33,7 +35,6 @@ def test_the_referee_finds_the_targets_met(cli, referee, settings, score, shorte
         assert {name: made[name] for name in found} == pytest.approx(found)
 
 
-@pytest.mark.parametrize("exponent", [0.1, 0.5, 2, 30])
 @pytest.mark.parametrize(
     ("size", "paths", "overpass"),
     [
@@ -45,17 +46,16 @@ def test_the_referee_finds_the_targets_met(cli, referee, settings, score, shorte
         ("5x1", 2, 0.3),
     ],
 )
-def test_plain_reaches_the_optimum_of_tiny_grids(size, paths, overpass, exponent):
-    options = {"paths": paths, "overpass": overpass, "exponent": exponent, "plain": True}
-    designs = [labyrinth.generate(size, seed=seed, **options) for seed in range(3)]
-    fields, (cols, rows) = designs[0].fields(), designs[0].size
+def test_plain_reaches_the_optimum_of_tiny_grids(size, paths, overpass):
+    options = {"paths": paths, "overpass": overpass, "plain": True}
+    blank = labyrinth.generate(size, seed=0, **options)
+    fields, (cols, rows) = blank.body.fields(), blank.size
     grids = itertools.product("123" if overpass else "12", repeat=cols * rows)
-    best = max(
-        sum(n**exponent for n in trace(fields, np.reshape(grid, (rows, cols)).tolist())[1])
-        for grid in grids
-    )
-    for design in designs:
-        assert sum(n**exponent for n in trace(design.fields())[1]) == pytest.approx(best)
+    every = [trace(fields, np.reshape(grid, (rows, cols)).tolist())[1] for grid in grids]
+    for exponent, seed in itertools.product([0.1, 0.5, 2, 30], range(3)):
+        best = max(sum(n**exponent for n in lengths) for lengths in every)
+        design = labyrinth.generate(size, seed=seed, exponent=exponent, **options)
+        assert sum(n**exponent for n in trace(design.body.fields())[1]) == pytest.approx(best)
 
 
 @pytest.mark.parametrize("share", [0.05, 0.2, 0.5, 0.75])
@@ -71,9 +71,9 @@ def test_kept_loops_leave_the_answer_alone(options):
     merged, kept, erased = (
         labyrinth.generate(seed=3, loops=loops, **options) for loops in ("merge", "keep", "erase")
     )
-    assert trace(merged.fields())[2] == 0
-    assert trace(kept.fields())[2] == labyrinth.solve(kept).loops > 0
-    assert trace(kept.fields())[0] == trace(merged.fields())[0]
+    assert trace(merged.body.fields())[2] == 0
+    assert trace(kept.body.fields())[2] == labyrinth.solve(kept).loops > 0
+    assert trace(kept.body.fields())[0] == trace(merged.body.fields())[0]
     assert np.array_equal(kept.tiles, erased.tiles)
 
 

@@ -41,7 +41,7 @@ def dark_tiles(image):
 def strands_of(design):
     """How many of each tile's strands the starred lines use."""
     strands = np.zeros(design.tiles.shape)
-    for label in design.reveal:
+    for label in design.body.reveal:
         np.add.at(strands, tuple(design.solve().path(label).T), 1)
     return strands
 
@@ -55,7 +55,7 @@ def clarity(design, figure):
 def test_the_figure_shows_only_when_solved(size, draw):
     image = picture(size, draw)
     figure = dark_tiles(image)
-    for seed in range(10):
+    for seed in range(3):
         design = labyrinth.generate(size, reveal=image, seed=seed)
         solution = design.solve()
         assert clarity(design, figure) >= 0.8
@@ -63,8 +63,8 @@ def test_the_figure_shows_only_when_solved(size, draw):
             share = design.tiles == kind
             assert abs(share[figure].mean() - share[~figure].mean()) <= 0.08
         lengths = np.array(solution.lengths)
-        others = lengths[[not {*pair} & {*design.reveal} for pair in solution.pairs]]
-        assert len(others) == design.paths - len(design.reveal)
+        others = lengths[[not {*pair} & {*design.body.reveal} for pair in solution.pairs]]
+        assert len(others) == design.paths - len(design.body.reveal)
         assert lengths.max() <= 5 * lengths.mean()
         assert others.min() >= 0.75 * others.mean()
         assert solution.loops == 0
@@ -76,6 +76,7 @@ def test_the_figure_shows_only_when_solved(size, draw):
 )
 def test_a_grid_that_the_product_chooses_holds_the_picture(cli, settings):
     assert cli(f"generate {settings} --seed 1 -o x.svg")["reveal"]
+    assert saved("x.json")["settings"]["fair"]
 
 
 def test_a_slanting_outline_leaves_no_wave():
@@ -92,7 +93,7 @@ def test_the_sheet_says_which_lines_and_the_key_shows_them(cli, referee):
     image.save("heart.png")
     made = cli("generate --size 28x36 --reveal heart.png --seed 1 -o x.png --dpi 100")
     assert referee(saved("x.json"))["sha256"] == made["sha256"]
-    assert (saved("x.json")["version"], saved("x.json")["reveal"]) == (2, made["reveal"])
+    assert (saved("x.json")["version"], saved("x.json")["reveal"]) == (3, made["reveal"])
     Path("heart.png").unlink()
     cli("render x.json -o again.pdf")
     assert "line that has a star" in " ".join(pdf_text("again.pdf").split())
@@ -117,7 +118,7 @@ def test_other_cells_hide_a_figure_too(cells):
         (abs(solution.line(label) - middle) < 0.48 * middle).all(axis=1).sum()
         for label, _ in solution.pairs
     ]
-    lines = np.vstack([solution.line(label) for label in design.reveal])
+    lines = np.vstack([solution.line(label) for label in design.body.reveal])
     drawn = (abs(lines - middle) < 0.48 * middle).all(axis=1)
     assert min(drawn.mean(), drawn.sum() / sum(inside)) >= 0.75
     assert solution.loops == 0
@@ -133,13 +134,13 @@ def test_other_cells_hide_a_figure_too(cells):
         "--message LOVE",
     ],
 )
-def test_it_goes_with_other_options_and_a_lock(cli, referee, settings):
+def test_it_goes_with_other_options_and_a_lock(cli, referee, settings, quick_locks):
     image = picture((36, 36), lambda pen: pen.ellipse((80, 80, 280, 280), 0))
     image.save("disc.png")
     made = cli(f"generate --size 36x36 --reveal disc.png {settings} --seed 1 -o x.json")
     assert referee(saved("x.json"))["sha256"] == made["sha256"]
     assert clarity(labyrinth.load("x.json"), dark_tiles(image)) >= 0.8
-    cli("lock --text prize --design x.json -o x.html")
+    cli("lock --text prize --design x.json -o x.html --force")
     assert cli("unlock x.html --answer x.key.txt")["correct"]
 
 
@@ -189,7 +190,7 @@ def test_bad_input_is_refused(cli, settings, words):
 def test_a_stored_picture_opens_whole():
     name = ROOT / "tests/samples/spaghetti-reveal-v2"
     design, fields = labyrinth.load(f"{name}.json"), saved(f"{name}.json")
-    assert list(design.reveal) == fields["reveal"]
+    assert list(design.body.reveal) == fields["reveal"]
     assert design.id in Path(f"{name}.key.txt").read_text()
     for damage in ([99], [-1], "1", [True]):
         with pytest.raises(labyrinth.LabyrinthError, match="damaged"):

@@ -22,6 +22,7 @@ _MOST_PLACED = 500  # paths; the search for the best places takes memory for eac
 _TILES_SAMPLED = 20_000
 _LEAST_SHARE, _MOST_SHARE = 0.02, 1.2
 _CROWDING = 6.0  # Two ends with no U-turn between them cost as much as one so many ports astray.
+_MOST_PLACINGS, _NUDGE, _WRONG_PARITY = 16, 4.0, 1e6
 _LABEL_ROOM = 3  # Empty cells that an endpoint would like in front of it.
 
 
@@ -106,11 +107,16 @@ class Entrances:
             raise LabyrinthError(
                 f"{paths} paths have too few ends for all the gates. Raise --paths."
             )
-        edge, (outer, *holes) = self.edge, self.edge.rings
+        edge = self.edge
         if gates or not edge.allowed.all() or (not self.is_whole and paths <= _MOST_PLACED):
-            places = _cheapest(_costs(edge, self._shares(paths), gates, paths))
-        else:
-            places = _even_places(len(outer), paths)
+            return self._placed(_costs(edge, self._shares(paths), gates, paths))
+        return self._ending_at(_even_places(len(edge.rings[0]), paths))
+
+    def _placed(self, costs: list[Array]) -> Boundary:
+        return self._ending_at(_cheapest(costs))
+
+    def _ending_at(self, places: Array) -> Boundary:
+        outer, *holes = self.edge.rings
         turning = np.concatenate([np.roll(np.delete(outer, places), -places[0]), *holes])
         return self.joined(outer[places], turning.reshape(-1, 2))
 
@@ -212,6 +218,35 @@ class LatticeEntrances(Entrances):
         openness = _openness(mesh.lattice.inside, marks + 0.7 * ways, ways)
         allowed = allowed & _is_clear(mesh, stubs) & (openness > -8)
         return RimPorts(mesh.rings, xy(marks), allowed, openness)
+
+    def _placed(self, costs: list[Array]) -> Boundary:
+        """From one end to the next, U-turns go round cells and round corners by turns.
+
+        Corners on both sides of a neck one cell wide would cut it. Moving the ends swaps the two.
+        """
+        tried, ports = list[tuple[int, Boundary]](), np.arange(len(costs[0]))
+        first = _cheapest(costs)[0]
+        for attempt in range(_MOST_PLACINGS):
+            moved = [
+                cost + _NUDGE * (attempt // 2) * np.sin(ports * attempt / 40) for cost in costs
+            ]
+            moved[0] += _WRONG_PARITY * ((ports + first + attempt) % 2)
+            placed = self._ending_at(_cheapest(moved))
+            tried.append((_pieces(placed), placed))
+            if tried[-1][0] == 1:
+                break
+        return min(tried, key=lambda it: it[0])[1]
+
+
+def _pieces(edge: Boundary) -> int:
+    """Into how many parts a lattice's tiles fall, that no line could pass between."""
+    from scipy.sparse import coo_array, csgraph
+
+    inner = np.flatnonzero(edge.links)
+    pairs = np.hstack([[inner, edge.links[inner]], edge.turns.T]) >> 2
+    graph = coo_array((np.ones(pairs.shape[1]), tuple(pairs)), shape=(len(edge.links) // 4,) * 2)
+    piece = csgraph.connected_components(graph, directed=False)[1]
+    return len(np.unique(piece[np.pad(edge.inside, 1).ravel()]))
 
 
 def _is_clear(mesh: LatticeTiles, stubs: Biarcs) -> Array:
