@@ -245,13 +245,13 @@ def _rough(request: Request, plot: Plot, dressed: Callable[[Body], Design]) -> D
 
 
 def _round_art(request: Request, plot: Plot, dressed: Callable[[Body], Design]) -> Plot:
-    """The plot less the art that its puzzle flows round, by the least gap that clears the labels."""
+    """The plot less the art that its puzzle flows round, and the least gap that will do."""
     cut = plot
     for gap in _GAPS_TO_ART if request.sheet.art else ():
         if not (further := request.layout.round_art(_rough(request, cut, dressed), plot, gap)):
-            break
+            return cut
         cut = further
-    return cut
+    return plot  # It will stand beside the art, so needs no notch.
 
 
 def _with_reveal_on_grid(

@@ -8,7 +8,15 @@ from functools import partial
 from labyrinth.base import notes
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size
-from labyrinth.base.units import LEAST_LINE, POINT, Length, Paper, describe, larger_papers
+from labyrinth.base.units import (
+    LEAST_LINE,
+    LEAST_TYPE,
+    POINT,
+    Length,
+    Paper,
+    describe,
+    larger_papers,
+)
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.art import Art, clear_boxes, credit
 from labyrinth.layout.common.base import Composition, Layout
@@ -28,6 +36,7 @@ _LEAST_PITCH = 5.2
 _PENCIL = 2.2  # mm; the finest tiles that a pencil can follow
 _WORDS_HEIGHT = 38.0  # of a heading and blanks on A4
 _CARD = 150.0  # mm; the most that a card's shorter side measures
+_CARDS_FOOT = 7.0  # mm
 _GAP = 3.0  # mm on A4, between art and all else
 _BESIDE_ART = 0.55  # of the width; words that would have less go past the art
 _FLOWS_BELOW = 0.85  # of the clear room; a puzzle that would fill less of it flows round the art
@@ -106,19 +115,22 @@ class Page(Layout):
 
     def grid(self, grain: Grain, aspect: float | None) -> Size | None:
         """As many tiles as usual, or as stay clear, in the proportions of the room for them."""
-        room = self._room()
+        room = self._room(grain)
         least_pitch = _LEAST_PITCH * (1.2 if self.style == "ribbon" else 1)
         return self._filling(grain, min(_USUAL_TILES, room.width * room.height / least_pitch**2))
 
     def refitted(self, grain: Grain, size: Size) -> Size:
         return self._filling(grain, math.prod(size)) if self.options.bare else size
 
-    def _room(self) -> Box:
+    def _room(self, grain: Grain) -> Box:
         """About what the words and the art leave."""
         paper, box = self.options.sheet, self._box(self.options.sheet)
         height = _WORDS_HEIGHT * type_scale(paper) / 3
         above = height * sum(map(self.options.shows, ("title", "instructions")))
         below, taken = height * self.options.shows("blanks"), self._taken(paper)
+        has_blanks = grain.overhang > 0  # Lines end all round, in pairs to be written down.
+        if self._is_card(paper):  # Its ID is at the foot, and its blanks are no smaller for it.
+            below += _CARDS_FOOT * (self.options.shows("id") + bool(below and has_blanks))
         with suppress(TooSmall):
             box = _at_an_end(lambda it: ([], it.inset(top=above)), box, taken, is_top=True)[1]
             box = _at_an_end(lambda it: ([], it.inset(bottom=below)), box, taken, is_top=False)[1]
@@ -140,11 +152,12 @@ class Page(Layout):
             return None
         from labyrinth.layout.common import ground
 
-        boxes = [figure.in_grid(it).shrunk(-gap - max(frame.overhang, 0)) for it in taken]
+        reach = gap + max(frame.overhang, 0) + frame.line
+        boxes = [figure.in_grid(it).shrunk(-reach) for it in taken]
         return ground.without(plot, boxes)
 
     def _filling(self, grain: Grain, tiles: float) -> Size:
-        room, tiles = self._room(), max(tiles, _LEAST_TILES)
+        room, tiles = self._room(grain), max(tiles, _LEAST_TILES)
         pitch = math.sqrt(room.width * room.height / tiles)
         label = self._sizing(self.options.sheet).label(pitch)
         # Lines that overhang end all round. A maze has two labels, on any of its sides.
@@ -248,9 +261,11 @@ class Page(Layout):
             return self._on(design, frame, paper.turned())
 
     def _sizing(self, paper: Paper) -> Sizing:
-        scale = type_scale(paper)
+        # Two names at a line's ends are there to be read, however fine the tiles.
+        scale, is_named = type_scale(paper), 0 < len(self.font.label_names) <= 2
         return Sizing(
             self.font,
+            least_label=typeset.points(17, scale) if is_named else LEAST_TYPE,
             largest_label=15 * POINT * scale,
             largest_pitch=math.inf if self.options.bare else 40 * scale,
             line=self.inks.line_width,
@@ -268,8 +283,7 @@ class Page(Layout):
     def _words(self, design: Design, frame: Frame, paper: Paper) -> tuple[list[Item], Box]:
         """All the words round the puzzle, and the room that they leave it."""
         ink, taken = self.inks.ink, self._taken(paper)
-        is_card = min(paper.width, paper.height) <= _CARD or self._art(paper).is_framed
-        is_card |= bool(design.title and self.job.get("mask") is not None)
+        is_card = self._is_card(paper) or bool(design.title and self.job.get("mask") is not None)
         aside = say("Puzzle {id}", id=design.id) if self.options.shows("id") else ""
         small = words.joined(aside * is_card, credit([design], self.options.art, self.job))
         footnote = partial(typeset.footnote, small, ink=ink)
@@ -278,6 +292,9 @@ class Page(Layout):
         scale = type_scale(paper)
         items, room = _words(frame, wording, aside, box, sizing, scale, ink, taken, is_card)
         return [*items, *below], room
+
+    def _is_card(self, paper: Paper) -> bool:
+        return min(paper.width, paper.height) <= _CARD or self._art(paper).is_framed
 
     def _art(self, paper: Paper) -> Art:
         bleed = self.inks.bleed

@@ -76,22 +76,27 @@ def test_bare_artwork_is_never_turned_to_fit(cli):
     ],
 )
 def test_each_part_can_be_left_out(cli, part, sign):
-    cli(f"generate --size 12x12 --paths 2 --omit {part} -o x.pdf")
+    cli(f"generate --size 12x12 --paths 2 --preset hunt --omit {part} -o x.pdf")
     signs, text = {"Spaghetti", "Follow", "Puzzle", "c0", "–"}, oracles.pdf_text("x.pdf")
     assert {it for it in signs if it in text} == signs - {sign}
 
 
 @pytest.mark.parametrize(
     "flags",
-    ["--paper 180x120mm --margin 0mm --difficulty easy", "--paper 180x120mm", "--landscape"],
+    [
+        "--paper 180x120mm --margin 0mm --difficulty easy",
+        "--paper 180x120mm",
+        "--landscape",
+        "--paper letter",
+    ],
 )
 def test_the_grid_takes_the_frames_proportions(cli, flags):
     made = cli(f"generate {flags} --seed 1 -o x.pdf")
     assert made["cols"] * made["tile_mm"] > 0.75 * oracles.page_size_mm("x.pdf")[0]
 
 
-@pytest.mark.parametrize("flags", ["", "--paper letter", "--bare", "--landscape --size 28x36"])
-def test_upright_paper_and_a_given_size_keep_the_usual_grid(cli, flags):
+@pytest.mark.parametrize("flags", ["", "--landscape --size 28x36"])
+def test_a4_and_a_given_size_keep_the_usual_grid(cli, flags):
     made = cli(f"maze {flags} -o x.pdf")
     assert (made["cols"], made["rows"]) == (28, 36)
 
@@ -101,16 +106,17 @@ def test_upright_paper_and_a_given_size_keep_the_usual_grid(cli, flags):
     [
         ("", "K"),
         ("--pdfx", "K"),
+        ("--pdfx --ink black", "K"),
         ("--ink 'cmyk(0,100,60,10)'", "MYK"),
         ("--ink 'cmyk(100,0,0,0)' --pdfx --language ar", "C"),
         ("--ink 'cmyk(0 100 0 0)' --background 'cmyk(0,0,20,0)' --outline-text", "MY"),
     ],
 )
-@pytest.mark.parametrize("command", ["generate --message HI", "maze --bare"])
+@pytest.mark.parametrize("command", ["generate --message HI", "maze --bare", "generate --bare"])
 def test_only_the_inks_asked_for_are_printed(cli, program, command, flags, inks):
     cli(f"{command} {CARD} --size 12x6 {flags} -o x.pdf")
     assert plates("x.pdf", program) == inks
-    if "--bare" in command and "--ink" in flags:
+    if "--bare" in command and flags:
         assert plates("x.key.pdf", program) == inks
 
 
@@ -161,7 +167,7 @@ def test_outlined_text_needs_no_font_and_looks_the_same(cli):
 )
 def test_pdfx_files_declare_what_the_standard_requires(cli, program, command):
     cli(f"{command} --pdfx -o x.pdf")
-    for path in Path().glob("*.pdf"):
+    for path in {*Path().glob("*.pdf")} - {Path("x.plan.pdf")}:  # That is for an office printer.
         subprocess.run([program("qpdf"), "--check", path], check=True, capture_output=True)
         reader = pypdf.PdfReader(path)
         about, (intent,) = reader.metadata, reader.root_object["/OutputIntents"]
@@ -200,7 +206,7 @@ def test_a_conversion_of_colour_is_announced(cli, flags, warning):
         ("--ink 'Pantone 186'", "spot(PANTONE 186 C"),
         ("--ink 'spot(All, 0,0,0,100)'", "cannot name a spot ink"),
         ("--omit titel", "Did you mean 'title'"),
-        ("--pdfx -o x.png", "Write .pdf"),
+        ("--pdfx -o x.png", "write .pdf"),
     ],
 )
 def test_bad_inks_and_parts_are_refused(cli, flags, cause):

@@ -114,7 +114,6 @@ def test_the_design_keeps_a_picture_whose_file_is_gone(cli):
     cli("generate --icons dog,text:EMMA,donut.png --size 6x6 -o x.pdf")
     Path("donut.png").unlink()
     cli("render x.json -o again.pdf")
-    assert saved("x.json")["version"] == 2
     assert "Who reaches the donut?" in oracles.pdf_text("again.pdf")
     assert np.array_equal(oracles.raster("again.pdf"), oracles.raster("x.pdf"))
 
@@ -123,7 +122,7 @@ def test_a_stored_race_opens_whole(cli):
     sample = ROOT / "tests/samples/icons-v2.json"
     design = labyrinth.load(sample)
     labyrinth.save(design, "x.json")
-    assert saved("x.json") == saved(sample)
+    assert saved("x.json").items() >= (saved(sample) | {"version": 3}).items()
     assert Path("x.key.txt").read_bytes() == sample.with_suffix(".key.txt").read_bytes()
     assert copy.copy(design) == design
     assert pickle.loads(pickle.dumps(labyrinth.maze("3x3", icons="dog,bone"))).size == (3, 3)
@@ -187,8 +186,17 @@ def test_a_race_is_keyed_judged_and_locked_by_its_winner(cli):
     cli(f"{RACE} --size 6x6 --seed 1 -o x.pdf")
     assert "Answer:" not in oracles.pdf_text("x.key.pdf")
     (warning,) = cli("lock --text sweets --design x.json -o x.lock")["warnings"]
-    assert "winner's number" in warning
+    assert "could guess" in warning
     assert examiner(labyrinth.load("x.json"))("unicorn").detail == "Wrong. That is not the winner."
+
+
+@pytest.mark.parametrize(
+    ("icons", "task"),
+    [("🎅,⛄", "Help Santa find the snowman."), ("🐳,🍎", "Help the whale find the apple.")],
+)
+def test_a_task_names_colour_pictures_as_a_child_would(cli, icons, task):
+    cli(f"maze --size 4x4 --icons {icons} -o x.pdf")
+    assert task in oracles.pdf_text("x.pdf")
 
 
 def test_a_message_displaces_a_presets_icons(cli):

@@ -124,6 +124,30 @@ def test_in_a_black_and_white_mask_the_dark_half_of_the_greys_is_inside(shape, b
         assert np.array_equal(inside(saved), np.asarray(saved.convert("L")) < 128)
 
 
+def face(pen):
+    """A disc in outline, with an eye and a line across it."""
+    outline = DISC & (np.hypot(X, Y) > 95 - pen)
+    return outline | EYE | (DISC & (abs(Y - 40) < pen / 2))
+
+
+@pytest.mark.parametrize("ground", ["white", CLEAR])
+@pytest.mark.parametrize("lines", [face(3), face(7), DISC & (np.hypot(X, Y) > 92)])
+def test_a_line_drawing_is_filled_as_a_mask_and_stays_a_drawing_elsewhere(lines, ground):
+    picture = painted(ground, (lines, "black"))
+    for saved in (picture, picture.resize((1500, 1500), Image.Resampling.NEAREST)):
+        shape = np.asarray(Image.fromarray(DISC).resize(saved.size))
+        assert (inside(saved) != shape).sum() < 0.01 * shape.sum()
+    assert np.array_equal(inside(picture, is_mask=False), lines)
+
+
+def test_bold_stencils_thin_words_and_frames_keep_their_holes(shared):
+    frame = (np.maximum(abs(X), abs(Y)) > 97) & (np.maximum(abs(X), abs(Y)) < 100)
+    for shape in (face(20), frame):
+        assert np.array_equal(inside(painted("white", (shape, "black"))), shape)
+    words = shared / "cases/logos/thin-wordmark.png"
+    assert np.array_equal(inside(words), inside(words, is_mask=False))
+
+
 def test_the_published_masks_are_their_dark_pixels(shared):
     for path in (shared / "cases/masks").iterdir():
         assert np.array_equal(inside(path), np.asarray(open_picture(path).convert("L")) < 128), path

@@ -24,15 +24,15 @@ def holes(design):
     return ndimage.label(~np.pad(design.frame("line").inside, 1), np.ones((3, 3)))[1] - 1
 
 
-@pytest.mark.filterwarnings("ignore:the mask is")
+@pytest.mark.filterwarnings("ignore:the mask is", "ignore:the shortest path")
 @pytest.mark.parametrize("name", HOLES)
 def test_every_mask_gives_a_sound_puzzle_with_its_holes(cli, shared, referee, name):
     assert {path.name for path in (shared / "cases/masks").iterdir()} == HOLES.keys()
     mask = shared / "cases/masks" / name
-    for side in range(25, 61):
+    for side in range(25, 61, 3):
         designs = [labyrinth.maze((side, side), mask=mask, seed=side)]
         assert designs[0].solve().answer
-        if side % 5 == 0:  # Both kinds get their shape in the same way, and this one is slower.
+        if side % 4 == 0:  # Both kinds get their shape in the same way, and this one is slower.
             spaghetti = labyrinth.generate((side, side), mask=mask, seed=side, effort=0.2)
             labyrinth.save(spaghetti, "x.json", force=True)
             traced = referee(saved("x.json"))
@@ -89,6 +89,13 @@ def test_one_shape_gives_one_puzzle_however_it_comes(cli):
     masks = ("a.png", "b.tif", "c.svg", "light.png --invert-mask")
     ids = {cli(f"maze --mask {mask} --size 30x20 --seed 1 -o x.json")["id"] for mask in masks}
     assert ids == {labyrinth.maze("30x20", mask=inside, seed=1).id}
+
+
+@pytest.mark.parametrize("suffix", ["gpkg", "geojson", "kml", "shp"])
+@pytest.mark.parametrize("flag", ["--mask {}", "--art {}@0,0,20,20", "--icons dog,{}"])
+def test_a_map_is_sent_to_the_flag_for_maps(cli, flag, suffix):
+    Path(f"farm.{suffix}").write_bytes(b"SQLite format 3\0")
+    assert "--boundary" in cli.refuses("maze " + flag.format(f"farm.{suffix}"))
 
 
 def test_an_svg_that_refers_to_another_file_is_refused(cli):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -33,7 +34,7 @@ from labyrinth.text.fonts import CAP_HEIGHT, Font
 from labyrinth.text.words import say
 
 _RULER_DEPTH = 2.3 * LEAST_TYPE
-_MOST_ROOMS = 6
+_MOST_ROOMS, _NUDGE = 6, 2.0  # the latter in mm
 _RULED_FROM = 12  # tiles a side
 _HALF_ARROW = np.array([(-0.5, -0.1), (0.05, -0.1), (0.05, -0.3)])
 _ARROW = np.vstack([_HALF_ARROW, (0.5, 0), _HALF_ARROW[::-1] * [1, -1], _HALF_ARROW[0]])
@@ -139,7 +140,8 @@ class Figure:
         within = self.box.inset(_RULER_DEPTH, _RULER_DEPTH).common(box)
         return bool(
             near.shrunk(-0.5 - self.line).holds(tiles).any()
-            or near.shrunk(-0.3).holds(np.vstack([rim, ends])).any()
+            or near.shrunk(-self.line / 2).holds(rim).any()
+            or near.shrunk(-_mark_radius(self.line)).holds(ends).any()
             or any(near.meets(Box.between(*it.bounds())) for it in placed)
             or (_is_ruled(frame, self.sizing) and within.area < self.box.common(box).area)
         )
@@ -269,12 +271,16 @@ def fit_clear(frame: Frame, box: Box, sizing: Sizing, taken: Sequence[Box]) -> F
 
     A puzzle that was made to flow round them has the whole box. Any other goes beside them.
     """
-    if not any(map((figure := fit(frame, box, sizing)).touches, taken)):
-        return figure
+    if not taken:
+        return fit(frame, box, sizing)
+    # Flowing lines and other labels move a puzzle a little from where its notch was cut.
+    nudged = [box.inset(**{side: _NUDGE}) for side in ("left", "top", "right", "bottom")]
+    whole = (fit(frame, room, sizing) for room in (box, *nudged))
     found = []
     for room in clear_boxes(box, taken)[:_MOST_ROOMS]:
         with suppress(TooSmall):
             found.append(fit(frame, room, sizing))
+    found += islice((it for it in whole if not any(map(it.touches, taken))), 1)
     if not found:
         raise TooSmall("the art leaves no room for the puzzle")
     return max(found, key=lambda it: it.pitch)

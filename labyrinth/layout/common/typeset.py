@@ -181,7 +181,7 @@ def footnote(text: str, box: Box, ink: str = BLACK) -> tuple[list[Item], Box]:
     """Small print in the middle of the box's foot, and the box that is left above it."""
     height = paragraph(text, box._replace(y=0), LEAST_TYPE)[1].y
     items = paragraph(text, box._replace(y=box.bottom - height), LEAST_TYPE, None, 0.5, ink)[0]
-    return items, box.inset(bottom=1.3 * height)
+    return items, box.inset(bottom=height + LEAST_TYPE * bool(items))
 
 
 def blanks(
