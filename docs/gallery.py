@@ -1,6 +1,8 @@
 """Make the pictures in docs/pictures again, but for the studio's: python docs/gallery.py [PART]"""
 
+import re
 import shlex
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -143,11 +145,25 @@ def lattices() -> None:
 
 def books() -> None:
     book = made("book --preset kdp --count 20")
-    hang("book", [shot(book, page, 520) for page in (0, 1, 8, 22)])
-    kids = made("book --preset kids --title 'My First Maze Book' --cover")
-    pages = (kids.with_suffix(".cover.pdf"), 0), (kids, 5), (kids, 7)
-    hang("kids", [shot(*page, 420) for page in pages])
-    hang("icons", [shot(kids, page, 420) for page in (4, 6)])
+    hang("book", [shot(book, page, 420) for page in (0, 1, 8, 23)])
+    manual = (PICTURES.parent / "books.md").read_text("utf-8")
+    for name, toml in re.findall(r"cat > (\S+) <<'END'\n(.*?)END", manual, re.S):
+        (FOLDER / name).write_text(toml, "utf-8")
+    shutil.copy(PICTURES / "candy-frame.svg", FOLDER)
+    colour, grey = (made(f"book {FOLDER}/animals.toml {flag}") for flag in ("--colour", ""))
+    top = [
+        shot(colour.with_suffix(".cover.pdf"), 0, 340),
+        shot(colour, 4, 340),
+        shot(colour, 6, 340),
+    ]
+    pages = (colour, 8), (colour, 12), (grey, 8), (grey, 24)
+    hang("kids", top, [shot(*page, 340) for page in pages])
+    pack = made(f"book {FOLDER}/christmas.toml")
+    pages = (pack, 0), (pack, 3), (pack, 8), (pack.with_suffix(".key.pdf"), 0)
+    hang("pack", [shot(*page, 380) for page in pages])
+    animals = {"rabbit": "🐇,🥕", "horse": "🐎,🍐", "dinosaur": "🦕,🌴"}
+    lines = (f"maze --difficulty child --mask {a} --icons {b}" for a, b in animals.items())
+    hang("animals", [shot(made(line), 0, 400) for line in lines])
 
 
 def solving() -> None:

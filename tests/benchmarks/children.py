@@ -28,6 +28,11 @@ def measure():
         for name in FIGURES.split()
         for paper in ("a4", "letter")
     ]
-    yield "10 mm, against a child's narrowest passage in 29 figures", 10, min(map(narrowest, made)), 1
+    yield (
+        "10 mm, against a child's narrowest passage in 29 figures",
+        10,
+        min(map(narrowest, made)),
+        1,
+    )
     misses = [abs(it.solve().figures["challenge"] / 50 - 1) for it in made]
     yield "Their worst miss of the level's challenge", max(misses), 0.15, 1

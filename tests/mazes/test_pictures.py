@@ -138,8 +138,8 @@ def test_paths_and_stakes_follow_the_true_outline(cli):
     paths = shapely.multilinestrings(maze.corridors("chords").segments[:, :4].reshape(-1, 2, 2))
     stakes = np.loadtxt("f.csv", delimiter=",", skiprows=1, usecols=(1, 2), encoding="utf-8-sig")
     spokes = np.hypot(*(stakes - (stakes.min(axis=0) + stakes.max(axis=0)) / 2).T) / 3
-    for radius in (16.05, 10.05):
-        circle = shapely.points(32.05 + radius * np.cos(turns), 20.05 + radius * np.sin(turns))
+    for radius in (13.64, 8.54):  # The picture's 400 pixels lie on 34 cells, within a margin.
+        circle = shapely.points(32.04 + radius * np.cos(turns), 20.04 + radius * np.sin(turns))
         assert shapely.dwithin(paths, circle, 0.08).mean() > 0.97
         assert np.count_nonzero(abs(spokes - radius) < 0.15) > 40
 

@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 import pdfplumber
 import pypdf
+import pypdfium2
 import pytest
+import shapely
 from PIL import Image
 
 import labyrinth
@@ -147,3 +149,16 @@ def test_mazes_of_many_shapes_rise_page_by_page(cli):
     challenges = [design.solve().figures["challenge"] for design in made]
     assert challenges == sorted(challenges)
     assert challenges == pytest.approx(np.geomspace(50, 130, 12), rel=0.15)
+
+
+def test_a_colour_book_shows_its_mask_pale_within_the_contour(cli):
+    cli(f"book {SMALL} --count 1 --mask 🐢 --answers separate --colour -o b.pdf")
+    (row,) = index(Path("b.pdf"))
+    pixels = np.asarray(pypdfium2.PdfDocument("b.pdf")[0].render().to_pil(), int)[..., :3]
+    green = pixels[..., 1] - pixels[..., 2] > 10
+    assert np.median(pixels[green]) > 170
+    origin = float(row["left_mm"]), float(row["top_mm"])
+    points = (np.argwhere(green)[:, ::-1] * 25.4 / 72 - origin) / float(row["tile_mm"])
+    region = labyrinth.load(row["design"]).body.contour.region
+    assert shapely.contains_xy(region.buffer(0.1), points).mean() > 0.99
+    assert len(points) * (25.4 / 72 / float(row["tile_mm"])) ** 2 > 0.7 * region.area

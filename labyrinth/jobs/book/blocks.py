@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from labyrinth.base.inks import lightness, mixed
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, describe
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.sections import Slot, spoken_level
@@ -41,6 +42,8 @@ _TAGGED_FROM = 5.0  # mm of pitch
 _PITCH_FOR_PAIRS = 2.1  # mm. Below it, paths in greys run together.
 _PITCH_FOR_A_CLASS = 3.6  # A teacher follows a pupil's line on it.
 _HEAD = 6.0
+_PALER, _PALEST = 0.6, 0.89  # A press may lose a tint of under a tenth.
+_SWELL = 0.08  # cells, by which a contour lies outside its figure
 
 
 def divide(box: Box, places: int, filled: int = 0) -> list[Box]:
@@ -132,9 +135,35 @@ def puzzle(
         drawing = design.draw(look.style, figure.line)
     else:
         drawing = LinePainter(design, figure, look.paint, inks).drawing(look.style)
-    behind = [Fill(ground, inks.background)] if inks.background else []
+    behind: list[Item] = [Fill(ground, inks.background)] if inks.background else []
+    behind += pale_mask(contents, look, design, figure)
     items = figure.items(drawing, inks.ink, inks.background or WHITE)
     return behind + [printed(contents, [it], inks.ink)[0] if is_picture(it) else it for it in items]
+
+
+def pale_mask(contents: Contents, look: Request, design: Design, figure: Figure) -> list[Item]:
+    """A colour picture within its own contour, so that a child sees its eyes and ears."""
+    mask = design.request.get("mask") if getattr(design.body, "outline", None) else None
+    if not mask or look.sheet.bare or design.request.get("invert_mask"):
+        return []
+    from labyrinth.model import artwork, silhouette
+
+    if not silhouette.colour_picture(mask):
+        return []
+    art, ground = artwork.read(str(mask)), look.inks.background or WHITE
+    rim = figure.frame.rim[:, :2] * figure.pitch + [[figure.x, figure.y]]
+    box = Box.between(*rim.min(axis=0), *rim.max(axis=0)).shrunk(_SWELL * figure.pitch)
+    across, down = box.width / art.drawn.width, box.height / art.drawn.height
+    x, y = box.x - across * art.drawn.x, box.y - down * art.drawn.y
+    shapes = art.over(Box(x, y, across * art.picture.width, down * art.picture.height), ground)
+
+    def pale(colour: str) -> str:
+        if contents.options.colour:
+            return mixed(colour, ground, _PALER)
+        share = min(_PALER + (1 - _PALER) * lightness(colour), _PALEST)
+        return mixed(look.inks.ink, ground, share)
+
+    return [replace(it, colour=pale(it.colour)) for it in shapes if isinstance(it, Strokes)]
 
 
 def _is_centred(contents: Contents, slot: Slot) -> bool:

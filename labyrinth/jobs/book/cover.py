@@ -147,7 +147,9 @@ class Cover:
         if not self.jpeg:
             room = rest.inset(2 * unit, 4.5 * unit, 2 * unit, 4.5 * unit)
             design = puzzles.lookalike(self.contents.slots[model], designs) or designs[model]
-            card, box = _card(design, room, -3, self.plate, is_begun=design not in designs)
+            card, box = _card(
+                self.contents, design, room, -3, self.plate, is_begun=design not in designs
+            )
             yield from (*card, *self._mascots(designs, box, rest))
             yield from self._badge(design, len(designs), box, rest)
         yield from heading
@@ -223,7 +225,7 @@ class Cover:
         for design, (across, down, tilt) in zip(shown, spots, strict=False):
             across = 1 - across if right_to_left() else across
             x, y = room.x + across * (room.width - side), room.y + down * (room.height - side)
-            card, box = _card(design, Box(x, y, side, side), tilt, self.plate)
+            card, box = _card(self.contents, design, Box(x, y, side, side), tilt, self.plate)
             box = box.shrunk(-2 * unit)
             if box.bottom < barcode.y or box.right < barcode.x or box.x > barcode.right:
                 yield from card
@@ -317,7 +319,7 @@ def _plate(box: Box, colour: str, radius: float) -> list[Strokes]:
 
 
 def _card(
-    design: Design, room: Box, tilt: float, ink: str, is_begun: bool = False
+    contents: Contents, design: Design, room: Box, tilt: float, ink: str, is_begun: bool = False
 ) -> tuple[list[Item], Box]:
     """A puzzle on a tilted white card, and its box when upright. `is_begun` shows its route."""
     frame, edge = design.frame("line"), 0.055 * min(room.width, room.height)
@@ -329,9 +331,11 @@ def _card(
     drawing = _begun(design, figure.line) if is_begun else design.draw("line", figure.line)
     shadow = box._replace(x=box.x + 0.25 * edge, y=box.y + 0.3 * edge)
     marks, icons = figure.marks(ink), figure.icons(ink)
+    is_colour = contents.options.colour and not contents.look.inks.background
     items = [
         *_plate(shadow, ink, edge),
         *_plate(box, WHITE, edge),
+        *(blocks.pale_mask(contents, contents.look, design, figure) if is_colour else ()),
         *figure.lines(drawing, ink),
         *marks[: len(marks) - len(icons)],
         *(it if blocks.is_picture(it) else replace(it, colour=next(colours)) for it in icons),  # type: ignore[call-arg]
