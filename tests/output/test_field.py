@@ -331,3 +331,11 @@ def test_art_goes_on_the_visitors_map_which_keeps_clear_of_it_and_gives_credit(c
     box = page[int(0.04 * rows) : int(0.24 * rows), int(0.8 * cols) : int(0.97 * cols)]
     assert 0.2 < np.mean(box < 255) < 0.8
     assert np.mean(box < 70) < 0.02  # The banner is darker than any part of the elephant.
+
+
+def test_a_maze_with_thick_walls_ends_at_the_fields_edge(cli):
+    line = "maze --unicursal --size 20x12 --width 100m --height 85m --preset field --seed 1 -o x.csv"
+    assert "Warning" not in cli.run(line)[2]
+    rows = stakes("x.csv")
+    assert min(float(row["from_left_m"]) for row in rows) == 0
+    assert {row["entrance"] for row in rows} == {"", "Start", "Finish"}

@@ -98,6 +98,8 @@ def test_two_tapes_set_every_stake_of_an_irregular_field(made):
         ("--route-length 1.4km --gate 60m,0m --gate 66m,0m", 1400),
         ("--route-length 0.5mi --cells hex", 805),
         ("--route-length 900m --aerial star", 900),
+        ("--route-length 800m --braid 0.5", 800),
+        ("--route-length 600m --weave 0.3", 600),
         ("--route-length 700m --algorithm wilson", 700),
         ("--path-width 60cm --wall-width 60cm", 2000),
     ],
@@ -147,4 +149,5 @@ def test_what_a_figure_loses_is_told(cli):
     line = f"maze --boundary {HERE.write(pond)} --bearing 0 --seed 1 -o x.csv"
     assert "on an obstacle" in cli.refuses(f"{line} --aerial text:OK@10,30,60,40")
     assert "on an obstacle" in cli.run(f"{line} --aerial heart@25,10,70,80")[2]
+    assert "cross" in cli.refuses(f"{line} --aerial star@50,10,40,60 --aerial heart@55,20,40,60")
     assert "accents" in cli.run(f"{line} --aerial text:ÖL@50,30,40,30 --force")[2]

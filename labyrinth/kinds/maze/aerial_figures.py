@@ -79,6 +79,10 @@ def laid(wanted: Sequence[Placed], inside: Array, plan: Box) -> list[Figure]:
             figures.append(Figure(picture, _on_grid_lines(letters), shapely.Polygon()))
         else:
             figures.append(Figure(picture, shapely.get_rings(shapely.get_parts(shape)), shape))
+    for one, other in combinations(figures, 2):
+        if shapely.intersects(shapely.multilinestrings(one.lines), other.lines).any():
+            names = " and ".join(it.picture.figure.name for it in (one, other))
+            raise LabyrinthError(f"The figures {names} cross. Give them boxes that lie apart.")
     return figures
 
 
@@ -188,7 +192,7 @@ def _squared(lines: Array, stroke: float) -> Array:
         middle = shapely.get_coordinates(substring(line, head, line.length - tail)) @ [1, 1j]
         squared.append(shapely.LineString(xy(np.array([first, *middle, last]))))
     found: Array = shapely.simplify(squared, 0.06 * stroke)
-    return found
+    return _merged(found[shapely.length(found) > 0])  # Two junctions may have become one.
 
 
 def _on_grid_lines(letters: Region) -> Array:

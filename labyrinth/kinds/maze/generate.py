@@ -193,7 +193,10 @@ def _made(
         floor = _with_far_ends(floor, plot, options)
         paths = tour.Paths(floor, floor.network, _changeable(floor, blank))
         floor = floor.with_exits(tour.toured(paths, terrain, options.route_length, state).exits)
-        return floor.braided(options.braid, state) if options.braid else floor
+        if options.braid:
+            braided = floor.braided(options.braid, state).network
+            return floor.with_exits(tour.without_short_cuts(braided, floor).exits)
+        return floor
     if level is None:
         if is_free and plot.inside.size <= _MOST_STEADIED:
             floor = _steered(floor, blank, None, state)

@@ -111,7 +111,7 @@ class MazeOptions:
         *unfit("contour", "is a wall, and a field has none", when="layout=field"),
         *unfit("aerial", "cuts a figure into a field", {"layout": "field"}, when="-layout=field"),
         *unfit("route_length", "is for a field", {"layout": "field"}, when="-layout=field"),
-        *excludes("route_length", "reveal braid unicursal", "each decides how long the route is"),
+        *excludes("route_length", "reveal unicursal", "each decides how long the route is"),
         *idle("difficulty", "size unicursal|reveal|aerial", "with --size and such a route"),
     ]
 

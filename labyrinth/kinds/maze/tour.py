@@ -88,6 +88,19 @@ def toured(paths: Paths, terrain: Terrain, asked: Length | None, state: Array) -
     return _led_out(paths._replace(maze=maze), terrain)
 
 
+def without_short_cuts(braided: Network, perfect: Floor) -> Network:
+    """The braided maze, less those of its loops that would let visitors skip part of the tour."""
+    (start, goal), nodes = perfect.ends, np.arange(len(braided.exits))
+    tour = perfect.network.shortest_route(start, [goal])
+    while True:
+        route = braided.shortest_route(start, [goal])
+        if route is None or tour is None or len(route) >= (1 - _NEAR_ENOUGH) * len(tour):
+            return braided
+        left, reached = braided.steps(nodes)
+        is_taken = np.isin(left, route) & np.isin(reached, route)
+        braided = braided.keeping(~is_taken | braided.moves_in(perfect.network))
+
+
 def _led_out(paths: Paths, terrain: Terrain) -> Network:
     """The maze with the same route, and its other paths turned to serve as ways out."""
     maze, (start, goal), whole = paths.maze, paths.floor.ends, _ways(paths)

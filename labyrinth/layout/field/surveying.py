@@ -162,8 +162,8 @@ class Staked(Placed):
 
         found: list[Point | None] = []
         for index, (end, tip) in enumerate(zip(ends, tips, strict=True)):
-            if not (end.dx or end.dy):
-                found.append((end.x, end.y))
+            if not (end.dx or end.dy) or not land.covers(tip):
+                found.append(tuple(self._inside(np.array(tip.coords))[0]))
                 continue
             angles = math.atan2(end.dy, end.dx) + _TURNS
             if gate := wanted.get(index):
@@ -205,7 +205,9 @@ class Staked(Placed):
         corridors, field = self.design.corridors(self.style), self.site.field
         ends = list(zip(self.frame.ends, self.entrances, strict=True))
         steps = curves.segments((end.x, end.y, *at, 0) for end, at in ends if at)
-        paths = np.concatenate([corridors.segments, steps[curves.lengths(steps) > 1e-6]])
+        paths = np.concatenate([corridors.segments, steps])
+        paths[:, :4] = self._inside(paths[:, :4].reshape(-1, 2)).reshape(-1, 4)
+        paths = paths[curves.lengths(paths) > 1e-6]
         names = dict(words.label_names())
         marks = [
             self._mark("entrance", names.get(end.label, end.label), at or (end.x, end.y))
@@ -263,6 +265,14 @@ class Staked(Placed):
             figures["route_length_m"] = round(shapely.LineString(survey.route).length, 1)
         return Surveyed(survey, curves.length(paths) * metres, figures, paths, passages)
 
+    def _inside(self, points: Array) -> Array:
+        """Where walls are thick, the outer side of an end cell lies past the field's edge."""
+        edge, points = self.shape.exterior, points.copy()
+        is_out = ~shapely.intersects_xy(shapely.Polygon(edge), *points.T)
+        nearest = shapely.shortest_line(edge, shapely.points(points[is_out]))
+        points[is_out] = shapely.get_coordinates(nearest)[::2]
+        return points
+
     def _to_gates(self) -> Array:
         """The perimeter path, with a corner wherever another meets it, and a spur to each gate."""
         ring = self.perimeter
@@ -281,7 +291,7 @@ class Staked(Placed):
         if self.design.body.question.pairs is not None:
             return None
         try:
-            line = self.design.solve().line()
+            line = self._inside(self.design.solve().line())
         except LabyrinthError:
             return None
         start, *_, finish = (np.reshape(at or [], (-1, 2)) for at in self.entrances[:2])

@@ -141,7 +141,7 @@ class Mural(Layout):
         """A labyrinth that is larger than any wall, and is given no height, is meant for feet."""
         from labyrinth.layout.common.ground import smaller_walk
 
-        said, path = self.choices.flags, figure.pitch * (1 - figure.line)
+        said, path = self.choices.typed, figure.pitch * (1 - figure.line)
         is_floor = "width" in said and not (said & {"height", "layout"} or self.is_shaped)
         if is_floor and width > _HIGHEST_WALL and path < LEAST_PATH:
             growth = 1.02 * LEAST_PATH / path
