@@ -94,11 +94,15 @@ def walls() -> None:
 
 def fields() -> None:
     farm = made(
-        f"maze --preset corn --boundary {PICTURES / 'farm.geojson'} --gate 41.9995,-93.6003 "
-        "--gate 41.9995,-93.5996 --exit-within 100m --checkpoints 6 --title 'Harvest Maze'"
+        f"maze --preset corn --boundary {PICTURES / 'hill-farm.geojson'} --gate 42,-93.6003 "
+        "--gate 42,-93.5998 --exit-within 120m --checkpoints 8 --aerial tractor@18,7,56,58 "
+        "--aerial 'text:HILL FARM@10,68,80,24' --title 'Hill Farm Corn Maze'"
     )
-    hang("field", [shot(farm, 0, 560), shot(farm.with_suffix(".map.pdf"), 0, 560)])
-    hang("stake-out", [shot(made("generate --preset field --width 120m --height 80m"), 1)])
+    above = Image.open(farm.with_suffix(".aerial.png")).convert("RGB")
+    hang("field", [ImageOps.contain(above, (900, 600)), shot(farm.with_suffix(".map.pdf"), 0, 600)])
+    hang("stake-out", [shot(farm, page, 480) for page in (8, len(pypdfium2.PdfDocument(farm)) - 1)])
+    floor = made("walk --pattern chartres --preset floor-tape --width 13m --height 14m")
+    hang("walk-pegs", [shot(floor, page, 640) for page in (0, 1, 3)])
     horse = made("maze --preset field --width 120m --height 100m --aerial horse", ".aerial.png")
     hang("aerial", [ImageOps.contain(Image.open(horse).convert("RGB"), (760, 760))])
 
@@ -139,8 +143,6 @@ def lattices() -> None:
     hang("spaghetti-lattices", [shot(made(f"generate {it}")) for it in woven])
     patterns = ("classical", "classical --circuits 11", "chartres", "random --circuits 9")
     hang("walks", [shot(made(f"walk --pattern {it} {SQUARE}"), 0, 400) for it in patterns])
-    floor = made("walk --pattern chartres --preset floor-tape --width 13m --height 14m")
-    hang("walk-pegs", [shot(floor, page, 640) for page in (0, 1, 3)])
 
 
 def books() -> None:
