@@ -73,7 +73,8 @@ def lengths(lines: Array) -> Array:
 
 
 def length(lines: Array) -> float:
-    return float(lengths(lines).sum())
+    """In batches, which keep a million lines within memory."""
+    return sum(float(lengths(it).sum()) for it in np.array_split(lines, len(lines) // 50_000 + 1))
 
 
 def radii(lines: Array) -> Array:

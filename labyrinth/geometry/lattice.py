@@ -14,15 +14,19 @@ from labyrinth.base.jit import kernel
 from labyrinth.geometry.curves import QUARTER
 from labyrinth.geometry.tilings import RISE, TILINGS, LatticePlan
 
+_BATCH = 20_000
+
 
 class Lattice:
     def __init__(self, plan: LatticePlan) -> None:
         make, self.listed_moves = TILINGS[plan.cells]
         tiling = make(plan)
         self.plan, self.middle = plan, complex(*plan.room) / 2
-        self.points = self.middle + plan.pitch * tiling.points
+        for places in (tiling.points, tiling.centres):  # In place, as there may be millions.
+            np.add(self.middle, np.multiply(plan.pitch, places, out=places), out=places)
+        self.points = tiling.points
         # For each cell.
-        self.centres = self.middle + plan.pitch * tiling.centres
+        self.centres = tiling.centres
         self.row, self.col = row, col = tiling.row, tiling.col
         self.first = np.append(0, np.cumsum(tiling.sides)).astype(np.int32)  # and one more
         self.listed = (row >= 0) & (row < plan.rows) & (col >= 0) & (col < plan.cols)
@@ -37,7 +41,7 @@ class Lattice:
         latest = np.full(len(self.points), -1, np.int32)
         _pair(self.corner, self.following, latest, np.empty_like(self.twin), self.twin)
         if plan.rings and not self.is_round:
-            x, y = np.abs(tiling.centres.real), np.abs(tiling.centres.imag)
+            x, y = np.abs(xy(self.centres - self.middle)).T / plan.pitch
             self.kept = np.maximum(y / RISE, x + y / (2 * RISE)) < plan.rings + 0.01
 
     @property
@@ -165,6 +169,13 @@ class Lattice:
         angle = np.angle(np.where(one == 0, other, one)) + share * turn
         among_rings: Array = self.middle + radius * np.exp(1j * angle)
         return among_rings
+
+    def along(self, sides: Array) -> Array:
+        """The segment of each side. Batches keep a million cells within memory."""
+        lines = np.empty((len(sides), 5))
+        for first in range(0, len(sides), _BATCH):
+            lines[first : first + _BATCH] = self.lines(*self.ends(sides[first : first + _BATCH]))
+        return lines
 
     def lines(self, start: Array, end: Array) -> Array:
         """Segments between points: along a ring if they lie on one, and otherwise straight."""

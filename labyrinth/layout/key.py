@@ -22,12 +22,22 @@ from labyrinth.text.words import relabelled, say, sentences
 _LONGEST_ANSWER = 1_200
 _LEGEND_SHARE = 0.22  # of the sheet's height
 _LANDMARK, _SMALL_PRINT = "#8a8a8a", "#666666"
+_HEADROOM = 5  # tiles
 _SKETCH_DETAIL = 2.5  # mm
 
 
 def answer_style(style: str | None) -> str:
     """Answers are drawn in solid lines, which can take a colour."""
     return "line" if style in (None, "ribbon") else str(style)
+
+
+def _with_headroom(frame: Frame) -> Frame:
+    """A key's labels are large for its tiles, and may lie on the faint loops above the bays."""
+    top = min(end.y for end in frame.ends)
+    inside, (y0, y1) = frame.inside.copy(), frame.rim[:, [1, 3]].T
+    inside[max(0, round(top - _HEADROOM)) : max(0, math.floor(top))] = False
+    is_close = (y0 < top - 0.1) & (y1 < top - 0.1) & (y0 > top - _HEADROOM)
+    return replace(frame, inside=inside, rim=frame.rim[~is_close])
 
 
 def key_document(
@@ -55,18 +65,21 @@ def key_document(
     # Colour keeps paths apart, so a key can be a little denser than its puzzle.
     dense = replace(frame, widest_line=1.25 * frame.widest_line)
     loose = replace(frame, widest_line=math.inf)
-    attempts = [*((p, dense) for p in exact), (turned, loose), (turned, replace(loose, ends=()))]
+    frames = [dense, _with_headroom(dense)] if design.body.question.bays else [dense]
+    attempts = [(sheet, fitted) for fitted in frames for sheet in exact]
+    attempts += [(turned, loose), (turned, replace(loose, ends=()))]
     for sheet, fitted in attempts:
         note = say("One path is picked out.") if hint else say("Keep this from solvers.")
         note = note if design.body.has_secret else ""
-        if fitted is not dense:
+        is_exact = fitted.widest_line < math.inf
+        if not is_exact:
             advice = say("The routes are simplified; render on larger --paper to see every tile.")
             note = sentences(note, advice)
         try:
             figure, items = _arrange(design, solution, fitted, sheet, font, title, note, hint)
         except TooSmall:
             continue
-        if fitted is dense:
+        if is_exact:
             drawing = answer_drawing(design, solution, style, figure)
         else:
             drawing = solution.sketch(_SKETCH_DETAIL / figure.pitch)

@@ -19,7 +19,7 @@ PATHS = 50
 
 def measure():
     million, design = _anneal(1000, range(7))
-    one_trace = median_seconds(partial(trace, lay_out(design.tiles, design.boundary)), 9)
+    one_trace = median_seconds(partial(trace, lay_out(design.tiles, design.body.boundary)), 9)
     yield "Anneal 1000×1000 (s), against one trace", million, one_trace, 30
     ours, design = _anneal(400, range(21))
     flipping = statistics.median(_flipping(design, seed) for seed in range(3))
@@ -56,10 +56,10 @@ def _anneal(side, seeds):
 
 
 def _flipping(design, seed):
-    tiles, facing, starts = baselines.port_table(design.fields())
-    mix = Task(design.boundary, 1 / 3, 0.5, False, 1).mix
+    tiles, facing, starts = baselines.port_table(design.body.fields())
+    mix = Task(design.body.boundary, 1 / 3, 0.5, False, 1).mix
     # It starts where the annealer does: from random tiles with no loops.
-    tiles[:] = grid_of(scatter(design.boundary, mix, new_state(str(seed), "flipping"))).ravel()
+    tiles[:] = grid_of(scatter(design.body.boundary, mix, new_state(str(seed), "flipping"))).ravel()
     total = baselines.trace(tiles, facing, starts, np.empty_like(facing))
     baselines.flip_anneal(tiles, facing, total, total, 0)
     goal = 0.999 * PATHS * (2 * len(tiles) / PATHS) ** 0.5

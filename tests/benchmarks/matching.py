@@ -8,8 +8,8 @@ import labyrinth
 from tests.benchmarks.timing import command
 
 # The size, the paths, the least `shortest`, and the greatest ratio of times.
-FAIR = [("28x36", 29, 0.9, 3), ("95x33", 50, 0.7, 5), ("200x100", 50, 0.85, 5)]
-FAIR += [("1000x1000", 50, 0.85, 20)]
+FAIR = [("28x36", 29, 0.9, 3), ("95x33", 50, 0.8, 5), ("200x100", 50, 0.85, 5)]
+FAIR += [("1000x1000", 50, 0.85, 3)]
 
 
 def measure():

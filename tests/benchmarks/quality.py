@@ -4,6 +4,18 @@ import numpy as np
 
 import labyrinth
 
+SCHOOL = {
+    "width": "9m",
+    "height": "2.5m",
+    "opening": [
+        ("1.2m", "0m", "0.9m", "2.05m"),
+        ("6.4m", "0m", "0.9m", "2.05m"),
+        ("3.5m", "0.15m", "1.2m", "0.6m"),
+        ("2.25m", "1.1m", "86mm", "86mm"),
+    ],
+    "clearance": "4cm",
+    "reach": "1.2m",
+}
 SETTINGS = {
     "28x36, 29 paths": {},
     "`classic`": {"preset": "classic"},
@@ -15,6 +27,19 @@ SETTINGS = {
     "`--cells hex`, 16 paths": {"cells": "hex", "paths": 16},
     "`--cells polar`, 16 paths": {"cells": "polar", "paths": 16},
     "95x33, 50 paths": {"size": "95x33", "paths": 50},
+    "200x100, 29 paths": {"size": "200x100"},
+    "400x400, 200 paths": {"size": "400x400", "paths": 200},
+    "A 4 m wall with a door and a window": {
+        "width": "4m",
+        "height": "2.4m",
+        "opening": [("2.6m", "0m", "0.9m", "2m"), ("0.8m", "0.9m", "1m", "1m")],
+    },
+    "A frieze, 10 m by 0.6 m": {"width": "10m", "height": "0.6m"},
+    "A 9 m school wall, `--reach 1.2m`": SCHOOL,
+    "The same, `--difficulty child`": SCHOOL | {"difficulty": "child"},
+    "`--mask cat`": {"mask": "cat"},
+    "`--cells hex --mask cat`": {"cells": "hex", "mask": "cat"},
+    "`--cells polar --mask cat`": {"cells": "polar", "mask": "cat"},
     "28x36, 29 paths, `--no-fair`": {"fair": False},
     "200x100, 50 paths, `--no-fair`": {"size": "200x100", "paths": 50, "fair": False},
     "1000x1000, 50 paths, `--no-fair`": {"size": "1000x1000", "paths": 50, "fair": False},

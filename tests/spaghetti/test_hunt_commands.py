@@ -54,7 +54,7 @@ def test_check_names_the_wrong_pairs(cli):
 def test_a_prize_opens_only_to_the_right_answer(cli, locked, quick_locks):
     answer = cli("generate --size 9x9 --paths 6 -o x.json")["answer"]
     Path("prize.bin").write_bytes(PRIZE)
-    assert "enumerate" in cli(f"lock prize.bin --design x.json -o {locked}")["warnings"][0]
+    assert "could guess" in cli(f"lock prize.bin --design x.json -o {locked}")["warnings"][0]
     cli(f"unlock {locked} --answer {write(swapped(answer))} -o out.bin", status=1)
     assert not Path("out.bin").exists()
     cli(f"unlock {locked} --answer x.key.txt -o out.bin")

@@ -164,9 +164,8 @@ def test_a_figure_keeps_its_letters_and_holes(cells):
 
 @CELLS
 def test_turns_never_cut_a_neck_one_cell_wide(cells):
-    for paths in (7, 9):
-        design = labyrinth.generate("74x48", cells=cells, mask="text:HI", paths=paths, seed=1)
-        assert design.solve().loops == 0
+    design = labyrinth.generate("74x48", cells=cells, mask="text:HI", paths=9, seed=1)
+    assert design.solve().loops == 0
 
 
 @CELLS

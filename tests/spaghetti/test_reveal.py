@@ -157,7 +157,8 @@ def test_a_chosen_answer_is_kept(cli):
         assert clarity(labyrinth.load(name), dark_tiles(image)) >= 0.75
 
 
-def test_an_answer_that_would_spoil_the_picture_is_refused(cli):
+def test_an_answer_that_would_spoil_the_picture_is_refused(cli, monkeypatch):
+    monkeypatch.setattr("labyrinth.kinds.spaghetti.reveal._MOST_ATTEMPTS", 2)
     Path("far.txt").write_text(" ".join(f"{n}-{n + 20}" for n in range(20)))
     line = "generate --matching far.txt --reveal heart --seed 1 -o x.json"
     remedy = re.search(r"Try (--size \w+)", cli.refuses(f"{line} --size 24x24"))[1]

@@ -182,7 +182,7 @@ class LatticeFloor(WalledFloor):
         sides = np.flatnonzero(~lattice.kept[lattice.cell])
         twins = lattice.twin[sides]
         sides = sides[(twins < 0) | ((sides < twins) & ~lattice.kept[lattice.cell[twins]])]
-        return lattice.lines(*lattice.ends(lattice.rim)), lattice.lines(*lattice.ends(sides))
+        return lattice.along(lattice.rim), lattice.along(sides)
 
     def lines(self, style: str, with_rim: bool = True) -> Array:
         opened = self.opened.copy()
@@ -230,7 +230,7 @@ def _walls(lattice: Lattice, opened: Array) -> Array:
     closed[lattice.twin[closed]] = True
     sides = np.empty(np.count_nonzero(closed) // 2, np.int32)
     _chain(lattice.following, lattice.twin, closed, sides)
-    return lattice.lines(*lattice.ends(sides))
+    return lattice.along(sides)
 
 
 def _inset_walls(lattice: Lattice, opened: Array) -> Array:

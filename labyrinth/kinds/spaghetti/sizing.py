@@ -147,7 +147,6 @@ def _easy_counts(choices: Choices, bays: Sequence[Entrances]) -> list[int]:
     even = tiles * held.sum() / tiles.sum() / _EVEN_BAYS
     most = [max(2, int(fair.MOST_DENSITY * fair.crossing_side(n, options.overpass))) for n in tiles]
     least = np.minimum(_shared_out(_least_paths(options), bays), most).clip(2)
-    even = even.clip(3)  # Two lines are too soon guessed.
     counts = np.maximum(np.minimum(held, even.astype(int)), least)
     return [min(count, bay.capacity()) for count, bay in zip(counts.tolist(), bays, strict=True)]
 
