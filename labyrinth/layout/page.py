@@ -145,7 +145,9 @@ class Page(Layout):
         room = self._words(blank, frame, paper)[1]
         figure = fit(frame, room, self._sizing(paper))
         # A figure is spoilt by a notch, so it stands aside unless that leaves it very little.
-        is_figure = bool(self.choices.values.keys() & {"mask", "reveal"}) or not frame.inside.all()
+        is_figure = blank.body.cells == "polar" or bool(
+            self.job.keys() & {"mask", "reveal", "rings"}
+        )
         if not gap and not _flows_round(room, taken, _FLOWS_BELOW - 0.3 * is_figure):
             return None
         if not any(map(figure.touches, taken)):

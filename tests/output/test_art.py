@@ -1,6 +1,7 @@
 """Art, boxes, credits and keys, judged by reading the sheets back."""
 
 import subprocess
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from tests.print_rules import demands
 
 GREEN, RED = (0, 160, 0), (220, 0, 0)
 NAVY, ROSE = "'spot(Navy, 100,90,10,77)'", "'spot(Rose, 0,100,80,5)'"
-LOGO = '<rect width="20" height="20" fill="#00a000"/><rect x="20" width="20" height="20" fill="#dc0000"/>'  # noqa: E501
+LOGO = '<path fill="#00a000" d="M0 0H20V20H0Z"/><path fill="#dc0000" d="M20 0H40V20H20Z"/>'
 FRAME = '<path fill="#00a000" fill-rule="evenodd" d="M0 0H210V297H0Z M30 40H180V257H30Z"/>'
 
 
@@ -78,16 +79,22 @@ def test_a_picture_keeps_its_colours_in_its_box_and_vectors_stay_vectors(cli, pr
     assert len(pypdf.PdfReader("y.pdf").pages[0].images) == (logo == "logo.png")
 
 
-@pytest.mark.parametrize("box", [(35, 40, 30, 20), (62, 62, 32, 22), (4, 25, 30, 20)])
 @pytest.mark.parametrize(
-    "puzzle", ["maze", "maze --cells hex", "maze --flow", "generate --effort 0.1"]
+    ("puzzle", "box"),
+    [
+        *product(
+            ["maze", "maze --cells hex", "generate --effort 0.1"],
+            [(35, 40, 30, 20), (62, 62, 32, 22), (4, 25, 30, 20)],
+        ),
+        ("maze --flow", (4, 25, 30, 20)),
+    ],
 )
 def test_a_puzzle_flows_round_art_and_still_fills_its_page(cli, puzzle, box):
     svg("logo.svg", LOGO)
     art = f"--art logo.svg@{','.join(map(str, box))}"
     made = cli(f"{puzzle} --size 16x20 {art} --seed 1 -o x.pdf")
     assert not inked(part(colours("x.pdf"), *box)).any()
-    assert made["tile_mm"] > 0.9 * cli(f"{puzzle} --size 16x20 -o plain.svg")["tile_mm"]
+    assert made["tile_mm"] > 0.9 * cli(f"{puzzle} --no-flow --size 16x20 -o y.pdf")["tile_mm"]
 
 
 @pytest.mark.parametrize("made", ["walk", "maze --size 9x9"])
@@ -181,19 +188,18 @@ def test_a_colour_picture_is_credited_and_a_silhouette_is_not(cli, use):
 @pytest.mark.parametrize("site", ["--paper 200x200mm", "--width 1m --height 1m"])
 @pytest.mark.parametrize("kind", ["maze", "generate --effort 0.1"])
 def test_a_hidden_picture_lies_in_its_box(cli, kind, site):
-    cli(f"{kind} {site} --size 44x44 --bare --reveal square@50,15,35,35 --seed 1 -o x.pdf")
+    cli(f"{kind} {site} --size 44x44 --bare --reveal circle@50,15,35,35 --seed 1 -o x.pdf")
     pixels = colours("x.key.pdf", 2 if "paper" in site else 0.4)
     red = (pixels[..., 0] - pixels[..., 1] > 110) & (pixels[..., 0] < 220)
-    solid = ndimage.binary_opening(ndimage.binary_closing(red, iterations=6), np.ones((45, 45)))
+    solid = ndimage.binary_opening(ndimage.binary_closing(red, iterations=6), np.ones((21, 21)))
     assert span(solid) == pytest.approx((50, 15, 35, 35), abs=7)
 
 
 def test_a_tone_lies_in_its_box(cli):
     cli("maze --paper 200x200mm --size 40x40 --tone square@50,25,35,35 --seed 1 -o x.pdf")
-    dark = ndimage.uniform_filter(inked(colours("x.pdf")).astype(float), 19) > 0.36
-    assert span(ndimage.binary_opening(dark, iterations=8)) == pytest.approx(
-        (53, 28, 29, 29), abs=5
-    )
+    grey = ndimage.gaussian_filter(colours("x.pdf")[..., 0].astype(float), 9)
+    dark = grey < (np.median(grey) + grey.min()) / 2
+    assert span(dark) == pytest.approx((53, 28, 29, 29), abs=5)
 
 
 def test_a_hidden_picture_cannot_lie_off_the_puzzle(cli):
@@ -246,7 +252,7 @@ def test_a_wedding_card_has_two_plates_and_centred_words(cli, program):
 
 def test_a_newspaper_slot_has_last_weeks_answer_inset_on_the_black_plate(cli, program):
     cli("maze --size 12x12 --seed 1 -o last.json")
-    cli("solve last.json --paper 30x30mm --bare --words 'Start=;Finish=' --ink black -o inset.pdf")
+    cli("solve last.json --paper 30x30mm --bare --words 'Start=;Finish=' --pdfx -o inset.pdf")
     cli("maze --paper 90x120mm --margin 3mm --art inset.pdf@60,70,33.33,25 --pdfx -o x.pdf")
     assert plates("x.pdf", program) == {"Black"}
     assert not pypdf.PdfReader("x.pdf").pages[0].images

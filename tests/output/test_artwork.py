@@ -23,7 +23,7 @@ def filled(ink):
 
 
 def plates(name, program):
-    arguments = [program("gs"), "-q", "-o", "-", "-sDEVICE=inkcov", name]
+    arguments = [program("gs"), "-q", "-o", "-", "-r72", "-sDEVICE=inkcov", name]
     pages = subprocess.check_output(arguments, text=True).splitlines()
     used = np.array([page.split()[:4] for page in pages], float).any(axis=0)
     return "".join(np.array(list("CMYK"))[used])
@@ -112,12 +112,17 @@ def test_a4_and_a_given_size_keep_the_usual_grid(cli, flags):
         ("--ink 'cmyk(0 100 0 0)' --background 'cmyk(0,0,20,0)' --outline-text", "MY"),
     ],
 )
-@pytest.mark.parametrize("command", ["generate --message HI", "maze --bare", "generate --bare"])
+@pytest.mark.parametrize("command", ["generate --message HI", "maze --bare"])
 def test_only_the_inks_asked_for_are_printed(cli, program, command, flags, inks):
     cli(f"{command} {CARD} --size 12x6 {flags} -o x.pdf")
     assert plates("x.pdf", program) == inks
     if "--bare" in command and flags:
         assert plates("x.key.pdf", program) == inks
+
+
+def test_a_bare_key_of_many_paths_needs_only_the_black_plate(cli, program):
+    cli(f"generate {CARD} --size 12x6 --bare --pdfx --ink black -o x.pdf")
+    assert plates("x.key.pdf", program) == "K"
 
 
 def test_a_spot_ink_has_a_plate_of_its_own(cli, program):

@@ -1,4 +1,5 @@
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from lxml import etree
 from PIL import Image
 
 from tests import oracles
-from tests.commands import environment, in_own_process, saved, snapshot
+from tests.commands import environment, saved, snapshot
 from tests.print_rules import assert_printable
 
 SCALE = 10  # pixels a millimetre
@@ -32,8 +33,8 @@ def pixels_of(name, program):
 @pytest.mark.parametrize(
     "settings",
     [
-        "",
-        "--preset classic --paper letter --landscape",
+        "--size 14x18",
+        "--size 18x12 --preset classic --paper letter --landscape",
         "--mask ring.png --size 24x24",
         "--size 20x9 --width 30cm --style chords",
     ],
@@ -196,22 +197,17 @@ def test_a_font_file_is_embedded_and_a_missing_glyph_is_named(cli):
     assert "cannot be embedded" in cli.refuses("generate --font x.json")
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "generate --size 9x9 -o x.pdf",
-        "generate --size 9x9 -o x.svg",
-        "maze --size 9x9 -o x.html",
-        "generate --size 6x6 --origin 10,10 -o x.dxf",
-    ],
-)
-def test_the_same_seed_gives_the_same_bytes_in_another_process(tmp_path, command):
+def test_the_same_seed_gives_the_same_bytes_in_another_process(tmp_path):
+    commands = [
+        "generate --size 9x9 -o a.pdf",
+        "generate --size 9x9 --art 🐸@70,85,20,10 -o b.svg",
+        "maze --size 9x9 -o c.html",
+        "generate --size 6x6 --origin 10,10 -o d.dxf",
+    ]
+    lines = [f"{it} --seed s".split() for it in commands]
+    script = f"from labyrinth.cli.main import run; assert not any(map(run, {lines!a}))"
     for run in "12":
-        (tmp_path / run).mkdir()
-        assert (
-            in_own_process(
-                f"{command} --seed s", tmp_path / run, environment(PYTHONHASHSEED=run)
-            ).returncode
-            == 0
-        )
+        (folder := tmp_path / run).mkdir()
+        settings = environment(PYTHONHASHSEED=run)
+        subprocess.run([sys.executable, "-c", script], cwd=folder, env=settings, check=True)
     assert snapshot(tmp_path / "1") == snapshot(tmp_path / "2")

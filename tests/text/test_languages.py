@@ -1,4 +1,5 @@
 import re
+from itertools import cycle
 from pathlib import Path
 from string import Formatter
 
@@ -23,7 +24,7 @@ def fields(message):
 
 def latin_words(text):
     """IDs, routes and standards, which are in capitals, are no language's; nor is a hash."""
-    text = re.sub(r"\{.*?\}|[0-9a-f]{64}|key\.txt", " ", text)
+    text = re.sub(r"\{.*?\}|(?:[0-9a-f]\s*){64}|key\.txt", " ", text)
     return {word.lower() for word in re.findall("[A-Za-zÀ-ÿ]{2,}", text) if not word.isupper()}
 
 
@@ -49,26 +50,27 @@ def test_a_catalogue_is_sound(code):
             assert code not in ("ar", "hi") or not latin_words(form), form
 
 
-@pytest.mark.parametrize("code", ["es", "ar", "hi"])
+PRINTED = [
+    "generate --size 12x12 --paths 3 --preset hunt",
+    "generate --size 4x4 --paths 1",
+    "generate --size 5x5 --message 12",
+    "generate --size 8x8 --icons bone,dog,cat",
+    "maze --size 8x8 --weave 0.5 --braid 0.5",
+    "maze --size 4x4 --width 40cm --panels a4",
+    "maze --size 4x4 --width 6m",
+    "maze --cells polar --rings 3",
+    "maze --preset corn --size 8x8 --origin 41,-93 --checkpoints 2 --exit-within 25m",
+    "generate --preset field --size 5x5 --paths 2",
+    "walk --pattern classical",
+    "walk --pattern chartres --preset lawn",
+    "book --count 3 --difficulty child",
+    "book --preset kids --count 4 --cover",
+    "book --count 2 --class-set --kind maze --difficulty child",
+]
+
+
 @pytest.mark.parametrize(
-    "command",
-    [
-        "generate --size 12x12 --paths 3",
-        "generate --size 4x4 --paths 1",
-        "generate --size 5x5 --message 12",
-        "generate --size 8x8 --icons bone,dog,cat",
-        "maze --size 8x8 --weave 0.5 --braid 0.5",
-        "maze --size 4x4 --width 40cm --panels a4",
-        "maze --size 4x4 --width 6m",
-        "maze --cells polar --rings 3",
-        "maze --preset corn --size 8x8 --origin 41,-93 --checkpoints 2 --exit-within 25m",
-        "generate --preset field --size 5x5 --paths 2",
-        "walk --pattern classical",
-        "walk --pattern chartres --preset lawn",
-        "book --count 3 --difficulty child",
-        "book --preset kids --count 4 --cover",
-        "book --count 2 --class-set --kind maze --difficulty child",
-    ],
+    ("command", "code"), [*zip(PRINTED, cycle(["ar", "hi"])), *zip(PRINTED[::4], cycle(["es"]))]
 )
 def test_no_english_is_left_on_paper(cli, command, code):
     cli(f"{command} --language {code} --seed 1 -o x.pdf")

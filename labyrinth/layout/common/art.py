@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from labyrinth.base import notes
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.inks import BLACK, WHITE, Ink, lightness, mixed
@@ -19,7 +21,7 @@ from labyrinth.model.document import Box, Disc, Item, Photo, Strokes, Text
 from labyrinth.model.options import KEPT, WORDS, Placed, split_box
 from labyrinth.text import fonts, words
 
-_LEAST_MIDDLE = 0.3  # of a frame's width and height
+_LEAST_MIDDLE = np.array([(0.38, 0.38), (0.62, 0.62)])  # corners, in shares of a frame's sides
 _MOST_STRETCH = 1.25
 _LEADING, _LINE_DEPTH = 1.25, 1.2  # of the type size; the depth holds accents and descenders
 
@@ -91,8 +93,8 @@ def checked(piece: Placed) -> Placed:
     is_words = figure.startswith(WORDS)
     if is_words and not lines_of_text(figure).removeprefix(WORDS).strip():
         raise LabyrinthError(f"there are no words after {WORDS}. Write it like {WORDS}EMMA.")
-    if not piece.box and (
-        not figure.startswith(KEPT) or min(artwork.read(figure).middle[2:]) < _LEAST_MIDDLE
+    if not piece.box and not (
+        figure.startswith(KEPT) and Box(*artwork.read(figure).middle).holds(_LEAST_MIDDLE).all()
     ):
         name = figure if is_words else artwork.read(figure).name
         raise LabyrinthError(
