@@ -1,5 +1,9 @@
+import json
+from pathlib import Path
+
 import pytest
 
+from tests.studio.driving import visit
 from tests.studio.running import running
 
 
@@ -7,3 +11,18 @@ from tests.studio.running import running
 def studio(tmp_path_factory):
     with running(tmp_path_factory.mktemp("studio")) as server:
         yield server
+
+
+@pytest.fixture
+def page(browser, studio, cli):
+    """The first screen, in a profile of its own. The working folder is empty."""
+    with visit(browser, studio.address) as page:
+        yield page
+
+
+@pytest.fixture
+def plot(cli):
+    """An outline of 42 m from west to east, by 33 m."""
+    corners = [[0, 51], [0.0006, 51], [0.0006, 51.0003], [0, 51.0003], [0, 51]]
+    Path("plot.geojson").write_text(json.dumps({"type": "Polygon", "coordinates": [corners]}))
+    return Path("plot.geojson")

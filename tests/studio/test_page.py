@@ -1,118 +1,164 @@
-"""The studio's page, driven as its users drive it."""
+"""In a browser: the controls, what they say, and what is done by hand on the picture."""
 
-import json
 import re
-from contextlib import contextmanager
+import zipfile
 from pathlib import Path
 
 import pytest
 
-from labyrinth.studio import starts
+from labyrinth.studio.plain import STARTS
 from tests.browsing import drag, press, swipe
-from tests.commands import ROOT
 from tests.oracles import pdf_text
-from tests.studio.running import running
+from tests.studio.driving import (
+    HEART,
+    box_of,
+    changing,
+    click_the_top_edge,
+    command,
+    control,
+    download,
+    drop,
+    fault,
+    in_force,
+    on_sheet,
+    pictures,
+    pixels,
+    put,
+    refused,
+    rows,
+    shown,
+    start,
+    use,
+    visit,
+)
 
-HEART = ROOT / "tests/samples/heart.png"
 TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True, "color_scheme": "dark"}
-DROP = """([name, bytes]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-}"""
+JARGON = re.compile(r"--[a-z]|\blabyrinth (generate|maze|walk|book|render|lock|hunt)|/tmp|`")
+NEEDED = {
+    "sheet": {"Difficulty", "Flowing lines"},
+    "card": {"Shape", "Pictures and words"},
+    "book": {"Length", "Answers"},
+    "wall": {"Doors and windows", "How it goes up", "Within reach"},
+    "field": {"Picture from the air", "Emergency exits"},
+    "lawn": {"Overall width"},
+    "hunt": {"Stages", "Prize", "Teams"},
+}
 
 
-@contextmanager
-def visit(browser, address, **device):
-    """Any script error, or any request to another place, fails the test."""
-    troubles = []
-    with browser.new_context(reduced_motion="reduce", **device) as context:
-        page = context.new_page()
-        page.set_default_timeout(120_000)
-        page.on("pageerror", lambda error: troubles.append(error))
-        own = "data:", "blob:", address.partition("?")[0]
-        page.on("request", lambda sent: sent.url.startswith(own) or troubles.append(sent.url))
-        page.goto(address)
-        yield page
-    assert not troubles
+@pytest.mark.parametrize("name", STARTS)
+def test_a_start_shows_what_its_job_needs_in_plain_words_and_all_in_sight(page, name):
+    page.wait_for_selector(f"[data-start={name}] img")
+    start(page, name, **{"count": "2"} if name == "book" else {})
+    labels = page.locator("#first .control > label:visible").all_text_contents()
+    assert len(labels) <= 8
+    assert NEEDED[name] <= set(labels)
+    for part in ("#first", "#facts", "#toolbar"):
+        assert box_of(page, part)["bottom"] <= 800
+    assert page.eval_on_selector("#facts", "it => it.scrollHeight <= it.clientHeight")
+    page.click("#rest > summary")
+    assert not JARGON.search(page.inner_text("body"))
 
 
-@pytest.fixture
-def page(browser, studio):
-    with visit(browser, studio.address) as page:
-        yield page
-
-
-def shown(page):
-    """The ID, once the picture is that of the settings."""
-    page.wait_for_selector("#editor:not([hidden]) #board[aria-busy=false]")
-    return page.text_content("#identity")
-
-
-def start(page, name):
+@pytest.mark.parametrize(
+    ("name", "values", "label"),
+    [
+        ("sheet", {"size": "4x4", "paths": "50"}, "Number of lines"),
+        ("sheet", {"paths": "2", "message": "LIGHTHOUSE"}, "Number of lines"),
+        ("wall", {"reach": "9 parsecs"}, "Within reach"),
+        ("field", {"path_width": "70m"}, "Width of the paths"),
+        ("book", {"count": "0"}, "Length"),
+        ("hunt", {"address": "nowhere"}, "Where it will be online"),
+    ],
+)
+def test_an_error_names_its_control_and_no_flag(page, name, values, label):
     page.click(f"[data-start={name}]")
-    return shown(page)
+    page.wait_for_selector("#first .control")
+    put(page, **values)
+    assert label in refused(page)
+    assert not JARGON.search(page.inner_text("body"))
+    assert page.locator("aside .wrong:visible").count() == 1
 
 
-def picture(page):
-    return page.get_attribute("#sheets image", "href")
+def test_a_remedy_is_a_button(page):
+    start(page, "sheet", difficulty="easy", paths="2")
+    put(page, message="LIGHTHOUSE")
+    refused(page)
+    page.click("#remedies button:has-text('Number of lines')")
+    shown(page)
+    page.check("#solution")
+    page.wait_for_selector("#notes:has-text('Answer: LIGHTHOUSE')")
 
 
-def command(page):
-    if page.get_attribute("#recipe", "open") is None:
-        page.click("#recipe summary")
-    page.wait_for_selector("#recipe[aria-busy=false]")
-    return page.text_content("#command").removeprefix("labyrinth ")
+def test_an_error_stands_by_its_control_and_the_picture_stays(page):
+    first, good = start(page, "sheet", difficulty="easy"), pictures(page)
+    put(page, paths="99999")
+    assert fault(page, "paths") == "'99999' will not do. Give a whole number from 1 to 20,000."
+    assert pictures(page) == good
+    put(page, paths="")
+    assert shown(page) == first
+    assert not page.locator("aside .fault").count()
+    drop(page, ("broken.png", b"no picture"), on="[data-option=mask]")
+    assert "broken.png is damaged" in refused(page)
+    assert page.is_visible("[data-option=mask].wrong")
+    drop(page, ("huge.toml", 100_001))
+    page.wait_for_selector("#notice:has-text('huge.toml is over the limit of 0.1 MB')")
+    assert pictures(page) == good
 
 
-def drop(page, name, data):
-    page.evaluate(DROP, [name, list(data)])
+def test_a_presets_values_are_shown_as_they_apply_and_its_switches_turn_off(page, cli):
+    start(page, "book", count="2", preset="kids", cover=False)
+    assert control(page, "printer").input_value() == "kdp"
+    assert control(page, "large_print").is_checked()
+    assert control(page, "belongs_to").is_checked()
+    assert "Varies by page" in page.inner_text("[data-option=kind]")
+    before = pictures(page)
+    put(page, belongs_to=False, count="")
+    assert in_force(page, "count") == "30"
+    put(page, count="2")
+    shown(page)
+    assert pictures(page) != before
+    (book,) = download(page, "book.pdf")
+    assert "belongs" not in pdf_text(book, 0) + pdf_text(book, 1)
 
 
-def fault(page, name):
-    return page.text_content(f"[data-option={name}] .fault")
+def test_a_lawns_grey_values_are_those_in_force(page, cli):
+    start(page, "lawn", width="12m")
+    said = cli(command(page))
+    for name, reported in (("path_width", "path_width_mm"), ("wall_width", "least_wall_mm")):
+        number, unit = in_force(page, name).split()
+        millimetres = float(number) * {"m": 1000, "cm": 10, "mm": 1}[unit]
+        assert millimetres == pytest.approx(said[reported], abs=6)
 
 
-def rows(page, name):
-    boxes = page.locator(f"[data-option={name}] input").all()
-    return [box.input_value() for box in boxes]
+def test_a_book_is_as_long_as_asked_and_is_labelled_truly(page):
+    start(page, "book", difficulty="child", per_page="2", cover=False)
+    page.fill("#option-pages", "2")
+    assert in_force(page, "count") == "4"
+    for answers, group in (("back", "secret"), ("separate", "public")):
+        put(page, answers=answers)
+        download(page)
+        assert page.locator(f"#{group} a[download='book.pdf']").count() == 1
 
 
-def box_of(page, selector):
-    """In one step, as a new picture may replace the element at any moment."""
-    script = "it => document.querySelector(it).getBoundingClientRect().toJSON()"
-    return page.evaluate(script, selector)
-
-
-def on_sheet(page, x, y):
-    """Where these shares of the sheet's width and height lie on the screen."""
-    box = box_of(page, "#sheets image")
-    return box["x"] + x * box["width"], box["y"] + y * box["height"]
-
-
-def test_each_starting_point_leads_to_downloads_that_the_command_makes_too(page, cli):
-    page.wait_for_selector("[data-start=hunt] img")
-    assert page.locator("[data-start]:has(img)").count() == 7
-    for name in starts.offered():
-        identity = start(page, name)
-        if name == "book":
-            page.fill("#option-count", "2")
-            shown(page)
-        said = cli(command(page))
-        page.click("#download")
-        with page.expect_download() as download:
-            page.click("#public a")
-        assert download.value.suggested_filename == said["files"][0]
-        assert download.value.path().read_bytes() == Path(said["files"][0]).read_bytes()
-        assert name == "book" or said["id"] == identity in pdf_text(download.value.path())
-        assert ".key." not in page.text_content("#public")
-        assert page.is_visible("#secret") == (name != "lawn")
-        press(page, "Escape")
-        page.click("#home")
+def test_a_hunt_has_the_stages_and_prizes_that_were_typed(page, cli):
+    start(page, "hunt")
+    page.fill("#stage-message", "OWL")
+    page.fill("#stage-prize", "You win $50")
+    page.click("text=Add a stage")
+    page.select_option("#stage-kind", "maze")
+    page.fill("#stage-prize", "The end")
+    shown(page)
+    assert len(pictures(page)) == 3
+    zipfile.ZipFile(download(page, "everything.zip")[0]).extractall()
+    Path("answer.txt").write_text("owl")
+    cli("unlock site/index.html --answer answer.txt -o prize.txt")
+    assert Path("prize.txt").read_text().startswith("You win $50")
+    assert len(list(Path("print").iterdir())) == 3
+    assert page.locator("#secret a[download='private.zip']").count() == 1
 
 
 def test_variations_undo_and_reload(page):
-    first = start(page, "card")
+    first = start(page, "card", difficulty="child", flow=False)
     page.click("#vary")
     page.wait_for_selector("#contacts .card:last-child img")
     small = page.eval_on_selector_all("#contacts img", "all => all.map(it => it.src)")
@@ -120,11 +166,11 @@ def test_variations_undo_and_reload(page):
     page.click("#contacts .card:last-child")
     second = shown(page)
     assert second != first
-    page.fill("#option-title", "<img src=x onerror=alert(1)>")
+    put(page, title="<img src=x onerror=alert(1)>")
     shown(page)
-    titled = picture(page)
+    titled = pictures(page)
     page.reload()
-    assert (shown(page), picture(page)) == (second, titled)
+    assert (shown(page), pictures(page)) == (second, titled)
     assert "<img src=x" in command(page)
     page.click("#undo")
     assert page.input_value("#option-title") == "For you"
@@ -134,54 +180,37 @@ def test_variations_undo_and_reload(page):
     assert shown(page) == second
 
 
-def test_an_error_stands_by_its_control_and_the_picture_stays(page):
-    first = start(page, "sheet")
-    good = picture(page)
-    page.click("summary:text-is('Puzzle')")
-    page.fill("#option-paths", "99999")
-    assert fault(page, "paths") == "'99999' will not do. Give a whole number from 1 to 20,000."
-    assert picture(page) == good
-    page.fill("#option-paths", "")
-    assert shown(page) == first
-    assert not page.locator("aside .fault").count()
-    drop(page, "broken.png", b"no picture")
-    assert "broken.png is damaged" in fault(page, "mask")
-    drop(page, "notes.docx", b"no use")
-    assert "no use for notes.docx" in page.text_content("#notice:not([hidden])")
-    page.evaluate(DROP, ["huge.ttf", 51_000_000])
-    page.wait_for_selector("#notice:has-text('huge.ttf is over the limit of 50 MB')")
-    assert picture(page) == good
-
-
 def test_long_work_can_be_cancelled_or_replaced(page):
     start(page, "sheet")
-    page.click("summary:text-is('Puzzle')")
-    page.fill("#option-effort", "1000")
+    put(page, effort="1000")
     page.wait_for_selector("#progress[value]")
     page.click("#cancel")
     assert "Cancelled" in page.text_content("#status")
     page.click("#retry")
     page.wait_for_selector("#progress[value]")
-    page.fill("#option-effort", "0.5")
+    put(page, effort="0.5")
     shown(page)
-    assert page.is_hidden("#status")
     assert "--effort 0.5" in command(page)
 
 
-def test_figures_are_picked_by_sight_or_dropped_in(page, cli):
-    start(page, "card")
-    page.click("[data-option=mask] button")
+def test_figures_are_picked_by_sight_and_words_are_dragged_into_place(page, cli):
+    start(page, "card", difficulty="child", flow=False)
+    page.click("#option-mask")
     page.fill("#figure-search", "fish")
-    page.click("#silhouettes button:visible")
-    assert page.input_value("#option-mask") == "fish"
-    drop(page, "my heart.png", HEART.read_bytes())
-    page.wait_for_function("() => document.getElementById('option-mask').value == 'my heart.png'")
+    page.click("#silhouettes button[value=fish]")
+    page.click("[data-option=art] >> text=Add words")
+    page.keyboard.insert_text("Ben is 6")
+    shown(page)
+    drag(page, [on_sheet(page, 0.5, y) for y in (0.915, 0.9, 0.815)])
+    assert "--mask fish --art 'text:Ben is 6@15,78,70,7'" in command(page)
     Path("my heart.png").write_bytes(HEART.read_bytes())
+    with changing(page):
+        drop(page, Path("my heart.png"), on="[data-option=mask]")
     assert shown(page) == cli(command(page))["id"]
 
 
 def test_openings_are_dragged_or_typed(page):
-    start(page, "wall")  # 4 m by 2.4 m, with a door at 2.6 m
+    start(page, "wall", pitch="15cm")  # 4 m by 2.4 m, with a door at 2.6 m
     drag(page, [on_sheet(page, 0.75, 0.6), on_sheet(page, 0.6, 0.6), on_sheet(page, 0.5, 0.6)])
     assert rows(page, "opening") == ["1.6m", "0m", "0.9m", "2m"]
     drag(page, [on_sheet(page, 2.5 / 4, 0.4 / 2.4), on_sheet(page, 2.4 / 4, 0.6 / 2.4)])
@@ -189,44 +218,60 @@ def test_openings_are_dragged_or_typed(page):
     page.click("text=Add a window")
     assert rows(page, "opening")[4:] == ["0.3m", "0.9m", "1m", "1m"]
     page.locator("[data-option=opening] input").nth(4).fill("3.5m")
-    assert "Opening 2 runs off the wall" in fault(page, "opening")
+    assert "Opening 2 runs off the wall" in refused(page)
+    assert page.is_visible("[data-option=opening].wrong")
     left = box_of(page, "#site .opening ~ .opening")["x"]
     assert left == pytest.approx(on_sheet(page, 3.5 / 4, 0)[0], abs=6)
 
 
-def test_a_gate_is_clicked_on_the_outline(page, cli):
-    start(page, "field")
-    corners = [[0, 51], [0.001, 51], [0.001, 51.0004], [0, 51.0004], [0, 51]]
-    Path("field.geojson").write_text(json.dumps({"type": "Polygon", "coordinates": [corners]}))
+def test_a_labyrinth_on_a_wall_leaves_the_door_bare_and_in_sight(page):
+    start(page, "wall", kind="walk")
+    door = box_of(page, "#site .opening")
+    assert (door["left"], door["top"]) == pytest.approx(on_sheet(page, 2.6 / 4, 0.4 / 2.4), abs=3)
+    greys = pixels(page)  # 200 to a metre
+    assert greys[82:, 522:698].min() > 200 > greys.min()
 
-    def click_the_top():
-        box = box_of(page, "#site .edge")
-        page.mouse.click(box["x"] + box["width"] / 4, box["y"] + 2)
-        return shown(page)
 
-    click_the_top()
+def test_a_gate_is_clicked_on_the_outline_and_hides_no_label(page):
+    start(page, "field", width="40m", height="30m")
+    click_the_top_edge(page)
     (gate,) = rows(page, "gate")
-    assert [float(n) for n in re.findall(r"[\d.]+", gate)] == pytest.approx([15, 0], abs=0.5)
-    click_the_top()
+    assert [float(n) for n in re.findall(r"[\d.]+", gate)] == pytest.approx([10, 0], abs=0.5)
+    mark, sheet, greys = box_of(page, "#site .gate"), box_of(page, "#sheets image"), pixels(page)
+    left, right, top, bottom = (
+        round((mark[side] - sheet[axis]) * 800 / sheet["width"])
+        for side, axis in (("left", "x"), ("right", "x"), ("top", "y"), ("bottom", "y"))
+    )
+    assert greys[top - 20 : top, left - 10 : right + 10].min() < 100  # "Start" is above it.
+    assert greys[top : (top + bottom) // 2 - 1, left:right].min() > 150
+    click_the_top_edge(page)
     assert rows(page, "gate") == []
-    drop(page, "field.geojson", Path("field.geojson").read_bytes())
-    page.wait_for_selector("#notes:has-text('WGS84')")
-    identity = click_the_top()
-    (gate,) = rows(page, "gate")
-    assert list(map(float, gate.split(","))) == pytest.approx([51.0004, 0.00025], abs=1e-5)
-    assert cli(command(page))["id"] == identity
+
+
+def test_a_file_of_several_fields_offers_each_as_a_button(page, shared):
+    start(page, "field", path_width="5m")
+    drop(page, shared / "cases/boundaries/three-named-fields.kml")
+    assert not JARGON.search(refused(page))
+    assert page.locator("#remedies button").count() == 3
+    page.click("#remedies button")
+    assert shown(page)
+
+
+def test_a_picture_from_the_first_screen_begins_a_sheet(page):
+    use(page, HEART, as_="art")
+    page.wait_for_selector("[data-option=art] .chip")
+    assert "--art heart.png@" in command(page)
 
 
 def test_it_works_by_keyboard(page):
     page.wait_for_selector("[data-start]")
     press(page, "Tab Tab Enter")
     shown(page)
-    whole, plain = page.locator("#sheets image").bounding_box(), picture(page)
+    whole, plain = box_of(page, "#sheets image"), pictures(page)
     press(page, "+ + ArrowLeft Tab Space")
     shown(page)
-    near = page.locator("#sheets image").bounding_box()
-    assert near["width"] == pytest.approx(2.25 * whole["width"], 0.01)
-    assert picture(page) != plain
+    assert box_of(page, "#sheets image")["width"] == pytest.approx(2.25 * whole["width"], 0.01)
+    assert pictures(page) != plain
     assert "Answer: 0-" in page.text_content("#notes")
     unnamed = """all => all.filter(it => !(it.labels.length || it.ariaLabel || it.textContent
         || it.hidden)).map(it => it.outerHTML)"""
@@ -242,20 +287,3 @@ def test_it_works_on_a_tablet_in_the_dark(browser, studio):
         assert page.locator("#download").bounding_box()["height"] >= 44
         ground = page.evaluate("getComputedStyle(document.body).backgroundColor")
         assert max(map(int, re.findall(r"\d+", ground))) < 50
-
-
-def test_settings_and_uploads_outlive_the_server(browser, cli, tmp_path):
-    saved = cli("maze --size 5x5 -o mine.json")["id"]
-    with running(tmp_path, "mine.json") as first, visit(browser, first.address) as page:
-        assert shown(page) == saved
-        page.click("#home")
-        drop(page, "heart.png", HEART.read_bytes())
-        identity = shown(page)
-        first.stop()
-        page.fill("#option-title", "Kept")
-        assert "The studio has stopped" in page.text_content("#status[data-state=stopped]")
-        with running(tmp_path, port=first.port) as second:
-            page.click("#retry")
-            page.wait_for_selector("#status:has-text('Open the address')")
-            page.goto(second.address)
-            assert (shown(page), page.input_value("#option-title")) == (identity, "Kept")

@@ -79,7 +79,8 @@ byId("download").onclick = () => {
   settings.finish();
   suffix = ".pdf";
   formats.parentElement.hidden = true;
-  byId("of-file").replaceChildren(...controls = []);
+  controls = [];
+  byId("of-file").replaceChildren();
   dialog.showModal();
   make();
 };

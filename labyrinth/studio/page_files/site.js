@@ -127,7 +127,7 @@ function draw() {
   }
   byId("site").replaceChildren(...shapes);
   for (const tool of wallTools) tool.hidden = !site?.isWall;
-  hint.textContent = isField ? "Click the outline to add a gate, or a gate to remove it." : all.length ? "Drag to move; drag a corner to resize." : "";
+  hint.textContent = isField ? "Click the outline to add a gate, or a gate to remove it." : all.length && !site.isWall ? "Drag to move; drag a corner to resize." : "";
 }
 
 settings.addEventListener("change", draw);
