@@ -36,9 +36,8 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            executable_path=executable, args=["--disable-quic", "--disable-background-networking"]
-        )
+        flags = ["--disable-quic", "--disable-background-networking", "--disable-gpu"]
+        chromium = playwright.chromium.launch(executable_path=executable, args=flags)
         yield chromium
         chromium.close()
 

@@ -65,8 +65,8 @@ def test_generate_works_with_no_arguments(tmp_path, program, source):
             for path in (studio.address, "main.js", "page.css", "mark.svg", "web/view.js"):
                 assert studio.http.get(path).status_code == 200
             told = list(studio.lines("files", order=order()))
-        assert merged(told)["public"]["count"] == 1
-        assert "Compiling" not in str(told)  # It shares the command's cache.
+        assert [it["isSecret"] for it in merged(told)["files"]].count(False) == 1
+        assert "Getting ready" not in str(told)  # It shares the command's cache.
 
 
 @pytest.mark.parametrize(

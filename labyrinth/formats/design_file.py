@@ -17,7 +17,7 @@ def dumps(design: Design) -> str:
     optional = {
         "title": design.title,
         "seed": design.seed,
-        "request": dict(design.request) or None,
+        "request": dict(sorted(design.request.items())) or None,
         "icons": design.icons and design.icons.written(),
     }
     fields = {"format": FORMAT, "version": VERSION, "kind": design.kind}

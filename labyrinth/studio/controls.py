@@ -92,6 +92,8 @@ def found_in_book(order: Order, contents: Contents) -> Any:
 
 
 def _shown(order: Order, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Less what the user has set, which would mislead the moment that it was rubbed out."""
+    values = {name: it for name, it in values.items() if order.values.get(name) is None}
     varying = cycles(values) if order.is_book else {}
     return {
         name: _VARIES if name in varying or it == _VARIES else order.shown(name, it)

@@ -67,7 +67,7 @@ class Order:
 
     @property
     def plain(self) -> Plain:
-        with suppress(LabyrinthError):
+        with suppress(LabyrinthError, KeyError):  # While a file is opened, there is no kind.
             return Plain(self.start, STAGE_OPTIONS | every_option() | self.options)
         return Plain(self.start, every_option())
 

@@ -32,11 +32,13 @@ class Plain:
     def message(self, line: str, remedies: list[Remedy] | None = None) -> dict[str, Any]:
         """A refusal or a note, with the controls that it names and a button for each remedy."""
         said = re.sub(r", or add --force[^.]*", "", line.removeprefix(notes.WARNING))
-        said = _FOR_THE_COMMAND.sub("", said)
+        said, is_warning = _FOR_THE_COMMAND.sub("", said), line.startswith(notes.WARNING)
+        if is_warning and not re.match(r"\S+\.\w", said):  # A file's name keeps its case.
+            said = said[:1].upper() + said[1:]
         remedies = remedies or advice.remedies_in(said, self._options)
         return {
-            "text": self.text(said[:1].upper() + said[1:]),
-            "isWarning": line.startswith(notes.WARNING),
+            "text": self.text(said),
+            "isWarning": is_warning,
             "about": [it.name for it in advice.mentions(said, self._options)],
             "remedies": [
                 {"label": self._button(remedy), "values": remedy}

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.studio.driving import visit
+from tests.studio.driving import afresh, visit
 from tests.studio.running import running
 
 
@@ -13,11 +13,17 @@ def studio(tmp_path_factory):
         yield server
 
 
-@pytest.fixture
-def page(browser, studio, cli):
-    """The first screen, in a profile of its own. The working folder is empty."""
+@pytest.fixture(scope="session")
+def tab(browser, studio):
     with visit(browser, studio.address) as page:
         yield page
+
+
+@pytest.fixture
+def page(tab, cli):
+    """The first screen, with no work. The working folder is empty."""
+    afresh(tab)
+    return tab
 
 
 @pytest.fixture

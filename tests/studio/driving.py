@@ -21,6 +21,10 @@ _DROP = """(target, files) => {
     }
     target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
+_BEGIN = """async ([start, parts]) => {
+    const { orderFor, settings } = await import(new URL("settings.js", document.baseURI));
+    settings.begin({ ...orderFor(start, "4c1d9b7e02f6a8355e90c7d1b3a46f28"), ...parts });
+}"""
 _AS_PNG = """async (url) => {
     const image = Object.assign(new Image(), { src: url });
     await image.decode();
@@ -57,11 +61,23 @@ def refused(page):
     return page.text_content("#status[data-state=wrong] #status-text")
 
 
-def start(page, name, **values):
-    page.click(f"[data-start={name}]")
+def begin(page, name, **values):
+    """New work that already has these values, which spares a test the pictures on the way."""
+    own = {key: values.pop(key) for key in ("kind", "preset") if key in values}
+    page.evaluate(_BEGIN, [name, own | {"values": values}])
     page.wait_for_selector("#first .control")
-    put(page, **values)
+
+
+def start(page, name, **values):
+    begin(page, name, **values)
     return shown(page)
+
+
+def afresh(page):
+    """The first screen, with no work. A new profile would cost more than most tests do."""
+    page.evaluate("localStorage.clear(); location.hash = 'none'")
+    page.wait_for_selector("#starts:not([hidden])")
+    page.evaluate("location.hash = ''")
 
 
 def control(page, name):
@@ -155,7 +171,9 @@ def fault(page, name):
 
 
 def rows(page, name):
-    return page.eval_on_selector_all(f"[data-option={name}] input", "all => all.map(it => it.value)")
+    return page.eval_on_selector_all(
+        f"[data-option={name}] input", "all => all.map(it => it.value)"
+    )
 
 
 def box_of(page, selector):

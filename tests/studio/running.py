@@ -12,8 +12,11 @@ from tests.commands import COMMAND, environment
 
 
 def order(start="sheet", suffix=".pdf", **values):
-    return {"start": start, **{it: STARTS[start][it] for it in ("kind", "preset")}} | {
-        "seed": "test",
+    return {
+        "start": start,
+        "kind": STARTS[start]["kind"],
+        "preset": STARTS[start].get("preset"),
+        "seed": "4c1d9b7e02f6a8355e90c7d1b3a46f28",
         "values": values,
         "suffix": suffix,
     }

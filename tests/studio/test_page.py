@@ -11,6 +11,7 @@ from tests.browsing import drag, press, swipe
 from tests.oracles import pdf_text
 from tests.studio.driving import (
     HEART,
+    begin,
     box_of,
     changing,
     click_the_top_edge,
@@ -47,8 +48,11 @@ NEEDED = {
 
 @pytest.mark.parametrize("name", STARTS)
 def test_a_start_shows_what_its_job_needs_in_plain_words_and_all_in_sight(page, name):
-    page.wait_for_selector(f"[data-start={name}] img")
-    start(page, name, **{"count": "2"} if name == "book" else {})
+    page.click(f"[data-start={name}] img")
+    page.wait_for_selector("#first .control")
+    if name == "book":
+        put(page, count="2")
+    shown(page)
     labels = page.locator("#first .control > label:visible").all_text_contents()
     assert len(labels) <= 8
     assert NEEDED[name] <= set(labels)
@@ -71,16 +75,14 @@ def test_a_start_shows_what_its_job_needs_in_plain_words_and_all_in_sight(page, 
     ],
 )
 def test_an_error_names_its_control_and_no_flag(page, name, values, label):
-    page.click(f"[data-start={name}]")
-    page.wait_for_selector("#first .control")
-    put(page, **values)
+    begin(page, name, **values)
     assert label in refused(page)
     assert not JARGON.search(page.inner_text("body"))
     assert page.locator("aside .wrong:visible").count() == 1
 
 
 def test_a_remedy_is_a_button(page):
-    start(page, "sheet", difficulty="easy", paths="2")
+    start(page, "sheet", difficulty="child", paths="2")
     put(page, message="LIGHTHOUSE")
     refused(page)
     page.click("#remedies button:has-text('Number of lines')")
@@ -90,7 +92,7 @@ def test_a_remedy_is_a_button(page):
 
 
 def test_an_error_stands_by_its_control_and_the_picture_stays(page):
-    first, good = start(page, "sheet", difficulty="easy"), pictures(page)
+    first, good = start(page, "sheet", difficulty="child"), pictures(page)
     put(page, paths="99999")
     assert fault(page, "paths") == "'99999' will not do. Give a whole number from 1 to 20,000."
     assert pictures(page) == good
@@ -113,7 +115,7 @@ def test_a_presets_values_are_shown_as_they_apply_and_its_switches_turn_off(page
     assert "Varies by page" in page.inner_text("[data-option=kind]")
     before = pictures(page)
     put(page, belongs_to=False, count="")
-    assert in_force(page, "count") == "30"
+    page.wait_for_selector("#option-count[placeholder='30']")
     put(page, count="2")
     shown(page)
     assert pictures(page) != before
@@ -181,8 +183,7 @@ def test_variations_undo_and_reload(page):
 
 
 def test_long_work_can_be_cancelled_or_replaced(page):
-    start(page, "sheet")
-    put(page, effort="1000")
+    begin(page, "sheet", effort="1000")
     page.wait_for_selector("#progress[value]")
     page.click("#cancel")
     assert "Cancelled" in page.text_content("#status")
@@ -264,8 +265,8 @@ def test_a_picture_from_the_first_screen_begins_a_sheet(page):
 
 
 def test_it_works_by_keyboard(page):
-    page.wait_for_selector("[data-start]")
-    press(page, "Tab Tab Enter")
+    page.focus("#home")
+    press(page, "Tab Enter")
     shown(page)
     whole, plain = box_of(page, "#sheets image"), pictures(page)
     press(page, "+ + ArrowLeft Tab Space")
@@ -280,7 +281,7 @@ def test_it_works_by_keyboard(page):
 
 def test_it_works_on_a_tablet_in_the_dark(browser, studio):
     with visit(browser, studio.address, **TABLET) as page:
-        start(page, "wall")
+        start(page, "wall", pitch="20cm")
         swipe(page, [on_sheet(page, x, 0.6) for x in (0.75, 0.6, 0.5)])
         assert rows(page, "opening")[0] == "1.6m"
         assert page.evaluate("document.documentElement.scrollWidth") == 768

@@ -1,6 +1,7 @@
 """The studio's server: whom it answers, what it keeps, and how it stops."""
 
 import socket
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import psutil
 import pytest
 
 from labyrinth.studio import uploads
-from tests.commands import ROOT, snapshot
+from tests.commands import ROOT
 from tests.studio.running import order, running
 
 LONG = order(size="400x400", effort="1000", paper="a0")
@@ -57,7 +58,6 @@ def test_only_the_page_and_what_was_made_are_served(studio):
         ("../up.png", 1, "not a plain file name"),
         ("C:\\up.png", 1, "not a plain file name"),
         ("", 1, "not a plain file name"),
-        ("numpy.py", 1, "no use for numpy.py"),
         ("big.toml", 100_001, "over the limit of 0.1 MB"),
     ],
 )
@@ -66,15 +66,16 @@ def test_a_wrong_upload_is_refused(studio, name, size, cause):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "use"),
+    ("name", "content", "sort"),
     [
-        ("Logo é.PNG", b"", "mask"),
-        ("field.json", b'{"type": "Polygon", "coordinates": []}', "boundary"),
-        ("round.json", b'{"format": "labyrinth", "rings": 4}', "open"),
+        ("Logo é.PNG", b"", "picture"),
+        ("numpy.py", b"", "other"),
+        ("field.json", b'{"type": "Polygon", "coordinates": []}', "map"),
+        ("round.json", b'{"format": "labyrinth", "rings": 4}', "work"),
     ],
 )
-def test_an_upload_is_told_by_its_sort(studio, name, content, use):
-    assert studio.upload(name, content).json() == {"use": use}
+def test_an_upload_is_told_by_its_sort(studio, name, content, sort):
+    assert studio.upload(name, content).json() == {"sort": sort, "name": name}
 
 
 @pytest.mark.parametrize("body", [b"", b"[]", b'{"order": {"colour": 1}}'])
@@ -100,7 +101,7 @@ def test_a_worker_that_hangs_or_dies_is_replaced(tmp_path):
         assert "panel" in next(lines)
         studio.workers[0].kill()
         assert "The work stopped" in next(told for told in lines if "error" in told)["error"]
-        assert "glyphs" in studio.job("silhouettes")
+        assert studio.job("figures", words=["cat"], is_search=False)["figures"]
 
 
 def test_it_writes_only_in_its_own_folder_and_takes_that_away(tmp_path):
@@ -110,8 +111,9 @@ def test_it_writes_only_in_its_own_folder_and_takes_that_away(tmp_path):
     (tmp_path / "heart.png").write_bytes((ROOT / "tests/samples/heart.png").read_bytes())
     before = set(tmp_path.rglob("*"))
     with running(tmp_path, "mine.toml", HOME=str(home), XDG_CACHE_HOME=str(home)) as studio:
-        opened = studio.job("open", name="mine.toml")["order"]
-        assert studio.job("files", order=opened | {"suffix": ".dxf"})["secret"]["count"] == 4
+        kept = studio.upload("mine.zip", studio.http.get("made/mine.zip").content).json()
+        opened = studio.job("open", name=kept["name"])["order"]
+        assert studio.job("files", order=opened | {"suffix": ".dxf"})["files"]
         (own,) = set(tmp_path.iterdir()) - before
         assert all(path.is_relative_to(own) for path in set(tmp_path.rglob("*")) - before)
         lines, workers = studio.lines("preview", order=LONG), studio.workers
@@ -125,8 +127,8 @@ def test_it_writes_only_in_its_own_folder_and_takes_that_away(tmp_path):
 def test_a_book_named_on_the_command_line_brings_its_files(cli):
     cli("maze --size 4x4 -o mine/designs/one.json")
     Path("mine/book.toml").write_text('[[section]]\ndesigns = ["designs/one.json"]')
-    uploads.bring(Path("mine/book.toml"), Path("uploads"))
-    assert set(snapshot(Path("uploads"))) == {Path("book.toml"), Path("designs/one.json")}
+    uploads.bring(Path("mine/book.toml"), Path("book.zip"))
+    assert zipfile.ZipFile("book.zip").namelist() == ["book.toml", "designs/one.json"]
 
 
 def test_a_busy_port_is_refused(cli):

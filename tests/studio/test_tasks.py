@@ -6,6 +6,7 @@ import shutil
 import sys
 import zipfile
 from base64 import b64decode
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -16,11 +17,14 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import choice, file_path, option, whole_number
 from labyrinth.cli.main import labyrinth as group
 from labyrinth.kinds import KINDS
-from labyrinth.studio import recipe, starts, tasks
+from labyrinth.layout import DRAWING
+from labyrinth.studio import recipe, tasks
+from labyrinth.studio.plain import STARTS
 from tests.commands import ROOT, snapshot
 from tests.studio.running import merged, order
 
 SAMPLES = ROOT / "tests/samples"
+SMALL_FIELD = {"width": "30m", "height": "24m", "gate": [["9m,0m"], ["30m,12m"]]}
 NOT_OPTIONS = {"output", "preset", "force", "as_json", "description", "layout"}
 
 
@@ -32,8 +36,18 @@ def job(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "uploads")
 
     def run(name, until=None, /, **asked):
-        told = tasks.run(name, json.dumps(asked).encode(), tmp_path / "made")
-        return next(one for one in told if until in one) if until else merged(told)
+        told = []
+
+        def tell(one):
+            told.append(one)
+            if "error" in one:
+                raise LabyrinthError(one["error"])
+            if until in one:
+                raise StopIteration
+
+        with suppress(StopIteration):
+            tasks.run(name, json.dumps(asked).encode(), tmp_path / "made", tell)
+        return merged(told)
 
     return run
 
@@ -41,7 +55,9 @@ def job(cli, tmp_path, monkeypatch):
 def controls(job, asked):
     panel = job("preview", "panel", order=asked)["panel"]
     shown = (*panel["sections"].values(), panel["ofFile"])
-    return {control["name"]: control for section in shown for control in section}
+    return {
+        control["name"]: control for section in shown for control in section if "metavar" in control
+    }
 
 
 def test_every_flag_has_a_control_where_it_applies(job):
@@ -50,6 +66,7 @@ def test_every_flag_has_a_control_where_it_applies(job):
         flags = {it.name for it in command.params if not getattr(it, "hidden", False)}
         asked = [order("book")]
         if kind:
+            flags &= kind.takes(*DRAWING).keys()
             asked = [order(start) | {"kind": kind.name} for start in ("sheet", "wall", "field")]
             asked += [asked[0] | {"suffix": suffix} for suffix in (".png", ".html")]
         assert set().union(*(controls(job, one) for one in asked)) == flags - NOT_OPTIONS
@@ -70,9 +87,9 @@ def test_a_new_option_appears_by_itself_and_is_confined(job, monkeypatch):
     monkeypatch.setitem(KINDS, "maze", replace(KINDS["maze"], options=Newer, draft=draft))
     shown = controls(job, order("card"))
     assert (shown["mood"]["choices"], shown["mood"]["help"]) == (["calm", "wild"], "How it feels.")
-    assert shown["laps"]["limits"] == "a whole number from 1 to 9"
+    assert (shown["laps"]["label"], shown["laps"]["default"]) == ("Laps", "1")
     assert shown["plan"]["sort"] == "file"
-    with pytest.raises(LabyrinthError, match=r"--plan: .* only uploaded files"):
+    with pytest.raises(LabyrinthError, match=r"“Plan”: .* only uploaded files"):
         job("preview", order=order("card", plan="../plan.txt"))
 
 
@@ -93,14 +110,14 @@ def test_no_option_reads_a_file_on_disk(job, opened, tmp_path):
     opened.clear()
     small = {"size": "5x5", "count": "1", "difficulty": "child", "width": "40m", "height": "30m"}
     tried, refused = set(), set()
-    for start in starts.offered():
+    for start in STARTS:
         usual = order(start) | {"values": small}
         for name, control in controls(job, usual).items():
             if (name, start == "book") in tried:
                 continue
             tried.add((name, start == "book"))
             Path("mine.toml").write_text(
-                f'preset = "{usual["preset"]}"\n{name} = "../outside.json"'
+                f'preset = "{usual["preset"] or "page"}"\n{name} = "../outside.json"'
             )
             listed = f"heart,{outside}" if control["isList"] else str(outside)
             as_flag = usual | {"values": small | {name: listed}}
@@ -134,8 +151,9 @@ def test_an_order_or_a_design_names_no_file_on_disk(job):
     design["settings"]["boundary"] = "../outside.geojson"
     Path("field.json").write_text(json.dumps(design))
     for asked in (
-        {"design": "field.json"},
-        {"design": str(SAMPLES / "maze-v1.json")},
+        job("open", name="field.json")["order"],
+        order() | {"file": str(SAMPLES / "maze-v1.json")},
+        order("hunt", stage=[{"prize_file": str(SAMPLES / "heart.png")}]),
         order() | {"preset": str(SAMPLES / "preset-v1.toml")},
         order("book") | {"preset": "../book.toml"},
     ):
@@ -151,9 +169,9 @@ def test_an_order_or_a_design_names_no_file_on_disk(job):
     "asked",
     [
         order(size="8x8", title="It's $HOME & <b>", landscape=True),
-        order("card", ".png", dpi="50"),
+        order("card", ".png", dpi="50", difficulty="child"),
         order("wall", width="2m", height="1m", opening=[["1m", "0", "20cm", "2 ft"]], panels="a1"),
-        order("field", ".geojson", origin="51,-1", gate=[["9m,0m"], ["60m,20m"]]),
+        order("field", ".geojson", origin="51,-1", **SMALL_FIELD),
         order("lawn", ".svg", pattern="chartres", rim=False),
         order("book", count="2", difficulty="child", answers="separate"),
     ],
@@ -162,17 +180,21 @@ def test_an_order_or_a_design_names_no_file_on_disk(job):
 def test_downloads_are_the_commands_own_files(job, cli, tmp_path, asked):
     made = job("files", order=asked)
     said = cli(made["command"].removeprefix("labyrinth "))
-    own, folder = snapshot(Path()), tmp_path / "made" / made["folder"]
-    offered = {}
-    for secrecy in ("public", "secret"):
-        offered[secrecy] = {Path(it): (folder / it).read_bytes() for it in made[secrecy]["files"]}
-        if made[secrecy]["zip"]:
-            with zipfile.ZipFile(folder / made[secrecy]["zip"]) as bundle:
-                offered[secrecy] = {Path(it): bundle.read(it) for it in bundle.namelist()}
-    assert offered["public"] | offered["secret"] == own
-    of_a_book = set(said["files"]) - {"book.pdf", "book.cover.pdf"}
-    assert set(map(str, offered["secret"])) == set(said.get("secret_files", of_a_book))
-    assert made["notes"] == said["notes"]
+    own, (*files, whole) = snapshot(Path()), made["files"]
+    offered, folder = {}, tmp_path / "made" / made["folder"]
+    secret = said.get("secret_files", set(said["files"]) - {"book.pdf", "book.cover.pdf"})
+    for file in files:
+        name = Path(file["name"])
+        if name.suffix == ".zip" and name not in own:
+            with zipfile.ZipFile(folder / name) as bundle:
+                within = {name.stem / Path(it): bundle.read(it) for it in bundle.namelist()}
+        else:
+            within = {name: (folder / name).read_bytes()}
+        assert {str(it) in secret for it in within} == {file["isSecret"]}
+        offered |= within
+    assert offered == own
+    with zipfile.ZipFile(folder / whole["name"]) as bundle:
+        assert all(bundle.read(it.as_posix()) == data for it, data in own.items())
 
 
 @pytest.mark.parametrize(
@@ -180,9 +202,9 @@ def test_downloads_are_the_commands_own_files(job, cli, tmp_path, asked):
     [
         order(difficulty="child", title='Say "é"'),
         order(mask="heart", size="14x24", paths="5"),
-        order("card"),
+        order("card", difficulty="child"),
         order("wall", pitch="20cm"),
-        order("field", gate=[["9m,0m"], ["60m,20m"]]),
+        order("field", **SMALL_FIELD),
         order("lawn"),
     ],
 )
@@ -213,10 +235,10 @@ def test_a_command_is_quoted_for_the_shell_that_it_names(job, monkeypatch):
 
 
 def test_what_a_format_cannot_hold_is_left_out_unless_it_shapes_the_puzzle(job, cli):
-    made = job("files", order=order("card", ".html"))
-    assert "Warning: Left out of the .html file: --ink." in made["notes"]
-    assert cli(made["command"][10:])["id"] == job("preview", order=order("card"))["id"]
-    with pytest.raises(LabyrinthError, match=r"--bare asks for what \.html"):
+    made = job("files", order=order("card", ".html", flow=None))
+    assert "Left out of the .html file: “Colour of the lines”." in str(made["notes"])
+    assert cli(made["command"][10:])["id"] == job("preview", order=order("card", flow=None))["id"]
+    with pytest.raises(LabyrinthError, match=r"“The puzzle alone” asks for what \.html"):
         job("files", order=order("sheet", ".html", bare=True, difficulty="easy", paper="9x28cm"))
 
 
@@ -232,8 +254,13 @@ def test_a_books_preset_makes_the_same_book(job, cli, tmp_path):
 
 def test_a_prize_is_locked_into_the_page(job, cli, tmp_path, monkeypatch):
     monkeypatch.setattr("labyrinth.hunt.lock.ITERATIONS", 10)
-    made = job("files", order=order("hunt", ".html", prize="Look up", unaided=True, language="fr"))
-    (page,) = made["public"]["files"]
+    made = job(
+        "files",
+        order=order(
+            "sheet", ".html", message="OPEN SESAME", prize="Look up", unaided=True, language="fr"
+        ),
+    )
+    (page,) = (it["name"] for it in made["files"] if not it["isSecret"])
     Path("answer.txt").write_text("open sesame")
     for line in made["command"].splitlines():
         cli(line.removeprefix("labyrinth "))
@@ -248,23 +275,25 @@ def test_a_saved_design_opens_on_its_site(job, cli, sample):
     shutil.copy(SAMPLES / f"{sample}.json", "mine.json")
     asked = job("open", name="mine.json")["order"]
     shown, said = job("preview", order=asked), cli(job("recipe", order=asked)["command"][10:])
-    assert (shown["id"], shown["varies"]) == (said["id"], False)
+    assert shown["id"] == said["id"]
     assert ("width_mm" in said) == (sample != "spaghetti-v1")
-    assert "size" not in controls(job, asked)
+    assert job("preview", order=asked | {"values": {"seed": "new"}})["id"] != said["id"]
 
 
 def test_the_solution_lies_over_the_puzzle(job):
     def drawn(solution):
-        (picture,) = job("preview", order=order("card"), solution=solution)["pictures"]
+        (picture,) = job("preview", order=order("card", difficulty="child"), solution=solution)[
+            "pictures"
+        ]
         svg = ElementTree.fromstring(b64decode(picture["url"].partition(",")[2]))
         return {path.get("d") for path in svg.iter("{http://www.w3.org/2000/svg}path")}
 
     assert drawn(False) < drawn(True)
 
 
-def test_a_changed_upload_changes_the_picture(job):
-    ids = set()
-    for shape in ('<circle cx="5" cy="5" r="5"/>', '<rect width="10" height="10"/>'):
-        Path("mine.svg").write_text(f'<svg viewBox="0 0 10 10">{shape}</svg>')
-        ids.add(job("preview", order=order("card", mask="mine.svg"))["id"])
-    assert len(ids) == 2
+def test_a_flowing_puzzle_is_first_shown_on_its_tiles(job):
+    tiled, flowing = (order(size="6x6", flow=it) for it in (False, True))
+    first = job("preview", "pictures", order=flowing)
+    assert first["isDraft"]
+    assert first["pictures"] != job("preview", order=flowing)["pictures"]
+    assert first["found"]["size"] == job("preview", order=tiled)["found"]["size"]

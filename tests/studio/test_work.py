@@ -31,10 +31,10 @@ from tests.studio.driving import (
 from tests.studio.running import running
 
 SMALL = {
-    "sheet": {"difficulty": "easy"},
-    "card": {"difficulty": "child"},
+    "sheet": {"difficulty": "child"},
+    "card": {"difficulty": "child", "mask": "circle"},
     "book": {"count": "2", "difficulty": "child"},
-    "wall": {"pitch": "20cm", "mounting": "panels"},
+    "wall": {"pitch": "20cm", "panels": "a0"},
     "field": {"width": "30m", "height": "24m"},
     "lawn": {"width": "12m"},
     "hunt": {"teams": "Owls"},
@@ -76,7 +76,7 @@ def test_a_file_of_no_use_is_refused_in_place_and_the_studios_zip_opens(page):
 
 
 def test_a_photo_is_asked_about(page):
-    plain = start(page, "sheet", difficulty="easy")
+    plain = start(page, "sheet", difficulty="child")
     drop(page, HEART)
     page.wait_for_selector("#asking[open]")
     assert page.locator("#uses strong").all_text_contents() == [
@@ -87,6 +87,7 @@ def test_a_photo_is_asked_about(page):
     ]
     page.keyboard.press("Escape")
     assert shown(page) == plain
+    put(page, kind="maze", size="24x24")
     for option in ("mask", "tone", "reveal", "art"):
         use(page, HEART, as_=option)
         assert re.findall(r"--(\w+) '?heart\.png", command(page)) == [option]
@@ -96,10 +97,10 @@ def test_a_photo_is_asked_about(page):
 def test_a_second_file_of_one_name_changes_no_other_work(page):
     upside_down = io.BytesIO()
     ImageOps.flip(Image.open(HEART)).save(upside_down, "PNG")
-    start(page, "sheet", kind="maze", difficulty="easy")
+    start(page, "sheet", kind="maze", difficulty="child")
     first = use(page, ("photo.png", HEART.read_bytes()), as_="mask")
     page.click("#home")
-    start(page, "sheet", kind="maze", difficulty="easy")
+    start(page, "sheet", kind="maze", difficulty="child")
     use(page, ("photo.png", upside_down.getvalue()), as_="mask")
     assert "photo 2.png" in page.text_content("[data-option=mask]")
     page.click("#home")
@@ -108,7 +109,7 @@ def test_a_second_file_of_one_name_changes_no_other_work(page):
 
 
 def test_a_boundary_makes_a_fresh_field_and_keeps_its_gates_when_dropped_again(page, cli, plot):
-    start(page, "field")
+    start(page, "field", path_width="3m")
     with changing(page), page.expect_file_chooser() as chooser:
         page.click("#option-boundary")
         chooser.value.set_files(plot)
@@ -162,14 +163,15 @@ def test_an_opened_design_is_whole_and_its_edits_are_on_the_first_screen(page, c
 
 
 def test_with_the_code_rubbed_out_the_download_is_still_the_picture(page):
-    start(page, "sheet", difficulty="easy", seed="mine")
+    start(page, "sheet", difficulty="child")
+    put(page, seed="mine")
     control(page, "seed").blur()
     put(page, seed="")
     assert shown(page) in pdf_text(download(page, ".pdf")[0])
 
 
 def test_a_reload_with_a_bad_value_keeps_the_last_good_picture(page):
-    start(page, "sheet", difficulty="easy")
+    start(page, "sheet", difficulty="child")
     good = pictures(page)
     put(page, paths="99999")
     refused(page)
@@ -179,7 +181,7 @@ def test_a_reload_with_a_bad_value_keeps_the_last_good_picture(page):
 
 
 def test_two_tabs_keep_separate_work_and_back_leads_to_the_first_screen(page):
-    start(page, "sheet", difficulty="easy")
+    start(page, "sheet", difficulty="child")
     other = page.context.new_page()
     other.goto(page.url)
     shown(other)
@@ -189,6 +191,7 @@ def test_two_tabs_keep_separate_work_and_back_leads_to_the_first_screen(page):
         tab.reload()
         shown(tab)
         assert in_force(tab, "title") == title
+    other.close()
     page.go_back()
     page.wait_for_selector("#starts:not([hidden])")
     assert page.locator("#works strong").all_text_contents() == ["Two", "One"]

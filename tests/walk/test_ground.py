@@ -190,3 +190,10 @@ def test_it_keeps_inside_a_boundary_and_clear_of_a_pond(cli):
     shares = [line.project(post, normalized=True) for post in found["checkpoint"]]
     assert shares == pytest.approx([0.25, 0.5, 0.75], abs=0.02)
     assert report["path_width_mm"] > 1500
+    inside, alone = (
+        cli(f"walk --width 12m {it}")
+        for it in ("--boundary land.geojson", "--force --preset field")
+    )
+    assert inside["path_length_m"] > alone["path_length_m"]  # by the way in
+    assert inside["pitch_mm"] == alone["pitch_mm"]
+    assert "a clear circle" in cli.refuses("walk --width 60m --boundary land.geojson")

@@ -95,6 +95,7 @@ class MazeOptions:
     )
 
     RULES: ClassVar = [
+        *excludes("boundary", "width", "the puzzle fills the whole field"),
         *needs("rings", "cells", {"cells": "polar"}),
         *excludes("rings", "size mask", "each gives the maze's extent"),
         *excludes("cells", "weave unicursal aerial", "that needs square cells"),

@@ -93,6 +93,7 @@ class SpaghettiOptions:
     )
 
     RULES: ClassVar = [
+        *excludes("boundary", "width", "the puzzle fills the whole field"),
         *needs("rings", "cells", {"cells": "polar"}),
         *excludes("rings", "size mask", "each gives the grid"),
         *excludes("fair", "matching", "one draws the answer, and the other gives it"),

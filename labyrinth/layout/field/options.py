@@ -122,9 +122,7 @@ class FieldOptions:
     )
 
     RULES: ClassVar = [
-        *excludes(
-            "boundary", "width height origin", "the boundary gives the field's size and place"
-        ),
+        *excludes("boundary", "height origin", "the boundary gives the field's size and place"),
         *unfit("style=ribbon", "is for pages and murals", {"style": "chords"}, "layout=field"),
         *idle("parcel", "-boundary", "without --boundary"),
     ]

@@ -46,17 +46,19 @@ class Roped(Placed):
         low, high = points.min(axis=0), points.max(axis=0)
         middle, spans = (low + high) / 2, (high - low).round(3).tolist()
         border = 2 * (site.clearance or 0)
-        sides, needs, spot = site.asked, spans, None
-        if site.field.boundary:  # It gets the largest circle that the land holds.
+        sides, needs, spot = (site.extent.width, site.extent.height), spans, None
+        rooms = [_Room(it - border, n, n + 1) for it, n in zip(sides, needs, strict=True) if it]
+        bounds = rooms
+        if site.field.boundary:  # It lies in the largest clear circle, and with no width fills it.
             shape = site.land(0, 0).shape
             spot = polylabel(shape, math.sqrt(shape.area) / 2000)
-            sides = (2 * shape.boundary.distance(spot),) * 2
             needs = [2 * float(np.hypot(*(points - middle).T).max())] * 2
-        rooms = [_Room(it - border, n, n + 1) for it, n in zip(sides, needs, strict=True) if it]
+            circle = _Room(2 * shape.boundary.distance(spot) - border, needs[0], needs[0] + 1)
+            rooms, bounds = rooms or [circle], [*rooms, circle]
         path, wall = _widths(site, choices, rooms)
         pitch = path + wall
-        if any(room.spare(path, wall) < -_SLACK for room in rooms):
-            raise _too_small(site, rooms, [n * pitch + wall + border for n in needs], path, wall)
+        if any(room.spare(path, wall) < -_SLACK for room in bounds):
+            raise _too_small(site, bounds, [n * pitch + wall + border for n in needs], path, wall)
         across, down = (span * pitch + wall for span in spans)
         width, height = sides[0] or _up(across + border, site), sides[1] or _up(down + border, site)
         x, y = np.array(spot.coords[0] if spot else (width / 2, height / 2)) - middle * pitch

@@ -58,5 +58,6 @@ byId("save-preset").onclick = () => save("my-preset.toml", byId("preset").textCo
 
 await restore().catch(() => {}); // A file that is missing is then reported by its control.
 settings.addEventListener("change", show);
+addEventListener("hashchange", () => settings.follow());
 settings.follow();
 await openGiven().catch(complain);

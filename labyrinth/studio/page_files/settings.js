@@ -178,7 +178,6 @@ export const settings = new Settings();
 
 byId("undo").onclick = () => settings.travel("undo", "redo");
 byId("redo").onclick = () => settings.travel("redo", "undo");
-addEventListener("hashchange", () => settings.follow());
 addEventListener("keydown", (event) => {
   const key = latinKey(event), isTyping = event.target.matches?.("textarea, [type=text], [type=search]");
   if (isTyping || event.altKey || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;

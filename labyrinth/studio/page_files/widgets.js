@@ -199,9 +199,10 @@ function file(control) {
   return {
     elements: [chip, choose],
     take(taken) {
-      // Gates and fields' names belong to one outline.
+      // Gates and fields' names belong to one outline. It gives the size, but for a labyrinth's.
       const isAnother = control.name === "boundary" && taken !== control.value;
-      control.store.set({ ...isAnother && { gate: null, parcel: null }, [control.name]: taken });
+      const displaced = isAnother ? ["gate", "parcel", "origin", "height", ...settings.order.kind === "walk" ? [] : ["width"]] : [];
+      control.store.set({ ...Object.fromEntries(displaced.map((it) => [it, null])), [control.name]: taken });
     },
     show(value, usual) {
       const inForce = value ?? usual;
