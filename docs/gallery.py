@@ -103,8 +103,6 @@ def fields() -> None:
     hang("stake-out", [shot(farm, page, 480) for page in (8, len(pypdfium2.PdfDocument(farm)) - 1)])
     floor = made("walk --pattern chartres --preset floor-tape --width 13m --height 14m")
     hang("walk-pegs", [shot(floor, page, 640) for page in (0, 1, 3)])
-    horse = made("maze --preset field --width 120m --height 100m --aerial horse", ".aerial.png")
-    hang("aerial", [ImageOps.contain(Image.open(horse).convert("RGB"), (760, 760))])
 
 
 def sheets() -> None:
@@ -125,6 +123,24 @@ def sheets() -> None:
     hang(
         "bare", with_key("maze --size 17x11 --paper 180x120mm --bare --ink cmyk(0,100,60,10)", 340)
     )
+
+
+def cards() -> None:
+    wedding = made(
+        "generate --paper 5x7in --paths 1 --mask heart --flow --words '0=Anna;1=Ben' "
+        "--omit title,instructions,id --art 'text:Anna & Ben@15,9,70,9' "
+        "--art 'text:12 June 2027@20,84,60,5' --ink 'spot(PANTONE 2767 C, 100,90,10,77)' "
+        "--palette 'spot(PANTONE 186 C, 0,100,80,5)' --pdfx"
+    )
+    slot = "maze --paper 90x120mm --margin 3mm --omit id --pdfx"
+    last, inset = made(f"{slot} --size 15x15", ".json"), FOLDER / "inset.pdf"
+    flags = "--paper 30x30mm --bare --words Start=;Finish= --pdfx"
+    assert run(["solve", str(last), *flags.split(), "-o", str(inset)]) == 0
+    week = made(
+        f"{slot} --title 'Weekly Maze' --art {inset}@63,72.5,33.4,25 "
+        "--art 'text:Last week@63,68.5,33.4,3.5'"
+    )
+    hang("cards", [shot(wedding, 0, 600), shot(week, 0, 600)])
 
 
 def lattices() -> None:
@@ -169,7 +185,7 @@ def books() -> None:
 
 
 def solving() -> None:
-    """One of our own sheets, askew and in shadow, as a phone would see it."""
+    """One of our own sheets, cards, askew and in shadow, as a phone would see it."""
     sheet = shot(made("maze --size 12x12 --paper 150x170mm --title Homework"), 0, 620)
     askew = ImageOps.expand(sheet, 24, "#6b4f35").rotate(4, Image.BICUBIC, fillcolor="#6b4f35")
     shade = np.linspace(0.6, 0.97, askew.width)[:, None]
@@ -180,6 +196,6 @@ def solving() -> None:
 
 
 if __name__ == "__main__":
-    for part in (walls, fields, sheets, lattices, books, solving):
+    for part in (walls, fields, sheets, cards, lattices, books, solving):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

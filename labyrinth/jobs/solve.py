@@ -63,7 +63,10 @@ def _output(solved: Solved, suffix: str, drawing: Mapping[str, object]) -> Outpu
     design, content = solved.design, solved.content(suffix)
     if content is None and suffix in _PICTURES:
         # A key is never cut into panels, and has a resolution only if it is made of pixels.
-        request = to_draw(design, {"panels": "none", "roll": "none", **drawing}, None, ".json")
+        flags = {"panels": "none", "roll": "none", **drawing}
+        request = to_draw(design, flags, None, ".json")
+        if request.sheet.sheet != to_draw(design, {}, None, ".json").sheet.sheet:
+            request = request.with_values(art=None, margin=None)  # They were for the other paper.
         if "pixels" not in FORMATS[suffix].offers:
             request.idle("dpi", f"in this {suffix} file")
         if "pages" not in FORMATS[suffix].offers:

@@ -36,7 +36,7 @@ _LEAST_PITCH = 5.2
 _PENCIL = 2.2  # mm; the finest tiles that a pencil can follow
 _WORDS_HEIGHT = 38.0  # of a heading and blanks on A4
 _CARD = 150.0  # mm; the most that a card's shorter side measures
-_CARDS_FOOT = 7.0  # mm
+_CARDS_FOOT, _LEAST_FOR_WORDS = 7.0, 25.0  # mm
 _GAP = 3.0  # mm on A4, between art and all else
 _BESIDE_ART = 0.55  # of the width; words that would have less go past the art
 _FLOWS_BELOW = 0.85  # of the clear room; a puzzle that would fill less of it flows round the art
@@ -74,7 +74,8 @@ def _words(
     centred: bool,
 ) -> tuple[list[Item], Box]:
     """The heading and the blanks, and the room between them."""
-    if box.width < 25:
+    has_words = wording.title or wording.instructions or wording.blanks or aside
+    if box.width < (_LEAST_FOR_WORDS if has_words else LEAST_TYPE):
         raise TooSmall("the margins leave no room")
     title, subtitle, font = wording.title, wording.instructions, sizing.font
     heading = partial(typeset.heading, title, aside, subtitle, font=font, scale=scale, ink=ink)

@@ -251,10 +251,11 @@ def test_a_wedding_card_has_two_plates_and_centred_words(cli, program):
 
 
 def test_a_newspaper_slot_has_last_weeks_answer_inset_on_the_black_plate(cli, program):
-    cli("maze --size 12x12 --seed 1 -o last.json")
+    cli("maze --paper 90x120mm --margin 3mm --art text:Old@60,70,33,25 --seed 1 -o last.json")
     cli("solve last.json --paper 30x30mm --bare --words 'Start=;Finish=' --pdfx -o inset.pdf")
     cli("maze --paper 90x120mm --margin 3mm --art inset.pdf@60,70,33.33,25 --pdfx -o x.pdf")
     assert plates("x.pdf", program) == {"Black"}
+    assert oracles.pdf_text("inset.pdf") == ""
     assert not pypdf.PdfReader("x.pdf").pages[0].images
 
     def route(pixels):

@@ -14,6 +14,7 @@ from labyrinth.layout.common.figure import Figure
 from labyrinth.layout.common.options import InkOptions
 from labyrinth.model.document import Disc, Strokes, Text
 from labyrinth.model.drawing import Drawing
+from labyrinth.text.words import language
 
 _INK_IN_TYPE = 0.35  # of a bold label's width times its size
 _SQUARE_METRES_A_LITRE = 9
@@ -31,7 +32,7 @@ def named(colour: str) -> str:
         return colour.spot or spelled(colour.cmyk)
     rgb = ImageColor.getrgb(colour)
     name = next((it for it in ImageColor.colormap if ImageColor.getrgb(it) == rgb), "")
-    return f"{name} {colour}".strip()
+    return f"{name} {colour}" if name and language() == "en" else colour  # Names are English.
 
 
 def estimate(
