@@ -1,5 +1,6 @@
 """What a wall's client, painter, printer and cutter are given, and what a plotter draws."""
 
+import functools
 import re
 import subprocess
 from pathlib import Path
@@ -77,6 +78,61 @@ def test_the_artwork_is_alone_and_its_scale_is_in_its_title_and_on_the_plan(cli)
     assert first["bottom"] <= second["top"]
 
 
+def test_a_wall_has_no_small_print_unless_it_is_titled_and_its_plan_has_a_notice(cli):
+    told = "Each line joins two numbers"
+    cli("generate --width 2m --height 1m --pitch 10cm --seed a -o x.pdf")
+    assert not re.search("[A-Za-z]", oracles.pdf_text("x.pdf"))
+    assert told in oracles.pdf_text("x.plan.pdf", len(pypdf.PdfReader("x.plan.pdf").pages) - 1)
+    cli("render x.json --title Oaks -o titled.pdf")
+    assert re.search(f"Oaks\\s+{told}", oracles.pdf_text("titled.pdf"))
+    cli("generate --width 60cm --height 40cm --pitch 5cm -o poster.pdf")
+    assert told in oracles.pdf_text("poster.pdf")
+
+
+def test_a_photograph_is_on_the_plan_the_panels_and_the_roll(cli, program):
+    photo = Image.new("RGB", (60, 40), "#d01010")
+    photo.paste("#1010d0", (30, 0, 60, 40))
+    photo.save("photo.png")
+    cli("maze --width 1m --height 60cm --pitch 5cm --art photo.png@35,0,30,34 -o x.pdf")
+    cli("render x.json --panels a2 --overlap 0 -o panels.pdf")
+    cli("render x.json --roll 40cm --overlap 0 -o roll.pdf")
+    cli("render x.json --roll 40cm --overlap 0 -o drops.svg")
+    for name in ("panels.pdf", "roll.pdf"):
+        pages = range(1, len(pypdf.PdfReader(name).pages))
+        red = sum(near(colours(name, page), "#d01010").sum() for page in pages)
+        assert red == pytest.approx(150 * 200, rel=0.05)
+    subprocess.run([program("rsvg-convert"), "-w400", "drops.svg", "-odrops.png"], check=True)
+    drops = np.asarray(Image.open("drops.png").convert("RGB")).astype(int)
+    assert near(drops, "#d01010").sum() == pytest.approx(150 * 200, rel=0.05)
+    assert near(colours("x.plan.pdf", 0, 4), "#d01010").sum() > 2000
+
+
+def test_stencils_laid_by_the_maps_measures_paint_a_flowing_corridor_with_its_art(cli):
+    cli(
+        "generate --width 2.4m --height 1.2m --pitch 6cm --opening 1m 0m 0.4m 1m --flow "
+        f"--reach 0.1m-0.8m {PALETTE} --art text:OAK@4,2,24,20 --art star@80,2,14,22 "
+        "--seed a -o x.pdf"
+    )
+    panels = cli("render x.json --outlines --roll 70cm -o cut.dxf")["panels"]
+    assert re.search(r"690 mm\s+1.38 m\s+2.07 m", oracles.pdf_text("cut.plan.pdf", 1))
+    drops = [(pen, int(name) - 1) for pen, names in panels["stencils"].items() for name in names]
+    pixels = colours("x.pdf", 0, 0.5)
+    rows, cols = pixels.shape[:2]
+    x, y = np.meshgrid((np.arange(cols) + 0.5) * 2400 / cols, (np.arange(rows) + 0.5) * 1200 / rows)
+    for pen in PENS:
+        painted, cut = np.zeros(x.shape, bool), rings("cut.dxf", pen)
+        for number, (colour, col) in enumerate(drops):
+            on_roll = x - 690 * col, 1230 * (len(drops) - number) - 15 - y
+            own = [it for it in cut if int(len(drops) - it.centroid.y / 1230) == number]
+            assert bool(own) == (colour == pen)
+            stencil = functools.reduce(shapely.symmetric_difference, own, shapely.Polygon())
+            painted |= shapely.contains_xy(stencil, *on_roll)
+        wanted = near(pixels, pen)
+        assert painted[wanted].mean() > 0.99
+        assert ndimage.binary_dilation(wanted, iterations=2)[painted].mean() > 0.99
+        assert not painted[(y > 1100) | ((abs(x - 1200) < 200) & (y > 200))].any()
+
+
 def test_the_plans_measures_are_true_of_its_door_and_its_person(cli):
     made = cli(f"{CORRIDOR} -o x.pdf")
     with pdfplumber.open("x.plan.pdf") as pdf:
@@ -97,7 +153,7 @@ def test_the_plans_measures_are_true_of_its_door_and_its_person(cli):
 
 def test_the_plans_enlargements_show_the_whole_wall(cli):
     cli("generate --width 20ft --height 8ft --pitch 2in --seed a -o x.pdf")
-    pages = range(1, len(pypdf.PdfReader("x.plan.pdf").pages))
+    pages = range(1, len(pypdf.PdfReader("x.plan.pdf").pages) - 1)
     texts = [oracles.pdf_text("x.plan.pdf", page).replace("20 ft × 8 ft", "") for page in pages]
     assert 1 < len(texts) <= 6
     assert {f"{n} ft" for n in range(4, 21)} <= set(re.findall(r"\d+ ft", " ".join(texts)))

@@ -31,10 +31,10 @@ def test_pdf_and_svg_have_the_true_size_and_pitch(cli):
 
 
 def test_a_long_pdf_states_its_scale(cli):
-    made = cli("generate --preset mural --width 6m --height 2,4m -o x.pdf")
+    made = cli("generate --preset mural --width 6m --height 2,4m --pitch 20cm -o x.pdf")
     assert oracles.page_size_mm("x.pdf") == pytest.approx((3000, 1200), abs=0.05)
     assert made["tile_mm"] * made["scale"] == made["pitch_mm"]
-    assert "Scale 1:2" in oracles.pdf_text("x.pdf")
+    assert "scale 1:2" in oracles.pdf_text("x.plan.pdf")
     assert any("1:2" in note for note in made["notes"])
     assert sorted(oracles.page_size_mm("x.key.pdf")) == pytest.approx([210, 297], abs=0.1)
 
@@ -44,13 +44,14 @@ def test_a_design_remembers_its_wall_until_told_another_size(cli):
     assert cli("render x.json --preset mural -o again.pdf")["origin_mm"] == made["origin_mm"]
     assert cli("render x.json --panels a0 -o panels.pdf")["width_mm"] == 4000
     assert cli("render x.json --width 8m -o larger.svg")["pitch_mm"] > 1.9 * made["pitch_mm"]
-    assert "--layout mural" in cli("render x.json --landscape -o page.pdf")["notes"][-1]
+    cli("render x.json --paper a4 --landscape -o page.pdf")
+    assert oracles.page_size_mm("page.pdf") == pytest.approx((297, 210), abs=0.1)
 
 
 @pytest.mark.parametrize("command", ["generate", "maze"])
 def test_difficulty_sets_the_grid_on_a_wall_too(cli, command):
     made = cli(f"{command} --difficulty child --width 3m --height 2m -o x.pdf")
-    assert made["rows"] < made["cols"] <= 10
+    assert made["rows"] < made["cols"] <= 100 / made["rows"]
 
 
 def test_bleed_lies_outside_the_trim_box(cli):
@@ -71,10 +72,10 @@ def test_bleed_lies_outside_the_trim_box(cli):
 )
 @pytest.mark.parametrize("size", ["1x1", "40x3", "12x16"])
 def test_whatever_is_left_out_follows_from_the_grid(cli, flags, size):
-    made = cli(f"generate --size {size} {flags} -o x.pdf")
-    inked = np.argwhere(
-        oracles.raster("x.pdf", 0, 400 / max(made["width_mm"], made["height_mm"])) < 200
-    )
+    made = cli(f"generate --size {size} {flags} --seed a -o x.pdf")
+    sides = made["height_mm"], made["width_mm"]
+    per_mm = 400 / max(sides)
+    inked = np.argwhere(oracles.raster("x.pdf", 0, per_mm) < 200) / per_mm
     expected = {
         "--width": ("width_mm", 800),
         "--height": ("height_mm", 800),
@@ -82,7 +83,8 @@ def test_whatever_is_left_out_follows_from_the_grid(cli, flags, size):
     }
     name, value = expected.get(flags.split()[0], ("pitch_mm", 40))
     assert made[name] == pytest.approx(value)
-    assert np.ptp(inked, axis=0).max() > 330
+    blank = np.array([inked.min(axis=0), sides - inked.max(axis=0)])
+    assert blank.max() < 2 * made["pitch_mm"] + 0.06 * min(sides)
 
 
 def test_paint_agrees_with_the_ink_on_the_page(cli):

@@ -60,19 +60,21 @@ def test_from_afar_the_lines_are_the_picture(cli, photo, command):
 
 def test_a_silhouette_is_in_the_ink_on_any_ground(cli):
     for inks, sign in (("", -1), ("--ink white --background black", 1)):
-        seen = from_afar("x.pdf", cli(f"generate --tone circle {inks} --seed 1 -o x.pdf"))
+        seen = from_afar(
+            "x.pdf", cli(f"generate --size 28x36 --tone circle {inks} --seed 1 -o x.pdf")
+        )
         assert sign * (seen[4, 3] - seen[0, 0]) > 1 / 3
 
 
 def test_close_up_it_is_the_same_puzzle_and_prints_safely(cli, photo):
-    made = cli("generate --tone face.jpg --seed 1 -o x.pdf")
+    made = cli("generate --size 28x36 --tone face.jpg --seed 1 -o x.pdf")
     pixels = oracles.raster("x.pdf", 0, 16)
     tiles = oracles.read_tiles(pixels, 16, (28, 36), made["tile_mm"], made["origin_mm"], bold=True)
     assert oracles.trace(saved("x.json"), tiles)[0] == made["answer"]
     widths = np.sort([*assert_printable(pypdf.PdfReader("x.pdf").pages[0]).line_widths])
     assert np.diff(widths).max() < 0.15  # points
     # Lines that touched, or a gap that closed, would leave fewer pieces.
-    plain = cli("generate --seed 1 -o y.pdf")
+    plain = cli("generate --size 28x36 --seed 1 -o y.pdf")
     toned, flat = (
         ndimage.label(grid_of(n, plain, 12) < 128, np.ones((3, 3)))[1] for n in ("x.pdf", "y.pdf")
     )
@@ -80,14 +82,15 @@ def test_close_up_it_is_the_same_puzzle_and_prints_safely(cli, photo):
 
 
 def test_the_design_keeps_its_picture_and_colours(cli, photo):
-    cli(f"generate --tone face.jpg --palette {','.join(PALETTE)} --background ivory -o x.svg")
+    colours = f"--palette {','.join(PALETTE)} --background ivory"
+    cli(f"generate --size 14x18 --tone face.jpg {colours} -o x.svg")
     Path("face.jpg").unlink()
     cli("render x.json -o again.svg")
     assert Path("again.svg").read_bytes() == Path("x.svg").read_bytes()
     cli("render x.json --tone none --palette none -o flat.svg")
     assert not re.search("|".join(PALETTE), Path("flat.svg").read_text("utf-8"))
-    labyrinth.save(labyrinth.maze(tone="star"), "star.json")
-    assert "tone" in saved("star.json")["settings"]
+    labyrinth.save(labyrinth.maze((12, 12), tone="star"), "star.json")
+    assert "tone" in saved("star.json")["request"]
 
 
 def strokes_by_colour(name):
@@ -134,17 +137,19 @@ def test_colour_by_path_is_secret_and_fills_each_ribbon_with_one_colour(cli):
 
 
 def test_each_colour_has_its_litres_and_its_pen(cli):
-    wall = f"generate --width 2m --height 1m --palette {','.join(PALETTE)} --seed 1"
+    wall = f"generate --width 2m --height 1m --pitch 8cm --palette {','.join(PALETTE)} --seed 1"
     made = cli(f"{wall} -o x.pdf")
     litres = made["litres_by_colour"]
     assert sum(litres.values()) == pytest.approx(made["paint_litres"], abs=1e-3)
     pixels = oracles.raster("x.pdf", 0, 1)
     assert litres[PALETTE[2]] * 9e6 == pytest.approx(
-        np.sum((pixels > 15) & (pixels < 25)), rel=0.35
+        np.sum((pixels > 15) & (pixels < 25)), rel=0.25
     )
     cli(f"{wall} --plotter -o plot.svg")
     layers = etree.parse("plot.svg").findall("{*}g")
-    assert [{it.get("stroke") for it in layer} for layer in layers[3:]] == [{it} for it in PALETTE]
+    assert [{it.get("stroke") for it in layer} for layer in layers] == [
+        {PALETTE[n]} for n in (1, 0, 2)
+    ]
 
 
 def test_tone_goes_on_panels_and_to_a_cutter_but_not_to_a_pen(cli):
@@ -156,7 +161,7 @@ def test_tone_goes_on_panels_and_to_a_cutter_but_not_to_a_pen(cli):
     assert ndimage.distance_transform_edt(~edges)[rim][::7].mean() < 1.2
     cli(f"{wall} --panels a3 -o panels.pdf")
     assert len(assert_printable(pypdf.PdfReader("panels.pdf").pages[1]).line_widths) > 30
-    assert "one width" in cli.run(f"{wall} --plotter -o plot.svg")[2]
+    assert "several pens" in cli.refuses(f"{wall} --plotter -o plot.svg")
 
 
 @pytest.mark.parametrize(

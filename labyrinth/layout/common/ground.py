@@ -37,6 +37,8 @@ def from_mask(mask: Silhouette, width: float, height: float) -> str | None:
     if abs(mask.aspect * height / width - 1) > _SAME_PROPORTIONS:
         return None
     whole = regions.traced(np.asarray(mask.dark), (0, 0, width, height))
+    # A cutter would follow the steps that pixels make of a slope.
+    whole = whole.simplify(min(1.2 * width / mask.dark.width, max(width, height) / 500))
     parts = sorted(shapely.get_parts(whole), key=lambda part: -part.area)
     others = shapely.union_all(parts[1:]).difference(shapely.Polygon(parts[0].exterior))
     # Separate pieces, such as letters, are a figure to bridge, and no site.

@@ -21,7 +21,7 @@ from labyrinth.layout.mural.options import MuralOptions
 from labyrinth.layout.mural.plan import Plan
 from labyrinth.model.design import Design, Solution
 from labyrinth.model.document import WHITE, Box, Document, Group, Item, Sheet, Strokes, Text
-from labyrinth.model.drawing import Frame
+from labyrinth.model.drawing import Frame, Wording
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Grain, Plot
 from labyrinth.text import fonts, words
@@ -196,7 +196,7 @@ class Mural(Layout):
         scale = panels.print_advice(reduction) if reduction > 1 else ""
         document = Document(tuple(sheets), words.joined(plan.title, scale))
         # A file that only a machine reads goes with a plan that has been made before.
-        pages = partial(self._plan_pages, plan, tiling, tins, line)
+        pages = partial(self._plan_pages, design, plan, tiling, tins, line)
         return Composition(
             document,
             report | {"scale": reduction},
@@ -231,7 +231,10 @@ class Mural(Layout):
         else:
             tiling, sheets = panels.printed(artwork, tiling, puzzle_id)
         if self._is_paged:
-            return tiling, [plan.assembly_map(tiling), *sheets]
+            return tiling, [
+                plan.assembly_map(tiling, None if tiling.strips else tiling.paper),
+                *sheets,
+            ]
         return tiling, [panels.end_to_end(sheets)]
 
     def _edge(self, plan: Plan) -> Strokes | None:
@@ -263,7 +266,12 @@ class Mural(Layout):
         return Plan(artwork, *rings, pitch, plaster, title, puzzle, self.imperial)
 
     def _plan_pages(
-        self, plan: Plan, tiling: panels.Tiling | None, tins: list[paint.Tin], line: float
+        self,
+        design: Design,
+        plan: Plan,
+        tiling: panels.Tiling | None,
+        tins: list[paint.Tin],
+        line: float,
     ) -> Document:
         """The same whichever format the artwork is in, since files of one name share it."""
         length = partial(words.length, imperial=self.imperial)
@@ -282,7 +290,11 @@ class Mural(Layout):
         paper = self.options.paper
         first = plan.for_painter(paper, facts, tins, has_children=bool(self.mural.reach))
         tiling = tiling and replace(tiling, reduction=reduction)
-        others = [plan.assembly_map(tiling)] if tiling else plan.enlargements(paper)
+        others = [plan.assembly_map(tiling, paper)] if tiling else [*plan.enlargements(paper)]
+        wording = typeset.shown(design.wording(), self.options)
+        if wording.instructions and not self._is_captioned(design, *plan.wall[2:]):
+            owed = credit([design], self.options.art, self.job)
+            others.append(plan.notice(paper, wording, self.font, owed))
         return Document((first, *others), plan.title)
 
     def _arrange(self, design: Design) -> tuple[float, float, Figure, list[Item]]:
@@ -413,9 +425,15 @@ class Mural(Layout):
     def _reduction(self, longest: float) -> int:
         return _reduction(longest, self.format.longest_side if self.format else math.inf)
 
+    def _is_captioned(self, design: Design, width: float, height: float) -> bool:
+        """Nobody reads or paints small print at a wall's foot, so there it takes a --title."""
+        return bool(design.title) or max(width, height) < _LEAST_WALL
+
     def _captions(self, design: Design, width: float, height: float) -> list[Item]:
         """The title above the instructions, or beside them if it has several lines."""
         wording, size = typeset.shown(design.wording(), self.options), _caption_size(width, height)
+        if not self._is_captioned(design, width, height):
+            wording = Wording("", "")
         room, regular, ink = self._room(width, height), fonts.regular(), self.inks.ink
         strip = Box(room.x - size / 2, room.bottom, room.width + size, 2.6 * size)
         if self.is_shaped:
@@ -423,7 +441,7 @@ class Mural(Layout):
         left, right = self.inks.bleed + strip.x + size, self.inks.bleed + strip.right - size
         y = self.inks.bleed + strip.y + 2.2 * size
         lines, widest = words.lines(wording.title), typeset.widest_line(wording.title, self.font)
-        step = 2.3 * size / max(len(lines), 2)
+        step = 2.3 * size / max(len(lines), 2 if wording.instructions else 1.15)
         wanted = typeset.shrunk_to_fit(widest, self.font, step / 1.15, right - left)
         texts = [
             Text(line, left, y - 2.3 * size + number * step, wanted, self.font, 0, ink)
@@ -434,23 +452,15 @@ class Mural(Layout):
             if design.title:
                 raise LabyrinthError("The title does not fit across the artwork. Shorten --title.")
             texts = []
-        start = left + (taken + size) * (len(lines) > 1)
-        small = typeset.shrunk_to_fit(wording.instructions, regular, 0.65 * size, right - start)
-        told = Text(wording.instructions, start, y, small, regular, 0, ink)
-        owed, small = credit([design], self.options.art, self.job), max(size / 4, LEAST_TYPE)
-        if owed:
-            texts.append(
-                Text(
-                    owed,
-                    left,
-                    y + 0.2 * size + small,
-                    typeset.shrunk_to_fit(owed, regular, small, right - left),
-                    regular,
-                    0,
-                    ink,
-                )
-            )
-        shown = [it for it in (*texts, told) if it.text and it.x + it.width <= right]
+        owed = credit([design], self.options.art, self.job)
+        fine = max(size / 4, LEAST_TYPE)
+        for text, x, baseline, largest in (
+            (wording.instructions, left + (taken + size) * (len(lines) > 1), y, 0.65 * size),
+            (owed, left, y + 0.2 * size + fine, fine),
+        ):
+            small = typeset.shrunk_to_fit(text, regular, largest, right - x)
+            texts.append(Text(text, x, baseline, small, regular, 0, ink))
+        shown = [it for it in texts if it.text and it.x + it.width <= right]
         return typeset.in_reading_order(shown, Box(left, y, right - left, 0))
 
 

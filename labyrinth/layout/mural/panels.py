@@ -22,6 +22,7 @@ from labyrinth.model.document import (
     Fill,
     Group,
     Item,
+    Photo,
     Sheet,
     Strokes,
     Text,
@@ -34,7 +35,7 @@ from labyrinth.text.words import phrase, say
 _USUAL_OVERLAP = 10.0
 _MARGIN = 10.0  # Printers leave up to 5 mm blank; the marks and names need the rest.
 _STRIP_END = 15.0
-_PALEST_OUTLINE = 0.75  # A paler colour's stencil is printed in black, so that it can be seen.
+_PALEST_OUTLINE = 0.7  # A paler colour's stencil is printed in black, so that it can be seen.
 
 _Panels = dict[tuple[int, int], list[Group]]  # by row and column
 
@@ -234,7 +235,7 @@ def end_to_end(strips: Sequence[Sheet]) -> Sheet:
                 if isinstance(it, Fill)
                 else moved(it, 0, number * length)
                 for it in layer.items
-                if isinstance(it, Fill | Drawn)
+                if isinstance(it, Fill | Drawn | Photo)
             )
     return Sheet(width, len(strips) * length, tuple(Group(tuple(v), k) for k, v in layers.items()))
 
@@ -247,7 +248,7 @@ def _panels(
     first_column = [tiling.covers(row, 0) for row in range(tiling.rows)]
     first_row = [tiling.covers(0, col) for col in range(tiling.cols)]
     for layer in layers:
-        drawn = [item for item in leaves(layer.items) if isinstance(item, Drawn)]
+        drawn = [item for item in leaves(layer.items) if isinstance(item, Drawn | Photo)]
         grounds = [item.colour for item in layer.items if isinstance(item, Fill)]
         for row, band in enumerate(bands(drawn, DOWN, first_column)):
             for col, held in enumerate(bands(band, ACROSS, first_row)):
@@ -280,7 +281,7 @@ def _visible(items: Sequence[Item]) -> Iterator[Item]:
         yield replace(item, colour=BLACK) if is_pale and isinstance(item, Strokes) else item
 
 
-def _shows(item: Drawn, part: Box) -> bool:
+def _shows(item: Drawn | Photo, part: Box) -> bool:
     """Cropping keeps a filled shape whole, even where the panel lies in a hole of it."""
     if not (isinstance(item, Strokes) and item.filled):
         return True

@@ -17,12 +17,25 @@ from labyrinth.geometry.curves import circle, segments
 from labyrinth.layout.common import cropping, typeset
 from labyrinth.layout.mural import paint
 from labyrinth.layout.mural.panels import Tiling
-from labyrinth.model.document import Box, Drawn, Group, Item, Sheet, Strokes, Text, leaves, moved
+from labyrinth.model.document import (
+    Box,
+    Drawn,
+    Group,
+    Item,
+    Photo,
+    Sheet,
+    Strokes,
+    Text,
+    leaves,
+    moved,
+)
+from labyrinth.model.drawing import Wording
 from labyrinth.text import fonts, words
 from labyrinth.text.words import say
 
 _MOST_TILES = 60_000  # More would be only a smudge, so their lines are left out.
-_COPIED_TILE = 4.0  # mm on the paper; the least that a painter can copy from
+_COPIED_TILE = 4.0  # mm on the paper, for a painter to copy from
+_SQUEEZE = 1.2  # how much smaller it may be, to save a page
 _MOST_ENLARGEMENTS = 16
 _MOST_TINS = 18  # a whole palette, with the ink and the background
 _SQUARES = (10, 25, 50, 100, 250, 500, 1000, 2500, 5000)  # of the transfer grid, in mm
@@ -94,36 +107,51 @@ class Plan:
         return _sheet(page, reduction, picture, items)
 
     def enlargements(self, paper: Paper) -> Iterator[Sheet]:
-        """The wall in parts of whole squares, from the bottom left, large enough to copy."""
+        """The wall in parts of whole squares, from the bottom left, large enough to copy.
+
+        Each part fills its page, so neighbours overlap.
+        """
         page, room, heading = self._page(paper)
         room, square, wall = room.inset(left=_MEASURES, top=2, bottom=6), self._square, self.wall
-        counts, sides = [], []
+        starts, sides = [], []
         for whole, space in ((wall.width, room.width), (wall.height, room.height)):
             squares = math.ceil(whole / square - 1e-6)
-            most = max(1, int(space * self.pitch / _COPIED_TILE / square))
-            counts.append(math.ceil(squares / most))
-            sides.append(square * math.ceil(squares / counts[-1]))
-        if math.prod(counts) > _MOST_ENLARGEMENTS:
+            most = min(squares, max(1, int(space * self.pitch / _COPIED_TILE / square)))
+            count = math.ceil(squares / most / _SQUEEZE)
+            shown = max(most, math.ceil(squares / count))
+            starts.append(square * np.linspace(0, squares - shown, count).round())
+            sides.append(square * shown)
+        if math.prod(map(len, starts)) > _MOST_ENLARGEMENTS:
             return
         reduction, left, top = _fitted(Box(0, 0, *sides), room)
-        for row, col in product(range(counts[1]), range(counts[0])):
-            x, bottom = col * sides[0], wall.height - row * sides[1]
-            y = max(0, bottom - sides[1])
-            part = Box(x, y, min(sides[0], wall.width - x), bottom - y)
-            at = left - x, top + sides[1] - bottom
+        for up, x in product(starts[1].tolist(), starts[0].tolist()):
+            part = wall.common(Box(x, wall.height - up - sides[1], *sides))
+            at = left - x, top + sides[1] - part.bottom
             picture = self._elevation(part, self._shown, *at) + self._grid(part, reduction, *at)
             yield _sheet(page, reduction, picture, heading)
 
-    def assembly_map(self, tiling: Tiling) -> Sheet:
-        """Where each panel goes. Sheets of paper also get a ruler to check their scale by."""
-        page, room, items = self._page(tiling.paper if not tiling.strips else None)
+    def notice(self, paper: Paper, wording: Wording, font: fonts.Font, credit: str) -> Sheet:
+        """What to do, to hang beside a wall that does not say so itself."""
+        page = self._page(paper)[0]
+        items, room = typeset.footnote(credit, typeset.printable(page))
+        heading, room = typeset.centred_heading(
+            wording.title, wording.instructions, room, font, 1.8 * typeset.type_scale(page)
+        )
+        reduction, x, y = _fitted(self.wall, room)
+        picture = self._elevation(self.wall, self._shown, x, y)
+        return _sheet(page, reduction, picture, heading + items)
+
+    def assembly_map(self, tiling: Tiling, paper: Paper | None) -> Sheet:
+        """Where each panel goes. On the panels' own paper it has a ruler to check their scale."""
+        page, room, items = self._page(paper)
         zoom = typeset.type_scale(page)
         advice, room = typeset.paragraphs(
             (tiling.summary(self.imperial), tiling.method()), room, zoom * _TYPE
         )
-        items += advice + ([] if tiling.strips else _ruler(room.x, room.bottom - 10))
+        items += advice + (_ruler(room.x, room.bottom - 10) if paper == tiling.paper else [])
         last, step = tiling.covers(tiling.rows - 1, tiling.cols - 1), tiling.covers(1, 1)
-        reduction, x, y = _fitted(Box(0, 0, last.right, last.bottom), room.inset(top=4, bottom=22))
+        room = room.inset(left=zoom * _MEASURES, top=4, bottom=22)
+        reduction, x, y = _fitted(Box(0, 0, last.right, last.bottom), room)
         lines = [
             replace(it, width=LEAST_LINE * reduction, colour="#b4b4b4")
             for it in self._shown
@@ -143,10 +171,21 @@ class Plan:
                 at = cell.x + cell.width / 2, cell.y + cell.height / 2 + 0.36 * size
                 picture.append(Text(tiling.name(row, col), *at, size, fonts.bold(), 0.5))
         picture.append(Strokes(np.concatenate(outlines), LEAST_LINE * reduction))
+
+        # A stencil may have no neighbour to line up with, so it is placed by tape.
+        size, font = typeset.points(8, zoom) * reduction, fonts.regular()
+        for col in range(1, tiling.cols, math.ceil(5.5 * size / step.x)):
+            name = self._length(col * step.x - bleed)
+            picture.append(Text(name, x + col * step.x, y - 0.6 * size, size, font, 0.5))
+        for row in range(0, tiling.rows, math.ceil(1.5 * size / step.y)):
+            name = self._length(self.wall.height + bleed - row * step.y)
+            picture.append(
+                Text(name, x - 0.6 * size, y + row * step.y + 0.36 * size, size, font, 1)
+            )
         return _sheet(page, reduction, picture, items)
 
     @property
-    def _shown(self) -> list[Drawn]:
+    def _shown(self) -> list[Drawn | Photo]:
         is_fine = self.wall.width * self.wall.height > _MOST_TILES * self.pitch**2
         return [] if is_fine else _drawn(self.artwork.items)
 
@@ -180,7 +219,9 @@ class Plan:
         )
         return paper, room, items
 
-    def _elevation(self, part: Box, drawn: list[Drawn], x: float, y: float) -> list[Item]:
+    def _elevation(
+        self, part: Box, drawn: Sequence[Drawn | Photo], x: float, y: float
+    ) -> list[Item]:
         """Part of the wall as it will look, with the wall's top left corner at x, y."""
         bleed, line = self.artwork.bleed, max(part.width, part.height) / 700
         art = cropping.within(drawn, part.inset(bleed, bleed, -bleed, -bleed))
@@ -220,8 +261,8 @@ class Plan:
         return [Strokes(segments(lines), 0.12 * reduction, _CHALK, x=x, y=y), *items]
 
 
-def _drawn(items: Iterable[Item]) -> list[Drawn]:
-    return [item for item in leaves(items) if isinstance(item, Drawn)]
+def _drawn(items: Iterable[Item]) -> list[Drawn | Photo]:
+    return [item for item in leaves(items) if isinstance(item, Drawn | Photo)]
 
 
 def _fitted(scene: Box, room: Box) -> tuple[int, float, float]:
