@@ -12,6 +12,7 @@ from labyrinth.base.rules import Conflict, Remedy
 OUTPUT = "output"  # In a remedy, the suffix of another format to write.
 _MOST_STEPS = 30
 _FLAG = re.compile(r"(?<![\w'-])--(no-)?([a-z][a-z-]*[a-z])")
+_UP_TO = re.compile(r"(--[a-z-]+) (?:to|of at most|of at least) ")
 _LONGEST_VALUE = 4  # words, as in "8 ft 2 in"
 _TAKE_ANY_WORD = ("TEXT", "FILE", "FIGURE", "PICTURE", "NAME ")  # by the start of the metavar
 
@@ -90,7 +91,7 @@ def remedies_in(message: str, options: Mapping[str, Option]) -> list[Remedy]:
     """The exact changes that a message advises. Its first sentence gives only the cause."""
     remedies: list[Remedy] = []
     for clause in re.split(r"(?<=\.) |,? or ", message.partition(". ")[2]):
-        named = mentions(re.sub(r"(--[a-z-]+) to ", r"\1 ", clause), options)
+        named = mentions(_UP_TO.sub(r"\1 ", clause), options)
         values = {it.name: it.value for it in named}
         if named and clause.lower().startswith("leave out --"):
             remedies.append(dict.fromkeys(values))
@@ -105,7 +106,7 @@ def _value_at(text: str, option: Option) -> str | None:
     """The most words at the start of the text that the option takes as a value."""
     if option.metadata["metavar"].startswith(_TAKE_ANY_WORD) or not text.startswith(" "):
         return None
-    words = re.split(r"[.,;:](?: |$)", text[1:])[0].split(" ")
+    words = re.split(r"[.,;:](?: |$)| --", text[1:])[0].split(" ")
     for count in range(_LONGEST_VALUE, 0, -1):
         with suppress(LabyrinthError):
             option.metadata["parse"](value := " ".join(words[:count]))

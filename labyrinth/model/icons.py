@@ -181,7 +181,11 @@ def place_icons(design: Design, figures: Sequence[Icon], is_blank: bool) -> Icon
     if starts > (fewest := min(map(len, bays)) // 2):
         raise LabyrinthError(
             f"--icons gives {starts} starts, and the puzzle has {plural(fewest, 'path')}. "
-            + ("Raise --paths, or give fewer." if paths else "Give a start and a goal.")
+            + (
+                f"Use --paths {starts * len(bays)}, or give fewer."
+                if paths
+                else "Give a start and a goal."
+            )
         )
     if max(map(len, bays)) == 2:
         return Icons(tuple(figures))

@@ -157,7 +157,7 @@ def test_tracing_the_winning_line_solves_the_page(cli, browser):
         ("maze --icons dog,cat,bone", "a start and a goal"),
         ("generate --icons dog,cat,bonne", "Did you mean 'bone'"),
         ("generate --icons dog,gone.png", "gone.png"),
-        (f"{RACE} --paths 2", "Raise --paths"),
+        (f"{RACE} --paths 2", "Use --paths 3"),
         (f"{RACE} --message HI", "--message"),
         ("walk --icons dog,bone", "--icons"),
     ],

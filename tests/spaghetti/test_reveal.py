@@ -178,7 +178,7 @@ def test_a_fine_figure_gets_a_larger_grid_or_names_one(cli):
         ("--reveal white.png", "white.png"),
         ("--reveal black.png", "blank"),
         ("--reveal nothing", "--reveal"),
-        ("--reveal heart --paths 1", "Raise --paths"),
+        ("--reveal heart --paths 1", "Use --paths 2"),
         ("--reveal heart --size 2000x2000", "limited"),
     ],
 )

@@ -41,7 +41,7 @@ def visit(browser, address, **device):
     """Any script error, or any request to another place, fails the test."""
     troubles, own = [], ("data:", "blob:", address.partition("?")[0])
     with browser.new_context(reduced_motion="reduce", **device or LAPTOP) as context:
-        context.set_default_timeout(25_000)  # The first picture may wait for the compiler.
+        context.set_default_timeout(40_000)  # The first picture may wait for the compiler.
         context.on("weberror", lambda it: troubles.append(it.error))
         context.on("request", lambda sent: sent.url.startswith(own) or troubles.append(sent.url))
         page = context.new_page()

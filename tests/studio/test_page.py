@@ -91,6 +91,13 @@ def test_a_remedy_is_a_button(page):
     page.wait_for_selector("#notes:has-text('Answer: LIGHTHOUSE')")
 
 
+def test_a_remedy_for_a_stage_changes_that_stage(page):
+    begin(page, "hunt", stage=[{"message": "OWL", "paths": "2"}])
+    assert refused(page).startswith("Stage 1: ")
+    page.click("#remedies button:has-text('Number of lines')")
+    page.wait_for_function("() => document.getElementById('stage-paths').value === '3'")
+
+
 def test_an_error_stands_by_its_control_and_the_picture_stays(page):
     first, good = start(page, "sheet", difficulty="child"), pictures(page)
     put(page, paths="99999")
@@ -214,6 +221,7 @@ def test_openings_are_dragged_or_typed(page):
     start(page, "wall", pitch="15cm")  # 4 m by 2.4 m, with a door at 2.6 m
     drag(page, [on_sheet(page, 0.75, 0.6), on_sheet(page, 0.6, 0.6), on_sheet(page, 0.5, 0.6)])
     assert rows(page, "opening") == ["1.6m", "0m", "0.9m", "2m"]
+    shown(page)
     drag(page, [on_sheet(page, 2.5 / 4, 0.4 / 2.4), on_sheet(page, 2.4 / 4, 0.6 / 2.4)])
     assert rows(page, "opening") == ["1.6m", "0m", "0.8m", "1.8m"]
     page.click("text=Add a window")

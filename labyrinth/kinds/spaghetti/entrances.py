@@ -101,11 +101,12 @@ class Entrances:
                 )
             raise LabyrinthError(
                 f"The boundary holds at most {most} paths, not {paths}. "
-                "Lower --paths or enlarge the grid."
+                f"Use --paths {most}, or enlarge the grid."
             )
         if len(gates) > 2 * paths:
             raise LabyrinthError(
-                f"{paths} paths have too few ends for all the gates. Raise --paths."
+                f"{paths} paths have too few ends for all the gates. "
+                f"Use --paths {(len(gates) + 1) // 2}."
             )
         edge = self.edge
         if gates or not edge.allowed.all() or (not self.is_whole and paths <= _MOST_PLACED):

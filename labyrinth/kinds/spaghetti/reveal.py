@@ -58,7 +58,7 @@ class Hider:
     def __init__(self, picture: Picture, edge: Boundary) -> None:
         if edge.paths < 2:
             raise LabyrinthError(
-                "--reveal needs one line for the picture and another for the rest. Raise --paths."
+                "--reveal needs one line for the picture and another for the rest. Use --paths 2."
             )
         self.picture, self.canvas = picture, TiledFigure(edge, picture)
         if not 0 < self.canvas.figure.sum() < 0.9 * self.canvas.filled.sum():

@@ -132,7 +132,7 @@ def count_paths(choices: Choices, bays: Sequence[Entrances]) -> list[int]:
     if options.message is not None and (letters := len(letters_of(options.message))) > paths:
         raise LabyrinthError(
             f"The message has {letters} letters, and each needs a path, "
-            f"but the puzzle has {plural(paths, 'path')}. Raise --paths and --size, or shorten it."
+            f"but the puzzle has {plural(paths, 'path')}. Use --paths {letters}, or shorten it."
         )
     return counts
 

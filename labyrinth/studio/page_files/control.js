@@ -69,13 +69,20 @@ export class Control {
   }
 }
 
-/** A button for each remedy that a message has. */
-export const remedyButtons = ({ message = "", remedies = [] }) => (message.startsWith("Stage ") ? [] : remedies).map(({ label, values }) => button(label, () => {
+/** A button for each remedy that a message has. One about a hunt's stage changes that stage. */
+export const remedyButtons = ({ message = "", remedies = [] }) => remedies.map(({ label, values }) => button(label, () => {
   const typed = (name, value) => {
     if (value === null || typeof value === "boolean") return value;
     return document.querySelector(`[data-option=${name}]`)?.control.spec.isRepeated ? [[value]] : String(value);
   };
-  settings.set(Object.fromEntries(Object.entries(values).map(([name, value]) => [name, typed(name, value)])));
+  const changes = {}, number = /^Stage (\d+)/.exec(message)?.[1];
+  const stages = number && structuredClone(settings.valueOf("stage")), stage = stages?.[number - 1];
+  for (const [name, value] of Object.entries(values)) {
+    const isOfStage = stage && (name in stage || settings.about.ofStage.join(" ").split(" ").includes(name));
+    if (isOfStage) [stage[name], changes.stage] = [typed(name, value) ?? undefined, stages];
+    else changes[name] = typed(name, value);
+  }
+  settings.set(changes);
 }));
 
 /** The control that an error is most likely about, if any. */
