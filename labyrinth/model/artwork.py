@@ -18,7 +18,7 @@ from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import read_bytes
-from labyrinth.base.inks import BLACK, WHITE, Ink
+from labyrinth.base.inks import BLACK, Ink
 from labyrinth.base.pictures import decode_picture, encoded, on_white
 from labyrinth.base.plain_svg import checked_svg
 from labyrinth.geometry import regions, vectors
@@ -107,6 +107,7 @@ class Artwork:
         return [
             Strokes(rings, 0, colour, scale, box.x, box.y, filled=True, repeats=True)
             for colour, rings in _layers(self, round(stretch, 4), is_cut)
+            if not (is_cut and colour == ground)
         ]
 
 
@@ -216,7 +217,7 @@ def _layers(art: Artwork, stretch: float, is_cut: bool) -> list[tuple[str, Array
 
 
 def _visible(art: Artwork) -> list[Shape]:
-    """What shows of each shape, less the white ones. Pixels are traced as one black shape."""
+    """What shows of each shape. Pixels are traced as one black shape."""
     if not art.shapes:
         figure = silhouette.read_figure(art.picture, is_mask=False)
         return [Shape(regions.traced(figure.smooth(), (0, 0, *figure.fitted((STEPS,) * 2))), BLACK)]
@@ -224,7 +225,7 @@ def _visible(art: Artwork) -> list[Shape]:
     tree, shown = shapely.STRtree(areas), []
     for index, (area, shape) in enumerate(zip(areas, art.shapes, strict=True)):
         above = [areas[n] for n in tree.query(area, "intersects").tolist() if n > index]
-        if shape.colour != WHITE and (rest := area.difference(shapely.union_all(above))).area > 4:
+        if (rest := area.difference(shapely.union_all(above))).area > 4:
             shown.append(Shape(rest, shape.colour))
     return shown
 

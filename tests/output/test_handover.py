@@ -217,6 +217,21 @@ def test_the_stencil_of_a_dark_wall_is_no_negative(cli):
     assert middle.area > 3 * corner.area
 
 
+@pytest.mark.parametrize(("ground", "has_white"), [("navy --ink gold", True), ("white", False)])
+def test_the_white_of_a_picture_is_painted_only_on_a_coloured_wall(cli, ground, has_white):
+    Path("eye.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10"><path d="M0 0H10V10H0z" '
+        'fill="red"/><path d="M2 2H7V7H2z" fill="white"/></svg>'
+    )
+    wall = "--width 1m --height 1m --pitch 8cm --art eye.svg@0,0,30,30"
+    made = cli(f"maze {wall} --background {ground} --outlines -o x.dxf")
+    assert ("#ffffff" in made["litres_by_colour"]) == has_white
+    areas = [it.area for it in rings("x.dxf", "#ffffff")]
+    assert areas == pytest.approx([150**2] * has_white, rel=0.02)
+    cli("render x.json -o stencils.pdf")
+    assert len(pypdf.PdfReader("stencils.pdf").pages) == 2 + has_white
+
+
 def test_a_roll_is_cut_in_whole_drops_at_a_stated_scale(cli, gable):
     made = cli(f"{GABLE} --roll 1.37m -o x.pdf")
     assert len(pypdf.PdfReader("x.pdf").pages) == 7

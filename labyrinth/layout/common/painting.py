@@ -121,9 +121,11 @@ class LinePainter:
             bands: Array = along.argsort().argsort() * len(palette) // len(along)
             return bands
         lightness, colours = 1 - self._hues.darkness(points), self._hues.colours(points)
-        # Half way to its rank, so that a pale face still has a share of the darker colours.
-        ranks = sum(np.sort(lightness).searchsorted(lightness, side) for side in ("left", "right"))
-        lightness = lightness / 2 + ranks / (4 * len(points))
+        # Half way to its rank, so that a pale face still has a share of the darker colours. It is
+        # ranked among tiles, since flowing lines crowd into the dark parts.
+        tiles = np.sort(1 - self._hues.darkness(np.argwhere(frame.inside)[:, ::-1] + 0.5))
+        ranks = sum(tiles.searchsorted(lightness, side) for side in ("left", "right"))
+        lightness = lightness / 2 + ranks / (4 * len(tiles))
         lumas, hues = palette @ LUMA, colours - (colours @ LUMA)[:, None]
         vividness, costs = np.linalg.norm(hues, axis=1), []
         # Each colour has an equal share of the range from dark to light.
@@ -151,7 +153,7 @@ class LinePainter:
         most = figure.frame.boldest_line or figure.frame.widest_line
         thin, thick = draw(least), draw(most)
         length = sum(curves.length(it.segments) for it in thin) / figure.frame.inside.sum()
-        _judge(length * (most - least))
+        _judge(length * (most - least), crowds=bool(self.design.flow))
         parts = coloured([self._gapped(*pair) for pair in zip(thin, thick, strict=True)])
         if self.inks.plotter:
             return self._penned(parts, least, most)
@@ -212,11 +214,12 @@ class LinePainter:
         return replace(thin, segments=lines)
 
 
-def _judge(span: float) -> None:
+def _judge(span: float, crowds: bool) -> None:
+    """Flowing lines also show the picture by how they crowd, so they need swell less."""
     remedy = "Use larger tiles or paper, --style line, or a thinner --line-width."
     if span < _LEAST_SPAN:
         raise LabyrinthError(f"These lines have no room to swell for --tone. {remedy}")
-    if span < _GOOD_SPAN:
+    if span < _GOOD_SPAN and not crowds:
         notes.warn(f"the lines can swell only a little, so the picture is faint. {remedy}")
 
 

@@ -213,7 +213,8 @@ class Mural(Layout):
         if not self.by_machine:
             return [plan.artwork]
         sheet, edge = machine.converted(plan.artwork, self.inks), self._edge(plan)
-        has_stencils = self._is_paged and self.inks.outlines and self.paint.palette
+        has_colours = len(machine.by_colour(plan.artwork, self.inks)) > 1
+        has_stencils = self._is_paged and self.inks.outlines and has_colours
         pages = [(layer,) for layer in sheet.items] if has_stencils else [sheet.items]
         edges = [Group((edge,), "edge")] if edge else []
         return [replace(sheet, items=(*layers, *edges)) for layers in pages]

@@ -12,7 +12,7 @@ from labyrinth.geometry import curves
 from labyrinth.layout.common.art import Art
 from labyrinth.layout.common.figure import Figure
 from labyrinth.layout.common.options import InkOptions
-from labyrinth.model.document import Disc, Strokes, Text
+from labyrinth.model.document import WHITE, Disc, Strokes, Text
 from labyrinth.model.drawing import Drawing
 from labyrinth.text.words import language
 
@@ -43,7 +43,8 @@ def estimate(
     dots = sum(math.pi * mark.radius**2 for mark in figure.marks() if isinstance(mark, Disc))
     metres, areas = 0.0, {ink: dots / 1e6}
     cut = replace(figure, sizing=replace(figure.sizing, is_cut=True))
-    for item in (*figure.texts(ink), *cut.icons(ink), *art.items(ink, is_cut=True)):
+    ground = inks.background or WHITE
+    for item in (*figure.texts(ink), *cut.icons(ink, ground), *art.items(ink, ground, True)):
         if isinstance(item, Text):
             areas[ink] += _INK_IN_TYPE * item.width * item.size / 1e6
         elif isinstance(item, Strokes):
