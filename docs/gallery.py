@@ -71,20 +71,29 @@ def rabbit() -> Path:
         (50, 175, 225, 315),
         [(55, 15, 125, 225), (160, 15, 230, 225)],
     )
-    for part in (body, head, *ears, (325, 385, 395, 455), (70, 440, 250, 500), solving):
+    for part in (body, head, *ears, (325, 385, 395, 455), (70, 440, 250, 500)):
         ImageDraw.Draw(picture).ellipse(part, "black")
     picture.save(path := FOLDER / "rabbit.png")
     return path
 
 
+def example(page: str) -> str:
+    """The first command on a page of the manual, less its output."""
+    text = (PICTURES.parent / page).read_text("utf-8").replace("\\\n", "")
+    return re.findall("^labyrinth (.*) -o ", text, re.M)[0].replace("docs/pictures", str(PICTURES))
+
+
+def pens() -> None:
+    plot = made(example("pens.md"))
+    hang("pens", [shot(plot, 0, 700), shot(plot, 0, 2800).crop((590, 1090, 1090, 1790))])
+
+
 def walls() -> None:
-    wall = (
-        "generate --width 6m --height 2.6m --viewing-distance 4m --opening 0.9m 0m 0.9m 2m "
-        "--opening 3.6m 1m 1.4m 0.9m --clearance 4cm --reach 1.3m"
-    )
-    hang("mural", [shot(made(f"{wall} --ink #fff4dc --background #14505c"), 0, 640)])
-    panels = made(f"{wall} --panels a1")
-    hang("panels", [shot(panels, page, 480) for page in (0, 3)])
+    wall = made(example("walls.md"))
+    hang("mural", [shot(wall, 0, 420)])
+    hang("plan", [shot(wall.with_suffix(".plan.pdf"), page, 560) for page in (0, 1)])
+    stencils = made(f"{example('walls.md')} --outlines --panels a0")
+    hang("panels", [shot(stencils.with_suffix(".plan.pdf"), 1, 560), shot(stencils, 1, 560)])
     toned = made(
         f"generate --width 4m --height 2m --pitch 30mm --tone {planet()} --ink white "
         "--background #0c1630 --palette #ffd75a,#ff966e,#f0f8ff,#4a78d0"
@@ -196,6 +205,6 @@ def solving() -> None:
 
 
 if __name__ == "__main__":
-    for part in (walls, fields, sheets, cards, lattices, books, solving):
+    for part in (walls, pens, fields, sheets, cards, lattices, books, solving):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()
