@@ -22,14 +22,14 @@ from labyrinth.base.jit import inline, kernel
 from labyrinth.geometry.nearby import as_complex, close_pairs
 from labyrinth.geometry.web import Web, end_places
 
-_COARSE, _FINE = 0.62, 0.42  # between beads, in the first round and in the last
+_COARSE, _FINE = 0.68, 0.5  # between beads, in the first round and in the last
 _EASING = 0.4  # the share of the rounds over which ends, and the spacing, reach their goals
 _SLACK, _SLACK_ROUNDS = 0.02, 3  # Lines shrink a little at last, and so stop pressing on others.
 _SEARCHES, _STEPS = 3, 14  # for neighbours, in a round; and of the beads, after each search
 _REACH, _SEARCHED = 1.3, 1.45  # of a bead's push, and of the search for what it may push
 # The least lengths of stretches. A twig has a free tip, and a stalk an end on the shore.
-_LEAST_STRETCH, _LEAST_TWIG, _LEAST_STALK, _LEAST_LOOP = 1.4, 1.6, 2.2, 4.5
-_CURL, _TAUT = 0.2, 0.15  # how much lines grow where they turn, and a rim shrinks, in a round
+_LEAST_STRETCH, _LEAST_TWIG, _LEAST_STALK, _LEAST_LOOP = 1.5, 1.6, 2.2, 5
+_CURL, _TAUT = 0.45, 0.15  # how much lines grow where they turn, and a rim shrinks, in a round
 _SUPPLE = 0.4  # a rim's stiffness, against that of other lines
 
 # Forces, in single precision as the beads are. Any stiffer, and the beads start to shake.
@@ -112,6 +112,7 @@ class _Beads(NamedTuple):
     shares: Array  # of each row's length, beyond its middle bead
     stiffness: Array  # of each row
     wedges: Array  # n x 3: beads that tend to a right angle
+    fellows: Array  # n x 2: beads beside one node
     on_rim: Array
 
 
@@ -188,6 +189,11 @@ def _threaded(
     back, ahead = (abs(at[bends[:, n]] - at[bends[:, 1]]) for n in (0, 2))
     stiffness = _BENDING * np.where(on_rim[bends[:, 1]], _SUPPLE, 1)
     is_wedge = (web.degrees > 2) & (web.onward != web.clockwise)
+    wedges = np.column_stack([beside, node, beside[web.clockwise]])[is_wedge]
+    # A branch would droop against its stem, so there the next beads are held square too.
+    is_branch = (web.onward < 0) | (web.onward[web.clockwise] < 0)
+    farther = strings[ends + np.resize([2, -2], len(ends))]
+    braces = np.column_stack([farther, node, farther[web.clockwise]])[is_wedge & is_branch]
     beads = _Beads(
         at.astype("F"),
         size.astype("f"),
@@ -198,7 +204,8 @@ def _threaded(
         bends,
         (ahead / (back + ahead)).astype("f"),
         stiffness.astype("f"),
-        np.column_stack([beside, node, beside[web.clockwise]])[is_wedge],
+        np.vstack([wedges, braces]),
+        np.ascontiguousarray(wedges[:, ::2]),
         on_rim,
     )
     return beads, strings, counts
@@ -234,6 +241,11 @@ def _settle(beads: _Beads, aim: Aim, repulsion: float, pinned: Array, pins: Arra
         pulls = _Pulls(ashore, banks.astype("F"), inwards.astype("F"), pinned, pins.astype("F"))
         pairs = close_pairs(beads.at, _SEARCHED * beads.size)
         _move(beads, pairs, forces, pulls, speed, force)
+    # Beads that press on the shore are set on it, as the least wobble would show in a rim.
+    beyond = ((banks - beads.at[ashore]) / inwards).real
+    is_near = abs(beyond) < _CLINGING * beads.size[ashore]
+    clings = is_near & (beads.on_rim[ashore] | (beyond > 0)) & (beads.fastest[ashore] > 0)
+    beads.at[ashore] += inwards * beyond * clings
 
 
 @kernel
@@ -243,9 +255,9 @@ def _move(
     repulsion, core, squaring = forces[0], forces[1], forces[2]
     for _ in range(_STEPS):
         _repel(beads, pairs, repulsion, core, _HARDNESS, force)
-        # Beads with a spring or a wedge between them are let off.
+        # Springs and wedges place these instead.
         _repel(beads, beads.links, -repulsion, core, -_HARDNESS, force)
-        _repel(beads, beads.wedges[:, ::2], _ZERO, core, -_HARDNESS, force)
+        _repel(beads, beads.fellows, _ZERO, core, -_HARDNESS, force)
         _straighten(beads, squaring, force)
         _pull(beads, pulls, force)
         for bead in range(len(beads.at)):
@@ -314,8 +326,7 @@ def _pull(beads: _Beads, pulls: _Pulls, force: Array) -> None:
         inwards, size = pulls.inwards[index], beads.size[bead]
         beyond = _dot(pulls.banks[index] - beads.at[bead], inwards)
         if beyond > 0 or beads.on_rim[bead]:
-            clings = beads.on_rim[bead] and abs(beyond) < _CLINGING * size
-            most = size if clings else _HARDEST_PULL * size * beads.weight[bead]
+            most = size if abs(beyond) < _CLINGING * size else _HARDEST_PULL * size * beads.weight[bead]
             force[bead] += _capped(_times(inwards, _PULL * beyond), most)
 
 

@@ -23,11 +23,11 @@ from labyrinth.model.drawing import Frame
 from labyrinth.model.flow import Flow, outer_ends
 from labyrinth.model.kind import Grain, Plot
 
-_LINES = Manner(repulsion=(0.06, 0.02), core=0.88, squaring=0.02, margin=0.55)
-_WALLS = Manner(repulsion=(0.05, 0.03), core=0.7, squaring=0.05, margin=0.7)
-_WALKED = Manner(repulsion=(0.1, 0.05), core=0.9, squaring=0.05, margin=0.1)
+_LINES = Manner(repulsion=(0.06, 0.025), core=0.97, squaring=0.04, margin=0.55)
+_WALLS = Manner(repulsion=(0.04, 0.02), core=0.92, squaring=0.05, margin=0.8)
+_WALKED = Manner(repulsion=(0.1, 0.05), core=0.94, squaring=0.05, margin=0.1)
 _ROUNDS, _ROUNDS_FOR_A_PICTURE, _LEAST_ROUNDS = 18, 28, 8
-_LOOSER = 1.03  # Lines are this much farther apart than on tiles, which leaves them room to bend.
+_CLOSER = 0.98  # Lines aim to lie a little closer than on tiles, since they slacken at last.
 _LOOSER_WALKED = 1.28  # than the gap that a field needs
 _LEAST_GAP = 0.45  # of the spacing where lines are densest
 _LIGHTEST, _DARKEST, _DARKEST_BY_PEN = 0.55, 1.7, 3.0  # densities of line, for a picture
@@ -101,7 +101,7 @@ class _Job:
     def aim(self, effort: _Effort) -> Aim:
         before, plot, region = self.before, self.plot, self._region(effort)
         shore = Shore.of(region)
-        spacing = _LOOSER * region.area / before.reached[-1]
+        spacing = _CLOSER * region.area / before.reached[-1]
         if plot.walked:
             spacing = max(spacing, _LOOSER_WALKED * self.frame.spacing)
         # The rim is the walls with a face beside them that no path borders.

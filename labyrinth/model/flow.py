@@ -31,6 +31,7 @@ _ON = 0.05  # A point so near to a line lies on it.
 _PIECE = 0.16  # Lines are looked up in pieces no longer than this.
 _WIDEST_BREAK = 0.49  # from a crossing to where the lower line stops
 _HALF_A_CORRIDOR = 0.3
+_BOLDER = 1.7  # Curved walls that were as thin as ruled ones would look like cracks.
 _FINGER_STEP, _LINE_STEP = 0.5, 0.05
 
 
@@ -56,12 +57,13 @@ class Flow:
             for end, at, way in zip(frame.ends, *self._ends, strict=True)
         )
         inside, rim = (frame.inside, frame.rim[:0]) if frame.inside.all() else self._shape
+        bold = _BOLDER if style == "line" and not self.is_path.all() else 1
         return replace(
             frame,
             inside=inside,
             ends=tuple(ends),
             rim=rim,
-            line=min(frame.line, scale * frame.widest_line),
+            line=min(bold * frame.line, scale * frame.widest_line),
             widest_line=scale * frame.widest_line,
             spacing=self.gap,
             ruled=False,
