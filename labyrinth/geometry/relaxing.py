@@ -27,6 +27,7 @@ _EASING = 0.4  # the share of the rounds over which ends, and the spacing, reach
 _SLACK, _SLACK_ROUNDS = 0.02, 3  # Lines shrink a little at last, and so stop pressing on others.
 _SEARCHES, _STEPS = 3, 14  # for neighbours, in a round; and of the beads, after each search
 _REACH, _SEARCHED = 1.3, 1.45  # of a bead's push, and of the search for what it may push
+_SURVEYED = 2  # round a bead, to see how crowded it is
 # The least lengths of stretches. A twig has a free tip, and a stalk an end on the shore.
 _LEAST_STRETCH, _LEAST_TWIG, _LEAST_STALK, _LEAST_LOOP = 1.5, 1.6, 2.2, 5
 _CURL, _TAUT = 0.45, 0.15  # how much lines grow where they turn, and a rim shrinks, in a round
@@ -34,7 +35,7 @@ _SUPPLE = 0.4  # a rim's stiffness, against that of other lines
 
 # Forces, in single precision as the beads are. Any stiffer, and the beads start to shake.
 _SPRING, _BENDING, _PULL, _HARDNESS, _SOFTNESS = np.float32([0.35, 0.45, 0.4, 0.2, 0.3])
-_MOMENTUM, _FASTEST, _CLINGING, _HARDEST_PULL = np.float32([0.93, 0.05, 0.25, 0.1])
+_MOMENTUM, _FASTEST, _HARDEST_PULL = np.float32([0.93, 0.05, 0.1])
 _ONE, _ZERO, _TINY, _REACH_SQUARED = np.float32([1, 0, 1e-9, _REACH**2])
 
 POST_STEP = 0.1  # grid units
@@ -81,7 +82,10 @@ class Manner(NamedTuple):
     repulsion: tuple[float, float]  # at first and at last. Less is smoother, but less even.
     core: float  # Nearer than this, beads push much harder.
     squaring: float  # of the angles at nodes
+    evening: float  # how fast lines grow where they are sparse, and shrink where they crowd
+    stretch: float  # a factor on the least lengths of stretches
     margin: float  # between the shore and the lines that do not end on it
+    grip: float  # how far beyond the shore it holds a bead fast
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,8 +128,11 @@ class _Pulls(NamedTuple):
     pins: Array
 
 
-def relaxed(first: Web, aim: Aim, rounds: int) -> Web:
-    """The same stretches, as arcs. It is for the caller to check that none has crossed another."""
+def relaxed(first: Web, aim: Aim, rounds: int) -> Web | None:
+    """The same stretches, as arcs. None if they collapsed.
+
+    It is for the caller to check that none has crossed another.
+    """
     web, strain = first, 1.0
     densities = aim.density(aim.ground)
     for number in progress.track(range(rounds), rounds, "Relaxing"):
@@ -139,6 +146,8 @@ def relaxed(first: Web, aim: Aim, rounds: int) -> Web:
         wanted = aim.area / aim.spacing**2 * np.mean(densities ** (2 * eased))
         growth = (wanted / (lengths / beads.size[beads.links[:, 0]]).sum()) ** 0.5
         growth = (1 - _SLACK if is_late else growth) / strain
+        if aim.manner.evening:
+            beads.rests[:] *= 1 + aim.manner.evening * (1 - done / 2) * _sparseness(beads)
         beads.rests[:] *= growth * lengths.sum() / beads.rests.sum()
         # The bead behind each end is pinned too, so that its line meets the shore squarely.
         places = end_places(counts)[aim.ends]
@@ -147,7 +156,9 @@ def relaxed(first: Web, aim: Aim, rounds: int) -> Web:
         behind = goals + aim.shore.inwards[aim.goals] * abs(beads.at[tips] - beads.at[necks])
         repulsion = np.interp(done, (0.5, 1), aim.manner.repulsion)
         _settle(beads, aim, repulsion, np.append(tips, necks), np.append(goals, behind))
-        strain = _link_lengths(beads).sum() / beads.rests.sum()
+        if not (lengths := _link_lengths(beads)).min() > _TINY:
+            return None
+        strain = lengths.sum() / beads.rests.sum()
         web = Web.through(beads.at[strings].astype(complex), counts).rounded()
         web = web.with_those_of(first, aim.fixed)
     fitted = web.fitted(aim.spacing / aim.density(as_complex(web.segments)))
@@ -183,15 +194,20 @@ def _threaded(
     weight[strings[ends[first.degrees == 1]]] = 1  # A free tip must push as hard as a line does.
 
     node, beside = strings[ends], strings[ends + np.resize([1, -1], len(ends))]
+    # Where a rim touches itself, the shore would fold its two parts on to each other.
+    is_pinch = np.bincount(first.nodes, aim.rim.repeat(2))[first.nodes] > 2
+    on_rim[node[is_pinch]] = on_rim[beside[is_pinch]] = False
     inner = strings[np.delete(np.arange(len(points)), ends)[:, None] + [-1, 0, 1]]
-    through = np.column_stack([beside, node, beside[web.onward]])
-    bends = np.vstack([inner, through[web.onward > np.arange(len(ends))]])
+    onward = np.where(first.is_crossing, first.onward, web.onward)
+    through = np.column_stack([beside, node, beside[onward]])
+    bends = np.vstack([inner, through[onward > np.arange(len(ends))]])
     back, ahead = (abs(at[bends[:, n]] - at[bends[:, 1]]) for n in (0, 2))
     stiffness = _BENDING * np.where(on_rim[bends[:, 1]], _SUPPLE, 1)
-    is_wedge = (web.degrees > 2) & (web.onward != web.clockwise)
+    is_wedge = (web.degrees > 2) & (onward != web.clockwise)
     wedges = np.column_stack([beside, node, beside[web.clockwise]])[is_wedge]
+    is_eye = node[np.arange(len(node)) ^ 1] == node[web.clockwise ^ 1]  # It has only two sides.
     # A branch would droop against its stem, so there the next beads are held square too.
-    is_branch = (web.onward < 0) | (web.onward[web.clockwise] < 0)
+    is_branch = (onward < 0) | (onward[web.clockwise] < 0)
     farther = strings[ends + np.resize([2, -2], len(ends))]
     braces = np.column_stack([farther, node, farther[web.clockwise]])[is_wedge & is_branch]
     beads = _Beads(
@@ -205,22 +221,36 @@ def _threaded(
         (ahead / (back + ahead)).astype("f"),
         stiffness.astype("f"),
         np.vstack([wedges, braces]),
-        np.ascontiguousarray(wedges[:, ::2]),
+        np.ascontiguousarray(wedges[~(is_eye & (counts.repeat(2) < 3))[is_wedge], ::2]),
         on_rim,
     )
     return beads, strings, counts
 
 
 def _growth(first: Web, aim: Aim, spans: Array) -> Array:
-    """How much each stretch is urged to grow. None may dwindle, and twigs keep their length."""
+    """How much each stretch is urged to grow. None may dwindle, and twigs keep their share."""
     is_tip = first.degrees == 1
     is_tip[aim.ends] = False
-    least = np.where(first.nodes[0::2] == first.nodes[1::2], _LEAST_LOOP, _LEAST_STRETCH)
+    sides = np.bincount(first.faces)[first.faces].reshape(-1, 2).min(axis=1)  # of its smaller face
+    least = np.maximum(_LEAST_LOOP / sides, _LEAST_STRETCH)
     least[aim.ends >> 1] = _LEAST_STALK
-    kept = np.maximum(first.lengths / aim.spacing, _LEAST_TWIG)
+    least *= aim.manner.stretch
+    share = first.lengths / first.reached[-1]
+    kept = np.maximum(share * aim.area / aim.spacing**2, _LEAST_TWIG * aim.manner.stretch)
     growth = np.where(is_tip[0::2] | is_tip[1::2], np.log(kept / spans), (least - spans).clip(0))
     bounded: Array = np.where(aim.gates, 1 / spans - 1, 0.3 * growth).clip(-0.2, 0.3)
     return bounded
+
+
+def _sparseness(beads: _Beads) -> Array:
+    """By what share the line round each link falls short of that round most others."""
+    one, other = close_pairs(beads.at, _SURVEYED * beads.size).T
+    apart = abs(beads.at[one] - beads.at[other]) / (_SURVEYED * beads.size[other])
+    crowds = beads.weight.astype(float)
+    for ours, theirs in ((one, other), (other, one)):
+        crowds += np.bincount(ours, (1 - apart**2) * beads.weight[theirs], len(crowds))
+    shares: Array = 1 - crowds[beads.links].mean(axis=1) / np.median(crowds)
+    return shares.clip(-0.3, 0.3)
 
 
 def _link_lengths(beads: _Beads) -> Array:
@@ -231,7 +261,7 @@ def _link_lengths(beads: _Beads) -> Array:
 def _settle(beads: _Beads, aim: Aim, repulsion: float, pinned: Array, pins: Array) -> None:
     margins = np.where(beads.on_rim, 0, aim.manner.margin * beads.size)
     margins[pinned] = 0
-    forces = np.array([repulsion, aim.manner.core**2, aim.manner.squaring], "f")
+    forces = np.array([repulsion, aim.manner.core**2, aim.manner.squaring, aim.manner.grip], "f")
     speed, force = np.zeros((2, len(beads.at)), "F")
     for _ in range(_SEARCHES):
         posts = aim.shore.beside(beads.at)
@@ -241,18 +271,13 @@ def _settle(beads: _Beads, aim: Aim, repulsion: float, pinned: Array, pins: Arra
         pulls = _Pulls(ashore, banks.astype("F"), inwards.astype("F"), pinned, pins.astype("F"))
         pairs = close_pairs(beads.at, _SEARCHED * beads.size)
         _move(beads, pairs, forces, pulls, speed, force)
-    # Beads that press on the shore are set on it, as the least wobble would show in a rim.
-    beyond = ((banks - beads.at[ashore]) / inwards).real
-    is_near = abs(beyond) < _CLINGING * beads.size[ashore]
-    clings = is_near & (beads.on_rim[ashore] | (beyond > 0)) & (beads.fastest[ashore] > 0)
-    beads.at[ashore] += inwards * beyond * clings
 
 
 @kernel
 def _move(
     beads: _Beads, pairs: Array, forces: Array, pulls: _Pulls, speed: Array, force: Array
 ) -> None:
-    repulsion, core, squaring = forces[0], forces[1], forces[2]
+    repulsion, core, squaring, grip = forces[0], forces[1], forces[2], forces[3]
     for _ in range(_STEPS):
         _repel(beads, pairs, repulsion, core, _HARDNESS, force)
         # Springs and wedges place these instead.
@@ -265,6 +290,7 @@ def _move(
             speed[bead] = _capped(moved, beads.fastest[bead])
             beads.at[bead] += speed[bead]
             force[bead] = 0
+        _hold(beads, pulls, grip, speed)
 
 
 @inline
@@ -326,8 +352,19 @@ def _pull(beads: _Beads, pulls: _Pulls, force: Array) -> None:
         inwards, size = pulls.inwards[index], beads.size[bead]
         beyond = _dot(pulls.banks[index] - beads.at[bead], inwards)
         if beyond > 0 or beads.on_rim[bead]:
-            most = size if abs(beyond) < _CLINGING * size else _HARDEST_PULL * size * beads.weight[bead]
+            most = _HARDEST_PULL * size * beads.weight[bead]
             force[bead] += _capped(_times(inwards, _PULL * beyond), most)
+
+
+@inline
+def _hold(beads: _Beads, pulls: _Pulls, grip: Any, speed: Array) -> None:
+    """Once there, no bead passes the shore again, and none of the rim leaves it."""
+    for index, bead in enumerate(pulls.ashore):
+        inwards = pulls.inwards[index]
+        beyond = _dot(pulls.banks[index] - beads.at[bead], inwards)
+        if (beyond > 0 or beads.on_rim[bead]) and abs(beyond) < grip * beads.size[bead]:
+            beads.at[bead] += _capped(_times(inwards, beyond), beads.fastest[bead])
+            speed[bead] -= _times(inwards, _dot(speed[bead], inwards))
 
 
 @inline

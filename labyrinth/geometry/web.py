@@ -120,6 +120,12 @@ class Web:
         return onward
 
     @cached_property
+    def is_crossing(self) -> Array:
+        """For each arm, whether two lines run straight on through its node."""
+        found: Array = (self.degrees == 4) & (self.onward == self.clockwise[self.clockwise])
+        return found
+
+    @cached_property
     def faces(self) -> Array:
         """For each arm, a number that it shares with all the others round the face on its left."""
         face = np.arange(len(self.nodes))
@@ -273,15 +279,22 @@ class Web:
         strokes: Array = shapely.linestrings(points, indices=owners)
         return strokes
 
-    def is_like(self, other: "Web") -> bool:
-        """Whether the same stretches meet in the same order, and these touch nowhere else."""
+    def is_like(self, other: "Web", paths: Array) -> bool:
+        """Whether the same stretches meet in the same order, and these touch nowhere else.
+
+        Where the chosen paths cross in the other web, they must still run straight on.
+        """
+        if not np.array_equal(self.clockwise, other.clockwise):
+            return False
+        if (other.is_crossing & ~self.is_crossing & paths.repeat(2)).any():
+            return False
         # Lines are simple if they meet only at their ends. A loop has none, so each is cut in two.
         whole, half = np.arange(len(self.counts)), self.lengths / 2
         lines, pair, _ = self.cut(
             np.tile(whole, 2), np.append(0 * half, half), np.append(half, 2 * half)
         )
         halves = shapely.multilinestrings(Web(lines, np.bincount(pair)).strokes())
-        return np.array_equal(self.clockwise, other.clockwise) and bool(halves.is_simple)
+        return bool(halves.is_simple)
 
     def narrowest(self, chosen: Array, most: float) -> float:
         """The least gap between the chosen stretches, if under `most`. A fork's wedge is no gap."""

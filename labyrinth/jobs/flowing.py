@@ -23,18 +23,22 @@ from labyrinth.model.drawing import Frame
 from labyrinth.model.flow import Flow, outer_ends
 from labyrinth.model.kind import Grain, Plot
 
-_LINES = Manner(repulsion=(0.06, 0.025), core=0.97, squaring=0.04, margin=0.55)
-_WALLS = Manner(repulsion=(0.04, 0.02), core=0.92, squaring=0.05, margin=0.8)
-_WALKED = Manner(repulsion=(0.1, 0.05), core=0.94, squaring=0.05, margin=0.1)
+_LINES = Manner(
+    (0.06, 0.025), core=0.97, squaring=0.04, evening=0, stretch=1, margin=0.55, grip=0.2
+)
+# The paths between walls hold those apart, so they can push gently.
+_WALLS = _LINES._replace(repulsion=(0.04, 0.02), core=0.92, squaring=0.05, margin=0.8)
+_WALKED = _LINES._replace(repulsion=(0.1, 0.05), evening=0.3, stretch=0.85, margin=0.1, grip=1)
 _ROUNDS, _ROUNDS_FOR_A_PICTURE, _LEAST_ROUNDS = 18, 28, 8
 _CLOSER = 0.98  # Lines aim to lie a little closer than on tiles, since they slacken at last.
-_LOOSER_WALKED = 1.28  # than the gap that a field needs
+_LOOSER_WALKED = 1.24  # than the gap that a field needs
 _LEAST_GAP = 0.45  # of the spacing where lines are densest
-_LIGHTEST, _DARKEST, _DARKEST_BY_PEN = 0.55, 1.7, 3.0  # densities of line, for a picture
-_FINEST_SPACING, _FINEST_IN_LINES = 1.2, 3.6  # that eyes can follow: in mm, and in widths of line
-_PIXELS, _STEEPEST = 4, 0.6  # to a tile, in a map of the spacing; and its greatest slope
+_LIGHTEST, _DARKEST, _DARKEST_BY_PEN = 0.7, 1.7, 3.0  # densities of line, for a picture
+_FINEST_SPACING, _FINEST_IN_LINES = 0.85, 3  # that eyes can follow: in mm, and in widths of line
+_PIXELS, _STEEPEST = 4, 0.9  # to a tile, in a map of the spacing; and its greatest slope
 
 # In grid units.
+_DETAIL = 4  # A picture's features that are smaller than this are brought out.
 _CORNER, _TIP = 1.0, 0.35  # the radii of a frame's corners and of a figure's tips
 _INK, _INK_OF_WALLS = 0.22, 0.1  # how far that reaches beyond the ends of lines
 _GIVE = 0.06  # how far lines may press beyond the shore
@@ -54,9 +58,9 @@ class _Effort(NamedTuple):
 # Each is tried if the one before fails the checks.
 _EFFORTS = (
     _Effort(1, 1, 2, 3, 1),
-    _Effort(1, 1.05, 1, 1, 0.5),
-    _Effort(0.7, 1.1, 0.5, 0.3, 0),
-    _Effort(0.5, 1.2, 0, 0.1, 0),
+    _Effort(1, 1.04, 2, 3, 0.4),
+    _Effort(0.8, 1.08, 1, 1, 0.7),
+    _Effort(0.6, 1.15, 0.3, 0.3, 0),
     _Effort(0, 1, -9, 0.1, 0),
 )
 
@@ -83,8 +87,10 @@ class _Job:
 
     def __init__(self, design: Design, request: Request, plot: Plot) -> None:
         self.design, self.layout, self.frame = design, request.layout, design.body.frame("line")
+        # A field's pitch was chosen for the gap that its own style leaves between paths.
+        self.gap = design.body.frame(self.layout.style if plot.walked else "line").spacing
         if plot.walked and plot.room is None:
-            grain = Grain(self.frame.spacing, self.frame.overhang)
+            grain = Grain(self.gap, self.frame.overhang)
             plot = replace(plot, room=self.layout.plot(grain, design.size).room)
         self.plot, self.figure = plot, plot.figure and plot.figure()
         self.before, self.is_path, self.gates, self.fixed = _web_of(design, self.frame, self.plot)
@@ -93,8 +99,10 @@ class _Job:
         self.tiles = _covered(design, self.frame, self.before)
         self.spacing = self.tiles.area / self.before.reached[-1]
         self.density, self.rounds = _density(design, request, self.spacing), _ROUNDS
+        self.manner = _WALKED if plot.walked else _WALLS if self.has_walls else _LINES
         if request.paint.tone:
             self.rounds = _ROUNDS_FOR_A_PICTURE
+            self.manner = self.manner._replace(repulsion=(0.1, 0.06), evening=0.5)
         if "reveal" in request.values:  # The farther its lines wander, the more the figure blurs.
             self.rounds = _LEAST_ROUNDS
 
@@ -103,7 +111,7 @@ class _Job:
         shore = Shore.of(region)
         spacing = _CLOSER * region.area / before.reached[-1]
         if plot.walked:
-            spacing = max(spacing, _LOOSER_WALKED * self.frame.spacing)
+            spacing = max(spacing, _LOOSER_WALKED * self.gap)
         # The rim is the walls with a face beside them that no path borders.
         sides = before.faces.reshape(-1, 2)
         is_outer = ~np.isin(sides, sides[self.is_path]).all(axis=1)
@@ -113,7 +121,7 @@ class _Job:
             area=region.area,
             spacing=spacing * effort.looser,
             density=self.density,
-            manner=_WALKED if plot.walked else _WALLS if self.has_walls else _LINES,
+            manner=self.manner,
             rim=is_outer & (sides[:, 0] != sides[:, 1]),
             gates=self.gates,
             fixed=self.fixed,
@@ -121,19 +129,17 @@ class _Job:
             goals=self._goals(shore, region, effort.slide),
         )
 
-    def checked(self, after: Web, aim: Aim) -> Design:
+    def checked(self, after: Web | None, aim: Aim) -> Design:
         """The design with these curves, if they are the same puzzle, clear, and on their site."""
         before, frame, plot = self.before, self.frame, self.plot
-        if not after.is_like(before):
+        if not (after and after.is_like(before, self.is_path)):
             raise _Doubtful("run into each other")
-        gap = clear = after.narrowest(self.is_path, frame.spacing)
+        gap = clear = after.narrowest(self.is_path, self.gap)
         if self.has_walls:
-            clear = 2 * after.narrowest(~self.gates, frame.spacing / 2)
+            clear = 2 * after.narrowest(~self.gates, self.gap / 2)
         least = _LEAST_GAP * (1 + self.has_walls) * aim.spacing / aim.density(aim.ground).max()
-        if plot.walked or clear < min(least, frame.spacing):
-            if clear < before.narrowest(self.is_path, frame.spacing) - 1e-3:
-                raise _Doubtful("lie too close together")
-            gap = clear = frame.spacing
+        if clear < (self.gap if plot.walked else min(least, self.gap)):
+            raise _Doubtful("lie too close together")
         if plot.room is not None:
             stretch, along = after.samples(0.1)
             points = xy(after.at(stretch, along)[0][~self.fixed[stretch]]).T
@@ -144,16 +150,19 @@ class _Job:
         posts = aim.shore.beside(tips := after.arms[0][self.ends])
         if (posts < 0).any() or (abs(aim.shore.posts[posts] - tips) > aim.spacing).any():
             raise _Doubtful("end short of the outline")
-        scale, outwards = round(clear / frame.spacing, 3), -aim.shore.inwards[posts].round(2)
-        flow = Flow(self.design.body, before, after, self.is_path, outwards, round(gap, 3), scale)
+        scale, outwards = (
+            round(min(clear / frame.spacing, 1), 3),
+            -aim.shore.inwards[posts].round(2),
+        )
+        flow = Flow(self.design.body, before, after, self.is_path, outwards, gap, scale)
         flowing = replace(self.design, flow=flow)
         if (faults := self._faults(flowing)) and faults > self._faults(self.design):
             raise _Doubtful("end where the site has no room")
         return flowing
 
     def _faults(self, design: Design) -> float:
-        """How many ends a field cannot serve; infinite if a shaped site cannot hold the design."""
-        if not self.layout.is_shaped:
+        """How many ends a field cannot serve; infinite if a design or its labels do not fit."""
+        if self.frame.inside.all() and not self.layout.is_shaped:
             return 0
         with suppress(LabyrinthError), notes.collected():
             self.layout.check(design)
@@ -188,13 +197,13 @@ class _Job:
 
     def _bridged(self, figure: Any, moved: float) -> Any:
         """A figure, with the tiles that join its parts and those too far off to be drawn in."""
-        beyond, parts = max(self.frame.overhang, 0), shapely.get_parts(figure)
-        near, fringe = figure.buffer(moved + beyond), min(moved, 0.5) + beyond
-        kept = [
-            it
-            for it in shapely.get_parts(self.tiles - figure.buffer(fringe))
-            if not near.covers(it) or (shapely.distance(it, parts) < fringe + 0.01).sum() > 1
-        ]
+        beyond = max(self.frame.overhang, 0)
+        slits = shapely.get_parts(figure.buffer(1).buffer(-0.98) - figure.buffer(0.03))
+        figure |= shapely.union_all(slits[_join(slits, figure, 0.04)]).buffer(0.05) & self.tiles
+        fringe = min(moved, 0.5) + beyond
+        strays = shapely.get_parts(self.tiles - figure.buffer(fringe))
+        is_far = ~shapely.covers(figure.buffer(moved + beyond), strays)
+        kept = strays[is_far | _join(strays, figure, fringe + 0.01)]
         bridges = shapely.union_all(kept).buffer(1 + 2 * beyond) & self.tiles
         return (figure | bridges).buffer(0.15).buffer(-0.15)
 
@@ -276,6 +285,8 @@ def _density(design: Design, request: Request, spacing: float) -> Callable[[Arra
 
     x, y = np.meshgrid(*((np.arange(_PIXELS * side) + 0.5) / _PIXELS for side in design.size))
     darkness = painter.weight(np.column_stack([x.ravel(), y.ravel()])).reshape(x.shape)
+    # Eyes and lips are only a few lines across, and would be lost at their true contrast.
+    darkness = (2 * darkness - ndimage.gaussian_filter(darkness, _DETAIL * _PIXELS)).clip(0, 1)
     spacings = 1 / (_LIGHTEST + (darkest - _LIGHTEST) * darkness)
     # Close lines would slip between the beads of far-flung ones, so spacing changes gradually.
     cone = np.hypot(*np.mgrid[-6:7, -6:7]) * _STEEPEST / _PIXELS / spacing
@@ -342,6 +353,13 @@ def _covered(design: Design, frame: Frame, web: Web) -> Any:
     row, col = np.nonzero(np.diff(inside, axis=1, prepend=False, append=False))
     runs = shapely.box(col[::2] - 1, row[::2] - 1, col[1::2] - 1, row[::2])
     return shapely.union_all(runs).simplify(0).buffer(beyond + 0.01, quad_segs=2)
+
+
+def _join(patches: Array, figure: Any, reach: float) -> Array:
+    """Which patches come within reach of two parts of a figure."""
+    are_near = shapely.distance(patches[:, None], shapely.get_parts(figure)) < reach
+    do_join: Array = are_near.sum(axis=1) > 1
+    return do_join
 
 
 def _opened(region: Any, radius: float) -> Any:

@@ -261,7 +261,7 @@ class Flow:
             0 < self.gap <= 1
             and 0 < self.scale <= 1
             and abs(missed).max() < _PIECE
-            and self.after.is_like(self.before)
+            and self.after.is_like(self.before, self.is_path)
         )
 
     @cached_property
