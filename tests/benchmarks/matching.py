@@ -15,6 +15,7 @@ FAIR += [("1000x1000", 50, 0.85, 3)]
 def measure():
     for fair in (False, True):
         labyrinth.generate("60x12", paths=20, fair=fair, seed="warm up")
+    labyrinth.generate("200x100", seed="warm up")
     for size, paths, shortest, ratio in FAIR:
         runs = [
             (

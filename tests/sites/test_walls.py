@@ -115,8 +115,8 @@ def test_stencil_panels_join_into_the_outlines(cli):
     cli(f"generate {wall} -o whole.pdf")
     left, top, width, height = cli(f"generate {wall} --panels a4 -o x.pdf")["panels"]["window_mm"]
     panel = oracles.raster("x.pdf", 1, 4)[int(4 * top) :, int(4 * left) :]
-    # Beside a seam, the stencil has ties that the whole has not.
-    part = np.s_[8 : int(4 * height) - 100, 8 : int(4 * width) - 100]
+    # A panel's outlines are closed off at its edge.
+    part = np.s_[8 : int(4 * height) - 12, 8 : int(4 * width) - 12]
     whole = oracles.raster("whole.pdf", 0, 4)[part] < 200
     assert whole.sum() > 1000
     assert (ndimage.binary_dilation(panel[part] < 220, iterations=2) >= whole).all()

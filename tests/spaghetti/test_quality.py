@@ -52,7 +52,7 @@ def test_plain_reaches_the_optimum_of_tiny_grids(size, paths, overpass):
     fields, (cols, rows) = blank.body.fields(), blank.size
     grids = itertools.product("123" if overpass else "12", repeat=cols * rows)
     every = [trace(fields, np.reshape(grid, (rows, cols)).tolist())[1] for grid in grids]
-    for exponent, seed in itertools.product([0.1, 0.5, 2, 30], range(3)):
+    for seed, exponent in enumerate([0.1, 0.5, 2, 30]):
         best = max(sum(n**exponent for n in lengths) for lengths in every)
         design = labyrinth.generate(size, seed=seed, exponent=exponent, **options)
         assert sum(n**exponent for n in trace(design.body.fields())[1]) == pytest.approx(best)

@@ -3,6 +3,7 @@
 Where a path meets itself, retyping the tile cuts a loop out of it. Retyping a tile that the loop
 shares with another path joins it to that one. A loop that lay among its own path's strands then
 lies among a stranger's, so the paths grow more tangled, and short ones can grow longer.
+No path gives away a loop that would leave it short.
 """
 
 from typing import NamedTuple
@@ -31,9 +32,8 @@ from labyrinth.kinds.spaghetti.trade import value
 _TANGLED = 0.74  # the share of tiles in which two paths meet
 _MOST_TILES = 120_000  # On more, weaving would take longer than all the rest.
 _MOST_SWEEPS, _PATIENCE, _PROGRESS = 60, 6, 0.002
-_LONGEST_LOOP = 0.4  # of the even length
+_LONGEST_LOOP = 0.25  # of the even length
 _TANGLE, _LENGTH, _MIX, _OFF_MIX = 4.0, 1_000.0, 4.0, 1_000.0  # the weight of each cost
-_EVENNESS = 3  # how much more it matters than tangle, in choosing the best sweep
 _IN_LOOP = -2
 
 
@@ -60,16 +60,15 @@ def interweave(task: Task, built: Built, state: Array) -> Built:
         alone = cells[one[cells] == other[cells]]
         lack = max(0, len(alone) / len(cells) - (1 - _TANGLED))
         shortest = float(traced.length[firsts].min() / goal.even)
-        lack += _EVENNESS * max(0, BALANCED - shortest)
+        lack += max(0, BALANCED - shortest)
         stalled = 0 if lack < least_lack - _PROGRESS else stalled + 1
-        if lack < least_lack:
-            # Only a better balance is passed on: a free answer's is not judged.
-            built, least_lack = Built(grid_of(board).copy(), max(built.shortest, shortest)), lack
+        least_lack = min(least_lack, lack)
         if not lack or stalled > _PATIENCE * task.effort:
             break
         surplus = int(np.count_nonzero(board.tiles == OVERPASS)) - goal.overpasses
         _sweep(board, goal, ledger, alone, NOISE, surplus, state)
-    return built
+    # Only a better balance is passed on: a free answer's is not judged.
+    return Built(grid_of(board), max(built.shortest, shortest))
 
 
 @inline
@@ -117,7 +116,8 @@ def _sweep(
         leaving = 4 * cell + rng.below(state, 4)
         count, back = _find_loop(board, leaving, loop)
         cut = (leaving ^ back) & 3
-        if count == 0 or not _may_be(board, goal, cell, cut):
+        is_spare = 0 < count < length[own] - BALANCED * goal.even - 1
+        if not is_spare or not _may_be(board, goal, cell, cut):
             continue
         board.tiles[cell] = cut
         loop[count], size = strand_at(leaving, cut), count + 1

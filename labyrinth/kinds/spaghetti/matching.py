@@ -71,11 +71,12 @@ def build(task: Task, wanted: Array, state: Array) -> Built:
 
 def _routed(task: Task, wanted: Array, state: Array) -> Board | None:
     """A board with the wanted answer and paths of any length, if routes are found."""
+    board = None
     for nodes, is_last in _attempts(task):
-        if nodes < task.tiles:
-            board = scatter(task.boundary, task.mix, state)
-        else:
+        if nodes >= task.tiles:
             board = lay_out(task.boundary.inside, task.boundary)
+        elif board is None:
+            board = scatter(task.boundary, task.mix, state)
         network = fold(board, nodes, state)
         ground, legs = (
             survey(task.boundary, board, network, task.mix.longest_run),

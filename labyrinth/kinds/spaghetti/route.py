@@ -191,7 +191,8 @@ def _find(links: Array, ground: NodePlaces, search: _Search, old: Array, terms: 
             if entry ^ kind == last:
                 return _read_back(links, search, first, entry, last)
             ahead = links[entry ^ kind]
-            if ahead < 0 or search.seen[ahead] == -mark:
+            # A route that came in by its last port would use that edge twice.
+            if ahead < 0 or ahead == last or search.seen[ahead] == -mark:
                 continue
             edge = min(ahead, entry ^ kind)
             cost = search.cost[entry] + search.price[edge] * (
