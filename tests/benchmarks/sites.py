@@ -1,7 +1,10 @@
-"""A field in its true boundary against a rectangle, and a toned wall against a plain one."""
+"""A field in its true boundary, a farm's route and lanes, and a toned wall against a plain one."""
 
 import io
+import json
+import shlex
 import tempfile
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
@@ -11,13 +14,16 @@ from PIL import Image
 from scipy import ndimage
 
 import labyrinth
+from labyrinth.cli import main
 from tests.benchmarks.timing import command, median_seconds
+from tests.commands import ROOT
 from tests.sites.earth import Local, noisy_circle
 
 
 def measure():
     with tempfile.TemporaryDirectory() as folder:
         yield from _field(Path(folder, "site.geojson"))
+        yield from _farm(Path(folder, "farm.geojson"))
         yield from _noisy_boundary(Path(folder, "walk.geojson"))
         yield from _tone(Path(folder, "photo.png"))
 
@@ -37,6 +43,29 @@ def _field(path):
         2,
     )
     yield "A 10 ha boundary (MB)", peak, 500, 1
+
+
+def _farm(path):
+    """The worst of eight seeds. Lanes that were cut after the maze breached about 170 walls."""
+    boundary = ROOT.parent / "shared/cases/boundaries/hill-farm.geojson"
+    if not boundary.exists():
+        return
+    line = (
+        f"maze --preset corn --boundary {boundary} --gate 41.999977,-93.599276 --checkpoints 8 "
+        f"--gate 41.999955,-93.598552 --aerial tractor --exit-within 100m -o {path} --force --json"
+    )
+    found, here = [], Local(42, -93.6)
+    for seed in "abcdefgh":
+        with redirect_stdout(io.StringIO()) as printed:
+            main.run([*shlex.split(line), "--seed", seed])
+        made = json.loads(printed.getvalue())
+        crop = shapely.get_parts(here.whole(path, "boundary") - here.whole(path, "corridor"))
+        miss = 100 * abs(4 * made["route_length_m"] / made["path_length_m"] - 1)
+        found.append((made["passages"], miss, sum(0.01 < it.area < 5 for it in crop)))
+    passages, miss, crumbs = np.max(found, axis=0)
+    yield "Walls breached for emergency lanes on a 3 ha farm", passages, 170, 0.5
+    yield "Its route's distance from a quarter of all paths (%)", miss, 5, 1
+    yield "Its pieces of crop under 5 m²", crumbs, 10, 0
 
 
 def _noisy_boundary(path):
