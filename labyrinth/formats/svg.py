@@ -1,9 +1,13 @@
-"""SVG, through svgwrite. Elements are written as they are made, so a mural needs little memory."""
+"""SVG, through svgwrite. Elements are written as they are made, so a mural needs little memory.
+
+Labels and their dots are spelled directly: a page has hundreds, and svgwrite is slow for each.
+"""
 
 import base64
 import io
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from html import escape
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -28,7 +32,8 @@ from labyrinth.text.fonts import Font
 
 _BATCH = 750  # Under 46 KB of path data an element, which rsvg and lxml need in large files.
 _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
-_KEPT_TABLES = {"OS/2", "cmap", "glyf", "head", "hhea", "hmtx", "loca", "maxp", "name", "post"}
+# Plain text is measured without kerning or ligatures, so the tables for them go.
+_SHAPING_TABLES = b"GDEF", b"GPOS", b"GSUB", b"kern"
 
 
 def write(document: Document, file: BinaryIO) -> None:
@@ -72,8 +77,8 @@ def _elements(root: Any, items: Iterable[Item], outlined: bool) -> Iterator[str]
                 for data in progress.track(_path_data(item), total, "Drawing"):
                     yield root.path(data, **look).tostring()
             case Disc():
-                centre = _number(item.x), _number(item.y)
-                yield root.circle(centre, _number(item.radius), fill=item.colour).tostring()
+                x, y, radius = map(_number, (item.x, item.y, item.radius))
+                yield f'<circle cx="{x}" cy="{y}" fill="{item.colour}" r="{radius}" />'
             case Fill():
                 x, y, width, height = map(_number, item.box)
                 yield root.rect((x, y), (width, height), fill=item.colour).tostring()
@@ -85,7 +90,7 @@ def _elements(root: Any, items: Iterable[Item], outlined: bool) -> Iterator[str]
                 if outlined or not item.font.is_plain(item.text):
                     yield from _outlines(item)
                 if not outlined:
-                    yield _text(root, item).tostring()
+                    yield _text(item)
             case Group():
                 layer = {"inkscape:groupmode": "layer", "inkscape:label": item.name}
                 yield root.g(**layer).tostring().removesuffix(" />") + ">"
@@ -129,23 +134,24 @@ def _image(root: Any, photo: Photo) -> Any:
     return root.image(link, (x, y), (width, height), preserveAspectRatio="none")
 
 
-def _text(root: Any, text: Text) -> Any:
-    position = _number(text.x), _number(text.y)
-    element = root.text(
-        text.text,
-        insert=position,
-        fill=text.colour,
-        font_size=f"{text.size:.4f}",
-        font_family=f"{_family(text.font)}, 'Noto Sans', Arial, sans-serif",
-        font_weight="bold" if text.font.bold else "normal",
-        text_anchor=("start", "middle", "end")[round(2 * text.anchor)],
-    )
+def _text(text: Text) -> str:
+    x, y = _number(text.x), _number(text.y)
+    look = {
+        "x": x,
+        "y": y,
+        "fill": text.colour,
+        "font-size": f"{text.size:.4f}",
+        "font-family": f"{_family(text.font)}, 'Noto Sans', Arial, sans-serif",
+        "font-weight": "bold" if text.font.bold else "normal",
+        "text-anchor": ("start", "middle", "end")[round(2 * text.anchor)],
+    }
     if not text.font.is_plain(text.text):
         # Its outlines show, as few viewers would shape it in this font. It stays, to be searched.
-        element.update({"fill-opacity": 0, "textLength": _number(text.width)})
+        look |= {"fill-opacity": "0", "textLength": _number(text.width)}
     if text.turned:
-        element["transform"] = f"rotate({-90 * text.turned} {' '.join(position)})"
-    return element
+        look["transform"] = f"rotate({-90 * text.turned} {x} {y})"
+    attributes = " ".join(f'{name}="{value}"' for name, value in sorted(look.items()))
+    return f"<text {attributes}>{escape(text.text, quote=False)}</text>"
 
 
 @lru_cache(maxsize=1_000)  # From one of the studio's previews to the next, most text stays put.
@@ -157,20 +163,16 @@ def _outlines(text: Text) -> tuple[str, ...]:
 
 
 def _font_face(font: Font, characters: set[str]) -> str:
-    from fontTools import subset, ttLib
+    import uharfbuzz
 
-    loaded = ttLib.TTFont(io.BytesIO(font.data), recalcTimestamp=False, fontNumber=0)
-    # Plain text is measured without kerning or ligatures, so the tables for them go.
-    for table in set(loaded.reader.keys()) - _KEPT_TABLES:
-        del loaded[table]
-    subsetter = subset.Subsetter(subset.Options(hinting=False))
-    subsetter.populate(text="".join(sorted(characters)))
-    subsetter.subset(loaded)
-    loaded.flavor, packed = "woff", io.BytesIO()
-    loaded.save(packed)
+    wanted = uharfbuzz.SubsetInput()
+    wanted.flags = uharfbuzz.SubsetFlags.NO_HINTING
+    wanted.unicode_set.update(map(ord, characters))
+    wanted.drop_table_tag_set.update(map(int.from_bytes, _SHAPING_TABLES))
+    subset = uharfbuzz.subset(uharfbuzz.Face(font.data), wanted).blob.data
     return (
         f"@font-face{{font-family:{_family(font)};font-weight:{'bold' if font.bold else 'normal'};"
-        f"src:url(data:font/woff;base64,{base64.b64encode(packed.getvalue()).decode()})}}"
+        f"src:url(data:font/ttf;base64,{base64.b64encode(subset).decode()})}}"
     )
 
 
