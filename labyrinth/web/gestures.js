@@ -18,6 +18,8 @@ class Gestures {
     element.onpointermove = (event) => this.move(event);
     element.onpointerup = element.onpointercancel = (event) => this.up(event);
     element.oncontextmenu = (event) => { if (this.pointers.size) event.preventDefault(); };
+    // Or else Chrome takes a quick stroke for a fling, and spends the next tap on stopping it.
+    element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
     element.addEventListener("wheel", (event) => {
       event.preventDefault();
       // Wheels may count in lines, and a pinch on a trackpad comes as small steps with Ctrl.
