@@ -21,8 +21,8 @@ from labyrinth.cli.common import (
     some_of,
     typed_answer,
 )
-from labyrinth.cli.keys import TRACEABLE
 from labyrinth.hunt.lock import Prize, read_lock, unseal
+from labyrinth.hunt.strength import TRACEABLE
 from labyrinth.hunt.verdict import examiner, is_right
 from labyrinth.jobs import hunting, load, presets
 from labyrinth.jobs.destination import Destination

@@ -9,8 +9,7 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import whole_number
 from labyrinth.cli.common import command, json_flag, say, typed_answer
 from labyrinth.hunt import answers, rank
-
-TRACEABLE = "A program can trace any legible picture, so no number of bits keeps one out."
+from labyrinth.hunt.strength import TRACEABLE
 
 
 @command("labyrinth key out/small.key.txt", "labyrinth key --rank 2 --paths 2")

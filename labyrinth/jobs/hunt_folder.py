@@ -103,27 +103,34 @@ def _files(place: Place) -> dict[str, str]:
 
 
 def _outputs(hunt: Hunt, puzzles: Sequence[Puzzle], pool: Executor) -> dict[str, Output]:
-    """The locks are sealed in the pool while this thread draws."""
-    outputs, keys = {}, []
+    """The pool seals the locks, while this thread first draws all that needs none."""
     sealed = zip(puzzles, pool.map(lambda puzzle: _locks(hunt, puzzle), puzzles), strict=True)
-    for puzzle, locks in progress.track(sealed, len(puzzles), "Locking prizes"):
+    outputs = _papers(hunt, puzzles)
+    for (place, stage, design), locks in progress.track(sealed, len(puzzles), "Locking prizes"):
+        with naming(f"Stage {stage.number}"):
+            page = render.solvers_page(to_draw(design, {}, None, ".html"), design, *locks)
+            outputs[_files(place)["page"]] = Output(as_bytes(page), PRIZE, subject=design.id)
+    with hunt.stages[0].request.sheet.voice():
+        return {_FRONT: Output(hunt_papers.front_page(hunt), PRIZE)} | outputs
+
+
+def _papers(hunt: Hunt, puzzles: Sequence[Puzzle]) -> dict[str, Output]:
+    """All of print/ and private/."""
+    outputs, keys, look = {}, [], hunt.stages[0].request.sheet
+    for puzzle in progress.track(puzzles, len(puzzles), "Drawing sheets"):
         (place, stage, design), names = puzzle, _files(puzzle.place)
         with naming(f"Stage {stage.number}"), notes.collected() as said:
             sheet = as_bytes(_sheet(puzzle).content)
             keys += render.key_sheet(stage.request, design, design.solve()).sheets
-            page = render.solvers_page(to_draw(design, {}, None, ".html"), design, *locks)
-            outputs[names["page"]] = Output(as_bytes(page), PRIZE, subject=design.id)
         notes.repeat(sorted(notes.warnings_in(said)))
         outputs[names["sheet"]] = Output(sheet, "sheet", subject=design.id)
         outputs[names["design"]] = publish.design_output(design)
         outputs[names["key"]] = Output(publish.key_file(design), KEY, True, design.id)
-    look = hunt.stages[0].request.sheet
-    with naming("address"), look.voice():
-        outputs.setdefault(_FRONT, Output(hunt_papers.front_page(hunt), PRIZE))
-        for place in (it.place for it in puzzles if it.place.stage == 1 and hunt.options.address):
-            card = render.finished(hunt_papers.start_card(hunt, place, look.sheet), look)
-            outputs[_files(place)["card"]] = Output(render.picture(card, _PDF), "start card")
-    outputs[_KEYS] = Output(render.picture(Document(tuple(keys), None), _PDF), KEY, True)
+        if place.stage == 1 and hunt.options.address:
+            with naming("address"), look.voice():
+                card = render.finished(hunt_papers.start_card(hunt, place, look.sheet), look)
+            outputs[names["card"]] = Output(as_bytes(render.picture(card, _PDF)), "start card")
+    outputs[_KEYS] = Output(as_bytes(render.picture(Document(tuple(keys), None), _PDF)), KEY, True)
     outputs[_ORGANISER] = Output(hunt_papers.organisers_sheet(hunt, puzzles), KEY, True)
     return outputs
 

@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 
 from labyrinth.base.units import Paper
-from labyrinth.hunt.strength import of_lock
+from labyrinth.hunt.strength import TRACEABLE, of_lock
 from labyrinth.jobs.hunt_file import Hunt
 from labyrinth.jobs.hunt_puzzles import Place, Puzzle, team_name
 from labyrinth.layout.common import typeset
@@ -14,16 +14,20 @@ from labyrinth.model.document import Box, Document, Item, Sheet, Strokes
 from labyrinth.text import fonts, words
 from labyrinth.text.words import say
 
+_SQUARE = Box(0, 0, 1, 1).outline()
 _STYLE = """
 body { font: 15px/1.4 system-ui, sans-serif; max-width: 70em; margin: 2em auto; padding: 0 1em }
-table { border-collapse: collapse; width: 100% }
-tr { break-inside: avoid }
-h2 { break-after: avoid }
-th, td { border-top: 1px solid #bbb; padding: .4em .6em; text-align: start; vertical-align: top }
-td, p { white-space: pre-line }
-a, small { overflow-wrap: anywhere }
-td:nth-child(3) { width: 35% }
-code { white-space: pre }"""
+p, section { overflow-wrap: anywhere }
+h1 { font-size: 1.6em; line-height: 1.2 }
+h2 { margin: 1.4em 0 .4em; break-after: avoid }
+p { margin: .4em 0; white-space: pre-line }
+section { border-top: 1px solid #bbb; padding: .5em 0; break-inside: avoid }
+section div { display: flex; flex-wrap: wrap; gap: 0 1.5em; align-items: baseline }
+small { color: #555 }"""
+_HOW_TO_RUN = (
+    "Keep this sheet from solvers, and off the web. On paper, check each answer here or in "
+    "keys.pdf, and then hand over the prize and the next sheet."
+)
 
 
 def address_of(hunt: Hunt, place: Place) -> str:
@@ -50,7 +54,7 @@ def start_card(hunt: Hunt, place: Place, paper: Paper) -> Document:
     dark = np.array(segno.make_qr(address, error="M").matrix)
     side = 0.55 * min(rest.width, rest.height)
     # One filled shape, since separate squares would show seams.
-    squares = np.vstack([Box(x, y, 1, 1).outline() for y, x in np.argwhere(dark)])
+    squares = np.vstack([np.add(_SQUARE, (x, y, x, y, 0)) for y, x in np.argwhere(dark)])
     quiet = side / 5  # A reader needs this much blank round the code.
     left, top = (paper.width - side) / 2, rest.y + quiet
     items.append(Strokes(squares, 0, scale=side / len(dark), x=left, y=top, filled=True))
@@ -70,32 +74,30 @@ def front_page(hunt: Hunt) -> bytes:
 
 def organisers_sheet(hunt: Hunt, puzzles: Sequence[Puzzle]) -> bytes:
     """Every answer, address and code. With it, a hunt can be run on paper alone."""
-    parts = ["<p>For the organiser alone. Keep this sheet from solvers, and off the web.</p>"]
+    parts = [f"<p>{_HOW_TO_RUN}</p>", f"<p>{TRACEABLE}</p>"]
     for stage in hunt.stages:
         prize = words.joined(stage.options.prize, stage.file.name if stage.file else "")
         facts = {"Prize": prize} | {f"Hint {n}": it for n, it in enumerate(stage.options.hints, 1)}
         parts.append(f"<h2>Stage {stage.number}</h2>")
         parts += [f"<p><b>{name}:</b> {_text(fact)}</p>" for name, fact in facts.items() if fact]
-        parts.append("<table><tr><th>Team<th>Address<th>Answer<th>Hint codes<th>Lock")
-        parts += [_row(hunt, puzzle) for puzzle in puzzles if puzzle.stage is stage]
-        parts.append("</table>")
+        parts += [_entry(hunt, puzzle) for puzzle in puzzles if puzzle.stage is stage]
     return _page(words.joined(hunt.options.title, "Organiser's sheet"), "\n".join(parts), "en")
 
 
-def _row(hunt: Hunt, puzzle: Puzzle) -> str:
+def _entry(hunt: Hunt, puzzle: Puzzle) -> str:
+    """One team's puzzle, in lines that wrap, since the organiser may be holding a phone."""
     place, stage, design = puzzle
     solution, address = design.solve(), escape(address_of(hunt, place))
     word = solution.findings.get("message") or solution.findings.get("winner")
-    cells = (
-        f"<b>{_text(place.team or 'All')}</b>\n<code>{design.id}</code>",
-        f'<a href="{"" if hunt.options.address else "../site/"}{address}">{address}</a>',
-        (f"<b>{_text(str(word))}</b>\n" if word else "") + f"<small>{solution.answer}</small>",
-        "\n".join(
-            f"<code>{n}: {place.code(n)}</code>" for n, _ in enumerate(stage.options.hints, 1)
-        ),
-        of_lock(design).statement,
+    codes = (place.code(n) for n in range(1, len(stage.options.hints) + 1))
+    lines = (
+        f"<b>{_text(team_name(place.team) or 'All')}</b> <span>Puzzle {design.id}</span>"
+        f' <a href="{"" if hunt.options.address else "../site/"}{address}">{address}</a>',
+        f"<span>Answer: <b>{_text(str(word or ''))}</b> <small>{solution.answer}</small></span>",
+        " ".join(f"<span>Code for hint {n}: <b>{it}</b></span>" for n, it in enumerate(codes, 1)),
+        f"<small>{of_lock(design).statement}</small>",
     )
-    return "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells)
+    return "<section>" + "".join(f"<div>{line}</div>" for line in lines) + "</section>"
 
 
 def _text(text: str) -> str:

@@ -151,6 +151,8 @@ def _placed(hunt: Hunt, place: Place, design: Design) -> Puzzle:
         title = joined(name, team_name(place.team), which)
     request = {name: it for name, it in design.request.items() if name not in LOOK}
     request |= {**publish.restyled(stage.request, design).request, "hunt": place._asdict()}
+    if design.body.settings.get("fair") is True:
+        request["fair"] = True  # Its sheet then has rulers, as its page does.
     with naming(f"Stage {stage.number}: title, with the team's name"):
         design = replace(design, title=lines_of_text(title), request=request)
     return Puzzle(place, stage, design)

@@ -123,6 +123,20 @@ def test_the_public_folders_hold_no_secret_and_the_organiser_has_all(hunt):
     assert (sheet.count("Strength:"), len(set(hint_codes())), "<i>" in sheet) == (6, 4, False)
 
 
+def test_the_organiser_reads_a_teams_code_on_a_phone(hunt, browser):
+    hunt(TOP + WORD + MAZE)
+    with browser.new_page(**PHONE) as page:
+        page.goto(Path("out/private/organiser.html").resolve().as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+        foxes = page.locator("section", has_text="Foxes").first
+        expect(foxes).to_contain_text(f"Code for hint 2: {hint_codes()[3]}")
+
+
+def test_a_large_sheet_has_rulers_for_a_bookmark(hunt):
+    (only,) = hunt('[[stage]]\nsize = "24x24"\npaths = 4')
+    assert {"r10", "c10"} <= set(re.findall(r"[rc]\d+", text_of(Path(only["sheet"]))))
+
+
 def test_teams_have_their_own_answers_and_the_same_letters(hunt, cli):
     stages = hunt("teams = 4\n" + WORD + MAZE)
     assert [(it["team"], it["stage"]) for it in stages] == [(t, s) for t in "1234" for s in (1, 2)]
