@@ -427,8 +427,11 @@ class Mural(Layout):
         return _reduction(longest, self.format.longest_side if self.format else math.inf)
 
     def _is_captioned(self, design: Design, width: float, height: float) -> bool:
-        """Nobody reads or paints small print at a wall's foot, so there it takes a --title."""
-        return bool(design.title) or max(width, height) < _LEAST_WALL
+        """Nobody reads or paints small print at a wall's foot, so there it takes a --title.
+
+        Icons keep theirs, since it asks the question that makes them a puzzle.
+        """
+        return bool(design.title or design.icons) or max(width, height) < _LEAST_WALL
 
     def _captions(self, design: Design, width: float, height: float) -> list[Item]:
         """The title above the instructions, or beside them if it has several lines."""
