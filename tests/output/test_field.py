@@ -18,7 +18,7 @@ from tests import oracles
 from tests.commands import saved
 from tests.print_rules import assert_printable
 
-FIELD = "--preset field --width 120m --height 80m --seed 1"
+FIELD = "--preset field --width 72m --height 48m --seed 1"
 
 
 def features(name, kind):
@@ -109,7 +109,7 @@ def test_the_least_wall_measured_from_the_outlines(cli, settings):
 
 @pytest.mark.parametrize("command", ["generate", "maze"])
 def test_string_between_the_stakes_gives_the_whole_path(cli, command):
-    made = cli(f"{command} --preset corn --width 300ft --height 200ft --seed 1 -o x.pdf")
+    made = cli(f"{command} --preset corn --width 180ft --height 120ft --seed 1 -o x.pdf")
     rows = stakes("x.stakes.csv")
     spots = {
         row["stake"]: np.array([row["from_left_ft"], row["from_top_ft"]], float) for row in rows
@@ -146,7 +146,7 @@ def test_string_between_the_stakes_gives_the_whole_path(cli, command):
 )
 def test_no_text_overlaps_on_stake_out_sheets(cli, command):
     oracles.ring_mask("ring.png")
-    cli(f"{command} --preset field --width 70m --height 60m --seed 1 -o x.pdf")
+    cli(f"{command} --preset field --width 54m --height 48m --seed 1 -o x.pdf")
     pages = range(1, len(pypdf.PdfReader("x.pdf").pages))
     assert {oracles.overlapping(oracles.text_boxes("x.pdf", page)) for page in pages} == {0}
 
@@ -165,11 +165,11 @@ def test_the_site_plan_is_to_its_stated_scale(cli):
     text = oracles.pdf_text("x.pdf")
     assert all(
         part in text
-        for part in (f"Scale 1:{made['scale']:g}", "120 m", "80 m", f"{made['stakes']} stakes")
+        for part in (f"Scale 1:{made['scale']:g}", "72 m", "48 m", f"{made['stakes']} stakes")
     )
     shaded = np.abs(oracles.raster("x.pdf", 0, 10).astype(int) - 0xE2) < 2
     across = np.flatnonzero(shaded.sum(axis=0) > 30)
-    assert np.ptp(across) / 10 * made["scale"] == pytest.approx(120_000, rel=0.005)
+    assert np.ptp(across) / 10 * made["scale"] == pytest.approx(72_000, rel=0.005)
     assert made["overpass"] == made["crossings"] == 0
 
 
@@ -207,15 +207,15 @@ def test_kml_gpx_and_csv_keep_text_as_text(cli):
 
 
 def test_gpx_fits_a_handheld_with_the_mowing_route_first(cli, monkeypatch):
-    monkeypatch.setattr("labyrinth.formats.geo._MOST_TRACK_POINTS", 300)
-    made = cli(f"maze {FIELD} --origin 50,10 --exit-within 80m -o x.gpx")
+    monkeypatch.setattr("labyrinth.formats.geo._MOST_TRACK_POINTS", 150)
+    made = cli(f"maze {FIELD} --origin 50,10 --exit-within 50m -o x.gpx")
     tracks = etree.parse("x.gpx").findall("{*}trk")
     names = [track.findtext("{*}name") for track in tracks]
     lines = [
         [(float(it.get("lon")), float(it.get("lat"))) for it in track.iter("{*}trkpt")]
         for track in tracks
     ]
-    assert max(map(len, lines)) == 300
+    assert max(map(len, lines)) == 150
     assert names[-3:] == ["Boundary", "Visitors' route", "Escapes"]
     assert all("Mowing route" in name for name in names[:-3])
     assert all(one[-1] == other[0] for one, other in itertools.pairwise(lines[:-3]))
@@ -224,18 +224,18 @@ def test_gpx_fits_a_handheld_with_the_mowing_route_first(cli, monkeypatch):
 
 
 def test_kml_starts_with_the_boundary_and_gives_each_kind_a_colour(cli):
-    cli(f"maze {FIELD} --origin 50,10 --exit-within 80m --checkpoints 2 -o x.kml")
+    cli(f"maze {FIELD} --origin 50,10 --exit-within 50m --checkpoints 2 -o x.kml")
     kml = etree.parse("x.kml")
     first = [at.split(",") for at in kml.findtext(".//{*}coordinates").split()]
     area, _ = Geod(ellps="WGS84").polygon_area_perimeter(*np.array(first, float).T)
-    assert area == pytest.approx(120 * 80, rel=1e-4)
+    assert area == pytest.approx(72 * 48, rel=1e-4)
     colours = {f"#{it.get('id')}": it.findtext(".//{*}color") for it in kml.iter("{*}Style")}
     used = {colours[it.findtext("{*}styleUrl")] for it in kml.iter("{*}Placemark")}
     assert len(used - {"ffffffff"}) == len(kml.findall(".//{*}Folder")) == 8
 
 
 def test_dxf_has_coloured_layers_metres_and_plain_text_and_is_always_the_same(cli):
-    words = "--words 'Start=9%%d^J' --exit-within 80m"
+    words = "--words 'Start=9%%d^J' --exit-within 50m"
     for name in ("x", "y"):
         cli(f"maze {FIELD} --origin 50,10 {words} -o {name}.dxf")
     assert Path("x.dxf").read_bytes() == Path("y.dxf").read_bytes()
@@ -273,8 +273,8 @@ def test_a_fields_dxf_is_in_metres(cli):
         ]
     )
     assert drawing.units == ezdxf.units.M
-    assert drawing.header["$EXTMAX"] == pytest.approx((120, 80, 0))
-    assert np.ptp(points, axis=0) == pytest.approx([120, 80], abs=1e-4)
+    assert drawing.header["$EXTMAX"] == pytest.approx((72, 48, 0))
+    assert np.ptp(points, axis=0) == pytest.approx([72, 48], abs=1e-4)
 
 
 def test_one_design_has_one_key_at_every_scale(cli):
@@ -287,7 +287,7 @@ def test_one_design_has_one_key_at_every_scale(cli):
         assert cli(f"render x.json {flags} -o {name}.pdf")["sha256"] == made["sha256"]
         assert Path(f"{name}.key.txt").read_bytes() == Path("x.key.txt").read_bytes()
     assert "corridors would merge" in cli.refuses(
-        "render x.json --preset field --width 60m -o y.pdf"
+        "render x.json --preset field --width 30m -o y.pdf"
     )
 
 
@@ -334,7 +334,9 @@ def test_art_goes_on_the_visitors_map_which_keeps_clear_of_it_and_gives_credit(c
 
 
 def test_a_maze_with_thick_walls_ends_at_the_fields_edge(cli):
-    line = "maze --unicursal --size 20x12 --width 100m --height 85m --preset field --seed 1 -o x.csv"
+    line = (
+        "maze --unicursal --size 20x12 --width 100m --height 85m --preset field --seed 1 -o x.csv"
+    )
     assert "Warning" not in cli.run(line)[2]
     rows = stakes("x.csv")
     assert min(float(row["from_left_m"]) for row in rows) == 0

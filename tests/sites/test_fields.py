@@ -33,7 +33,7 @@ def farm(cli):
 def test_nothing_is_cut_outside_a_random_field_in_any_format_or_form(cli, seed):
     random = np.random.default_rng(seed)
     here = Local(random.uniform(-65, 65), random.uniform(-179, 179))
-    field, clearance = random_field(random, 4_000), random.choice([0.5, 1.5, 3])
+    field, clearance = random_field(random, 3_000), random.choice([0.5, 1.5, 3])
     command = ("generate", "maze", "generate --style line --path-width 1m --wall-width 1m")[
         seed % 3
     ]

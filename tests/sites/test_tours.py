@@ -101,7 +101,7 @@ def test_two_tapes_set_every_stake_of_an_irregular_field(made):
         ("--route-length 800m --braid 0.5", 800),
         ("--route-length 600m --weave 0.3", 600),
         ("--route-length 700m --algorithm wilson", 700),
-        ("--path-width 60cm --wall-width 60cm", 2000),
+        ("--width 400m --height 300m --path-width 6m --wall-width 6m", 2000),
     ],
 )
 def test_the_route_is_as_long_as_asked_and_by_default_at_most_2_km(cli, flags, metres):

@@ -34,6 +34,7 @@ class Field(Layout):
         self.field, self.imperial = self.site.field, self.site.imperial
         self.is_shaped = self.site.is_shaped
         self.has_fixed_grid = any(self.site.asked)
+        self._is_for_maps = bool(format and "survey" in format.writers)  # Those have no sheets.
         self._last: tuple[Placed, Surveyed, Shown] | None = None
 
     @property
@@ -107,7 +108,9 @@ class Field(Layout):
         task = typeset.shown(design.wording(), self.options).instructions
         totals = [*placed.totals(report, survey), *_position(survey)]
         plan, report["scale"] = site_plan.for_crew(shown, totals, paper)
-        document = Document((plan, *placed.sheets(shown)), survey.title)
+        document = Document(
+            (plan, *(() if self._is_for_maps else placed.sheets(shown))), survey.title
+        )
         owed = credit([design], self.options.art, self.choices.values)
         visitors, view = handout.for_visitors(shown, task, owed, self.options.art, paper)
         survey = replace(survey, visitors_map=Document((visitors,), survey.title), on_map=view)
@@ -139,7 +142,7 @@ class Field(Layout):
         if not len(curved.crossings):
             self.choices.idle("crossings", "where no paths cross")
         is_located = self.field.origin or self.field.boundary
-        if not is_located and self.format and "survey" in self.format.writers:
+        if not is_located and self._is_for_maps:
             self.choices.idle("bearing", "in this file without --origin")
         if np.array_equal(curved.segments, straight.segments):
             self.choices.idle("style", "where the paths have only one form")
