@@ -92,7 +92,7 @@ class Order:
         if self.kind == HUNT:
             own = offered(HuntOptions, _Stages)
             puzzles = offered(GridOptions), DRAWING | offered(SheetOptions)
-            shared = ({k: v for k, v in it.items() if k not in own} for it in puzzles)
+            shared = ({k: v for k, v in it.items() if k not in (*own, "dpi")} for it in puzzles)
             return dict(zip(("Hunt", "Puzzles", "Drawing"), (own, *shared), strict=True))
         kind, place = KINDS[self.kind], self.place
         # What the picture shows counts in every format, so that each holds the same puzzle.

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from shapely.geometry.polygon import orient
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.rules import NONE
@@ -52,7 +53,8 @@ def _field(survey: Survey, request: Request, typed: list[str]) -> dict[str, Any]
     """Places round the edge, and the gates, each by the text that --gate takes for it."""
     *corner, scale = survey.on_map
     shares = np.linspace(0, 1, _PLACES_ROUND_A_FIELD, endpoint=False)
-    edge = shapely.get_coordinates(survey.land.exterior.interpolate(shares, normalized=True))
+    outline = orient(survey.land).exterior  # The page relies on the direction, to find the inside.
+    edge = shapely.get_coordinates(outline.interpolate(shares, normalized=True))
     if survey.anchor:
         places = [f"{north:.6f},{east:.6f}" for east, north in survey.anchor.positions(edge)]
     else:

@@ -164,12 +164,12 @@ def _preview_hunt(order: Order, tell: Tell, solution: bool) -> None:
         sheets += (
             render.key_sheet(stage.request, design, design.solve()) if solution else document
         ).sheets
-    teams = len(hunt.options.teams)
+    teams, warnings = len(hunt.options.teams), sorted(notes.warnings_in(notes.so_far()))
     summary = f"These are the first team's sheets. Each of the {teams} teams gets its own puzzles."
     said = ["Each answer opens its prize on a web page, which leads on to the next stage."]
     told = {"pictures": list(map(pictures.picture, sheets)), "views": [], "varies": True}
     told |= {"site": sites.of_page(sheets[-1].width, sheets[-1].height, 0), "hasSecret": True}
-    tell(told | {"notes": _said(order, [*said, *[summary] * (teams > 1), *notes.so_far()])})
+    tell(told | {"notes": _said(order, [*said, *[summary] * (teams > 1), *warnings])})
 
 
 def _recipe(order: Order, tell: Tell) -> None:

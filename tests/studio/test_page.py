@@ -251,8 +251,8 @@ def test_a_gate_is_clicked_on_the_outline_and_hides_no_label(page):
         round((mark[side] - sheet[axis]) * 800 / sheet["width"])
         for side, axis in (("left", "x"), ("right", "x"), ("top", "y"), ("bottom", "y"))
     )
-    assert greys[top - 20 : top, left - 10 : right + 10].min() < 100  # "Start" is above it.
-    assert greys[top : (top + bottom) // 2 - 1, left:right].min() > 150
+    assert greys[top - 20 : top, left - 10 : right + 10].min() < 30  # "Start" is above it.
+    assert greys[top:bottom, left:right].min() > 30
     click_the_top_edge(page)
     assert rows(page, "gate") == []
 

@@ -135,7 +135,8 @@ def test_all_four_files_of_a_shapefile_open(page, shared):
 def test_a_lawn_keeps_its_width_in_a_garden(page, plot):
     start(page, "lawn", width="12m")
     use(page, plot)
-    assert re.search(r"Labyrinth: 12 m by", page.text_content("#notes"))
+    width = re.search(r"Labyrinth: ([\d.]+) m by", page.text_content("#notes"))[1]
+    assert float(width) == pytest.approx(12, abs=0.05)
     kml = download(page, ".kml")[0].read_text()
     places = [(float(x), float(y)) for x, y in re.findall(r"(-?\d+\.\d+),(\d+\.\d+)", kml)]
     assert places

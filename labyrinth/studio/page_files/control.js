@@ -15,7 +15,7 @@ export class Control {
     this.about = { id, "aria-labelledby": `${id}-label`, "aria-describedby": `${id}-said ${id}-help` };
     this.widget = widgetFor(this);
     this.said = h("p", { id: `${id}-said`, role: "alert" });
-    const isShort = this.widget.isShort ?? SHORT.includes(metavar);
+    const isShort = this.widget.isShort ?? spec.isShort ?? SHORT.includes(metavar);
     this.element = h("div", { className: `control is-${sort} ${isShort ? "short" : ""}`, "data-option": name },
       h("label", { id: `${id}-label`, htmlFor: id }, label),
       h("div", { className: "row" }, ...this.widget.elements),

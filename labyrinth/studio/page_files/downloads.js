@@ -61,6 +61,7 @@ function show({ files, folder, notes, shell, command }) {
   const link = ({ name, size: bytes }) => h("li", {}, h("a", { href: `made/${folder}/${encodeURIComponent(name)}`, download: name },
     h("strong", {}, PURPOSES.find(([ending]) => ending.test(name))[1]), h("span", { className: "help" }, `${name} · ${size(bytes)}`)));
   byId("everything").replaceChildren(link(files.at(-1)));
+  byId("everything").classList.toggle("fault", files.at(-1).isSecret);
   for (const group of ["public", "secret"]) {
     const own = files.slice(0, -1).filter(({ isSecret }) => isSecret === (group === "secret"));
     byId(group).hidden = !own.length;

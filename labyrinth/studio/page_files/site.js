@@ -5,7 +5,7 @@ import { itemsOf, joined, split, valueFor } from "./figures.js";
 import { controlFor } from "./panel.js";
 import { settings } from "./settings.js";
 
-const REACH_PIXELS = 14;
+const REACH_PIXELS = 14, GATE_INSET_PIXELS = 7;
 const INCH = 25.4;
 const BOXED = ["tone", "reveal", "aerial", "art"];
 // Bottom, width and height in millimetres, for metric and imperial walls.
@@ -104,6 +104,14 @@ function gates() {
   return rowsOf("gate").map(([typed]) => [typed, places.get(typed)]).filter(([, place]) => place);
 }
 
+/** A gate's mark lies here, clear of the label that is printed outside the field. */
+function justInside(place) {
+  const points = site.edge.map(([, point]) => point), far = points.map((point) => distance(point, place));
+  const n = far.indexOf(Math.min(...far)), [from, to] = [points.at(n - 1), points[(n + 1) % points.length]];
+  const step = GATE_INSET_PIXELS / scale / distance(from, to);
+  return [place[0] - step * (to[1] - from[1]), place[1] + step * (to[0] - from[0])];
+}
+
 /** The text of the nearest of these places, if one is within reach. */
 function nearest(places, point) {
   const near = places.filter(([, place]) => distance(place, point) < reach());
@@ -123,7 +131,7 @@ function draw() {
   const isField = site?.edge && settings.order;
   if (isField) {
     shapes.push(shape("polygon", { points: site.edge.map(([, place]) => place).join(" "), class: "edge" }));
-    shapes.push(...gates().map(([, place]) => dot(place, 5, "gate")));
+    shapes.push(...gates().map(([, place]) => dot(justInside(place), 5, "gate")));
   }
   byId("site").replaceChildren(...shapes);
   for (const tool of wallTools) tool.hidden = !site?.isWall;
