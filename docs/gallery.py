@@ -193,6 +193,24 @@ def books() -> None:
     hang("animals", [shot(made(line), 0, 400) for line in lines])
 
 
+def hunts() -> None:
+    """The manual's own hunt. The phone needs Chromium."""
+    from playwright.sync_api import sync_playwright
+
+    manual, out = (PICTURES.parent / "hunts.md").read_text("utf-8"), FOLDER / "library"
+    (source := FOLDER / "hunt.toml").write_text(re.findall("```toml(.*?)```", manual, re.S)[0])
+    assert run(["hunt", str(source), "-o", str(out)]) == 0
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 390, "height": 700})
+        page.goto((out / "private/organiser.html").as_uri())
+        page.get_by_text("Try it").first.click()
+        page.wait_for_selector("#board:not([aria-busy=true])")
+        page.screenshot(path=(phone := FOLDER / "phone.png"))
+    sheets = [shot(out / f"print/Owls-{part}.pdf", 0, 480) for part in ("start", 1, 2)]
+    hang("hunt", [*sheets, ImageOps.contain(Image.open(phone).convert("RGB"), (480, 480))])
+
+
 def solving() -> None:
     """One of our own sheets, cards, askew and in shadow, as a phone would see it."""
     sheet = shot(made("maze --size 12x12 --paper 150x170mm --title Homework"), 0, 620)
@@ -205,6 +223,6 @@ def solving() -> None:
 
 
 if __name__ == "__main__":
-    for part in (walls, pens, fields, sheets, cards, lattices, books, solving):
+    for part in (walls, pens, fields, sheets, cards, lattices, books, hunts, solving):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

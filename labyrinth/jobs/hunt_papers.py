@@ -92,7 +92,7 @@ def _entry(hunt: Hunt, puzzle: Puzzle) -> str:
     codes = (place.code(n) for n in range(1, len(stage.options.hints) + 1))
     lines = (
         f"<b>{_text(team_name(place.team) or 'All')}</b> <span>Puzzle {design.id}</span>"
-        f' <a href="{"" if hunt.options.address else "../site/"}{address}">{address}</a>',
+        f' <a href="../site/{place.page}">Try it</a> <span>{address}</span>',
         f"<span>Answer: <b>{_text(str(word or ''))}</b> <small>{solution.answer}</small></span>",
         " ".join(f"<span>Code for hint {n}: <b>{it}</b></span>" for n, it in enumerate(codes, 1)),
         f"<small>{of_lock(design).statement}</small>",

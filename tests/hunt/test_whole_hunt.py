@@ -17,7 +17,7 @@ from labyrinth.hunt.lock import read_lock, unseal
 from labyrinth.jobs import hunt_folder
 from labyrinth.jobs.hunt_file import read_hunt
 from tests.browsing import PHONE, ready, reload, swipe
-from tests.commands import snapshot
+from tests.commands import ROOT, snapshot
 from tests.hunt.solvers import pixels, route_points, verdict
 
 TOP = 'title = "The Library"\nteams = ["Owls", "Foxes"]\naddress = "https://example.org/lib"\n'
@@ -123,13 +123,20 @@ def test_the_public_folders_hold_no_secret_and_the_organiser_has_all(hunt):
     assert (sheet.count("Strength:"), len(set(hint_codes())), "<i>" in sheet) == (6, 4, False)
 
 
-def test_the_organiser_reads_a_teams_code_on_a_phone(hunt, browser):
+def test_the_organiser_reads_a_code_and_tries_a_page_on_a_phone(hunt, browser):
     hunt(TOP + WORD + MAZE)
     with browser.new_page(**PHONE) as page:
         page.goto(Path("out/private/organiser.html").resolve().as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
         foxes = page.locator("section", has_text="Foxes").first
         expect(foxes).to_contain_text(f"Code for hint 2: {hint_codes()[3]}")
+        foxes.get_by_text("Try it").tap()
+        expect(page.locator("h1")).to_have_text("The Library · Foxes · Stage 1 of 2")
+
+
+def test_the_manuals_hunt_is_made(hunt):
+    manual = (ROOT / "docs/hunts.md").read_text("utf-8")
+    assert len(hunt(re.findall("```toml(.*?)```", manual, re.S)[0])) == 4
 
 
 def test_a_large_sheet_has_rulers_for_a_bookmark(hunt):
