@@ -17,7 +17,8 @@ from labyrinth.jobs.destination import Destination
 from labyrinth.jobs.request import to_draw, to_make
 from labyrinth.kinds import KINDS
 from labyrinth.kinds.spaghetti.options import pairs_of
-from labyrinth.model.design import Design, Solution
+from labyrinth.model.body import Solution
+from labyrinth.model.design import Design
 
 if TYPE_CHECKING:
     from labyrinth.base.arrays import Array

@@ -16,7 +16,7 @@ from labyrinth.base.options import option, whole_number
 from labyrinth.formats import FORMATS
 from labyrinth.geometry.curves import segments
 from labyrinth.kinds import KINDS
-from labyrinth.model.design import Body, Solution
+from labyrinth.model.body import Body, Solution
 from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Wording
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Draft, Kind

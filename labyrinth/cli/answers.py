@@ -30,7 +30,7 @@ from labyrinth.jobs.hunt_file import read_hunt
 from labyrinth.jobs.solve import solve_to
 from labyrinth.kinds import KINDS
 from labyrinth.layout.common.options import SheetOptions
-from labyrinth.model.design import figure_line
+from labyrinth.model.body import figure_line
 
 _WORDS = "font", "language", "words"
 _OF_A_KEY = some_of(

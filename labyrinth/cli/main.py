@@ -18,10 +18,7 @@ from labyrinth.base.errors import LabyrinthError, excerpt, suggestion
 # Each command's module, and its line of help. Only the one that runs is imported.
 COMMANDS = {
     "studio": ("making", "Design a labyrinth in the browser, while looking at it."),
-    "render": (
-        "making",
-        "Draw a saved design again: as it was made, or with changes.",
-    ),
+    "render": ("making", "Draw a saved design again: as it was made, or with changes."),
     "book": ("making", "Make a book of puzzles with answers, or a class set."),
     "hunt": ("answers", "Make a whole hunt: chained pages, sheets and keys for each team."),
     "solve": ("answers", "Solve a design, a text maze or a picture of a maze."),
@@ -30,7 +27,7 @@ COMMANDS = {
     "lock": ("answers", "Seal a prize under a puzzle's answer."),
     "unlock": ("answers", "Open a locked prize."),
     "presets": ("listing", "List the presets, or show the one called NAME as TOML."),
-    "figures": ("listing", "List the built-in silhouettes, or those whose names hold WORD."),
+    "figures": ("listing", "List the built-in figures, or those with WORD in their name or theme."),
 }
 
 

@@ -23,7 +23,7 @@ from labyrinth.jobs.book.options import DRAWING, MAKING, BookOptions
 from labyrinth.jobs.destination import Destination
 from labyrinth.jobs.request import to_draw, to_make
 from labyrinth.layout import SECTIONS
-from labyrinth.model.design import figure_line
+from labyrinth.model.body import figure_line
 from labyrinth.model.kind import Kind
 from labyrinth.model.options import GridOptions
 

@@ -21,25 +21,23 @@ def as_text(text: str) -> str:
 
 def write_stakes(survey: Survey, file: BinaryIO) -> None:
     unit, metres = survey.unit
-    rows: list[list[object]] = [
-        ["stake", f"from_left_{unit}", f"from_top_{unit}", "string_to", "entrance"]
-    ]
-    rows[0] += ["order", "first_mark", f"first_tape_{unit}", "second_mark", f"second_tape_{unit}"]
-    tapes: list[list[object]] = [[0, "", "", "", ""] for _ in survey.points]
+    points = survey.points / metres
+    columns: dict[str, Sequence[object]] = {
+        "stake": [*map(survey.name_of, range(len(points)))],
+        f"from_left_{unit}": [f"{x:.3f}" for x in points[:, 0]],
+        f"from_top_{unit}": [f"{y:.3f}" for y in points[:, 1]],
+        "string_to": [" ".join(str(n + 1) for n in sorted(it)) for it in survey.neighbours],
+        "entrance": [as_text(it.name) if it else "" for it in survey.stake_entrances],
+    }
+    if survey.anchor:
+        longitudes, latitudes = survey.anchor.positions(survey.points, 8).T
+        columns["latitude"] = [f"{it:.8f}" for it in latitudes]
+        columns["longitude"] = [f"{it:.8f}" for it in longitudes]
+    tapes: list[list[object]] = [[0, "", "", "", ""] for _ in points]
     for order, (stake, *marks) in enumerate(survey.fixes.tolist(), 1):
         tapes[stake] = [order]
         for mark in marks:
             tapes[stake] += [survey.name_of(mark), f"{survey.tape(mark, stake) / metres:.3f}"]
-    for index, (x, y) in enumerate(survey.points.tolist()):
-        joined = " ".join(str(other + 1) for other in sorted(survey.neighbours[index]))
-        entrance = survey.stake_entrances[index]
-        label = as_text(entrance.name) if entrance else ""
-        place = f"{x / metres:.3f}", f"{y / metres:.3f}"
-        rows.append([survey.name_of(index), *place, joined, label, *tapes[index]])
-    if survey.anchor:
-        rows[0] += ["latitude", "longitude"]
-        for row, (longitude, latitude) in zip(
-            rows[1:], survey.anchor.positions(survey.points, 8), strict=True
-        ):
-            row += [f"{latitude:.8f}", f"{longitude:.8f}"]
-    file.write(csv_bytes(rows))
+    heads = "order", "first_mark", f"first_tape_{unit}", "second_mark", f"second_tape_{unit}"
+    columns |= zip(heads, zip(*tapes, strict=True), strict=True)
+    file.write(csv_bytes([list(columns), *zip(*columns.values(), strict=True)]))

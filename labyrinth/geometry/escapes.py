@@ -132,4 +132,4 @@ def opened(every: Ways, tolls: Array, limit: float, least_loop: float = 0) -> Ar
     for edge in sorted(order, key=lambda edge: -tolls[edge]):  # Later ways make some needless.
         is_open[edge] = False
         is_open[edge] = len(too_far(is_open)) > 0
-    return is_open
+    return np.asarray(is_open)

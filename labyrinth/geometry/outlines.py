@@ -48,7 +48,7 @@ def fitted(figure: Region, box: _Box, size: tuple[int, int]) -> Fitted:
     depth = _depth(figure, x, y)
     inside = _joined(depth >= _CLEAR - _GRAZE, depth)
     middles = shapely.multipoints(np.column_stack([x[inside], y[inside]]))
-    pieces = np.count_nonzero(shapely.intersects(shapely.get_parts(figure), middles))
+    pieces = int(shapely.intersects(shapely.get_parts(figure), middles).sum())
     return Fitted(figure, box, inside, max(0, pieces - 1))
 
 
@@ -123,7 +123,7 @@ def _joined(inside: Array, depth: Array) -> Array:
     numbers, sizes = rasters.pieces(inside)
     if len(sizes) < 3:
         return inside
-    rasters.check_pieces(np.count_nonzero(sizes > _CRUMB))
+    rasters.check_pieces(int((sizes > _CRUMB).sum()))
     cells, cost = (
         np.arange(inside.size).reshape(inside.shape),
         (_CLEAR - depth).clip(0).ravel() + 1e-3,

@@ -34,9 +34,9 @@ _CURL, _TAUT = 0.45, 0.15  # how much lines grow where they turn, and a rim shri
 _SUPPLE = 0.4  # a rim's stiffness, against that of other lines
 
 # Forces, in single precision as the beads are. Any stiffer, and the beads start to shake.
-_SPRING, _BENDING, _PULL, _HARDNESS, _SOFTNESS = np.float32([0.35, 0.45, 0.4, 0.2, 0.3])
-_MOMENTUM, _FASTEST, _HARDEST_PULL = np.float32([0.93, 0.05, 0.1])
-_ONE, _ZERO, _TINY, _REACH_SQUARED = np.float32([1, 0, 1e-9, _REACH**2])
+_SPRING, _BENDING, _PULL, _HARDNESS, _SOFTNESS = map(np.float32, (0.35, 0.45, 0.4, 0.2, 0.3))
+_MOMENTUM, _FASTEST, _HARDEST_PULL = map(np.float32, (0.93, 0.05, 0.1))
+_ONE, _ZERO, _TINY, _REACH_SQUARED = map(np.float32, (1, 0, 1e-9, _REACH**2))
 
 POST_STEP = 0.1  # grid units
 _SHORE_FELT, _PIXELS = 2.5, 5  # how far, in grid units; and pixels to one of those

@@ -13,7 +13,7 @@ from labyrinth.hunt.rank import bits, count_answers
 from labyrinth.model.design import Design
 
 NOT_FAIR = "The answer is annealed freely, not drawn uniformly: "
-TRACEABLE = "A program can trace any legible picture, so no number of bits keeps one out."
+TRACEABLE = "A program can trace any legible picture, however strong the lock."
 SAFE_BITS = 64  # No number of machines gets through more guesses than this.
 _FRESH_SEED_BITS = 128
 _SECONDS_A_GUESS = 0.22  # at a lock, on one core

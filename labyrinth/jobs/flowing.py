@@ -265,7 +265,7 @@ class _Job:
             onward = np.trunc((gaps - gaps[np.argsort(following)]) / 3).clip(-1, 1).astype(int)
             slid = first + (posts + onward - first) % size
             posts = np.where(is_fit[slid] | ~is_fit[posts], slid, posts)
-        return posts[np.argsort(order)]
+        return np.take(posts, np.argsort(order))
 
 
 def _density(design: Design, request: Request, spacing: float) -> Callable[[Array], Array]:

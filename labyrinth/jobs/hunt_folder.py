@@ -21,7 +21,7 @@ from labyrinth.jobs.hunt_file import Hunt, file_stem, naming
 from labyrinth.jobs.hunt_puzzles import Place, Puzzle
 from labyrinth.jobs.request import to_draw
 from labyrinth.model.design import Design
-from labyrinth.model.document import Document
+from labyrinth.model.document import Document, Sheet
 from labyrinth.text.words import say
 
 _PDF = FORMATS[".pdf"]
@@ -116,7 +116,7 @@ def _outputs(hunt: Hunt, puzzles: Sequence[Puzzle], pool: Executor) -> dict[str,
 
 def _papers(hunt: Hunt, puzzles: Sequence[Puzzle]) -> dict[str, Output]:
     """All of print/ and private/."""
-    outputs, keys, look = {}, [], hunt.stages[0].request.sheet
+    outputs, keys, look = {}, list[Sheet](), hunt.stages[0].request.sheet
     for puzzle in progress.track(puzzles, len(puzzles), "Drawing sheets"):
         (place, stage, design), names = puzzle, _files(puzzle.place)
         with naming(f"Stage {stage.number}"), notes.collected() as said:

@@ -79,7 +79,7 @@ def _design(fields: dict[str, Any]) -> Design:
         design = replace(design, flow=Flow.read(design.body, flow))
     if icons is None:
         return design
-    from labyrinth.model.icons import stored_icons
+    from labyrinth.jobs.races import stored_icons
 
     return replace(design, icons=stored_icons(design, icons))
 

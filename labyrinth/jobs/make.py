@@ -11,9 +11,11 @@ from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, TooFine
 from labyrinth.base.options import declared
 from labyrinth.jobs import sizing
+from labyrinth.jobs.races import place_icons
 from labyrinth.jobs.request import Request
-from labyrinth.model.design import Body, Design
-from labyrinth.model.icons import Icon, place_icons, read_icon
+from labyrinth.model.body import Body
+from labyrinth.model.design import Design
+from labyrinth.model.icons import Icon, read_icon
 from labyrinth.model.kind import Draft, Plot
 
 Watcher = Callable[[Design], None]

@@ -17,7 +17,8 @@ from labyrinth.jobs.request import Request
 from labyrinth.layout import screen
 from labyrinth.layout.common.options import InkOptions, SheetOptions
 from labyrinth.layout.key import key_document
-from labyrinth.model.design import Design, Solution
+from labyrinth.model.body import Solution
+from labyrinth.model.design import Design
 from labyrinth.model.document import WHITE, Document, Finish, leaves
 from labyrinth.model.format import Format
 from labyrinth.model.survey import Survey

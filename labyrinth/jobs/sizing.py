@@ -14,7 +14,8 @@ from labyrinth.base.errors import LabyrinthError, plural
 from labyrinth.base.options import Size
 from labyrinth.jobs.request import Request
 from labyrinth.layout.common.options import ExtentOptions
-from labyrinth.model.design import Body, Design
+from labyrinth.model.body import Body
+from labyrinth.model.design import Design
 from labyrinth.model.document import Box
 from labyrinth.model.kind import Draft, Grain, Plot
 from labyrinth.model.options import WORDS, placed, split_box

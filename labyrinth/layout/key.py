@@ -13,7 +13,8 @@ from labyrinth.layout.common.art import credit
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit
 from labyrinth.layout.common.options import SheetOptions
 from labyrinth.layout.common.typeset import printable, type_scale
-from labyrinth.model.design import Design, Solution
+from labyrinth.model.body import Solution
+from labyrinth.model.design import Design
 from labyrinth.model.document import Box, Document, Drawn, Item, Sheet, Strokes, Text
 from labyrinth.model.drawing import Drawing, Frame, Lines
 from labyrinth.text import fonts

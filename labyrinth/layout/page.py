@@ -23,7 +23,8 @@ from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit, fit_clear
 from labyrinth.layout.common.options import PageOptions
 from labyrinth.layout.common.typeset import printable, type_scale
-from labyrinth.model.design import Design, Solution
+from labyrinth.model.body import Solution
+from labyrinth.model.design import Design
 from labyrinth.model.document import BLACK, Box, Document, Item, Sheet
 from labyrinth.model.drawing import Frame, Wording
 from labyrinth.model.format import Format

@@ -44,8 +44,7 @@ class Box(NamedTuple):
         return Box.between(x, y, min(self.right, other.right), min(self.bottom, other.bottom))
 
     def holds(self, points: Array) -> Array:
-        held: Array = ((points > self[:2]) & (points < (self.right, self.bottom))).all(axis=-1)
-        return held
+        return np.asarray(((points > self[:2]) & (points < (self.right, self.bottom))).all(axis=-1))
 
     def meets(self, other: "Box") -> bool:
         return self.common(other).area > 1e-6

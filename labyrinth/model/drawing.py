@@ -3,14 +3,24 @@
 One unit is a tile or a cell; x runs right and y runs down from the grid's top left corner.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from labyrinth.base.arrays import Array
+from labyrinth.model.document import Photo, Strokes
 
-if TYPE_CHECKING:
-    from labyrinth.model.icons import Icon
+
+class Emblem(Protocol):
+    """A picture that stands at an end, as `icons.Icon` does."""
+
+    @property
+    def half(self) -> tuple[float, float]: ...
+
+    def items(
+        self, x: float, y: float, side: float, ink: str, ground: str, is_cut: bool
+    ) -> Sequence[Strokes | Photo]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +40,7 @@ class End:
     dx: float
     dy: float
     mark: str = "dot"  # "dot", "ring", "star" or "none"
-    icon: "Icon | None" = None
+    icon: Emblem | None = None
     lettered: bool = True  # whether the label is printed
 
 

@@ -35,7 +35,7 @@ def find(word: str) -> Emoji | None:
     character = word.strip().replace(_AS_EMOJI, "")
     character = character if character in _names() else by_name().get(slug(word), "")
     path = _drawings().get(character)
-    return path and Emoji(_names()[character][0], character, path)
+    return Emoji(_names()[character][0], character, path) if path else None
 
 
 def search(word: str) -> Iterator[Emoji]:

@@ -25,7 +25,7 @@ from labyrinth.model.course import Course
 from labyrinth.model.drawing import Corridors, Drawing, Frame
 
 if TYPE_CHECKING:
-    from labyrinth.model.design import AnySolution, Body, Crossing
+    from labyrinth.model.body import AnySolution, Body, Crossing
 
 _ON = 0.05  # A point so near to a line lies on it.
 _PIECE = 0.16  # Lines are looked up in pieces no longer than this.
@@ -92,7 +92,7 @@ class Flow:
                 return flow.crossings(super().crossings())
 
         flowing = object.__new__(Flowing)
-        vars(flowing).update(vars(solution))
+        flowing.__dict__.update(vars(solution))
         return flowing
 
     def _style(self, style: str) -> str:
@@ -112,7 +112,7 @@ class Flow:
         def carried(far: Array) -> Array:
             """The break under a crossing keeps its size, however its stretch has grown."""
             gap = np.minimum(np.minimum(far, width + self.scale * (far - width)), 0.45 * relaxed)
-            return np.where(far < _WIDEST_BREAK, gap, far * relaxed / whole)
+            return np.asarray(np.where(far < _WIDEST_BREAK, gap, far * relaxed / whole))
 
         found = np.bincount(owner, high - low, len(sets))
         low, high = carried(low), relaxed - carried(whole - high)
@@ -165,7 +165,8 @@ class Flow:
         if not (course := self.body.course("line")):
             return None
         places = as_complex(course.places)
-        passages = segments_between(*places[course.passages.T], course.bends)
+        one, other = places[course.passages.T]
+        passages = segments_between(one, other, course.bends)
         moved = self._carried(places, reach=0.8)[0]
         lengths = np.maximum(
             curves.lengths(passages), 1.3 * abs(np.subtract(*moved[course.passages.T]))
@@ -176,12 +177,12 @@ class Flow:
         inner = np.delete(np.arange(len(stops)), ends)
         stops[ends], stops[inner] = course.passages.ravel(), len(places) + np.arange(len(inner))
         moved = np.append(moved, halves[0::2][ordinals(counts) > 0])
-        steps = stops[np.delete(np.arange(len(stops)), ends[1::2])[:, None] + [0, 1]]
+        steps = np.delete(np.column_stack([stops, np.roll(stops, -1)]), ends[1::2], axis=0)
         (start, end), middle = moved[steps.T], halves[1::2]
         bends = (2 * np.angle((end - middle) * (middle - start).conj()) / QUARTER).clip(-1, 1)
-        moves = course.moves
-        if moves is not None:
-            moves, lasts = np.zeros((len(steps), 2), moves.dtype), np.cumsum(counts) - 1
+        moves = None
+        if course.moves is not None:
+            moves, lasts = np.zeros((len(steps), 2), course.moves.dtype), np.cumsum(counts) - 1
             moves[lasts - counts + 1, 0], moves[lasts, 1] = np.transpose(course.moves)
         return Course(xy(moved), steps, bends, course.ends, moves)
 
@@ -285,7 +286,8 @@ class Flow:
         )
         inked = np.zeros((rows + 2, cols + 2), bool)
         inked[row, col] = True
-        inside = np.lib.stride_tricks.sliding_window_view(inked, (3, 3)).all(axis=(2, 3))
+        windows = np.lib.stride_tricks.sliding_window_view(inked, (3, 3))
+        inside = np.asarray(windows.all(axis=(2, 3)))
         inside[[0, -1]] = False
         return inside, pieces[~np.pad(inside, 1)[row, col]]
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from labyrinth.base.files import Content
 from labyrinth.base.options import Choices, Option, Size, offered
 from labyrinth.base.rules import rules_of
-from labyrinth.model.design import Body, Design, Solution
+from labyrinth.model.body import Body, Solution
+from labyrinth.model.design import Design
 from labyrinth.model.format import Format
 from labyrinth.model.options import GridOptions
 

@@ -98,7 +98,8 @@ class Survey:
         at = {
             (round(it.x, 3), round(it.y, 3)): it for it in self.marked("gate", "exit", "entrance")
         }
-        return [at.get((round(x, 3), round(y, 3))) for x, y in self.points.tolist()]
+        found = [at.get((round(x, 3), round(y, 3))) for x, y in self.stakes.tolist()]
+        return found + [None] * len(self.pegs)
 
     @cached_property
     def outlines(self) -> list[Any]:

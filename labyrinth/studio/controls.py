@@ -71,7 +71,8 @@ def panel(order: Order) -> dict[str, Any]:
 
 def found(order: Order, request: Request, design: Design, report: Mapping[str, Any]) -> Any:
     """What the options that were left open came to."""
-    values = {"size": "{}x{}".format(*design.size), "style": request.style, "seed": design.seed}
+    values: dict[str, object] = {"size": "{}x{}".format(*design.size), "seed": design.seed}
+    values |= {"style": request.style}
     values |= {"paper": request.sheet.paper.name, "title": design.wording().title}
     for name in order.options.keys() - values.keys() - {"reveal", "aerial", "matching"}:
         value = getattr(design.body, name, design.body.settings.get(name))
@@ -119,6 +120,8 @@ def _idle(order: Order, usual: Mapping[str, Any]) -> list[str]:
     idle = order.base.keys() - order.job.keys() - order.values.keys()
     for rule in order.rules:
         with suppress(LabyrinthError):
+            if rule.verb == "excludes" and rule.term in order.job and settings.holds(rule.term):
+                idle.add(rule.other)
             holds = bool(rule.other) and settings.holds(rule.other)
             if holds if rule.verb in ("idle", "unfit") else rule.verb == "needs" and not holds:
                 idle.add(rule.term.partition("=")[0] if rule.verb == "idle" else rule.term)

@@ -152,14 +152,15 @@ def _preview_book(order: Order, tell: Tell, scratch: Path, view: str) -> None:
     view = view if view in views else next(iter(views))
     summary = f"{book.puzzles} puzzles on {book.pages} pages."
     told |= {"pictures": views[view](), "views": list(views), "view": view, "pages": book.pages}
-    told["site"] = sites.of_page(*told["pictures"][-1]["size"], contents.bleed)
+    width, height = told["pictures"][-1]["size"]
+    told["site"] = sites.of_page(width, height, contents.bleed)
     tell(told | {"notes": _said(order, [summary, *said])})
 
 
 def _preview_hunt(order: Order, tell: Tell, solution: bool) -> None:
     """The first team's sheets."""
     hunt = order.hunt()
-    puzzles, sheets = _remembered(order, partial(hunt_folder.sample, hunt)), []
+    puzzles, sheets = _remembered(order, partial(hunt_folder.sample, hunt)), list[Sheet]()
     for stage, (design, document) in zip(hunt.stages, puzzles, strict=True):
         sheets += (
             render.key_sheet(stage.request, design, design.solve()) if solution else document

@@ -252,10 +252,14 @@ def test_every_bookmark_that_the_page_offers_gets_a_hint(make, cli, tab, line):
         )
         hint = cli(f"solve x.json --bookmark {bookmark}")
         if design.kind == "maze":
-            route = nx.shortest_path(
-                nx.Graph(design.graph()), (row, col), design.body.grid.goals[0]
-            )
-            assert hint["moves_to_go"] == len(route) - 1
+            graph = nx.Graph(design.graph())
+            for one, other in list(graph.edges):  # A passage under or over a crossing takes two.
+                graph[one][other]["weight"] = abs(np.subtract(one, other)).sum()
+                is_along = (one[0] == other[0]) == (bookmark[-1] in "EW")
+                if is_along and tuple(np.add(one, other) / 2) == (row, col):
+                    nx.add_path(graph, [one, (row, col), other], weight=1)
+            goal = design.body.grid.goals[0]
+            assert hint["moves_to_go"] == nx.dijkstra_path_length(graph, (row, col), goal)
         else:
             line = solution.line(hint["comes_from"])
             assert (np.floor(line) == (col, row)).all(axis=1).any()

@@ -171,7 +171,7 @@ def test_stored_designs_open_whole(cli, name):
     assert f"{maze.id} {maze.solve().answer}" in (SAMPLES / "mazes-v2.txt").read_text().splitlines()
     labyrinth.save(maze, "again.json")
     again, stored = saved("again.json"), saved(path)
-    again["settings"] |= again.get("request", {})  # A field's widths are now among those.
+    assert stored.pop("settings").items() <= (again["settings"] | again["request"]).items()
     assert {name: again[name] for name in stored} == stored | {"version": 3}
     assert labyrinth.load("again.json") == maze
 

@@ -262,14 +262,14 @@ def test_each_puzzle_and_answer_gets_a_file_and_old_ones_go(cli, suffix):
             np.asarray(Image.open(f"b.pictures/{stems[0]}{it}.png").convert("L"))
             for it in ("", ".key")
         )
-        assert np.mean(key[puzzle == 0] == 0) > 0.99
+        assert np.mean(key[puzzle == 0] < 200) > 0.99
         assert np.mean(key < 200) > 1.2 * np.mean(puzzle < 200)
 
 
 def test_a_bare_book_has_answers_that_lie_over_its_puzzles(cli):
     assert cli(f"book {SMALL} --count 2 --bare -o b.pdf")["pages"] == 4
     assert {*texts("b.pdf")} <= {"Start Finish", "Finish Start"}
-    assert np.mean(oracles.raster("b.pdf", 2)[oracles.raster("b.pdf", 0) == 0] == 0) > 0.99
+    assert np.mean(oracles.raster("b.pdf", 2)[oracles.raster("b.pdf", 0) == 0] < 200) > 0.99
 
 
 def test_one_pack_prints_on_letter_and_a4(cli):

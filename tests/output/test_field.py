@@ -199,8 +199,8 @@ def test_kml_gpx_and_csv_keep_text_as_text(cli):
     made = cli(f"generate {FIELD} --origin 50,10 --title '{title}' -o x.pdf")
     kml, gpx = etree.parse("x.kml"), etree.parse("x.gpx")
     assert kml.findtext("{*}Document/{*}name") == gpx.findtext("{*}metadata/{*}name") == title
-    assert len(gpx.findall("{*}wpt")) == len(kml.findall(".//{*}Point")) == 16
-    assert len(kml.findall(".//{*}Polygon")) == 8 + 1  # and the boundary
+    assert len(gpx.findall("{*}wpt")) == len(kml.findall(".//{*}Point")) == 2 * made["paths"]
+    assert len(kml.findall(".//{*}Polygon")) == made["paths"] + 1  # and the boundary
     assert as_text("=1+1") == "'=1+1"
     assert {"x.kml", "x.gpx", "x.geojson", "x.stakes.csv"} <= set(made["secret_files"])
     assert any("reveal the answer" in note for note in made["notes"])

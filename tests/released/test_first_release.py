@@ -48,4 +48,7 @@ def test_a_stored_site_keeps_its_tiles_and_stakes(cli, line):
         panels["sheets"] += len(panels.pop("blank", ()))
     assert {name: report[name] for name in released["report"]} == released["report"]
     if "stakes" in released:
-        assert Path("x.stakes.csv").read_text("utf-8").splitlines() == released["stakes"]
+        # Tape lengths follow each row, and the lettered pegs follow the stakes.
+        rows = Path("x.stakes.csv").read_text("utf-8").splitlines()
+        assert all(row[0].isupper() for row in rows[len(released["stakes"]) :])
+        assert all(map(str.startswith, rows, (f"{row}," for row in released["stakes"])))

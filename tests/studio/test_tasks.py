@@ -296,4 +296,4 @@ def test_a_flowing_puzzle_is_first_shown_on_its_tiles(job):
     first = job("preview", "pictures", order=flowing)
     assert first["isDraft"]
     assert first["pictures"] != job("preview", order=flowing)["pictures"]
-    assert first["found"]["size"] == job("preview", order=tiled)["found"]["size"]
+    assert first["pictures"] == job("preview", order=tiled)["pictures"]

@@ -150,7 +150,7 @@ def test_a_path_too_narrow_to_walk_is_refused_with_a_size_and_a_pattern_that_do(
     width, pattern = re.search(r"needs ([0-9.]+) m.* use (.*)\.", said).groups()
     for n, remedy in enumerate((f"--pattern chartres --width {width}m", f"{pattern} --width 12m")):
         made = cli(f"walk {remedy} {flags} -o {n}.pdf")
-        path = made["path_width_mm"] if flags else made["tile_mm"] - made["line_mm"]
+        path = made["path_width_mm"] if flags else made["pitch_mm"] - made["line_width_mm"]
         assert path >= (340 if "tape" in flags else 450)
 
 

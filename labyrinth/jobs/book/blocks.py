@@ -20,6 +20,7 @@ from labyrinth.model.design import Design
 from labyrinth.model.document import BLACK, WHITE, Box, Fill, Item, Photo, Strokes, Text
 from labyrinth.model.drawing import Drawing, Frame, Wording
 from labyrinth.model.icons import Icon
+from labyrinth.model.silhouette import colour_picture
 from labyrinth.text import fonts
 from labyrinth.text.words import (
     LEFT_TO_RIGHT_MARK,
@@ -146,9 +147,9 @@ def pale_mask(contents: Contents, look: Request, design: Design, figure: Figure)
     mask = design.request.get("mask") if getattr(design.body, "outline", None) else None
     if not mask or look.sheet.bare or design.request.get("invert_mask"):
         return []
-    from labyrinth.model import artwork, silhouette
+    from labyrinth.model import artwork
 
-    if not silhouette.colour_picture(mask):
+    if not colour_picture(mask):
         return []
     art, ground = artwork.read(str(mask)), look.inks.background or WHITE
     rim = figure.frame.rim[:, :2] * figure.pitch + [[figure.x, figure.y]]

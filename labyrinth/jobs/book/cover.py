@@ -338,7 +338,10 @@ def _card(
         *(blocks.pale_mask(contents, contents.look, design, figure) if is_colour else ()),
         *figure.lines(drawing, ink),
         *marks[: len(marks) - len(icons)],
-        *(it if blocks.is_picture(it) else replace(it, colour=next(colours)) for it in icons),  # type: ignore[call-arg]
+        *(
+            replace(it, colour=next(colours)) if isinstance(it, Strokes) and not it.repeats else it
+            for it in icons
+        ),
     ]
     return [_tilted(item, box, tilt) for item in items], box
 

@@ -24,7 +24,7 @@ from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.grid import EAST, NORTH, SOLID, SOUTH, STEPS, WEST, all_open
 from labyrinth.kinds.maze.options import MazeOptions
 from labyrinth.kinds.maze.squares import SquareFloor
-from labyrinth.model.design import Body
+from labyrinth.model.body import Body
 from labyrinth.model.kind import Draft, Plot
 
 _LONGEST_LINK, _MOAT = 3.1, 1.6  # A figure stands out only with more crop round it.
@@ -63,7 +63,7 @@ def draft(options: MazeOptions, plot: Plot, blank: Maze) -> Draft[Body]:
     words = [shapely.multilinestrings(it.lines) for it in figures if not it.area]
     uncut = shapely.union_all(shapely.buffer(words, 3 * _MOAT)).buffer(-2 * _MOAT)
     uncut |= area.buffer(_MOAT) - area
-    for figure in figures:
+    for wanted, figure in zip(options.aerial, figures, strict=True):
         points = shapely.get_coordinates(shapely.segmentize(figure.lines, STEP))
         lost = 1 - allowed(points).mean()
         fault = (
@@ -71,6 +71,8 @@ def draft(options: MazeOptions, plot: Plot, blank: Maze) -> Draft[Body]:
             "obstacle or at a gate. Give it a box that is clear of them, as in @10,20,50,60."
         )
         if lost > (1 - _LEGIBLE if figure.area else _UNNOTICED):
+            if not (wanted.box or plot.holds):  # Finer paths leave more room by the ends.
+                raise aerial_figures.too_fine(figure.picture, blank.size, 1.3)
             raise LabyrinthError(fault)
         if lost > _UNNOTICED:
             notes.warn(fault)

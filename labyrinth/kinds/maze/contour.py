@@ -82,7 +82,7 @@ class Contour:
 
 
 def recorded(figure: Region, network: Network, nodes: Array, size: tuple[int, int]) -> str:
-    """A figure's outline, with room for all the passages between these nodes, as WKT for a design."""
+    """A figure's outline as WKT, with room for all the passages between these nodes."""
     left, reached = network.steps(nodes)
     ways = np.stack([xy(network.places(it[left < reached])) for it in (left, reached)], 1)
     outline = (outlines.widened(figure, ways) & shapely.box(0, 0, *size)).buffer(0)

@@ -25,8 +25,8 @@ from labyrinth.kinds.maze.grid import Grid
 from labyrinth.kinds.maze.network import Measures, Network
 from labyrinth.kinds.maze.options import METHODS, MazeOptions
 from labyrinth.kinds.maze.text import block_text
+from labyrinth.model.body import Body, Crossing, Question, Solution
 from labyrinth.model.course import Course
-from labyrinth.model.design import Body, Crossing, Question, Solution
 from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Wording
 from labyrinth.text.words import initial, say, sentences
 

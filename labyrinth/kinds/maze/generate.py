@@ -22,7 +22,7 @@ from labyrinth.kinds.maze.lattices import LatticeFloor
 from labyrinth.kinds.maze.network import Network
 from labyrinth.kinds.maze.options import MazeOptions
 from labyrinth.kinds.maze.squares import SquareFloor
-from labyrinth.model.design import Body
+from labyrinth.model.body import Body
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.options import LEVELS, GridOptions
 
@@ -211,8 +211,8 @@ def _made(
         floor = _with_goal_in_reach(floor, blank, challenge / _LEAST_A_MOVE)
     floor = _steered(_with_far_ends(floor, plot, options), blank, challenge, state)
     if options.braid:
-        braided = (floor.braided(options.braid, state) for _ in range(_BRAIDINGS))
-        return min(braided, key=lambda floor: abs(miss(floor)))
+        tried = (floor.braided(options.braid, state) for _ in range(_BRAIDINGS))
+        return min(tried, key=lambda floor: abs(miss(floor)))
     if abs(missed := miss(floor)) > _NEAR_ENOUGH:
         notes.note(
             f"This level is a challenge of {challenge:,.0f}, and this grid is too "
@@ -253,7 +253,7 @@ def _changeable(floor: WalledFloor, blank: WalledFloor) -> Network:
     if not len(crossed):
         return network
     moves = network.steps(np.arange(len(network.exits)))
-    exits = network.keeping(~np.isin(moves, crossed).any(axis=0)).exits
+    exits = network.keeping(np.asarray(~np.isin(moves, crossed).any(axis=0))).exits
     return network._replace(exits=np.append(exits, 0 * exits))
 
 

@@ -17,7 +17,8 @@ from labyrinth.kinds.maze.grid import CROSSING, Grid
 from labyrinth.kinds.maze.options import MethodOptions
 from labyrinth.kinds.maze.reading.options import ReadOptions
 from labyrinth.kinds.maze.squares import SquareFloor
-from labyrinth.model.design import Design, figure_line
+from labyrinth.model.body import figure_line
+from labyrinth.model.design import Design
 from labyrinth.model.kind import Solved
 
 if TYPE_CHECKING:

@@ -36,7 +36,7 @@ from labyrinth.kinds.maze.grid import (
 )
 from labyrinth.kinds.maze.network import Network
 from labyrinth.kinds.maze.options import MazeOptions
-from labyrinth.model.design import Crossing
+from labyrinth.model.body import Crossing
 from labyrinth.model.drawing import Corridors, End, Frame
 
 # The best and the greatest line width.

@@ -72,7 +72,8 @@ def toured(paths: Paths, terrain: Terrain, asked: Length | None, state: Array) -
     spans[sides] = _lengths(paths, *everywhere.steps(np.arange(len(maze.exits))))
     aim = wanted - approach
     moves = paths.blank.steps(np.arange(len(spans)))
-    blank = paths.blank.keeping(~np.isin(moves, paths.shaded).all(axis=0))  # Shading stays.
+    # Shading stays.
+    blank = paths.blank.keeping(np.asarray(~np.isin(moves, paths.shaded).all(axis=0)))
     for _ in range(_ROUNDS):  # Gates and bends add a little to the moves' own lengths.
         target = steering.Target(aim, spans=spans, zones=zones, shares=shares)
         maze = maze._replace(exits=steering.steered(maze, blank, floor.ends, target, state))

@@ -13,8 +13,8 @@ from labyrinth.hunt.message import Message
 from labyrinth.kinds.spaghetti import draw
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, SIDES, Boundary
 from labyrinth.kinds.spaghetti.solution import Pairing
+from labyrinth.model.body import Body, Question
 from labyrinth.model.course import Course
-from labyrinth.model.design import Body, Question
 from labyrinth.model.drawing import Corridors, Drawing, Frame, Wording
 from labyrinth.text.words import say, sentences
 

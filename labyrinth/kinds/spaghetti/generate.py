@@ -23,7 +23,7 @@ from labyrinth.kinds.spaghetti.matching import Built
 from labyrinth.kinds.spaghetti.options import PrintOptions, SpaghettiOptions
 from labyrinth.kinds.spaghetti.scatter import cut_loops
 from labyrinth.kinds.spaghetti.trace import trace
-from labyrinth.model.design import Body
+from labyrinth.model.body import Body
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.options import GridOptions
 from labyrinth.text import words

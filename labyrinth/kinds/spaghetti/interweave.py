@@ -141,7 +141,7 @@ def _sweep(
                 goal, _MIX, _OFF_MIX, after_cut + (new == OVERPASS) - (old == OVERPASS)
             )
             gain += noise[rng.below(state, len(noise))]
-            if gain > best and other != own and _may_be(board, goal, there, new):
+            if gain > best and other != own and _may_be(board, goal, there, int(new)):
                 best, taker, place, joining = gain, other, there, new
         for strand in loop[:size]:
             if owner[strand ^ 1] != _IN_LOOP:

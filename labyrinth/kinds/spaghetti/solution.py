@@ -27,7 +27,8 @@ from labyrinth.kinds.spaghetti.boundary import (
 )
 from labyrinth.kinds.spaghetti.options import HintOptions
 from labyrinth.kinds.spaghetti.trace import Paths, longest_run, walk
-from labyrinth.model.design import Crossing, Design, Solution
+from labyrinth.model.body import Crossing, Solution
+from labyrinth.model.design import Design
 from labyrinth.model.drawing import Drawing
 from labyrinth.model.icons import Icons
 from labyrinth.model.kind import Solved

@@ -14,7 +14,7 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry import curves
 from labyrinth.kinds.walk.shape import Shape, backwards, classical, medieval, outline, together
 from labyrinth.kinds.walk.turns import Turns
-from labyrinth.model.design import Body, Solution
+from labyrinth.model.body import Body, Solution
 from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Ropework, Wording
 from labyrinth.text.words import phrase, say
 

@@ -10,7 +10,7 @@ from labyrinth.base.options import Choices
 from labyrinth.kinds.walk import turns
 from labyrinth.kinds.walk.design import Walk
 from labyrinth.kinds.walk.options import PATTERNS, WalkOptions
-from labyrinth.model.design import Body
+from labyrinth.model.body import Body
 from labyrinth.model.kind import Draft, Plot
 from labyrinth.model.options import GridOptions
 

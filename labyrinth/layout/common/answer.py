@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from labyrinth.base.inks import BLACK, WHITE, lightness, mixed
 from labyrinth.layout.common.figure import Figure
-from labyrinth.model.design import Design, Solution
+from labyrinth.model.body import Solution
+from labyrinth.model.design import Design
 from labyrinth.model.drawing import Drawing, Lines
 
 _ROUTE = "#b3122e"  # It stays dark in a photocopy.

@@ -129,8 +129,9 @@ def in_tints(items: Iterable[Item], ink: str) -> list[Item]:
     def tinted(item: Item) -> Item:
         if isinstance(item, Photo):
             return replace(item, data=in_one_ink(item.data), ink=ink)
-        is_inked = isinstance(item, Strokes | Disc | Text)
-        return replace(item, colour=tint(item.colour)) if is_inked else item  # type: ignore[call-arg,type-var,union-attr]
+        if isinstance(item, Strokes | Disc | Text):
+            return replace(item, colour=tint(item.colour))
+        return item
 
     return list(map(tinted, items))
 

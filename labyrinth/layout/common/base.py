@@ -11,7 +11,8 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import describe
 from labyrinth.layout.common.options import InkOptions, PaintOptions, SheetOptions
-from labyrinth.model.design import Design, Solution
+from labyrinth.model.body import Solution
+from labyrinth.model.design import Design
 from labyrinth.model.document import Box, Document, Sheet
 from labyrinth.model.drawing import Drawing, Frame
 from labyrinth.model.format import Format

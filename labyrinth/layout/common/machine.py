@@ -28,8 +28,10 @@ def by_colour(sheet: Sheet, inks: InkOptions) -> dict[str, list[Group]]:
     layers = [item for item in sheet.items if isinstance(item, Group)]
     pens: dict[str, list[Item]] = {}
     for item in leaves(layers):
-        is_own = isinstance(item, Strokes | Text) and item.colour != (inks.background or WHITE)
-        pens.setdefault(item.colour if is_own else inks.ink, []).append(item)
+        colour = item.colour if isinstance(item, Strokes | Text) else inks.ink
+        pens.setdefault(inks.ink if colour == (inks.background or WHITE) else colour, []).append(
+            item
+        )
     if pens.keys() <= {inks.ink}:
         return {inks.ink: layers}
     ordered = enumerate(sorted(pens, key=lightness, reverse=True), start=1)

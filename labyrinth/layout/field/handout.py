@@ -11,7 +11,7 @@ from labyrinth.layout.common import typeset
 from labyrinth.layout.common.art import Art, clear_boxes
 from labyrinth.layout.field import site_plan
 from labyrinth.layout.field.site_plan import POST, Shown, View
-from labyrinth.model.design import Solution
+from labyrinth.model.body import Solution
 from labyrinth.model.document import WHITE, Box, Disc, Drawn, Fill, Item, Sheet, Strokes, Text
 from labyrinth.model.options import Placed
 from labyrinth.text import fonts

@@ -1,11 +1,14 @@
 """A field: its plan, its stake-out sheets, its visitors' map and its totals."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
+from labyrinth.base.arrays import Array
 from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import INCH
+from labyrinth.geometry import curves
 from labyrinth.layout.common import ground, typeset
 from labyrinth.layout.common.art import credit
 from labyrinth.layout.common.base import Composition, Layout
@@ -14,7 +17,8 @@ from labyrinth.layout.field.land import Site
 from labyrinth.layout.field.rope import Roped
 from labyrinth.layout.field.site_plan import WALKING_METRES_A_MINUTE, Shown
 from labyrinth.layout.field.surveying import Placed, Staked, Surveyed
-from labyrinth.model.design import Design, Solution
+from labyrinth.model.body import Solution
+from labyrinth.model.design import Design
 from labyrinth.model.document import Document
 from labyrinth.model.drawing import Frame
 from labyrinth.model.format import Format
@@ -71,7 +75,10 @@ class Field(Layout):
         if plot.inside.all() and not self.is_shaped:
             return []
         placed = Staked(blank, self.style, self.site, self.options.sheet)
-        ends = zip(placed.frame.ends, placed.entrances, strict=True)
+        lines = blank.corridors(self.style).segments
+        if placed.frame.overhang > 0 and blank.body.cells == "square" and not blank.flow:
+            lines = np.vstack([lines, _across_corners(plot.inside)])
+        ends = zip(placed.frame.ends, placed.entrances_among(lines), strict=True)
         return [(end.x, end.y) for end, entrance in ends if entrance is None]
 
     def settled(self, design: Design) -> dict[str, str]:
@@ -151,6 +158,16 @@ class Field(Layout):
         if rope := design.frame(self.style).ropework:
             return Roped(design, rope, self.site, self.choices)
         return Staked(design, self.style, self.site, self.options.sheet)
+
+
+def _across_corners(inside: Array) -> Array:
+    """Every line that the finished puzzle may draw across an outer corner of its tiles."""
+    padded, found = np.pad(inside, 1), []
+    for down, across in product((-1, 1), repeat=2):
+        is_corner = padded & ~np.roll(padded, -down, 0) & ~np.roll(padded, -across, 1)
+        y, x = np.argwhere(is_corner).T - 0.5
+        found.append(curves.straight(x + across / 2, y, x, y + down / 2))
+    return np.vstack(found)
 
 
 def _position(survey: Survey) -> list[str]:

@@ -26,7 +26,7 @@ from labyrinth.text import fonts, words
 from labyrinth.text.words import say
 
 _LEAST_TILE = 16.0  # mm on the sheet, which leaves room for each stake's number
-_STAKE_RADIUS = 0.7
+_STAKE_RADIUS, _NUMBER_ROOM = 0.7, 8.0
 _INSETS = 22, 38, 9, 8  # for the heading, the distances and the entrances' labels
 _FIRST_CELL, _CELL, _GAP = 8.0, 24.0, 7.0  # of a table
 _ANGLES_ROOM = 11.0
@@ -124,7 +124,7 @@ def _stake_marks(survey: Survey, view: View, window: Box, label_font: fonts.Font
     items, serving = list[Item](), {*survey.fixes[:, 1:].ravel().tolist()}
     for index, x, y in view.shown(survey.stakes, window):
         dot = Disc(x, y, _STAKE_RADIUS * (1.6 if index in serving else 1))
-        items += [dot, _stake_number(survey, index, x, y, label_font)]
+        items += [dot, _stake_number(survey, index, x, y, view.scale, label_font)]
     return items
 
 
@@ -142,11 +142,16 @@ def _distances(survey: Survey, view: View, window: Box) -> list[Item]:
     return items
 
 
-def _stake_number(survey: Survey, index: int, x: float, y: float, label_font: fonts.Font) -> Text:
-    """The stake's number, on the side that its strings and any entrance's label leave freest."""
+def _stake_number(
+    survey: Survey, index: int, x: float, y: float, scale: float, label_font: fonts.Font
+) -> Text:
+    """The stake's number, on the side that strings, pegs and any entrance's label leave freest."""
     headings = survey.stakes[survey.neighbours[index]] - survey.stakes[index]
+    to_pegs = survey.pegs - survey.stakes[index]
+    apart = np.hypot(*to_pegs.T) * scale
+    headings = np.vstack([headings, to_pegs[(apart > _STAKE_RADIUS) & (apart < _NUMBER_ROOM)]])
     headings /= np.hypot(*headings.T)[:, None]
-    clear = 0.0
+    clear = 1.3 * (apart.min() <= _STAKE_RADIUS)  # A peg's disc lies over it.
     if entrance := survey.stake_entrances[index]:
         if any(entrance.outward):
             headings = np.vstack([headings, entrance.outward])

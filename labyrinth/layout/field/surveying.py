@@ -137,6 +137,9 @@ class Staked(Placed):
 
     @cached_property
     def entrances(self) -> list[Point | None]:
+        return self.entrances_among(self.design.corridors(self.style).segments)
+
+    def entrances_among(self, paths: Array) -> list[Point | None]:
         """Where each end's straight path meets the edge or the perimeter; None if it cannot.
 
         An end that faces no way, such as a goal in the middle, stays where it is.
@@ -144,8 +147,8 @@ class Staked(Placed):
         ends, land, apart = self.frame.ends, self.shape, self.apart
         gates, barred = ([], None) if self.perimeter else (self.gates[::-1], self.barred)
         edge, far = self.perimeter or land.exterior, math.dist(land.bounds[:2], land.bounds[2:])
-        lines = curves.flattened(self.design.corridors(self.style).segments)
-        others = shapely.STRtree(shapely.linestrings(lines[:, :4].reshape(-1, 2, 2)))
+        lines = curves.flattened(paths)[:, :4].reshape(-1, 2, 2)
+        others = shapely.STRtree(shapely.linestrings(lines))
         obstacles, laid = shapely.MultiLineString(list(land.interiors)), list[Region]()
         tips = shapely.points([(end.x, end.y) for end in ends])
         wanted = {int(shapely.distance(gate, tips).argmin()): gate for gate in gates}
@@ -217,7 +220,7 @@ class Staked(Placed):
         doors = np.array([at or (end.x, end.y) for end, at in ends if end.dx or end.dy])
         if self.perimeter:
             paths, doors = (
-                np.concatenate([paths, self._to_gates()]),
+                np.concatenate([paths, self._to_gates(self.perimeter)]),
                 shapely.get_coordinates(self.gates),
             )
             marks += [self._mark("gate", say("Gate"), at) for at in doors]
@@ -273,12 +276,11 @@ class Staked(Placed):
         points[is_out] = shapely.get_coordinates(nearest)[::2]
         return points
 
-    def _to_gates(self) -> Array:
+    def _to_gates(self, ring: Region) -> Array:
         """The perimeter path, with a corner wherever another meets it, and a spur to each gate."""
-        ring = self.perimeter
         spurs = shapely.shortest_line(ring, self.gates)
         meets = [*filter(None, self.entrances), *shapely.get_coordinates(spurs)[::2]]
-        corners = np.vstack([meets, ring.coords[:-1]])
+        corners = np.array([*meets, *ring.coords[:-1]])
         corners = corners[np.argsort(ring.project(shapely.points(corners)), kind="stable")]
         lines = np.vstack(
             [curves.polyline(corners[[*range(len(corners)), 0]]), regions.segments_of(spurs)]

@@ -19,7 +19,8 @@ from labyrinth.layout.common.options import ExtentOptions
 from labyrinth.layout.mural import paint, panels
 from labyrinth.layout.mural.options import MuralOptions
 from labyrinth.layout.mural.plan import Plan
-from labyrinth.model.design import Design, Solution
+from labyrinth.model.body import Solution
+from labyrinth.model.design import Design
 from labyrinth.model.document import WHITE, Box, Document, Group, Item, Sheet, Strokes, Text
 from labyrinth.model.drawing import Frame, Wording
 from labyrinth.model.format import Format

@@ -161,7 +161,7 @@ class Wall:
 
     def _covered(self, inside: Array, at: Placement, room: Box, border: float) -> float:
         """The share of the wall that has tiles near it. Warns of each part that has none."""
-        tiles = regions.traced(255.0 * inside, (0, 0, *inside.shape[::-1]))
+        tiles = regions.traced(255.0 * inside, (0, 0, inside.shape[1], inside.shape[0]))
         near = tiles.buffer(border / at.pitch + 1.5, join_style="mitre")
         wall = at.to_grid(self._within(room)).buffer(-0.5).buffer(0.5, join_style="mitre")
         bare = [
