@@ -271,6 +271,11 @@ def _settle(beads: _Beads, aim: Aim, repulsion: float, pinned: Array, pins: Arra
         pulls = _Pulls(ashore, banks.astype("F"), inwards.astype("F"), pinned, pins.astype("F"))
         pairs = close_pairs(beads.at, _SEARCHED * beads.size)
         _move(beads, pairs, forces, pulls, speed, force)
+    # Between searches, a bead may slide along its bank and so past a corner of the shore.
+    posts = aim.shore.beside(beads.at)
+    beyond = ((aim.shore.posts[posts] - beads.at) * aim.shore.inwards[posts].conj()).real
+    is_past = (posts >= 0) & (beads.fastest > 0) & (beyond < aim.manner.grip * beads.size)
+    beads.at[:] += is_past * beyond.clip(0) * aim.shore.inwards[posts]
 
 
 @kernel

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,17 +12,17 @@ import shapely
 from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.geometry import curves
+from labyrinth.geometry import curves, regions
 from labyrinth.geometry.lattice import xy
 from labyrinth.geometry.nearby import as_complex, nearest_segments
 from labyrinth.geometry.relaxing import POST_STEP, Aim, Manner, Shore, relaxed
-from labyrinth.geometry.web import Web
+from labyrinth.geometry.web import Web, segments_between
 from labyrinth.jobs.request import Request
 from labyrinth.layout.common.painting import LinePainter
 from labyrinth.model.design import Design
 from labyrinth.model.drawing import Frame
 from labyrinth.model.flow import Flow, outer_ends
-from labyrinth.model.kind import Grain, Plot
+from labyrinth.model.kind import FLOWING_GAP, Grain, Plot
 
 _LINES = Manner(
     (0.06, 0.025), core=0.97, squaring=0.04, evening=0, stretch=1, margin=0.55, grip=0.2
@@ -45,6 +46,7 @@ _GIVE = 0.06  # how far lines may press beyond the shore
 _LABEL = 1.5  # the room for one, ahead of its end
 _COURT = 4  # how far a forecourt reaches, ahead and to either side
 _FARTHEST_SLIDE = 2  # of ends along the shore
+_BREAK, _MOAT = 2.0, 0.7  # half the widest gap in a picture's outline; more crop round it
 
 
 class _Effort(NamedTuple):
@@ -92,8 +94,12 @@ class _Job:
         if plot.walked and plot.room is None:
             grain = Grain(self.gap, self.frame.overhang)
             plot = replace(plot, room=self.layout.plot(grain, design.size).room)
+        self.gap *= FLOWING_GAP if plot.walked else 1
         self.plot, self.figure = plot, plot.figure and plot.figure()
-        self.before, self.is_path, self.gates, self.fixed = _web_of(design, self.frame, self.plot)
+        self.picture = _ground_of_picture(design)
+        self.before, self.is_path, self.gates, self.fixed = _web_of(
+            design, self.frame, self.plot, self.picture
+        )
         self.has_walls = not self.is_path.all()
         self.ends = self.before.arms_at(outer_ends(self.frame), self.is_path)
         self.tiles = _covered(design, self.frame, self.before)
@@ -120,7 +126,9 @@ class _Job:
             ground=_points_in(region),
             area=region.area,
             spacing=spacing * effort.looser,
-            density=self.density,
+            density=partial(_apart_from, self.picture, _MOAT * effort.slide)
+            if self.picture
+            else self.density,
             manner=self.manner,
             rim=is_outer & (sides[:, 0] != sides[:, 1]),
             gates=self.gates,
@@ -172,7 +180,8 @@ class _Job:
     def _region(self, effort: _Effort) -> Any:
         """The true outline, as far as the lines can be brought to it."""
         frame, plot, beyond = self.frame, self.plot, max(self.frame.overhang, 0)
-        tip, pieces = _TIP * (1 + self.has_walls / 3), shapely.get_parts(self.tiles)
+        tip = _CORNER if plot.walked else _TIP * (1 + self.has_walls / 3)
+        pieces = shapely.get_parts(self.tiles)
         region = shapely.box(-beyond, -beyond, frame.cols + beyond, frame.rows + beyond)
         if self.figure is not None:
             figure = self.figure.buffer(-_INK_OF_WALLS if self.has_walls else -_INK - _GIVE)
@@ -241,8 +250,13 @@ class _Job:
         posts = shore.beside(ends)
         for lost in np.flatnonzero(posts < 0):
             posts[lost] = abs(shore.posts - ends[lost]).argmin()
-        if self.plot.walked:  # Its ends are by its gates.
-            return posts
+        if self.plot.walked:  # Its ends stay by its gates, but face the field's edge, and no pond.
+            edge = shapely.get_exterior_ring(shapely.get_parts(self.plot.room))
+            is_inland = ~shapely.dwithin(
+                shapely.multilinestrings(edge), shapely.points(xy(shore.posts)), _TIP
+            )
+            apart = abs(shore.posts - ends[:, None]) + _COURT * is_inland
+            return np.asarray(apart.argmin(axis=1))
         # An end needs open ground ahead of it for its label.
         is_fit = ~shapely.contains_xy(region.buffer(0.6), *xy(shore.posts - 1.2 * shore.inwards).T)
         is_fit &= self._has_room(shore.posts, -shore.inwards)
@@ -296,21 +310,52 @@ def _density(design: Design, request: Request, spacing: float) -> Callable[[Arra
     )
 
 
-def _web_of(design: Design, frame: Frame, plot: Plot) -> tuple[Web, Array, Array, Array]:
+def _web_of(
+    design: Design, frame: Frame, plot: Plot, picture: Any
+) -> tuple[Web, Array, Array, Array]:
     """The paths and any walls between them; and which stretches are paths, gates and a picture."""
     corridors = design.corridors("line")
-    walls = bars = nothing = curves.segments([])
+    walls = bars = curves.segments([])
     # Where paths cross, any walls are only their outlines.
     if not (plot.walked or len(corridors.crossings)):
         drawn = np.concatenate([it.segments for it in design.draw("line", frame.line).lines])
         halves = curves.divided(drawn, np.full(len(drawn), 2))
         if _are_on(as_complex(halves[1::2]), corridors.segments).mean() < 0.5:
             walls, bars = drawn, _bars(drawn, frame)
-    web = Web.of_lines(np.concatenate([corridors.segments, walls, bars]))
+    cuts = shapely.intersection(
+        picture.boundary, regions.strokes(corridors.segments) if picture else None
+    )
+    specks = _specks(as_complex(shapely.get_coordinates(cuts)))
+    web = Web.of_lines(np.concatenate([corridors.segments, walls, bars, specks]))
     middles = web.at(np.arange(len(web.counts)), web.lengths / 2)[0]
     is_path = _are_on(middles, corridors.segments) if len(walls) else np.ones(len(middles), bool)
-    picture = nothing if corridors.picture is None else corridors.picture
-    return web, is_path, _are_on(middles, bars) & ~is_path, _are_on(middles, picture)
+    return (
+        web,
+        is_path,
+        _are_on(middles, bars) & ~is_path,
+        shapely.contains_xy(picture, *xy(middles).T),
+    )
+
+
+def _ground_of_picture(design: Design) -> Any:
+    """Where a field's paths draw a figure for the air, and so must stay as they are."""
+    if (picture := design.corridors("line").picture) is None:
+        return shapely.Polygon()
+    lines = shapely.union_all(regions.strokes(picture))
+    closed = shapely.get_exterior_ring(shapely.get_parts(lines.buffer(_BREAK, 2)))
+    ground = shapely.union_all(shapely.polygons(closed)).buffer(-_BREAK)
+    return (ground | lines).buffer(0.88)  # The paths to it keep their angles too.
+
+
+def _apart_from(picture: Any, moat: float, points: Array) -> Array:
+    """Densities that leave a band of crop round a picture, by which it stands out."""
+    far = shapely.distance(picture, shapely.points(xy(points)))
+    return 1 / np.interp(far, (0.2, 2.6), (1 + moat, 1))
+
+
+def _specks(points: Array) -> Array:
+    """Each makes a node of its point, and is then dropped from the web."""
+    return segments_between(points, points + complex(0.004, 0.003), 0 * points.real)
 
 
 def _are_on(points: Array, lines: Array) -> Array:
@@ -330,9 +375,8 @@ def _bars(walls: Array, frame: Frame) -> Array:
             far = np.where(side * seen.imag > 0, abs(seen) + 3 * abs(seen.real), np.inf)
             post = posts[far.argmin()]
             found.append((end.x, end.y, post.real, post.imag, 0))
-            # A speck makes a node of the post, and is then dropped from the web.
-            found.append((post.real, post.imag, post.real + 0.004, post.imag + 0.003, 0))
-    return curves.segments(found)
+    bars = curves.segments(found)
+    return np.concatenate([bars, _specks(as_complex(bars[:, 2:4]))])
 
 
 def _hull(web: Web) -> Any:

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from labyrinth.model.drawing import Frame
 
 Made = TypeVar("Made", Body, Design)
+FLOWING_GAP = (
+    0.8  # of that on tiles: the least between flowing paths, so their field's pitch is more
+)
 
 
 class Grain(NamedTuple):

@@ -227,7 +227,7 @@ def ground(
 def marks(shown: Shown, view: View, window: Box, larger: float = 1) -> list[Item]:
     """Labels entrances, exits, crossings and posts.
 
-    One at the edge that would cover another moves out, except in a crowd of numbered entrances.
+    One at the edge that would cover another moves out or aside, unless entrances are crowded.
     """
     badges, names, taken = list[Item](), list[Item](), Obstacles(cell=5)
     every, edge = shown.survey.marks, shown.survey.land.exterior
@@ -242,8 +242,10 @@ def marks(shown: Shown, view: View, window: Box, larger: float = 1) -> list[Item
             continue
         out = 1.4 + abs(dx) * across + abs(dy) * down
         out += view.scale * edge.distance(shapely.Point(left, top))
-        for more in range(0, 12 if kind in ("exit", "gate") else 1):
-            at = x + dx * (out + more), y + dy * (out + more)
+        moves = [(more, 0) for more in range(12 if kind in ("exit", "gate") else 1)]
+        moves += [(0, n * way) for n in range(1, 6) for way in (1, -1)] * (kind == "entrance")
+        for more, aside in moves:
+            at = x + dx * (out + more) - dy * aside, y + dy * (out + more) + dx * aside
             bounds = (
                 at[0] - across - 0.5,
                 at[1] - down - 0.3,
