@@ -36,7 +36,7 @@ _LOOSER_WALKED = 1.24  # than the gap that a field needs
 _LEAST_GAP = 0.45  # of the spacing where lines are densest
 _LIGHTEST, _DARKEST, _DARKEST_BY_PEN = 0.7, 1.7, 3.0  # densities of line, for a picture
 _FINEST_SPACING, _FINEST_IN_LINES = 0.85, 3  # that eyes can follow: in mm, and in widths of line
-_PIXELS, _STEEPEST = 4, 0.9  # to a tile, in a map of the spacing; and its greatest slope
+_PIXELS, _STEEPEST = 4, 0.6  # to a tile, in a map of the spacing; and its greatest slope
 
 # In grid units.
 _DETAIL = 4  # A picture's features that are smaller than this are brought out.
@@ -48,6 +48,8 @@ _COURT = 4  # how far a forecourt reaches, ahead and to either side
 _FARTHEST_SLIDE = 2  # of ends along the shore
 _BREAK, _MOAT = 2.0, 0.7  # half the widest gap in a picture's outline; more crop round it
 
+_Density = Callable[[Array], Array]
+
 
 class _Effort(NamedTuple):
     rounds: float  # of the usual number
@@ -55,15 +57,16 @@ class _Effort(NamedTuple):
     moved: float  # how far lines may be moved to bring them within a figure, in grid units
     growth: float  # how far they may spread beyond their tiles
     slide: float  # of the farthest
+    contrast: float  # of a picture: how sharply the spacing may change
 
 
 # Each is tried if the one before fails the checks.
 _EFFORTS = (
-    _Effort(1, 1, 2, 3, 1),
-    _Effort(1, 1.04, 2, 3, 0.4),
-    _Effort(0.8, 1.08, 1, 1, 0.7),
-    _Effort(0.6, 1.15, 0.3, 0.3, 0),
-    _Effort(0, 1, -9, 0.1, 0),
+    _Effort(1, 1, 2, 3, 1, 1),
+    _Effort(1, 1.04, 2, 3, 0.4, 0.6),
+    _Effort(0.8, 1.08, 1, 1, 0.7, 0.4),
+    _Effort(0.6, 1.15, 0.3, 0.3, 0, 0.2),
+    _Effort(0, 1, -9, 0.1, 0, 0.1),
 )
 
 
@@ -104,7 +107,9 @@ class _Job:
         self.ends = self.before.arms_at(outer_ends(self.frame), self.is_path)
         self.tiles = _covered(design, self.frame, self.before)
         self.spacing = self.tiles.area / self.before.reached[-1]
-        self.density, self.rounds = _density(design, request, self.spacing), _ROUNDS
+        self.density, self.rounds = partial(_density, design, request, self.spacing), _ROUNDS
+        if self.picture:
+            self.density = partial(_apart_from, self.picture)
         self.manner = _WALKED if plot.walked else _WALLS if self.has_walls else _LINES
         if request.paint.tone:
             self.rounds = _ROUNDS_FOR_A_PICTURE
@@ -126,9 +131,7 @@ class _Job:
             ground=_points_in(region),
             area=region.area,
             spacing=spacing * effort.looser,
-            density=partial(_apart_from, self.picture, _MOAT * effort.slide)
-            if self.picture
-            else self.density,
+            density=self.density(effort.contrast),
             manner=self.manner,
             rim=is_outer & (sides[:, 0] != sides[:, 1]),
             gates=self.gates,
@@ -282,7 +285,7 @@ class _Job:
         return np.take(posts, np.argsort(order))
 
 
-def _density(design: Design, request: Request, spacing: float) -> Callable[[Array], Array]:
+def _density(design: Design, request: Request, spacing: float, contrast: float) -> _Density:
     """How closely lines lie at each point, against their usual spacing."""
     if not request.paint.tone or request.layout.walked:
         return lambda points: np.ones(len(points))
@@ -303,8 +306,10 @@ def _density(design: Design, request: Request, spacing: float) -> Callable[[Arra
     darkness = (2 * darkness - ndimage.gaussian_filter(darkness, _DETAIL * _PIXELS)).clip(0, 1)
     spacings = 1 / (_LIGHTEST + (darkest - _LIGHTEST) * darkness)
     # Close lines would slip between the beads of far-flung ones, so spacing changes gradually.
-    cone = np.hypot(*np.mgrid[-6:7, -6:7]) * _STEEPEST / _PIXELS / spacing
-    densities = 1 / ndimage.grey_erosion(spacings, structure=-cone)
+    rise = contrast * _STEEPEST / _PIXELS / spacing
+    for _ in range(int(np.ptp(spacings) / rise)):
+        spacings = ndimage.grey_erosion(spacings, structure=-rise * np.hypot(*np.mgrid[-1:2, -1:2]))
+    densities = 1 / spacings
     return lambda points: ndimage.map_coordinates(
         densities, _PIXELS * xy(points).T[::-1] - 0.5, order=1, mode="nearest"
     )
@@ -347,10 +352,11 @@ def _ground_of_picture(design: Design) -> Any:
     return (ground | lines).buffer(0.88)  # The paths to it keep their angles too.
 
 
-def _apart_from(picture: Any, moat: float, points: Array) -> Array:
+def _apart_from(picture: Any, contrast: float) -> _Density:
     """Densities that leave a band of crop round a picture, by which it stands out."""
-    far = shapely.distance(picture, shapely.points(xy(points)))
-    return 1 / np.interp(far, (0.2, 2.6), (1 + moat, 1))
+    away = partial(shapely.distance, picture)
+    spacings = 1 + contrast * _MOAT, 1
+    return lambda points: 1 / np.interp(away(shapely.points(xy(points))), (0.2, 2.6), spacings)
 
 
 def _specks(points: Array) -> Array:

@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from tests.benchmarks import quality
+from tests.benchmarks import flow, quality
 
 _MODULES = {
     path.stem: import_module(f"tests.benchmarks.{path.stem}")
@@ -30,7 +30,7 @@ def main(names):
             )
             print("|", " | ".join(cells), "| met |" if met else "| MISSED |", flush=True)
     if "quality" in names:
-        print("", *quality.table(), sep="\n")
+        print("", *quality.table(), "", *flow.table(), sep="\n")
     return int(missed)
 
 

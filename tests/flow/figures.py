@@ -1,11 +1,43 @@
 """The figures of flowing lines, measured on points along them, in mean spacings."""
 
 import numpy as np
+import shapely
+from PIL import ImageOps
+from scipy import ndimage
 from scipy.spatial import KDTree
 
+import labyrinth
+
+CASES = {
+    "The default sheet": {},
+    "A heart": {"mask": "heart"},
+    "Polar cells": {"cells": "polar"},
+    "A single line": {"paths": 1},
+}
+LEAST = {"angle": 60, "gap": 0.7, "radius": 0.4}
+MOST = {"curvature": 0.65, "grid": 0.1}
 _STEP = 0.05
 _ROUND_A_CROSSING = 0.5  # tiles
 _WAVES = np.array([(1, 0), (0, 1), (1, 1), (1, -1), (2, 0), (0, 2)])
+
+
+def is_met(figure, value):
+    return LEAST.get(figure, 0) <= value <= MOST.get(figure, np.inf)
+
+
+def of_case(name, seed):
+    solution = labyrinth.generate(flow=True, seed=seed, **CASES[name]).solve()
+    lines = [solution.line(label) for label, _ in solution.pairs]
+    # The ground that the lines lie in, up to half a spacing beyond the outermost.
+    ground = shapely.concave_hull(shapely.MultiPoint(np.vstack(lines)[::8]), 0.06).buffer(0.3)
+    return figures(lines, np.array([it[:2] for it in solution.crossings()]), ground.area)
+
+
+def likeness(plot, picture, pixels_a_tile):
+    """The correlation of a plot with the picture that it is to fill, both blurred."""
+    wanted = np.asarray(ImageOps.fit(picture.convert("L"), plot.shape[::-1]), float)
+    blurred = (ndimage.gaussian_filter(it, pixels_a_tile).ravel() for it in (plot, wanted))
+    return np.corrcoef(*blurred)[0, 1]
 
 
 def evenly(line, step=_STEP):
