@@ -152,6 +152,20 @@ def cards() -> None:
     hang("cards", [shot(wedding, 0, 600), shot(week, 0, 600)])
 
 
+def flow() -> None:
+    lines = (
+        "generate --flow --title 'Tangle No. 1' --omit id --ink #14304f",
+        f"generate --flow --paper a3 --plotter --line-width 0.3mm --omit blanks,id "
+        f"--title 'One pen' --tone {PICTURES / 'portrait.jpg'}",
+        "maze --flow --size 22x29 --omit id",
+    )
+    hang("flow", [shot(made(line), 0, 900) for line in lines])
+    heart = (
+        f"generate --mask heart --style ribbon --palette crimson --paths 6 {SQUARE} --size 22x22"
+    )
+    hang("flow-heart", [shot(made(f"{heart} {it}"), 0, 480) for it in ("", "--flow")])
+
+
 def lattices() -> None:
     cells = ("--size 12x12", "--cells hex --rings 6", "--cells polar --rings 6")
     every = [
@@ -223,6 +237,6 @@ def solving() -> None:
 
 
 if __name__ == "__main__":
-    for part in (walls, pens, fields, sheets, cards, lattices, books, hunts, solving):
+    for part in (walls, pens, fields, sheets, cards, flow, lattices, books, hunts, solving):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

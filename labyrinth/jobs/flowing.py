@@ -22,7 +22,7 @@ from labyrinth.layout.common.painting import LinePainter
 from labyrinth.model.design import Design
 from labyrinth.model.drawing import Frame
 from labyrinth.model.flow import Flow, outer_ends
-from labyrinth.model.kind import FLOWING_GAP, Grain, Plot
+from labyrinth.model.kind import Grain, Plot
 
 _LINES = Manner(
     (0.06, 0.025), core=0.97, squaring=0.04, evening=0, stretch=1, margin=0.55, grip=0.2
@@ -44,6 +44,7 @@ _CORNER, _TIP = 1.0, 0.35  # the radii of a frame's corners and of a figure's ti
 _INK, _INK_OF_WALLS = 0.22, 0.1  # how far that reaches beyond the ends of lines
 _GIVE = 0.06  # how far lines may press beyond the shore
 _LABEL = 1.5  # the room for one, ahead of its end
+_HOLLOW = 1.1  # the radius of one
 _COURT = 4  # how far a forecourt reaches, ahead and to either side
 _FARTHEST_SLIDE = 2  # of ends along the shore
 _BREAK, _MOAT = 2.0, 0.7  # half the widest gap in a picture's outline; more crop round it
@@ -84,7 +85,7 @@ def flowed(design: Design, request: Request, plot: Plot) -> Design:
             return job.checked(relaxed(job.before, aim, rounds), aim)
         except _Doubtful as doubt:
             fault = str(doubt)
-    raise LabyrinthError(f"Flowing lines would {fault} here. Use another --seed, or --no-flow.")
+    raise LabyrinthError(f"Flowing lines would {fault} here. Use --no-flow.")
 
 
 class _Job:
@@ -97,7 +98,7 @@ class _Job:
         if plot.walked and plot.room is None:
             grain = Grain(self.gap, self.frame.overhang)
             plot = replace(plot, room=self.layout.plot(grain, design.size).room)
-        self.gap *= FLOWING_GAP if plot.walked else 1
+        self.gap = Grain(self.gap).flowing().spacing if plot.walked else self.gap
         self.plot, self.figure = plot, plot.figure and plot.figure()
         self.picture = _ground_of_picture(design)
         self.before, self.is_path, self.gates, self.fixed = _web_of(
@@ -120,6 +121,15 @@ class _Job:
     def aim(self, effort: _Effort) -> Aim:
         before, plot, region = self.before, self.plot, self._region(effort)
         shore = Shore.of(region)
+        goals = self._goals(shore, region, effort.slide)
+        # An end in a slit gets a hollow for its label.
+        ahead = shapely.points(xy(shore.posts[goals] - _HOLLOW * shore.inwards[goals]))
+        is_cramped = shapely.dwithin(region, ahead, 0.8 * _HOLLOW)
+        if is_cramped.any() and not (plot.walked or self.has_walls):
+            places, hollows = shore.posts[goals], shapely.buffer(ahead[is_cramped], _HOLLOW)
+            region = _opened(region - shapely.union_all(hollows), _TIP)
+            shore = Shore.of(region)
+            goals = abs(shore.posts - places[:, None]).argmin(axis=1)
         spacing = _CLOSER * region.area / before.reached[-1]
         if plot.walked:
             spacing = max(spacing, _LOOSER_WALKED * self.gap)
@@ -137,7 +147,7 @@ class _Job:
             gates=self.gates,
             fixed=self.fixed,
             ends=self.ends,
-            goals=self._goals(shore, region, effort.slide),
+            goals=goals,
         )
 
     def checked(self, after: Web | None, aim: Aim) -> Design:

@@ -17,9 +17,6 @@ if TYPE_CHECKING:
     from labyrinth.model.drawing import Frame
 
 Made = TypeVar("Made", Body, Design)
-FLOWING_GAP = (
-    0.8  # of that on tiles: the least between flowing paths, so their field's pitch is more
-)
 
 
 class Grain(NamedTuple):
@@ -34,6 +31,10 @@ class Grain(NamedTuple):
     crayon: float = 0  # mm; the least pitch of a figure on a page, where a child is to draw in it
     in_bays: bool = False  # It can fill a wall that falls into separate parts.
     rows: float = 0  # how many tiles high a level wants the part of a wall that is within reach
+
+    def flowing(self) -> "Grain":
+        """Flowing paths come closer than tiled ones, so a field gives them larger tiles."""
+        return self._replace(spacing=0.8 * self.spacing)
 
 
 class Terrain(NamedTuple):

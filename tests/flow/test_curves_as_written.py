@@ -91,6 +91,12 @@ def test_a_flowing_field_keeps_its_widths_and_its_puzzle(cli, seed):
         assert nx.is_tree(nx.Graph((it.coords[0], it.coords[-1]) for it in lines))
 
 
+@pytest.mark.parametrize("animal", ["cat", "dove"])
+def test_ends_in_a_figures_slits_have_room_for_labels(cli, animal):
+    made = cli(f"generate --mask {animal} --flow --seed 1 -o x.svg")
+    assert len(tracing.read_svg("x.svg").labels) == 2 * made["paths"]
+
+
 def test_a_fields_picture_stays_as_it_was_cut(cli):
     flags = "--width 150m --height 90m --origin 48,11 --aerial text:LIL --flow --seed 1"
     cli(f"maze --preset field {flags} -o x.json")
@@ -177,7 +183,7 @@ def test_curves_that_fail_the_check_are_never_written(cli, monkeypatch):
     assert not spoilt
     pairs, _ = tracing.traced_pairs(tracing.read_svg("x.svg"))
     assert pairs == {frozenset(pair.split("-")) for pair in made["answer"].split()}
-    spoilt += [1] * 9
+    spoilt += [1] * 99
     assert "run into each other" in cli.refuses("generate --size 8x8 --flow --seed 1 -o y.svg")
 
 

@@ -11,7 +11,9 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry.biarcs import Biarcs
 from labyrinth.geometry.lattice import xy
 from labyrinth.kinds.spaghetti import boundary
+from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import DX, DY, Boundary
+from labyrinth.kinds.spaghetti.cuts import narrow_cuts
 from labyrinth.kinds.spaghetti.draw import spacing
 from labyrinth.kinds.spaghetti.lattice import LatticeBoundary, LatticeTiles
 from labyrinth.model.kind import Plot
@@ -22,7 +24,8 @@ _MOST_PLACED = 500  # paths; the search for the best places takes memory for eac
 _TILES_SAMPLED = 20_000
 _LEAST_SHARE, _MOST_SHARE = 0.02, 1.2
 _CROWDING = 6.0  # Two ends with no U-turn between them cost as much as one so many ports astray.
-_MOST_PLACINGS, _NUDGE, _WRONG_PARITY = 16, 4.0, 1e6
+_MOST_PLACINGS, _MOST_THINNINGS, _NUDGE, _WRONG_PARITY = 16, 5, 4.0, 1e6
+_CRAMPED, _MOSTLY_OPEN = 20.0, 0.6  # the cost of a cramped end, if other ports serve that share
 _LABEL_ROOM = 3  # Empty cells that an endpoint would like in front of it.
 
 
@@ -43,6 +46,11 @@ class Entrances:
     @property
     def inside(self) -> Array:
         return self.plot.inside
+
+    @property
+    def squares(self) -> Array:
+        """The squares of the grid that the shape covers."""
+        return self.inside
 
     @cached_property
     def tiles(self) -> int:
@@ -110,11 +118,11 @@ class Entrances:
             )
         edge = self.edge
         if gates or not edge.allowed.all() or (not self.is_whole and paths <= _MOST_PLACED):
-            return self._placed(_costs(edge, self._shares(paths), gates, paths))
+            return self._served(self._shares(paths), paths)
         return self._ending_at(_even_places(len(edge.rings[0]), paths))
 
-    def _placed(self, costs: list[Array]) -> Boundary:
-        return self._ending_at(_cheapest(costs))
+    def _served(self, shares: Array, paths: int) -> Boundary:
+        return self._ending_at(_cheapest(_costs(self.edge, shares, self.plot.gates, paths)))
 
     def _ending_at(self, places: Array) -> Boundary:
         outer, *holes = self.edge.rings
@@ -133,6 +141,9 @@ class Entrances:
         shares = np.zeros(len(allowed))
         # Squared, since a limb loses much of its ground to the lines that only pass through.
         shares[allowed] = served.clip(_LEAST_SHARE, _MOST_SHARE) ** 2
+        is_open = allowed & ~_is_cramped(self.squares, self.edge.marks)
+        if is_open.sum() > 4 * paths and shares @ is_open > _MOSTLY_OPEN * shares.sum():
+            shares, allowed = shares * is_open, is_open
         return shares / float(shares[allowed].mean())
 
 
@@ -155,6 +166,16 @@ def _openness(squares: Array, marks: Array, ways: Array) -> Array:
     return scores
 
 
+def _is_cramped(squares: Array, marks: Array) -> Array:
+    """Whether each mark is in a slit too narrow for labels, or on a limb too thin for lines."""
+    from scipy import ndimage
+
+    shape, block = np.pad(squares, _LABEL_ROOM), np.ones((3, 3))
+    by_body = ndimage.maximum_filter(ndimage.binary_opening(shape, block), 5)
+    is_cramped = ndimage.binary_closing(shape, block) | ~by_body
+    return np.asarray(is_cramped[*np.floor(marks + _LABEL_ROOM).astype(int).T[::-1]])
+
+
 def _costs(
     edge: RimPorts, shares: Array, gates: tuple[tuple[float, float], ...], paths: int
 ) -> list[Array]:
@@ -167,7 +188,7 @@ def _costs(
         port = along[np.where(allowed, np.hypot(*(marks - gate).T), np.inf).argmin()]
         label = np.where(weights > 1, np.inf, np.abs(ideal - port)).argmin()
         ideal[label], weights[label] = port, _GATE_WEIGHT
-    price = np.where(allowed, -openness / 2, np.inf)
+    price = np.where(allowed, _CRAMPED * (shares == 0) - openness / 2, np.inf)
     # Beside a gate, a port that is skipped counts as distance too.
     skipped = np.arange(len(marks)) - along
     anchors = skipped[np.searchsorted(along, ideal).clip(max=len(marks) - 1)]
@@ -206,6 +227,10 @@ class LatticeEntrances(Entrances):
     def inside(self) -> Array:
         return self.mesh.inside
 
+    @property
+    def squares(self) -> Array:
+        return self.mesh.lattice.inside
+
     def joined(self, endpoints: Array, turns: Array) -> LatticeBoundary:
         return LatticeBoundary(self.inside, endpoints, turns, self.mesh)
 
@@ -216,9 +241,23 @@ class LatticeEntrances(Entrances):
         allowed = self._may_end(marks)
         if mesh.is_whole:
             return RimPorts(mesh.rings, xy(marks), allowed, np.zeros(len(outer)))
-        openness = _openness(mesh.lattice.inside, marks + 0.7 * ways, ways)
+        openness = _openness(self.squares, marks + 0.7 * ways, ways)
         allowed = allowed & _is_clear(mesh, stubs) & (openness > -8)
         return RimPorts(mesh.rings, xy(marks), allowed, openness)
+
+    def _served(self, shares: Array, paths: int) -> Boundary:
+        """Ends are moved off a lobe whose neck is so thin that they could only pair up there."""
+        for _ in range(_MOST_THINNINGS):
+            placed = self._placed(_costs(self.edge, shares, self.plot.gates, paths))
+            sides, lines = narrow_cuts(lay_out(self.inside, placed))
+            lobes = np.where(sides.sum(axis=0) > paths, 1 - sides, sides).T.astype(bool)
+            is_shut_in = lobes[(lines < 2) & (lobes.sum(axis=1) < paths / 2)].any(axis=0)
+            if not is_shut_in.any():
+                break
+            shut_in = np.isin(self.edge.rings[0], placed.endpoints[is_shut_in])
+            apart = abs((marks := self.edge.marks @ [1, 1j])[:, None] - marks[shut_in])
+            shares = shares * (apart.min(axis=1) > _LABEL_ROOM / 2)
+        return placed
 
     def _placed(self, costs: list[Array]) -> Boundary:
         """From one end to the next, U-turns go round cells and round corners by turns.

@@ -192,9 +192,11 @@ class _Shape:
 def _candidates(
     end: End, style: Lettering, detours: list[_Detour], leaders: bool
 ) -> Iterator[Label]:
-    turned, size = style.turn and end.dy != 0, style.size
-    turned |= style.snug and end.mark == "none" and abs(end.dx) > abs(end.dy)
-    for text in (end.label, initial(end.label)) if end.mark == "none" else (end.label,):
+    usual, size = style.turn and end.dy != 0, style.size
+    usual |= style.snug and end.mark == "none" and abs(end.dx) > abs(end.dy)
+    texts = (end.label, initial(end.label)) if end.mark == "none" else (end.label,)
+    # One label in a crevice may be turned without the rest.
+    for turned, text in product((usual, True) if leaders else (usual,), texts):
         half = style.font.width(text, size) / 2, CAP_HEIGHT * size / 2
         across, down = half[::-1] if turned else half
         for angle, far in detours:

@@ -24,8 +24,7 @@ from labyrinth.layout.field.boundary import read_boundary
 from labyrinth.layout.field.options import FieldOptions
 from labyrinth.layout.field.outlines import largest
 from labyrinth.layout.field.site_plan import roughly
-from labyrinth.model.kind import FLOWING_GAP, Grain, Plot
-from labyrinth.model.options import GridOptions
+from labyrinth.model.kind import Grain, Plot
 from labyrinth.text import words
 
 _USUAL_GRID = 24, 16
@@ -120,7 +119,6 @@ class Site:
         self.imperial = field.units == "imperial" if field.units else measure.imperial
         self.tape_step = INCH if self.imperial else 10.0
         self.describe = partial(describe, imperial=self.imperial)
-        self.ease = FLOWING_GAP if choices.of(GridOptions).flow else 1
         self._mask = extent.ground
         # From the centre of a path to the boundary or an obstacle.
         self.clear = field.path_width / 2 + (field.wall_width if clearance is None else clearance)
@@ -173,7 +171,7 @@ class Site:
             raise self._too_many(cols * rows)
         least = self._least_pitch(grain.spacing)
         pitch = self.extent.pitch or least
-        if self.ease * grain.spacing * pitch < self.field.path_width + self.field.wall_width - 1e-6:
+        if grain.spacing * pitch < self.field.path_width + self.field.wall_width - 1e-6:
             raise LabyrinthError(
                 f"At a pitch of {self.describe(pitch)} the corridors would merge or leave too "
                 f"thin a wall. Use --pitch {self.describe(least)} or more."
@@ -219,7 +217,7 @@ class Site:
 
     def _least_pitch(self, spacing: float) -> float:
         """The smallest tile that holds a path and a wall, rounded up to what a tape shows."""
-        exact = (self.field.path_width + self.field.wall_width) / (self.ease * spacing)
+        exact = (self.field.path_width + self.field.wall_width) / spacing
         return math.ceil(exact / self.tape_step - 1e-9) * self.tape_step
 
     def _tiles_in(self, side: float, pitch: float, overhang: float) -> int:

@@ -23,6 +23,7 @@ from labyrinth.model.document import Document
 from labyrinth.model.drawing import Frame
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Grain, Plot, Terrain
+from labyrinth.model.options import GridOptions
 from labyrinth.model.silhouette import Silhouette
 from labyrinth.model.survey import Survey
 from labyrinth.text.words import say, speaking
@@ -47,7 +48,7 @@ class Field(Layout):
         return width or 0, height or 0
 
     def grid(self, grain: Grain, aspect: float | None) -> Size:
-        return self.site.grid(grain, aspect)
+        return self.site.grid(self._as_cut(grain), aspect)
 
     def finer(self, growth: float) -> str:
         lengths = {"path-width": self.field.path_width, "wall-width": self.field.wall_width}
@@ -64,17 +65,18 @@ class Field(Layout):
         return ground.from_mask(mask, width or 0, height or 0) if is_rectangle else None
 
     def plot(self, grain: Grain, size: Size) -> Plot:
-        return self.site.plot(grain, size)
+        return self.site.plot(self._as_cut(grain), size)
 
     def terrain(self, frame: Frame) -> Terrain:
-        land, at = self.site.place(Grain(frame.spacing, frame.overhang), (frame.cols, frame.rows))
+        grain = self._as_cut(Grain(frame.spacing, frame.overhang))
+        land, at = self.site.place(grain, (frame.cols, frame.rows))
         plan = -at.x / at.pitch, -at.y / at.pitch, land.size[0] / at.pitch, land.size[1] / at.pitch
         return Terrain(at.pitch, plan, at.to_grid(land.edge), self.field.exit_within)
 
     def unserved(self, blank: Design, plot: Plot) -> list[tuple[float, float]]:
         if plot.inside.all() and not self.is_shaped:
             return []
-        placed = Staked(blank, self.style, self.site, self.options.sheet)
+        placed = self._staked(replace(blank, request=self.choices.values))
         lines = blank.corridors(self.style).segments
         if placed.frame.overhang > 0 and blank.body.cells == "square" and not blank.flow:
             lines = np.vstack([lines, _across_corners(plot.inside)])
@@ -157,7 +159,13 @@ class Field(Layout):
     def _placed(self, design: Design) -> Placed:
         if rope := design.frame(self.style).ropework:
             return Roped(design, rope, self.site, self.choices)
+        return self._staked(design)
+
+    def _staked(self, design: Design) -> Staked:
         return Staked(design, self.style, self.site, self.options.sheet)
+
+    def _as_cut(self, grain: Grain) -> Grain:
+        return grain.flowing() if self.choices.of(GridOptions).flow else grain
 
 
 def _across_corners(inside: Array) -> Array:

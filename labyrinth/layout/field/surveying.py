@@ -117,8 +117,9 @@ class Staked(Placed):
         self.design, self.style, self.site, self.paper = design, style, site, paper
         self.frame = frame = design.frame(style)
         size = frame.cols, frame.rows
-        on_tiles = frame.spacing / (site.ease if design.flow else 1)
-        self.land, self.at = site.place(Grain(on_tiles, frame.overhang), size)
+        grain = Grain(frame.spacing, frame.overhang)
+        will_flow = bool(design.request.get("flow")) and not design.flow
+        self.land, self.at = site.place(grain.flowing() if will_flow else grain, size)
         self.shape, self.clear = self.at.to_grid(self.land.shape), site.clear / self.at.pitch
         self.path_width = site.field.path_width
         self.wall_width = frame.spacing * self.at.pitch - self.path_width
