@@ -1,6 +1,5 @@
 """A hunt's file, read into teams and stages. Every mistake in it is refused here, by name."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -8,14 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from labyrinth.base import limits, stamps
+from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.base.files import read_bytes
 from labyrinth.base.options import Choices, choice, file_path, offered, option, text, whole_number
 from labyrinth.base.rules import Layer
 from labyrinth.hunt.lock import Prize, safe_name
 from labyrinth.jobs import presets
-from labyrinth.jobs.request import Request, accepted, as_json, every_option, resolve
+from labyrinth.jobs.request import Request, accepted, every_option, recipe_digest, resolve
 from labyrinth.kinds import KINDS
 from labyrinth.layout import DRAWING, LAYOUTS
 from labyrinth.model.options import GridOptions
@@ -162,7 +161,9 @@ def _stage(number: int, table: Mapping[str, Any], below: list[Layer], source: Pa
         with naming("prize-file"):
             path = path if isinstance(own["prize_file"], Path) else presets.beside(source, path)
             file = Prize(path.name, read_bytes(path, limits.MAX_PRIZE_BYTES))
-    return Stage(number, replace(options, prize_file=path), request, file, _recipe(request))
+    making = {name: it for name, it in request.job.items() if name not in LOOK}
+    recipe = recipe_digest([kind.command, making], presets.files_in(making, _OF_PUZZLES))
+    return Stage(number, replace(options, prize_file=path), request, file, recipe)
 
 
 def _preset(values: Mapping[str, Any], source: Path) -> list[Layer]:
@@ -172,13 +173,3 @@ def _preset(values: Mapping[str, Any], source: Path) -> list[Layer]:
         name = text(values["preset"])
         preset = presets.beside(source, name) if Path(name).suffix else name
         return presets.layers(preset, every_option())
-
-
-def _recipe(request: Request) -> str:
-    """Files count by their contents, so that a hunt can move, and a redrawn mask shows."""
-    making = {name: it for name, it in request.job.items() if name not in LOOK}
-    files = presets.files_in(making, _OF_PUZZLES)
-    pictures = sorted(stamps.digest(read_bytes(it, limits.MAX_PICTURE_BYTES)) for it in files)
-    return stamps.digest(
-        json.dumps(as_json([request.kind.command, making, pictures]), sort_keys=True)
-    )

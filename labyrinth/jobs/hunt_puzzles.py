@@ -17,7 +17,7 @@ from labyrinth.base import notes, progress
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import lines_of_text
 from labyrinth.hunt.message import with_shared_decoys
-from labyrinth.hunt.strength import NOT_FAIR, derived_seed
+from labyrinth.hunt.strength import derived_seed
 from labyrinth.hunt.verdict import require_answer
 from labyrinth.jobs import load, make, publish
 from labyrinth.jobs.hunt_file import LOOK, Hunt, Stage, file_stem, naming
@@ -133,7 +133,7 @@ def make_all(
         if (answer := designs[n].solve().answer) in answers and place.team:
             notes.warn(f"stage {place.stage} has too few answers for each team to get its own.")
         answers.add(answer)
-    notes.repeat(line for line in said if line.startswith((notes.WARNING, NOT_FAIR)))
+    make.repeat_warnings(said)
     chosen = kept | dict(zip(new, with_shared_decoys(designs, earlier), strict=True))
     return [_placed(hunt, place, design) for place, design in chosen.items() if design]
 

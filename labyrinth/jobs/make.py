@@ -2,14 +2,15 @@
 
 import math
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from labyrinth.base import limits
+from labyrinth.base import limits, notes
 from labyrinth.base.errors import LabyrinthError, TooFine
 from labyrinth.base.options import declared
+from labyrinth.hunt.strength import NOT_FAIR
 from labyrinth.jobs import sizing
 from labyrinth.jobs.races import place_icons
 from labyrinth.jobs.request import Request
@@ -81,6 +82,11 @@ def draft(
 
 def seed_or_fresh(seed: str | None) -> str:
     return secrets.token_hex(16) if seed is None else seed
+
+
+def repeat_warnings(said: Iterable[str]) -> None:
+    """Notes on single puzzles would bury those on their book or hunt."""
+    notes.repeat(line for line in said if line.startswith((notes.WARNING, NOT_FAIR)))
 
 
 def _icons(request: Request) -> list[Icon]:

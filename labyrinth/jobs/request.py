@@ -3,6 +3,7 @@
 From the lowest, the layers are the layout's defaults, a saved design, a preset, and the flags.
 """
 
+import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,9 +11,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from labyrinth.base import notes
+from labyrinth.base import limits, notes, stamps
 from labyrinth.base.errors import LabyrinthError, suggestion
-from labyrinth.base.files import PathLike
+from labyrinth.base.files import PathLike, read_bytes
 from labyrinth.base.options import Choices, Option, declared, offered, parsed
 from labyrinth.base.rules import Conflict, Layer, Remedy, Settings, is_none, rules_of
 from labyrinth.formats import format_for
@@ -221,6 +222,15 @@ def _reading(request: Request, preset: PathLike | None) -> Request:
     if preset is None:
         return request
     return replace(request, inputs=(*request.inputs, presets.locate(preset)))
+
+
+def recipe_digest(settings: Sequence[object], files: Iterable[Path]) -> str:
+    """What a book or a hunt knows its earlier puzzles by, when it is made again.
+
+    Files count by their contents, so that the job can move, and a redrawn mask shows.
+    """
+    pictures = sorted(stamps.digest(read_bytes(it, limits.MAX_PICTURE_BYTES)) for it in files)
+    return stamps.digest(json.dumps(as_json([*settings, pictures]), sort_keys=True))
 
 
 def as_json(value: object) -> object:

@@ -5,7 +5,6 @@ finds the slots that it still fits.
 """
 
 import csv
-import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -15,12 +14,12 @@ from typing import Any
 
 from labyrinth.base import limits, stamps
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.files import read_bytes, read_text
+from labyrinth.base.files import read_text
 from labyrinth.jobs import load, presets
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import MAKING
 from labyrinth.jobs.book.sections import Slot, level_name
-from labyrinth.jobs.request import as_json
+from labyrinth.jobs.request import recipe_digest
 from labyrinth.model.design import Design
 
 
@@ -84,12 +83,10 @@ class Recipes:
         return None if seed is None else stamps.digest(seed)
 
     def _digest(self, slot: Slot) -> str:
-        """Files count by their contents, so that a book can move, and a redrawn mask shows."""
         files = presets.files_in(slot.making, MAKING)
-        pictures = sorted(stamps.digest(read_bytes(it, limits.MAX_PICTURE_BYTES)) for it in files)
         making = {name: _unnamed(value, files) for name, value in slot.making.items()}
-        recipe = slot.kind, slot.levels, self._contents.options.class_set, making, pictures
-        return stamps.digest(json.dumps(as_json(recipe), sort_keys=True))
+        settings = slot.kind, slot.levels, self._contents.options.class_set, making
+        return recipe_digest(settings, files)
 
 
 def _unnamed(value: object, files: Collection[Path]) -> object:

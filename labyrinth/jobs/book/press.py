@@ -66,8 +66,7 @@ def sample(contents: Contents) -> tuple[Document, Document]:
         wanted = {index for leaf in (*shown, *key) for index in leaf.puzzles}
         with notes.collected():
             for index in wanted.union(cover.choice(designs) if cover else ()):
-                stem = contents.sections[contents.slots[index].section].seed or seed
-                designs[index] = drafts[index].finish(puzzles.seed_of(stem, index))
+                designs[index] = drafts[index].finish(puzzles.seed_of(contents, seed, index))
         notes.note(f"Book: {plural(len(designs), 'puzzle')} on {plural(len(pages.book), 'page')}.")
         setter = Compositor(contents, pages, designs)
         front = (cover.sheet(designs, len(pages.book)),) if cover else ()

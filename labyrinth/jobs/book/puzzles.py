@@ -3,17 +3,16 @@
 import os
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 
 from labyrinth.base import notes, progress
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.hunt.message import with_shared_decoys
-from labyrinth.hunt.strength import NOT_FAIR, derived_seed
+from labyrinth.hunt.strength import derived_seed
 from labyrinth.jobs import make
 from labyrinth.jobs.book import blocks
 from labyrinth.jobs.book.contents import Contents
@@ -47,8 +46,10 @@ def draft(slot: Slot, room: Box) -> Draft[Design]:
     page = {"paper": f"{room.width:.0f}x{room.height:.0f}mm", "margin": "0mm"}
     page["style"] = slot.look.style
     flags = {**slot.making, **(page if "mask" in slot.making else {})}
-    with slot.look.sheet.voice(), _warnings_alone():
-        return _draft(slot.kind, level, blocks.aspect(room), **flags)
+    with slot.look.sheet.voice(), notes.collected() as said:
+        drafted = _draft(slot.kind, level, blocks.aspect(room), **flags)
+    make.repeat_warnings(said)
+    return drafted
 
 
 def lookalike(slot: Slot, book: Collection[Design], **flags: object) -> Design | None:
@@ -67,9 +68,10 @@ def example(kind: str, difficulty: float, number: int = 0, /, **flags: object) -
         return _draft(kind, difficulty, 1, **flags).finish(f"example{number or ''}")
 
 
-def seed_of(book_seed: str, index: int, candidate: int = 0, retry: int = 0) -> str:
+def seed_of(contents: Contents, book_seed: str, index: int, copy: int = 0, retry: int = 0) -> str:
     """The seed of one try at a book's puzzle. It shows neither the book's seed nor any other."""
-    return derived_seed(book_seed, f"puzzle {index + 1}.{candidate}.{retry}")
+    stem = contents.sections[contents.slots[index].section].seed or book_seed
+    return derived_seed(stem, f"puzzle {index + 1}.{copy}.{retry}")
 
 
 def make_all(
@@ -77,12 +79,12 @@ def make_all(
 ) -> list[Design]:
     """A design for each slot, new unless one is `kept` for it."""
     slots, is_class = contents.slots, contents.options.class_set
-    seen, chosen = {*kept.values(), *(slot.saved for slot in slots)}, [it.blank for it in drafts]
+    earlier = {**kept, **{n: slot.saved for n, slot in enumerate(slots) if slot.saved}}
+    seen, chosen = set(earlier.values()), dict(earlier)
 
     def work(job: tuple[int, int], retry: int = 0) -> tuple[Design, list[str]]:
-        stem = contents.sections[slots[job[0]].section].seed or seed
         with notes.collected() as said:
-            design = drafts[job[0]].finish(seed_of(stem, *job, retry))
+            design = drafts[job[0]].finish(seed_of(contents, seed, *job, retry))
         difficulty(design)
         return design, said
 
@@ -96,13 +98,12 @@ def make_all(
             if new is None:  # The settings have few puzzles left to give.
                 return
             seen.add(new[0])
-            notes.note(*_warnings(new[1]))
+            make.repeat_warnings(new[1])
             yield job[0], new[0]
 
-    places, found = defaultdict[object, list[int]](list), defaultdict[object, list[Design]](list)
-    fresh = [n for n, slot in enumerate(slots) if not (slot.saved or n in kept)]
-    for n in fresh:
-        places[slots[n].recipe(any_icons=is_class)].append(n)
+    fresh = [n for n in range(len(slots)) if n not in earlier]
+    places = _grouped(fresh, lambda n: slots[n].recipe(any_icons=is_class))
+    found = defaultdict[object, list[Design]](list)
     copies = _CANDIDATES_A_PUPIL if is_class else 1
     for n, design in made([(n, copy) for n in fresh for copy in range(copies)]):
         found[slots[n].recipe(any_icons=is_class)].append(design)
@@ -119,36 +120,36 @@ def make_all(
             designs += [design for _, design in made([(n, copy) for n in indices])]
         alike = _of_one_length(designs, count) if is_class else designs
         alike = alike if len(alike) >= count else _most_alike(designs, count, _length)
-        for n, design in zip(indices, _most_alike(alike, count, difficulty), strict=True):
-            chosen[n] = design
-    earlier = [*kept.values(), *(slot.saved for slot in slots if slot.saved)]
-    for n, design in zip(
-        fresh, with_shared_decoys([chosen[n] for n in fresh], earlier), strict=True
-    ):
-        chosen[n] = design
-    for n, design in kept.items():
-        chosen[n] = design
-    if not fresh:
-        return chosen
-    chosen, runs = _rising(contents, chosen), defaultdict[object, list[int]](list)
-    for n, slot in enumerate(slots):
-        if not (slot.saved or is_class) and blocks.challenge_of(chosen[n]):
-            runs[slot.section].append(n)
+        chosen.update(zip(indices, _most_alike(alike, count, difficulty), strict=True))
+    with_decoys = with_shared_decoys([chosen[n] for n in fresh], earlier.values())
+    chosen.update(zip(fresh, with_decoys, strict=True))
 
     def another(n: int, copy: int) -> list[Design]:
-        design = None if chosen[n] in kept.values() else work((n, copy))[0]
-        is_new = design not in seen
+        if chosen[n] in kept.values() or (design := work((n, copy))[0]) in seen:
+            return []
         seen.add(design)
-        return [design] if design and is_new else []
+        return [design]
 
-    for run in runs.values():
-        for n, design in zip(run, _never_falling(run, chosen, another), strict=True):
-            chosen[n] = design
-    return chosen
+    # A book that gains no puzzle keeps its order.
+    movable = [n for n, slot in enumerate(slots) if fresh and not slot.saved]
+    for indices in _grouped(movable, lambda n: slots[n].recipe()).values():
+        rising = sorted((chosen[n] for n in indices), key=difficulty)
+        chosen.update(zip(indices, rising, strict=True))
+    challenging = (n for n in movable if not is_class and blocks.challenge_of(chosen[n]))
+    for run in _grouped(challenging, lambda n: slots[n].section).values():
+        chosen.update(zip(run, _never_falling(run, chosen, another), strict=True))
+    return [chosen[n] for n in range(len(slots))]
+
+
+def _grouped(indices: Iterable[int], by: Callable[[int], object]) -> dict[object, list[int]]:
+    groups = defaultdict[object, list[int]](list)
+    for n in indices:
+        groups[by(n)].append(n)
+    return groups
 
 
 def _never_falling(
-    run: list[int], designs: list[Design], another: Callable[[int, int], list[Design]]
+    run: list[int], designs: Mapping[int, Design], another: Callable[[int, int], list[Design]]
 ) -> list[Design]:
     """A design for each of these slots, none easier than the one before, if such can be found.
 
@@ -169,20 +170,6 @@ def _never_falling(
         for n in sorted(again):
             made[n] += another(n, copy)
     return taken
-
-
-def _rising(contents: Contents, designs: list[Design]) -> list[Design]:
-    """The designs, with those of each recipe in order of difficulty."""
-    places, rising = defaultdict[object, list[int]](list), list(designs)
-    for n, slot in enumerate(contents.slots):
-        if not slot.saved:
-            places[slot.recipe()].append(n)
-    for indices in places.values():
-        for n, design in zip(
-            indices, sorted((designs[n] for n in indices), key=difficulty), strict=True
-        ):
-            rising[n] = design
-    return rising
 
 
 def difficulty(design: Design) -> float:
@@ -217,14 +204,3 @@ def _most_alike(designs: list[Design], count: int, by: Callable[[Design], float]
     else:
         first = min(firsts, key=lambda n: sizes[n + count - 1] - sizes[n])
     return rising[first : first + count]
-
-
-_warnings = partial(filter, lambda line: line.startswith((notes.WARNING, NOT_FAIR)))
-
-
-@contextmanager
-def _warnings_alone() -> Iterator[None]:
-    """Notes on single puzzles would bury those on the book."""
-    with notes.collected() as said:
-        yield
-    notes.note(*_warnings(said))
