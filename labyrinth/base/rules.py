@@ -10,7 +10,7 @@ Each part lists its rules as `RULES`, beside its options. A rule speaks of optio
 Terms that are parted by spaces must all hold.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from labyrinth.base.options import Option, flag_name, parsed
@@ -70,6 +70,12 @@ class Layer(NamedTuple):
     values: Mapping[str, Any]
     is_firm: bool = False  # Its values hold as flags do: they are never adjusted to fit.
     is_settled: bool = False  # Its values are known to go together, as a design's do.
+
+    def only(self, names: Container[str]) -> "Layer":
+        return self._replace(values={k: v for k, v in self.values.items() if k in names})
+
+    def without(self, names: Iterable[str]) -> "Layer":
+        return self.only(self.values.keys() - names)
 
 
 class Conflict(NamedTuple):

@@ -169,13 +169,13 @@ def _settled(
     settings = Settings([*_defaults(place), *layers], options)
     settings.values["layout"] = place
     settings.apply([*scope.of_layout(place), *rules])
-    job = dict(settings.values)
+    job, sources = dict(settings.values), settings.sources
     if format:
         scope.of_format(settings, format, place, making=design is None)
     request = Request(
         job if design is None else settings.values,
-        {name: settings.layer(name).source for name in job if not settings.layer(name).is_firm},
-        frozenset(name for name in job if settings.layer(name).is_firm and job[name] is not False),
+        sources,
+        frozenset(name for name in job if name not in sources and job[name] is not False),
         kind=kind,
         place=place,
         format=format if design else None,

@@ -102,10 +102,7 @@ def less_what_it_says(
             return bool(abs(as_made().layout.sides[_SIDES.index(name)] - new) < _SAME_SIZE * new)
         return False
 
-    return [
-        layer._replace(values={k: v for k, v in layer.values.items() if not is_same(k, v)})
-        for layer in layers
-    ]
+    return [it.without(k for k, v in it.values.items() if is_same(k, v)) for it in layers]
 
 
 def kept_of(design: Design, place: str, layers: Sequence[Layer]) -> dict[str, Any]:

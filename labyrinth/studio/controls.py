@@ -13,9 +13,8 @@ from labyrinth.base.rules import Layer, Settings
 from labyrinth.base.units import describe
 from labyrinth.formats import FORMATS
 from labyrinth.jobs import presets, scope
-from labyrinth.jobs.book.contents import Contents, is_for_book
+from labyrinth.jobs.book.contents import Contents, cycles, is_for_book, level_name
 from labyrinth.jobs.book.options import MAKING
-from labyrinth.jobs.book.sections import cycles, level_name
 from labyrinth.jobs.request import Request, every_option, top_value
 from labyrinth.kinds import KINDS
 from labyrinth.model.design import Design

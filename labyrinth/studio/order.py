@@ -15,9 +15,8 @@ from labyrinth.base.options import REPEATED, Option, file_path, flag_name, offer
 from labyrinth.base.rules import NONE, Layer, Rule, Settings, rules_of
 from labyrinth.formats import FORMATS, format_for
 from labyrinth.jobs import load, presets, scope
-from labyrinth.jobs.book.contents import Contents, is_for_book, read_contents
+from labyrinth.jobs.book.contents import Contents, cycles, is_for_book, read_contents
 from labyrinth.jobs.book.options import DRAWING, MAKING, BookOptions
-from labyrinth.jobs.book.sections import cycles
 from labyrinth.jobs.hunt_file import Hunt, HuntOptions, StageOptions, read_hunt
 from labyrinth.jobs.request import Request, as_json, every_option, to_draw, to_make
 from labyrinth.kinds import KINDS

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from labyrinth.base.inks import lightness, mixed
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, describe
-from labyrinth.jobs.book.contents import Contents
-from labyrinth.jobs.book.sections import Slot, spoken_level
+from labyrinth.jobs.book.contents import Contents, Slot, spoken_level
 from labyrinth.jobs.request import Request
 from labyrinth.layout import page
 from labyrinth.layout.common import typeset

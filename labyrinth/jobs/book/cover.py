@@ -17,7 +17,7 @@ from labyrinth.base import limits, notes
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import read_bytes
 from labyrinth.base.inks import Ink, for_press, is_rgb, lightness, mixed, process, spelled
-from labyrinth.base.pictures import open_picture
+from labyrinth.base.pictures import on_white, open_picture, separated
 from labyrinth.base.units import INCH, LEAST_TYPE
 from labyrinth.geometry.curves import polyline
 from labyrinth.jobs.book import blocks, plan, puzzles
@@ -67,9 +67,9 @@ class Cover:
         self.size = contents.paper.width, contents.paper.height
         self.unit = min(self.size[0], self.size[1] / 1.25) / 100
         path = contents.options.cover_picture
-        separated = _cmyk_picture(path) if path else None
+        in_cmyk = _cmyk_picture(path) if path else None
         # One press colour makes it a job for a press, which must hold no RGB.
-        self.is_for_press = bool(separated or contents.look.sheet.pdfx) or any(
+        self.is_for_press = bool(in_cmyk or contents.look.sheet.pdfx) or any(
             isinstance(colour, Ink) for colour in (self.ground, contents.look.inks.ink)
         )
         if self.is_for_press and is_rgb(self.ground) and self.ground != BookOptions.cover_colour:
@@ -77,7 +77,7 @@ class Cover:
                 f"--cover-colour {self.ground} is RGB, and is converted to "
                 f"{spelled(process(self.ground))} for the press. Give cmyk(...) to choose the mix."
             )
-        self.jpeg = self._jpeg(path, separated) if path else None
+        self.jpeg = self._jpeg(path, in_cmyk) if path else None
         page = Box(0, 0, *self.size)
         self._heading(blanks, page)
         self._blurb(blanks, page)
@@ -99,7 +99,7 @@ class Cover:
         return chosen
 
     def sheet(self, designs: Sequence[Design], pages: int) -> Sheet:
-        (width, height), paper = self.size, plan.stock(self.contents)
+        (width, height), paper = self.size, self.contents.stock
         thickness = pages * paper.thickness
         spine = Box(_BLEED + width, _BLEED, thickness, height)
         back, front = Box(_BLEED, _BLEED, width, height), Box(spine.right, _BLEED, width, height)
@@ -263,20 +263,20 @@ class Cover:
         x, y = spine.x + spine.width / 2 - middle * size, spine.y + spine.height / 2
         yield Text(words, x, y, size, font, 0.5, WHITE, turned=-1)
 
-    def _jpeg(self, path: Path, separated: Image.Image | None) -> bytes:
-        """The user's picture, cropped to the front. One that is `separated` keeps its inks."""
+    def _jpeg(self, path: Path, in_cmyk: Image.Image | None) -> bytes:
+        """The user's picture, cropped to the front. One that is `in_cmyk` keeps its inks."""
         inches = (self.size[0] + _BLEED) / INCH, (self.size[1] + 2 * _BLEED) / INCH
-        picture = separated or open_picture(path, side=round(1.5 * _DPI * max(inches)))
+        picture = in_cmyk or open_picture(path, side=round(1.5 * _DPI * max(inches)))
         dpi = min(picture.width / inches[0], picture.height / inches[1], _DPI)
         if dpi < 0.95 * _DPI:
             notes.warn(f"{path} gives {dpi:.0f} dpi on the cover, and printers want {_DPI}.")
         size = max(1, round(dpi * inches[0])), max(1, round(dpi * inches[1]))
         picture = ImageOps.fit(picture, size, Image.Resampling.LANCZOS)
-        if not separated:
-            picture = Image.alpha_composite(Image.new("RGBA", size, WHITE), picture).convert("RGB")
-        if self.is_for_press and not separated:
+        if not in_cmyk:
+            picture = on_white(picture).convert("RGB")
+        if self.is_for_press and not in_cmyk:
             notes.warn(f"{path} is converted to CMYK for the press, without a colour profile.")
-            picture = _separated(picture)
+            picture = separated(picture)
         picture.save(packed := io.BytesIO(), "JPEG", quality=92)
         return packed.getvalue()
 
@@ -301,14 +301,6 @@ def _cmyk_picture(path: Path) -> Image.Image | None:
         if picture.mode == "CMYK" and math.prod(picture.size) <= limits.MAX_PICTURE_PIXELS:
             return ImageOps.exif_transpose(picture)
     return None
-
-
-def _separated(picture: Image.Image) -> Image.Image:
-    """As `inks.process` does it: all grey goes into the black plate."""
-    levels = np.asarray(picture, np.uint16)
-    light = levels.max(axis=2, keepdims=True)
-    plates = np.dstack([(light - levels) * 255 // np.maximum(light, 1), 255 - light])
-    return Image.frombytes("CMYK", picture.size, plates.astype(np.uint8).tobytes())
 
 
 def _plate(box: Box, colour: str, radius: float) -> list[Strokes]:

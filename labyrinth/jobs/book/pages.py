@@ -11,8 +11,15 @@ from labyrinth.geometry.curves import segments, straight
 from labyrinth.jobs.book import blocks, puzzles
 from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import genres
-from labyrinth.jobs.book.plan import Leaf, Pagination, answers_box, parts
-from labyrinth.jobs.book.rooms import Room, is_on_right, room_on
+from labyrinth.jobs.book.plan import (
+    Leaf,
+    Pagination,
+    Room,
+    answers_box,
+    is_on_right,
+    parts,
+    room_on,
+)
 from labyrinth.jobs.request import Request
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.art import credit, in_tints

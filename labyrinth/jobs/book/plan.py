@@ -1,4 +1,7 @@
-"""What goes on which page. Needs only the puzzles' sizes."""
+"""The room that margins, gutter and art leave on each page, and what goes on which page.
+
+It needs only the puzzles' sizes.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -6,18 +9,18 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.inks import is_coloured
+from labyrinth.base.units import Paper
 from labyrinth.jobs.book import blocks, inserts
-from labyrinth.jobs.book.contents import Contents
-from labyrinth.jobs.book.printers import Stock
-from labyrinth.jobs.book.rooms import room_on
-from labyrinth.jobs.book.sections import level_name, spoken_level
+from labyrinth.jobs.book.contents import Contents, Slot, level_name, spoken_level
+from labyrinth.layout.common.art import Art, clear_boxes
 from labyrinth.layout.common.figure import TooSmall
 from labyrinth.model.design import Design
 from labyrinth.model.document import Box
-from labyrinth.text.words import say
+from labyrinth.model.options import Placed
+from labyrinth.text.words import right_to_left, say
 
 OwnPages = Mapping[Path, list[inserts.Page]]
 
@@ -27,6 +30,58 @@ _LISTED_FROM = 12  # puzzles. A shorter book is not worth listing by level.
 KEY_HEAD = 14.0  # mm above the answers in a file of their own
 # What makes a page of answers worse, in pages: empty places, and other sizes than the page before.
 _EMPTY, _UNLIKE = 4.0, 0.6
+_FOOTER = 7.0  # mm at the bottom of the printable area, for the page number
+_GAP = 3.0  # between art and all else
+_LEAST_FOOT = 0.5  # of the page's width
+
+
+class Room(NamedTuple):
+    body: Box
+    foot: Box
+    taken: list[Box]  # by art, which may lie within the body
+    art: tuple[Art, Art]  # the frames, and the pieces in boxes
+
+
+def is_on_right(page: int) -> bool:
+    """A book that is read from the right has its odd pages on the left."""
+    return bool(page % 2) != right_to_left()
+
+
+def room_on(
+    contents: Contents,
+    gutter: float,
+    page: int = 1,
+    pieces: Sequence[Placed] = (),
+    paper: Paper | None = None,
+) -> Room:
+    """On a page with these pieces of art. The `paper` is the book's, unless it is given."""
+    paper, bleed = paper or contents.paper, contents.bleed
+    whole = Box(bleed, bleed, paper.width, paper.height)
+    area = contents.printer.area(paper, gutter, is_on_right(page))
+    area = area.inset(bleed, bleed, -bleed, -bleed)
+    is_kdp = contents.options.printer == "kdp"  # It takes no ink in the margins.
+    frames = Art([it for it in pieces if not it.box], area if is_kdp else whole, bleed)
+    boxed = Art([it for it in pieces if it.box], whole, bleed)
+    if is_kdp:
+        _check_within(boxed.boxes, contents.printer.area(paper, gutter, True), paper)
+    area, taken = frames.room(area, _GAP), [it.shrunk(-_GAP / 2) for it in boxed.boxes]
+    wide = (it for it in clear_boxes(area, taken) if it.width >= _LEAST_FOOT * area.width)
+    lowest = max((it for it in wide if it.height > _FOOTER), key=lambda it: it.bottom, default=None)
+    if lowest is None:
+        raise LabyrinthError("--art leaves no room on the page. Give it smaller boxes.")
+    foot = lowest.inset(top=lowest.height - _FOOTER)
+    return Room(area._replace(height=foot.y - area.y), foot, taken, (frames, boxed))
+
+
+def _check_within(boxes: Sequence[Box], area: Box, paper: Paper) -> None:
+    """The gutter is on either side in turn, so both must leave room for it."""
+    across, down = 100 * area.x / paper.width, 100 * area.y / paper.height
+    safe = area._replace(width=paper.width - 2 * area.x)
+    if any(safe.common(it).area < 0.999 * it.area for it in boxes):
+        raise LabyrinthError(
+            "A box of --art reaches into KDP's margins. Keep it at least "
+            f"{int(across) + 1}% from the sides, and {int(down) + 1}% from the top and foot."
+        )
 
 
 @dataclass(frozen=True)
@@ -77,21 +132,6 @@ def parts(contents: Contents) -> dict[int, tuple[str, range]]:
     return found
 
 
-def is_in_colour(contents: Contents) -> bool:
-    """Whether the book's pages need any ink but black."""
-    looks = {id(slot.look): slot.look for slot in contents.slots}.values()
-    colours = (
-        colour
-        for look in (contents.look, *looks)
-        for colour in (look.inks.ink, look.inks.background, *look.paint.palette)
-    )
-    return contents.options.colour or any(map(is_coloured, filter(None, colours)))
-
-
-def stock(contents: Contents) -> Stock:
-    return contents.printer.stock(contents.options.cream, is_in_colour(contents))
-
-
 def plan(contents: Contents, designs: Sequence[Design], own: OwnPages) -> Pagination:
     printer, options = contents.printer, contents.options
     front = _through_the_puzzles(contents, designs, own)
@@ -109,7 +149,7 @@ def plan(contents: Contents, designs: Sequence[Design], own: OwnPages) -> Pagina
         if is_bound and printer.least_pages:
             book += [Leaf("notes")] * max(len(book) % 2, printer.least_pages - len(book))
         if is_bound:
-            printer.check_pages(len(book), contents.paper, stock(contents))
+            printer.check_pages(len(book), contents.paper, contents.stock)
         if not is_bound or printer.gutter(len(book)) <= gutter:
             _check_density(contents, designs, gutter)
             return Pagination(gutter, is_bound, _numbered(book), _numbered(key))
@@ -229,11 +269,10 @@ def _check_density(contents: Contents, designs: Sequence[Design], gutter: float)
         try:
             blocks.arrange(contents, index, designs[index], 888, place, room.taken)
         except TooSmall as error:
-            raise _too_dense(contents, index, str(error)) from None
+            raise _too_dense(contents, slot, error) from None
 
 
-def _too_dense(contents: Contents, index: int, cause: str) -> LabyrinthError:
-    slot = contents.slots[index]
+def _too_dense(contents: Contents, slot: Slot, cause: TooSmall) -> LabyrinthError:
     what = f"The design {slot.saved.id}" if slot.saved else f"The level '{level_name(slot)}'"
     remedy = "Use a larger --paper, a lower --per-page or an easier --difficulty."
     if "mask" in slot.making:

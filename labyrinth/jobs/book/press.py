@@ -14,17 +14,14 @@ from labyrinth.base.units import Paper
 from labyrinth.formats import FORMATS
 from labyrinth.formats.tables import csv_bytes
 from labyrinth.jobs import render
-from labyrinth.jobs.book import blocks, earlier, inserts, puzzles
-from labyrinth.jobs.book.contents import Contents
+from labyrinth.jobs.book import blocks, inserts, puzzles
+from labyrinth.jobs.book.contents import Contents, Slot, level_name
 from labyrinth.jobs.book.cover import Cover
 from labyrinth.jobs.book.pages import Compositor
-from labyrinth.jobs.book.plan import OwnPages, Pagination, is_in_colour, plan
-from labyrinth.jobs.book.rooms import room_on
-from labyrinth.jobs.book.sections import Slot, level_name
+from labyrinth.jobs.book.plan import OwnPages, Pagination, plan, room_on
 from labyrinth.jobs.destination import KEY, Destination, Output
 from labyrinth.jobs.make import seed_or_fresh
 from labyrinth.jobs.publish import design_output
-from labyrinth.jobs.request import Request
 from labyrinth.layout.common import painting
 from labyrinth.layout.common.art import clear_boxes
 from labyrinth.model.design import Design
@@ -74,11 +71,11 @@ def sample(contents: Contents) -> tuple[Document, Document]:
 
 
 def _print(contents: Contents, named: Destination) -> Printed:
-    secrets, recipes = named.for_secrets(named.path.stem), earlier.Recipes(contents)
+    secrets, recipes = named.for_secrets(named.path.stem), puzzles.Recipes(contents)
     folder, gallery = secrets.beside(".designs"), secrets.beside(".pictures")
     named.refuse_early([named.path], None)
     drafts, own, _, cover = _prepared(contents)
-    before = earlier.designs_in(folder)
+    before = puzzles.designs_in(folder)
     kept = recipes.kept(before.values(), secrets.beside(".csv"))
     staying = {*kept.values(), *(slot.saved for slot in contents.slots)}
     dropped = [path for path, design in before.items() if design not in staying]
@@ -163,7 +160,7 @@ def _prepared(contents: Contents) -> tuple[list[Draft[Design]], OwnPages, Pagina
     """Whatever cannot be printed is refused here, before any puzzle is made."""
     printer, sheet = contents.printer, contents.look.sheet
     printer.check_trim(contents.paper)
-    for look in _looks(contents):
+    for look in contents.looks:
         painting.check(look.paint, look.inks)
     own = inserts.read_pages(contents)
     paper = replace(sheet, paper=contents.options.grids_for or sheet.paper).sheet
@@ -190,15 +187,12 @@ def _place(contents: Contents, slot: Slot, paper: Paper) -> Box:
     return place
 
 
-def _looks(contents: Contents) -> list[Request]:
-    return [contents.look, *{id(slot.look): slot.look for slot in contents.slots}.values()]
-
-
 def _pdf(contents: Contents, sheets: Sequence[Sheet], title: str) -> Content:
     sheet = contents.look.sheet
     document = Document(tuple(sheets), title if contents.printer.metadata or sheet.pdfx else None)
-    looks = _looks(contents)
-    inks = next((it.inks for it in looks if isinstance(it.inks.ink, Ink)), contents.look.inks)
+    inks = next(
+        (it.inks for it in contents.looks if isinstance(it.inks.ink, Ink)), contents.look.inks
+    )
     render.tell_of_inks(document, sheet, inks, _PDF)
     return render.picture(render.finished(document, sheet, inks), _PDF)
 
@@ -228,10 +222,10 @@ def _report(contents: Contents, pages: Pagination, designs: Sequence[Design]) ->
             f"{printer.name} requires."
         )
     has_icons = any(icon.has_colours for it in designs for icon in blocks.icons_of(it))
-    pictures = (piece.figure for look in _looks(contents) for piece in look.sheet.art)
+    pictures = (piece.figure for look in contents.looks for piece in look.sheet.art)
     if not options.colour and (has_icons or any(not str(it).startswith(WORDS) for it in pictures)):
         notes.note("The pictures are printed in one ink. To keep their colours, add --colour.")
-    if options.printer == "kdp" and is_in_colour(contents):
+    if options.printer == "kdp" and contents.is_in_colour:
         notes.note("The interior is in colour: choose a colour ink option at KDP.")
 
 
