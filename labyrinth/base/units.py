@@ -89,10 +89,9 @@ def _amount(written: str) -> float:
             f"'{written}' could be {written.replace(',', '')} or {written.replace(',', '.')}. "
             "Write one of those."
         )
-    whole, _, rest = written.rpartition(" ") if "/" in written else ("", "", written)
-    top, _, bottom = rest.replace(",", ".").partition("/")
-    *more, numerator = top.split()
-    return float(whole or "".join(more) or 0) + float(numerator) / float(bottom or 1)
+    top, _, bottom = written.replace(",", ".").partition("/")
+    *whole, numerator = map(float, top.split())
+    return sum(whole) + numerator / float(bottom or 1)
 
 
 def describe(millimetres: float, imperial: bool = False) -> str:

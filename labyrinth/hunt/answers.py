@@ -1,4 +1,4 @@
-"""Answers as people type them, and their canonical forms.
+"""Answers as people type them, their canonical forms, and what counts as a letter of a message.
 
 page_files/answers.js is the browser's twin of this file; tests hold the two together.
 """
@@ -14,7 +14,6 @@ from itertools import combinations
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
-from labyrinth.hunt.letters import plain_word
 
 Pairs = tuple[tuple[int, int], ...]
 Lines = list[tuple[int, str]]  # line number and text
@@ -22,6 +21,31 @@ Lines = list[tuple[int, str]]  # line number and text
 # "letters" is a word as the labels spell it, where they lack its marks.
 KINDS = ("pairs", "route", "word", "letters")
 NO_GATES = ("", "")
+
+
+def plain_word(text: str) -> str:
+    """The letters and digits, each with its marks, in upper case and NFC."""
+    import regex
+
+    visible = regex.sub(r"\p{Default_Ignorable_Code_Point}", "", text)
+    return "".join(regex.findall(r"[\p{L}\p{N}][\p{Mn}\p{Mc}]*", upper(visible)))
+
+
+def graphemes(text: str) -> list[str]:
+    """The letters of `plain_word` as a reader counts them. None spans two words."""
+    import regex
+
+    return [letter for word in text.split() for letter in regex.findall(r"\X", plain_word(word))]
+
+
+def upper(text: str) -> str:
+    # Upper case can take a letter apart: ΐ becomes Ι and two marks.
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFC", text).upper())
+
+
+def unmarked(word: str) -> str:
+    """A word as the first release kept it: without the marks that NFC leaves standing alone."""
+    return "".join(filter(str.isalnum, word))
 
 
 def _pattern(source: str) -> re.Pattern[str]:

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from functools import cache
 from random import Random
 
-from labyrinth.hunt.letters import graphemes
+from labyrinth.hunt.answers import graphemes
 
 # Commoner letters repeat.
 _ALPHABETS = {

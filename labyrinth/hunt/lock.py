@@ -15,8 +15,7 @@ from typing import Any
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError, excerpt
-from labyrinth.hunt.answers import KINDS, NO_GATES, readings, sha256, within_gates
-from labyrinth.hunt.letters import unmarked
+from labyrinth.hunt.answers import KINDS, NO_GATES, readings, sha256, unmarked, within_gates
 
 FORMAT = "labyrinth-lock"
 VERSION = 1

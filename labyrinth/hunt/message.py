@@ -8,8 +8,8 @@ from random import Random
 from typing import Any, TypeVar, cast
 
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.hunt.answers import graphemes, plain_word, unmarked, upper
 from labyrinth.hunt.decoys import decoys
-from labyrinth.hunt.letters import graphemes, plain_word, unmarked, upper
 from labyrinth.model.design import Design
 
 Item = TypeVar("Item")

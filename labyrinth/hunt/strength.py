@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from labyrinth.base.errors import plural
-from labyrinth.hunt.letters import plain_word
+from labyrinth.hunt.answers import plain_word
 from labyrinth.hunt.rank import bits, count_answers
 from labyrinth.model.design import Design
 

@@ -6,8 +6,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.hunt.answers import NO_GATES, parse_route, readings, within_gates
-from labyrinth.hunt.letters import graphemes
+from labyrinth.hunt.answers import NO_GATES, graphemes, parse_route, readings, within_gates
 
 if TYPE_CHECKING:
     from labyrinth.model.design import Design

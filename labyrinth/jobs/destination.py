@@ -5,7 +5,6 @@ role, and nobody has edited it since. Anything else needs `--force`. An input is
 """
 
 import glob
-import io
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -219,11 +218,9 @@ class _Found:
 
 def stamped_bytes(subject: str, output: Output, suffix: str) -> bytes:
     """The file as `Destination.write` would write it alone."""
-    path, stream = Path(f"stream{suffix}"), io.BytesIO()
-    if not stamps.can_hold(path):
+    if not stamps.can_hold(path := Path(f"stream{suffix}")):
         return as_bytes(output.content)
-    _stamped(output.content, _stamp(subject, output, ()), path, stream)
-    return stream.getvalue()
+    return as_bytes(partial(_stamped, output.content, _stamp(subject, output, ()), path))
 
 
 def _stamp(subject: str, output: Output, digests: tuple[str, ...]) -> Stamp:

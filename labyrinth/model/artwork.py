@@ -55,8 +55,7 @@ class Artwork:
     @cached_property
     def drawn(self) -> Box:
         """Where anything is drawn, in pixels."""
-        left, top, right, bottom = self.picture.getbbox() or (0, 0, 0, 0)
-        return Box(left, top, right - left, bottom - top)
+        return Box.between(*self.picture.getbbox() or (0, 0, 0, 0))
 
     @cached_property
     def region(self) -> regions.Region:

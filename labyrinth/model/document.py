@@ -8,7 +8,7 @@ import numpy as np
 
 from labyrinth.base import inks
 from labyrinth.base.arrays import Array
-from labyrinth.geometry.curves import placed
+from labyrinth.geometry.curves import placed, polyline
 from labyrinth.text.fonts import Font
 from labyrinth.text.words import one_line
 
@@ -58,13 +58,9 @@ class Box(NamedTuple):
         return self.inset(margin, margin, margin, margin)
 
     def outline(self) -> Array:
-        corners = [
-            (self.x, self.y),
-            (self.right, self.y),
-            (self.right, self.bottom),
-            (self.x, self.bottom),
-        ]
-        return np.array([(*corners[i], *corners[(i + 1) % 4], 0) for i in range(4)], float)
+        left, top, right, bottom = self.x, self.y, self.right, self.bottom
+        corners = (left, top), (right, top), (right, bottom), (left, bottom), (left, top)
+        return polyline(np.array(corners))
 
 
 @dataclass(frozen=True, eq=False)

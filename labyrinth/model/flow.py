@@ -125,7 +125,7 @@ class Flow:
             )
             for given, own, length in zip(drawing.lines, parts, found, strict=True)
         )
-        spots = self._carried(np.array([complex(it.x, it.y) for it in drawing.tags], complex))[0]
+        spots = self._carried(np.array([complex(it.x, it.y) for it in drawing.tags], complex))
         tags = (
             replace(it, x=at.real, y=at.imag)
             for it, at in zip(drawing.tags, spots.tolist(), strict=True)
@@ -167,12 +167,12 @@ class Flow:
         places = as_complex(course.places)
         one, other = places[course.passages.T]
         passages = segments_between(one, other, course.bends)
-        moved = self._carried(places, reach=0.8)[0]
+        moved = self._carried(places, reach=0.8)
         lengths = np.maximum(
             curves.lengths(passages), 1.3 * abs(np.subtract(*moved[course.passages.T]))
         )
         counts = np.ceil(lengths / _FINGER_STEP).astype(int)
-        halves = self._carried(as_complex(curves.divided(passages, 2 * counts)), reach=0.8)[0]
+        halves = self._carried(as_complex(curves.divided(passages, 2 * counts)), reach=0.8)
         stops, ends = np.empty((counts + 1).sum(), int), end_places(counts)
         inner = np.delete(np.arange(len(stops)), ends)
         stops[ends], stops[inner] = course.passages.ravel(), len(places) + np.arange(len(inner))
@@ -269,7 +269,7 @@ class Flow:
     def _ends(self) -> tuple[list[complex], list[complex]]:
         """Where each end is, and the way that it faces."""
         ends = self.body.frame("line").ends
-        points = self._carried(np.array([complex(it.x, it.y) for it in ends]))[0]
+        points = self._carried(np.array([complex(it.x, it.y) for it in ends]))
         ways = np.array([complex(it.dx, it.dy) for it in ends])
         ways[ways != 0] = self.outwards / abs(self.outwards)
         return points.round(6).tolist(), ways.tolist()
@@ -340,12 +340,11 @@ class Flow:
         )
         return points, headings * (1 - 2 * is_end)
 
-    def _carried(self, points: Array, reach: float = 0.5) -> tuple[Array, Array]:
-        """Where points on the paths go, and the heading there towards the nearer node."""
+    def _carried(self, points: Array, reach: float = 0.5) -> Array:
+        """Where points on the paths go."""
         stretch, along, _ = self.before.located(points, self.is_path, reach=reach)
         share = along / self.before.lengths[stretch]
-        moved, headings = self.after.at(stretch, share * self.after.lengths[stretch])
-        return moved, np.where(share < 0.5, -headings, headings)
+        return self.after.at(stretch, share * self.after.lengths[stretch])[0]
 
     def _pieces(self, sets: list[Array]) -> tuple[Array, Array, Array, Array]:
         """Sets of segments in short pieces, in order, less any that are off the web.

@@ -241,8 +241,7 @@ def _is_ring(ring: object) -> bool:
 def _rings(region: Any) -> _Rings:
     """Each shape and then its holes, turned as filled Strokes need them."""
     import shapely
-    from shapely.geometry.polygon import orient
 
-    parts = [orient(part) for part in shapely.get_parts(region) if part.area > 4]
+    parts = [part for part in shapely.get_parts(shapely.orient_polygons(region)) if part.area > 4]
     points = (np.rint(ring.coords[:-1]).astype(int) for ring in shapely.get_rings(parts or None))
     return tuple(tuple(ring.ravel().tolist()) for ring in points)

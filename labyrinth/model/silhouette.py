@@ -158,27 +158,25 @@ def refuse_a_map(path: Path) -> None:
 def outline(name: str) -> Any:
     """A silhouette as a region, from 0,0 to `vectors.STEPS` along its longer side."""
     import shapely
-    from fontTools.pens.basePen import decomposeQuadraticSegment
-    from fontTools.pens.recordingPen import DecomposingRecordingPen
+    from fontTools.pens.basePen import BasePen
 
     from labyrinth.geometry import vectors
 
     if Path(name).suffix or len(Path(name).parts) > 1:
         picture_of(name)  # It tells why there is no such file.
-    glyphs = _font().getGlyphSet()
-    pen, rings = DecomposingRecordingPen(glyphs), list[list[Any]]()
-    glyphs[_known(name)].draw(pen)
-    for operator, points in pen.value:
-        if operator == "qCurveTo":
-            if points[-1] is None:  # A contour with no point on the curve starts between two.
-                points = *points[:-1], tuple(np.add(points[0], points[-2]) / 2)
-                rings.append([points[-1]])
-            for control, end in decomposeQuadraticSegment(points):
-                rings[-1] += vectors.bezier(rings[-1][-1], control, end, tolerance=0.05)
-        elif operator == "moveTo":
-            rings.append([*points])
-        else:
-            rings[-1] += points
+    glyphs, rings = _font().getGlyphSet(), list[list[Any]]()
+
+    class Recorder(BasePen):  # type: ignore[misc]
+        def _moveTo(self, point: Any) -> None:
+            rings.append([point])
+
+        def _lineTo(self, point: Any) -> None:
+            rings[-1].append(point)
+
+        def _qCurveToOne(self, control: Any, end: Any) -> None:
+            rings[-1] += vectors.bezier(rings[-1][-1], control, end, tolerance=0.05)
+
+    glyphs[_known(name)].draw(Recorder(glyphs))
     area = vectors.filled(np.multiply(ring, [1, -1]) for ring in rings)
     low, high = np.reshape(area.bounds, (2, 2))
     return shapely.transform(area, lambda it: (it - low) * vectors.STEPS / max(high - low))

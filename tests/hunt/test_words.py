@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import labyrinth
-from labyrinth.hunt.letters import graphemes
+from labyrinth.hunt.answers import graphemes
 from labyrinth.hunt.lock import Prize, read_lock, seal, unseal
 from labyrinth.hunt.message import spell, with_shared_decoys
 from labyrinth.hunt.strength import of_lock

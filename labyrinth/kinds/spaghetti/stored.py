@@ -8,7 +8,7 @@ from labyrinth.base import limits, options
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, excerpt
 from labyrinth.geometry.tilings import planned
-from labyrinth.hunt.letters import graphemes
+from labyrinth.hunt.answers import graphemes
 from labyrinth.hunt.message import Message
 from labyrinth.kinds.spaghetti.boundary import SIDES, Boundary, edge_ports, port_at
 from labyrinth.kinds.spaghetti.design import Spaghetti
