@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 Size = str | tuple[int, int]
 
 
-class _Shown(Design):
+class _Displayable(Design):
     """A design as programs get it, which Jupyter can draw."""
 
     def _repr_svg_(self) -> str | None:
@@ -39,7 +39,7 @@ class _Shown(Design):
         return notebook_picture(self)
 
 
-class Spaghetti(_Shown):
+class Spaghetti(_Displayable):
     """The design of a spaghetti labyrinth. Make one with `generate` or `load`."""
 
     body: "SpaghettiBody"
@@ -53,7 +53,7 @@ class Spaghetti(_Shown):
         return self.body.paths
 
 
-class Maze(_Shown):
+class Maze(_Displayable):
     """The design of a maze. Make one with `maze` or `load`."""
 
     body: "MazeBody"
@@ -203,5 +203,5 @@ def _make(kind: str, flags: dict[str, object], preset: PathLike | None) -> Desig
 
 def _public(design: Design) -> Design:
     """The design, with the members that the manual gives its kind."""
-    public = {"spaghetti": Spaghetti, "maze": Maze}.get(design.kind, _Shown)
+    public = {"spaghetti": Spaghetti, "maze": Maze}.get(design.kind, _Displayable)
     return public(design.body, design.title, design.seed, design.request, design.icons, design.flow)

@@ -77,18 +77,18 @@ class _Doubtful(Exception):
 
 def flowed(design: Design, request: Request, plot: Plot) -> Design:
     """The design with its lines relaxed, in the room that the request gives them."""
-    job = _Job(design, request, plot)
+    relaxation = _Relaxation(design, request, plot)
     for effort in _EFFORTS:
-        aim = job.aim(effort)
-        rounds = max(round(job.rounds * effort.rounds), _LEAST_ROUNDS)
+        aim = relaxation.aim(effort)
+        rounds = max(round(relaxation.rounds * effort.rounds), _LEAST_ROUNDS)
         try:
-            return job.checked(relaxed(job.before, aim, rounds), aim)
+            return relaxation.checked(relaxed(relaxation.before, aim, rounds), aim)
         except _Doubtful as doubt:
             fault = str(doubt)
     raise LabyrinthError(f"Flowing lines would {fault} here. Use --no-flow.")
 
 
-class _Job:
+class _Relaxation:
     """A puzzle on its tiles, and all that bounds its flow."""
 
     def __init__(self, design: Design, request: Request, plot: Plot) -> None:

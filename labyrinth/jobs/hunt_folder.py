@@ -18,7 +18,7 @@ from labyrinth.hunt.strength import of_lock
 from labyrinth.jobs import hunt_papers, hunt_puzzles, hunting, publish, render
 from labyrinth.jobs.destination import KEY, KEY_TEXT, PRIZE, Destination, Output
 from labyrinth.jobs.hunt_file import Hunt, file_stem, naming
-from labyrinth.jobs.hunt_puzzles import Place, Puzzle
+from labyrinth.jobs.hunt_puzzles import HuntPlace, Puzzle
 from labyrinth.jobs.request import to_draw
 from labyrinth.model.design import Design
 from labyrinth.model.document import Document, Sheet
@@ -92,7 +92,7 @@ def _workers() -> Iterator[Executor]:
         pool.shutdown(cancel_futures=True)
 
 
-def _files(place: Place) -> dict[str, str]:
+def _files(place: HuntPlace) -> dict[str, str]:
     return {
         "page": f"site/{place.page}",
         "sheet": f"print/{place.stem}.pdf",

@@ -8,7 +8,7 @@ import numpy as np
 from labyrinth.base.units import Paper
 from labyrinth.hunt.strength import TRACEABLE, of_lock
 from labyrinth.jobs.hunt_file import Hunt
-from labyrinth.jobs.hunt_puzzles import Place, Puzzle, team_name
+from labyrinth.jobs.hunt_puzzles import HuntPlace, Puzzle, team_name
 from labyrinth.layout.common import typeset
 from labyrinth.model.document import Box, Document, Item, Sheet, Strokes
 from labyrinth.text import fonts, words
@@ -30,12 +30,12 @@ _HOW_TO_RUN = (
 )
 
 
-def address_of(hunt: Hunt, place: Place) -> str:
+def address_of(hunt: Hunt, place: HuntPlace) -> str:
     whole = hunt.options.address + place.page
     return whole.removesuffix("index.html") or whole
 
 
-def start_card(hunt: Hunt, place: Place, paper: Paper) -> Document:
+def start_card(hunt: Hunt, place: HuntPlace, paper: Paper) -> Document:
     """A team's first address, as a QR code and as text."""
     import segno
 

@@ -31,7 +31,7 @@ _UNMISTAKABLE = str.maketrans("lo", "89")  # They would be typed as 1 and 0.
 _MOST_TRIES = 20
 
 
-class Place(NamedTuple):
+class HuntPlace(NamedTuple):
     """Where a puzzle stands in its hunt."""
 
     team: str  # empty where one set serves all
@@ -62,32 +62,32 @@ class Place(NamedTuple):
 
 
 class Puzzle(NamedTuple):
-    place: Place
+    place: HuntPlace
     stage: Stage
     design: Design
 
 
-def earlier_in(folder: Path) -> dict[Place, Design]:
+def earlier_in(folder: Path) -> dict[HuntPlace, Design]:
     """The designs that a hunt put there. Any other file is the user's, and is left alone."""
     found = {}
     for path in sorted(folder.glob("*-[0-9]*.json")):
         with suppress(LabyrinthError, KeyError, TypeError):
             design = load.read(path)
-            place = Place(**design.request["hunt"])
+            place = HuntPlace(**design.request["hunt"])
             if list(map(type, place)) == [str, int, str, str] and place.stem == path.stem:
                 found[place] = design
     return dict(sorted(found.items(), key=lambda it: it[0]))
 
 
-def places(hunt: Hunt, earlier: dict[Place, Design]) -> dict[Place, Design | None]:
+def places(hunt: Hunt, earlier: dict[HuntPlace, Design]) -> dict[HuntPlace, Design | None]:
     """Each team's stages in order, with the earlier design of any whose settings are unchanged."""
-    found, spare = dict[Place, Design | None](), dict(earlier)
+    found, spare = dict[HuntPlace, Design | None](), dict(earlier)
     for team in hunt.options.teams:
         own = [place for place in earlier if place.team == team]
         secret = own[0].secret if own else secrets.token_hex(16)
         for stage in hunt.stages:
             same = [it for it in own if it in spare and it.recipe == stage.recipe]
-            found[Place(team, stage.number, stage.recipe, secret)] = (
+            found[HuntPlace(team, stage.number, stage.recipe, secret)] = (
                 spare.pop(same[0]) if same else None
             )
     return found
@@ -106,14 +106,14 @@ def drafted(hunt: Hunt, stage: Stage) -> Draft[Design]:
 
 
 def make_all(
-    hunt: Hunt, kept: dict[Place, Design | None], earlier: Collection[Design], pool: Executor
+    hunt: Hunt, kept: dict[HuntPlace, Design | None], earlier: Collection[Design], pool: Executor
 ) -> list[Puzzle]:
     """A puzzle for each place. No two share an answer, if their settings leave any choice."""
     with notes.collected() as said:
         drafts = [drafted(hunt, stage) for stage in hunt.stages]
     fresh_seed, new = make.seed_or_fresh(None), [it for it in kept if kept[it] is None]
 
-    def made(place: Place, attempt: int = 0) -> Design:
+    def made(place: HuntPlace, attempt: int = 0) -> Design:
         request = hunt.stages[place.stage - 1].request
         seed = fresh_seed if request.grid.seed is None else request.grid.seed
         with naming(f"Stage {place.stage}"), request.sheet.voice(), notes.collected() as more:
@@ -142,7 +142,7 @@ def team_name(team: str) -> str:
     return say("Team {number}", number=team) if team.isdigit() else team
 
 
-def _placed(hunt: Hunt, place: Place, design: Design) -> Puzzle:
+def _placed(hunt: Hunt, place: HuntPlace, design: Design) -> Puzzle:
     """With the look that the file now asks for, and a title that says whose sheet it is."""
     stage = hunt.stages[place.stage - 1]
     with stage.request.sheet.voice():

@@ -19,10 +19,12 @@ from labyrinth.model.design import Design
 from labyrinth.model.icons import Icon, read_icon
 from labyrinth.model.kind import Draft, Plot
 
-Watcher = Callable[[Design], None]
+Onlooker = Callable[[Design], None]
 
 
-def make(request: Request, check: Watcher = lambda _: None, early: Watcher | None = None) -> Design:
+def make(
+    request: Request, check: Onlooker = lambda _: None, early: Onlooker | None = None
+) -> Design:
     """`check` sees a blank before the work starts, and `early` the puzzle before its lines flow."""
     try:
         with request.sheet.voice():
@@ -38,7 +40,7 @@ def make(request: Request, check: Watcher = lambda _: None, early: Watcher | Non
 
 
 def draft(
-    request: Request, aspect: float | None = None, early: Watcher | None = None
+    request: Request, aspect: float | None = None, early: Onlooker | None = None
 ) -> Draft[Design]:
     """`aspect` is that of the room for the puzzle, where that is not the layout's own."""
     icons = _icons(request)

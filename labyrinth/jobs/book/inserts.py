@@ -19,16 +19,16 @@ _TOLERANCE = 0.6  # mm; programs round A4 differently
 _DRAWN_WITH = ("/Resources", "/Group")  # of a page
 _SETS_RGB = re.compile(rb"[0-9.]\s+(?:rg|RG)\b|/DeviceRGB")
 
-Page = Any  # pypdf's
+PdfPage = Any  # pypdf's
 
 
-def read_pages(contents: Contents) -> dict[Path, list[Page]]:
+def read_pages(contents: Contents) -> dict[Path, list[PdfPage]]:
     options = contents.options
     named = options.front_pages, *(it.pages for it in contents.sections), options.back_pages
     return {path: _read(contents, path) for path in named if path}
 
 
-def bound(book: bytes, own: Mapping[int, Page]) -> bytes:
+def bound(book: bytes, own: Mapping[int, PdfPage]) -> bytes:
     """The book with these pages, by number, in place of its own."""
     from pypdf import PdfWriter
 
@@ -43,7 +43,7 @@ def bound(book: bytes, own: Mapping[int, Page]) -> bytes:
     return whole.getvalue()
 
 
-def _read(contents: Contents, path: Path) -> list[Page]:
+def _read(contents: Contents, path: Path) -> list[PdfPage]:
     from pypdf import PdfReader
 
     data = read_bytes(path, limits.MAX_PICTURE_BYTES)

@@ -13,8 +13,8 @@ from labyrinth.jobs.book.contents import Contents
 from labyrinth.jobs.book.options import genres
 from labyrinth.jobs.book.plan import (
     Leaf,
+    PageRoom,
     Pagination,
-    Room,
     answers_box,
     is_on_right,
     parts,
@@ -92,7 +92,7 @@ class Compositor:
         items += self._foot(leaf, room.foot, ink)
         return Sheet(self._whole.width, self._whole.height, tuple(items), contents.bleed)
 
-    def _art(self, look: Request, room: Room) -> list[Item]:
+    def _art(self, look: Request, room: PageRoom) -> list[Item]:
         ink, ground = look.inks.ink, look.inks.background if self.contents.bleed else None
         if self.contents.options.colour:
             return [item for art in room.art for item in art.items(ink, ground)]
@@ -112,7 +112,7 @@ class Compositor:
                 return _notes_page(box)
         return []
 
-    def _puzzles(self, leaf: Leaf, room: Room) -> Iterator[Item]:
+    def _puzzles(self, leaf: Leaf, room: PageRoom) -> Iterator[Item]:
         contents, at_back = self.contents, self.contents.options.answers == "back"
         for index, box in zip(leaf.puzzles, blocks.divide(room.body, leaf.places), strict=False):
             design, page = self.designs[index], self.answer_pages.get(index) if at_back else None
@@ -122,7 +122,7 @@ class Compositor:
             yield from words
             self.figures[index] = figure
 
-    def _overlays(self, leaf: Leaf, room: Room) -> Iterator[Item]:
+    def _overlays(self, leaf: Leaf, room: PageRoom) -> Iterator[Item]:
         for index, box in zip(leaf.puzzles, blocks.divide(room.body, leaf.places), strict=False):
             design, look = self.designs[index], self.contents.slots[index].look
             figure = blocks.arrange(self.contents, index, design, 0, box, room.taken)[0]

@@ -22,7 +22,7 @@ from labyrinth.model.document import Box
 from labyrinth.model.options import Placed
 from labyrinth.text.words import right_to_left, say
 
-OwnPages = Mapping[Path, list[inserts.Page]]
+OwnPages = Mapping[Path, list[inserts.PdfPage]]
 
 _RULES_HEIGHT = 78.0  # of paper, for one sort of puzzle and its example
 _ENTRY_HEIGHT = 20.0  # of paper, for one line of the contents
@@ -35,7 +35,7 @@ _GAP = 3.0  # between art and all else
 _LEAST_FOOT = 0.5  # of the page's width
 
 
-class Room(NamedTuple):
+class PageRoom(NamedTuple):
     body: Box
     foot: Box
     taken: list[Box]  # by art, which may lie within the body
@@ -53,7 +53,7 @@ def room_on(
     page: int = 1,
     pieces: Sequence[Placed] = (),
     paper: Paper | None = None,
-) -> Room:
+) -> PageRoom:
     """On a page with these pieces of art. The `paper` is the book's, unless it is given."""
     paper, bleed = paper or contents.paper, contents.bleed
     whole = Box(bleed, bleed, paper.width, paper.height)
@@ -70,7 +70,7 @@ def room_on(
     if lowest is None:
         raise LabyrinthError("--art leaves no room on the page. Give it smaller boxes.")
     foot = lowest.inset(top=lowest.height - _FOOTER)
-    return Room(area._replace(height=foot.y - area.y), foot, taken, (frames, boxed))
+    return PageRoom(area._replace(height=foot.y - area.y), foot, taken, (frames, boxed))
 
 
 def _check_within(boxes: Sequence[Box], area: Box, paper: Paper) -> None:
@@ -92,7 +92,7 @@ class Leaf:
     holds: str
     puzzles: tuple[int, ...] = ()
     places: int = 1
-    own: inserts.Page = None
+    own: inserts.PdfPage = None
     number: int = 0
 
 
