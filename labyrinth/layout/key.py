@@ -27,11 +27,6 @@ _HEADROOM = 5  # tiles
 _SKETCH_DETAIL = 2.5  # mm
 
 
-def answer_style(style: str | None) -> str:
-    """Answers are drawn in solid lines, which can take a colour."""
-    return "line" if style in (None, "ribbon") else str(style)
-
-
 def _with_headroom(frame: Frame) -> Frame:
     """A key's labels are large for its tiles, and may lie on the faint loops above the bays."""
     top = min(end.y for end in frame.ends)
@@ -49,7 +44,8 @@ def key_document(
     landmarks: Array | None = None,
 ) -> Document:
     """The solution with its legend and answer; as a `hint`, without the answer."""
-    paper, style, font = options.sheet, answer_style(options.style), fonts.display(options.font)
+    # Answers are drawn in solid lines, which can take a colour.
+    paper, style = options.sheet, "chords" if options.style == "chords" else "line"
     if min(paper.width, paper.height) < 100:
         paper = PAPERS["a5"]
     frame = design.frame(style)
@@ -77,7 +73,7 @@ def key_document(
             advice = say("The routes are simplified; render on larger --paper to see every tile.")
             note = sentences(note, advice)
         try:
-            figure, items = _arrange(design, solution, fitted, sheet, font, title, note, hint)
+            figure, items = _arrange(design, solution, fitted, sheet, title, note, hint)
         except TooSmall:
             continue
         if is_exact:
@@ -98,12 +94,11 @@ def _arrange(
     solution: Solution,
     frame: Frame,
     paper: Paper,
-    font: fonts.Font,
     title: str,
     note: str,
     hint: bool,
 ) -> tuple[Figure, list[Item]]:
-    scale = type_scale(paper)
+    scale, font = type_scale(paper), fonts.bold()
     aside = say("Puzzle {id}", id=design.id)
     items, box = typeset.heading(title, aside, note, printable(paper), font, scale)
     size = typeset.points(8, scale)

@@ -29,7 +29,7 @@ from labyrinth.model.document import BLACK, Box, Document, Item, Sheet
 from labyrinth.model.drawing import Frame, Wording
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Grain, Plot
-from labyrinth.text import words
+from labyrinth.text import fonts, words
 from labyrinth.text.words import say
 
 _USUAL_TILES, _LEAST_TILES = 28 * 36, 24
@@ -266,9 +266,9 @@ class Page(Layout):
 
     def _sizing(self, paper: Paper) -> Sizing:
         # Two names at a line's ends are there to be read, however fine the tiles.
-        scale, is_named = type_scale(paper), 0 < len(self.font.label_names) <= 2
+        scale, is_named = type_scale(paper), 0 < len(words.label_names()) <= 2
         return Sizing(
-            self.font,
+            fonts.bold(),
             least_label=typeset.points(17, scale) if is_named else LEAST_TYPE,
             largest_label=15 * POINT * scale,
             largest_pitch=math.inf if self.options.bare else 40 * scale,

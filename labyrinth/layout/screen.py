@@ -29,8 +29,8 @@ def check(design: Design) -> None:
 
 def compose(design: Design, style: str, options: SheetOptions, *locks: Lock) -> Screen:
     check(design)
-    frame, font = design.frame(style), fonts.display(options.font)
-    sizing = Sizing(font, largest_label=math.inf, largest_pitch=_PITCH, ruled=True)
+    frame = design.frame(style)
+    sizing = Sizing(fonts.bold(), largest_label=math.inf, largest_pitch=_PITCH, ruled=True)
     # The first fit, in ample room, finds the size that the second fills.
     ample = Box(0, 0, _PITCH * (frame.cols + 20), _PITCH * (frame.rows + 20))
     covered = fit(frame, ample, sizing).box

@@ -91,18 +91,11 @@ def using(path: Path | None) -> Iterator[None]:
 
 
 def regular() -> Font:
-    own = _own.get()
-    return _font(own and own[1], False)
+    return _font(bold=False)
 
 
 def bold() -> Font:
-    own = _own.get()
-    return _font(own and own[1], True)
-
-
-def display(path: Path | None) -> Font:
-    """The font of titles and labels."""
-    return bold() if path is None else _font(_file(path), True)
+    return _font(bold=True)
 
 
 def _file(path: Path) -> faces.FontFile:
@@ -111,8 +104,9 @@ def _file(path: Path) -> faces.FontFile:
     return faces.font_file(read_bytes(path, limits.MAX_FONT_BYTES), str(path))
 
 
-def _font(own: faces.FontFile | None, bold: bool) -> Font:
-    return _shared_font(own, bold, words.language(), words.label_names())
+def _font(bold: bool) -> Font:
+    own = _own.get()
+    return _shared_font(own and own[1], bold, words.language(), words.label_names())
 
 
 _shared_font = cache(Font)

@@ -18,7 +18,6 @@ from labyrinth.model.drawing import Drawing, Frame
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Grain, Plot, Terrain
 from labyrinth.model.survey import Survey
-from labyrinth.text import fonts
 
 if TYPE_CHECKING:
     from labyrinth.base.arrays import Array
@@ -60,10 +59,6 @@ class Layout(ABC):
     def job(self) -> Mapping[str, Any]:
         """Every option of the job as it was typed, with those that made the puzzle."""
         return getattr(self.choices, "job", self.choices.values)
-
-    @property
-    def font(self) -> fonts.Font:
-        return fonts.display(self.options.font)
 
     @property
     def sides(self) -> tuple[float, float]:

@@ -132,11 +132,11 @@ def _banner(shown: Shown, box: Box, scale: float) -> list[Item]:
         raise LabyrinthError("The art covers the map's title. Move it, or add --omit title.")
     title, width = shown.title.replace("\n", " "), box.width - 2 * _GAP
     size = typeset.shrunk_to_fit(
-        title, shown.font, typeset.points(30, scale), width, 1.3 * LEAST_TYPE
+        title, fonts.bold(), typeset.points(30, scale), width, 1.3 * LEAST_TYPE
     )
-    height = typeset.paragraph(title, box._replace(y=0, width=width), size, shown.font)[1].y
+    height = typeset.paragraph(title, box._replace(y=0, width=width), size, fonts.bold())[1].y
     room = box.inset(_GAP, (box.height - height) / 2 - 0.05 * size, _GAP)
-    return [Fill(box, _HEDGE), *typeset.paragraph(title, room, size, shown.font, 0.5, WHITE)[0]]
+    return [Fill(box, _HEDGE), *typeset.paragraph(title, room, size, fonts.bold(), 0.5, WHITE)[0]]
 
 
 def _panel(parts: list[_Part], box: Box, least_width: float) -> list[Item]:

@@ -26,6 +26,7 @@ from labyrinth.model.kind import Grain, Plot, Terrain
 from labyrinth.model.options import GridOptions
 from labyrinth.model.silhouette import Silhouette
 from labyrinth.model.survey import Survey
+from labyrinth.text import fonts
 from labyrinth.text.words import say, speaking
 
 
@@ -93,7 +94,7 @@ class Field(Layout):
         placed = self._placed(design)
         self._check_extent("field", max(placed.land.size))
         for text in (design.wording().title, *(end.label for end in design.frame(self.style).ends)):
-            self.font.width(text, 1)
+            fonts.bold().width(text, 1)
         placed.check()
         return self.options.sheet[1:]
 
@@ -142,7 +143,7 @@ class Field(Layout):
             grid = site_plan.Squares(frame.cols, frame.rows, *(it / 1000 for it in placed.at))
             aside = design.id if self.options.shows("id") else ""
             title = typeset.shown(design.wording(), self.options).title
-            shown = Shown(survey, grid, paths, passages, aside, self.font, title, walls)
+            shown = Shown(survey, grid, paths, passages, aside, title, walls)
             self._last = placed, surveyed, shown
         return self._last
 

@@ -74,7 +74,6 @@ class Shown(NamedTuple):
     paths: Array  # segments in grid units
     passages: Array
     puzzle_id: str
-    font: fonts.Font
     title: str
     walls: Lines | None  # the edging of a labyrinth to walk, in grid units
 
@@ -123,7 +122,7 @@ def route_in_words(survey: Survey) -> str:
 
 
 def widest_name(shown: Shown) -> float:
-    return max(shown.font.width(mark.name, _ENTRANCE_TYPE) for mark in shown.survey.marks)
+    return max(fonts.bold().width(mark.name, _ENTRANCE_TYPE) for mark in shown.survey.marks)
 
 
 def from_above(shown: Shown) -> Sheet:
@@ -159,7 +158,7 @@ def _surround_on(
     size = typeset.points(8.5, type_scale(paper))
     aside = shown.puzzle_id and say("Puzzle {id}", id=shown.puzzle_id)
     items, box = typeset.heading(
-        shown.title, aside, note, printable(paper), shown.font, type_scale(paper)
+        shown.title, aside, note, printable(paper), fonts.bold(), type_scale(paper)
     )
     footer = box.inset(right=min(85, box.width / 2.5))
     entries = legend(survey)
@@ -234,8 +233,7 @@ def marks(shown: Shown, view: View, window: Box, larger: float = 1) -> list[Item
     for index, x, y in view.shown(np.array([(mark.x, mark.y) for mark in every]), window):
         kind, name, left, top, (dx, dy) = every[index]
         size = larger * (_ENTRANCE_TYPE if kind == "entrance" else LEAST_TYPE)
-        font = shown.font if kind == "entrance" else fonts.bold()
-        across, down = font.width(name, size) / 2, 0.36 * size
+        across, down = fonts.bold().width(name, size) / 2, 0.36 * size
         radius = max(across + (0.9 if kind == "entrance" else 0.5), 1.5 * larger)
         # A crossing's name that is too wide for its tile is left to the stake-out sheets.
         if kind == "crossing" and 2 * radius > shown.grid.pitch * view.scale + 0.4:
@@ -261,7 +259,7 @@ def marks(shown: Shown, view: View, window: Box, larger: float = 1) -> list[Item
             if not (dx or dy):
                 badges.append(Disc(*at, radius, POST if kind == "checkpoint" else WHITE))
             colour = ESCAPE if kind == "exit" else BLACK
-            names.append(Text(name, at[0], at[1] + down, size, font, 0.5, colour))
+            names.append(Text(name, at[0], at[1] + down, size, fonts.bold(), 0.5, colour))
     return badges + names  # so that no badge covers its neighbour's name
 
 
@@ -277,9 +275,9 @@ def pegs(survey: Survey, view: View, window: Box) -> list[Item]:
     return items
 
 
-def badge_radius(label: str, font: fonts.Font) -> float:
+def badge_radius(label: str) -> float:
     """The radius of the white disc behind the label of an entrance that lies inside the field."""
-    return font.width(label, _ENTRANCE_TYPE) / 2 + 0.9
+    return fonts.bold().width(label, _ENTRANCE_TYPE) / 2 + 0.9
 
 
 def _round_up(value: float) -> float:

@@ -74,7 +74,7 @@ def count_sheets(tiles_across: float, tiles_down: float, paper: Paper) -> tuple[
 
 def stake_sheets(shown: Shown, crossing_kind: str, paper: Paper) -> Iterator[Sheet]:
     """The field in blocks, with each stake's number; then the tape lengths and any crossings."""
-    survey, grid, lines, passages, puzzle_id, font, *_ = shown
+    survey, grid, lines, passages, puzzle_id, *_ = shown
     edge = regions.outline(survey.land)
     across, down, paper = count_sheets(survey.width / grid.pitch, survey.height / grid.pitch, paper)
     room = printable(paper).inset(*_INSETS)
@@ -110,7 +110,7 @@ def stake_sheets(shown: Shown, crossing_kind: str, paper: Paper) -> Iterator[She
             *_heading(title, aside, note, paper)[0],
             Group(tuple(within(ground, window)), clip=window),
             Strokes(window.outline(), LEAST_LINE, GRID_LINE),
-            *_stake_marks(survey, view, window, font),
+            *_stake_marks(survey, view, window),
             *(_distances(survey, view, window) if is_ruled else ()),
             *site_plan.pegs(survey, view, window),
             *site_plan.marks(shown, view, window),
@@ -120,11 +120,11 @@ def stake_sheets(shown: Shown, crossing_kind: str, paper: Paper) -> Iterator[She
     yield from _crossing_table(shown, crossing_kind, paper)
 
 
-def _stake_marks(survey: Survey, view: View, window: Box, label_font: fonts.Font) -> list[Item]:
+def _stake_marks(survey: Survey, view: View, window: Box) -> list[Item]:
     items, serving = list[Item](), {*survey.fixes[:, 1:].ravel().tolist()}
     for index, x, y in view.shown(survey.stakes, window):
         dot = Disc(x, y, _STAKE_RADIUS * (1.6 if index in serving else 1))
-        items += [dot, _stake_number(survey, index, x, y, view.scale, label_font)]
+        items += [dot, _stake_number(survey, index, x, y, view.scale)]
     return items
 
 
@@ -142,9 +142,7 @@ def _distances(survey: Survey, view: View, window: Box) -> list[Item]:
     return items
 
 
-def _stake_number(
-    survey: Survey, index: int, x: float, y: float, scale: float, label_font: fonts.Font
-) -> Text:
+def _stake_number(survey: Survey, index: int, x: float, y: float, scale: float) -> Text:
     """The stake's number, on the side that strings, pegs and any entrance's label leave freest."""
     headings = survey.stakes[survey.neighbours[index]] - survey.stakes[index]
     to_pegs = survey.pegs - survey.stakes[index]
@@ -156,7 +154,7 @@ def _stake_number(
         if any(entrance.outward):
             headings = np.vstack([headings, entrance.outward])
         else:
-            clear = site_plan.badge_radius(entrance.name, label_font) - _STAKE_RADIUS
+            clear = site_plan.badge_radius(entrance.name) - _STAKE_RADIUS
     sides = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (0.7, -0.7), (-0.7, 0.7)])
     dx, dy = sides[np.argmin((sides @ headings.T).max(axis=1).round(1))].tolist()
     anchor = 0.5 - float(np.sign(dx)) / 2

@@ -296,7 +296,7 @@ class Mural(Layout):
         wording = typeset.shown(design.wording(), self.options)
         if wording.instructions and not self._is_captioned(design, *plan.wall[2:]):
             owed = credit([design], self.options.art, self.job)
-            others.append(plan.notice(paper, wording, self.font, owed))
+            others.append(plan.notice(paper, wording, owed))
         return Document((first, *others), plan.title)
 
     def _arrange(self, design: Design) -> tuple[float, float, Figure, list[Item]]:
@@ -413,7 +413,7 @@ class Mural(Layout):
     def _sizing(self, width: float, height: float) -> Sizing:
         least = max(LEAST_TYPE, min(width, height) / 150)
         return Sizing(
-            self.font,
+            fonts.bold(),
             least,
             largest_label=math.inf,
             line=self.inks.line_width,
@@ -439,20 +439,21 @@ class Mural(Layout):
         wording, size = typeset.shown(design.wording(), self.options), _caption_size(width, height)
         if not self._is_captioned(design, width, height):
             wording = Wording("", "")
-        room, regular, ink = self._room(width, height), fonts.regular(), self.inks.ink
+        room, ink = self._room(width, height), self.inks.ink
+        regular, bold = fonts.regular(), fonts.bold()
         strip = Box(room.x - size / 2, room.bottom, room.width + size, 2.6 * size)
         if self.is_shaped:
             strip = self.wall.longest_run(strip, 12 * size)
         left, right = self.inks.bleed + strip.x + size, self.inks.bleed + strip.right - size
         y = self.inks.bleed + strip.y + 2.2 * size
-        lines, widest = words.lines(wording.title), typeset.widest_line(wording.title, self.font)
+        lines, widest = words.lines(wording.title), typeset.widest_line(wording.title, bold)
         step = 2.3 * size / max(len(lines), 2 if wording.instructions else 1.15)
-        wanted = typeset.shrunk_to_fit(widest, self.font, step / 1.15, right - left)
+        wanted = typeset.shrunk_to_fit(widest, bold, step / 1.15, right - left)
         texts = [
-            Text(line, left, y - 2.3 * size + number * step, wanted, self.font, 0, ink)
+            Text(line, left, y - 2.3 * size + number * step, wanted, bold, 0, ink)
             for number, line in enumerate(lines, start=1)
         ]
-        taken = self.font.width(widest, wanted)
+        taken = bold.width(widest, wanted)
         if taken > right - left or wanted > step:
             if design.title:
                 raise LabyrinthError("The title does not fit across the artwork. Shorten --title.")

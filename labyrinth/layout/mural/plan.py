@@ -130,12 +130,12 @@ class Plan:
             picture = self._elevation(part, self._shown, *at) + self._grid(part, reduction, *at)
             yield _sheet(page, reduction, picture, heading)
 
-    def notice(self, paper: Paper, wording: Wording, font: fonts.Font, credit: str) -> Sheet:
+    def notice(self, paper: Paper, wording: Wording, credit: str) -> Sheet:
         """What to do, to hang beside a wall that does not say so itself."""
         page = self._page(paper)[0]
         items, room = typeset.footnote(credit, typeset.printable(page))
         heading, room = typeset.centred_heading(
-            wording.title, wording.instructions, room, font, 1.8 * typeset.type_scale(page)
+            wording.title, wording.instructions, room, fonts.bold(), 1.8 * typeset.type_scale(page)
         )
         reduction, x, y = _fitted(self.wall, room)
         picture = self._elevation(self.wall, self._shown, x, y)
