@@ -18,7 +18,7 @@ from labyrinth.layout.mural.options import MuralOptions
 from labyrinth.model.format import Format
 
 
-class Place(NamedTuple):
+class _Entry(NamedTuple):
     layout: Callable[[Choices, Format | None], Any]
     parts: tuple[type, ...]  # its options
 
@@ -35,10 +35,10 @@ class LayoutChoice:
 
 _SHEET = (LayoutChoice, SheetOptions)
 _INKED = (*_SHEET, InkOptions, PaintOptions)
-LAYOUTS: dict[str, Place] = {
-    "page": Place(later(__name__, "page.Page"), (*_INKED, PageOptions)),
-    "mural": Place(later(__name__, "mural.layout.Mural"), (*_INKED, ExtentOptions, MuralOptions)),
-    "field": Place(later(__name__, "field.layout.Field"), (*_SHEET, ExtentOptions, FieldOptions)),
+LAYOUTS: dict[str, _Entry] = {
+    "page": _Entry(later(__name__, "page.Page"), (*_INKED, PageOptions)),
+    "mural": _Entry(later(__name__, "mural.layout.Mural"), (*_INKED, ExtentOptions, MuralOptions)),
+    "field": _Entry(later(__name__, "field.layout.Field"), (*_SHEET, ExtentOptions, FieldOptions)),
 }
 
 # Every option of drawing, under the headings that help gives them.

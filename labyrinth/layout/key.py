@@ -105,15 +105,14 @@ def _arrange(
     plain, small = ([], []) if hint else _words(design, solution)
     small += filter(None, [credit([design])])
 
-    def footer(top: float) -> tuple[list[Item], Box]:
-        placed, rest = _legend(
-            solution.legend(), Box(box.x, top, box.width, _LEGEND_SHARE * paper.height), size, font
-        )
+    def footer(room: Box) -> tuple[list[Item], Box]:
+        room = room._replace(height=_LEGEND_SHARE * paper.height)
+        placed, rest = _legend(solution.legend(), room, size, font)
         more, rest = typeset.paragraphs(plain, rest, size)
         last, rest = typeset.paragraphs(small, rest, LEAST_TYPE, _SMALL_PRINT)
         return placed + more + last, rest
 
-    height = footer(0)[1].y
+    below, box = typeset.at_foot(footer, box)
     sizing = Sizing(
         font,
         largest_label=typeset.points(13, scale),
@@ -121,8 +120,8 @@ def _arrange(
         ruled=hint or design.request.get("fair") is True,
         staggered=True,
     )
-    figure = fit(frame, box.inset(bottom=height + size), sizing)
-    return figure, [*items, *figure.rulers(), *footer(box.bottom - height)[0]]
+    figure = fit(frame, box.inset(bottom=size), sizing)
+    return figure, [*items, *figure.rulers(), *below]
 
 
 def _words(design: Design, solution: Solution) -> tuple[list[str], list[str]]:

@@ -1,7 +1,7 @@
 """The solver's sheet: title, instructions, puzzle, and room to write."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -22,7 +22,7 @@ from labyrinth.layout.common.art import Art, clear_boxes, credit
 from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit, fit_clear
 from labyrinth.layout.common.options import PageOptions
-from labyrinth.layout.common.typeset import printable, type_scale
+from labyrinth.layout.common.typeset import Part, printable, type_scale
 from labyrinth.model.body import Solution
 from labyrinth.model.design import Design
 from labyrinth.model.document import BLACK, Box, Document, Item, Sheet
@@ -92,9 +92,7 @@ def _words(
     return [*above, *below], box
 
 
-def _at_an_end(
-    place: Callable[[Box], tuple[list[Item], Box]], box: Box, taken: Sequence[Box], is_top: bool
-) -> tuple[list[Item], Box]:
+def _at_an_end(place: Part, box: Box, taken: Sequence[Box], is_top: bool) -> tuple[list[Item], Box]:
     """Words at the top or foot of a box: beside art if there is room, or else past it."""
     if not taken or place(box)[1] == box:  # Nothing is in the way, or there are no words.
         return place(box)

@@ -1,9 +1,9 @@
 """Setting text: wrapping, headings, and the blanks that solvers write in."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from labyrinth.base.units import LEAST_LINE, LEAST_TYPE, POINT, Paper
 from labyrinth.geometry.curves import segments
@@ -13,6 +13,7 @@ from labyrinth.model.drawing import Wording
 from labyrinth.text import fonts, words
 from labyrinth.text.fonts import CAP_HEIGHT, Font
 
+Part = Callable[[Box], tuple[list[Item], Box]]  # sets itself in a box, and gives what is left
 _Rows = list[list[tuple[float, str, bool]]]
 
 LEADING = 1.35
@@ -131,14 +132,30 @@ def paragraph(
     return items, box.inset(top=len(lines) * LEADING * size + (0.05 * size if lines else 0))
 
 
+def part(text: str, size: float, font: Font | None = None, colour: str = BLACK) -> Part:
+    """A paragraph whose box is still to be chosen."""
+    return partial(paragraph, text, size=size, font=font, colour=colour)
+
+
+def stacked(parts: Iterable[Part], box: Box, gap: float) -> tuple[list[Item], Box]:
+    """Each part under the last, with a gap above it."""
+    items: list[Item] = []
+    for place in parts:
+        more, box = place(box.inset(top=gap))
+        items += more
+    return items, box
+
+
 def paragraphs(
     texts: Iterable[str], box: Box, size: float, colour: str = BLACK
 ) -> tuple[list[Item], Box]:
-    items: list[Item] = []
-    for text in texts:
-        more, box = paragraph(text, box.inset(top=0.3 * size), size, colour=colour)
-        items += more
-    return items, box
+    return stacked((part(text, size, colour=colour) for text in texts), box, 0.3 * size)
+
+
+def at_foot(place: Part, box: Box) -> tuple[list[Item], Box]:
+    """What would hang from the top of the box, at its foot; and the box that is left above it."""
+    height = place(box._replace(y=0))[1].y
+    return place(box._replace(y=box.bottom - height))[0], box.inset(bottom=height)
 
 
 def heading(
@@ -179,9 +196,8 @@ def centred_heading(
 
 def footnote(text: str, box: Box, ink: str = BLACK) -> tuple[list[Item], Box]:
     """Small print in the middle of the box's foot, and the box that is left above it."""
-    height = paragraph(text, box._replace(y=0), LEAST_TYPE)[1].y
-    items = paragraph(text, box._replace(y=box.bottom - height), LEAST_TYPE, None, 0.5, ink)[0]
-    return items, box.inset(bottom=height + LEAST_TYPE * bool(items))
+    items, rest = at_foot(partial(paragraph, text, size=LEAST_TYPE, anchor=0.5, colour=ink), box)
+    return items, rest.inset(bottom=LEAST_TYPE * bool(items))
 
 
 def blanks(

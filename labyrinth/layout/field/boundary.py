@@ -17,7 +17,7 @@ from labyrinth.geometry import regions
 from labyrinth.geometry.earth import DECIMALS, Anchor
 from labyrinth.geometry.regions import Region
 from labyrinth.layout.field import outlines
-from labyrinth.layout.field.map_files import Shape, read_shapes
+from labyrinth.layout.field.map_files import MapShape, read_shapes
 from labyrinth.layout.field.outlines import Outline
 
 _SLIVER = 0.02  # of an outline: neighbours that were drawn by eye overlap this much
@@ -63,7 +63,7 @@ def read_boundary(path: Path, parcels: tuple[str, ...], imperial: bool) -> tuple
 class _MapReading:
     """One file's shapes on a plan in metres, and what has been left out of them."""
 
-    def __init__(self, shapes: list[Shape], parcels: tuple[str, ...], imperial: bool) -> None:
+    def __init__(self, shapes: list[MapShape], parcels: tuple[str, ...], imperial: bool) -> None:
         self.imperial, self.left_out = imperial, list[str]()
         self.parcels = list(dict.fromkeys(" ".join(it.split()).casefold() for it in parcels))
         self.shapes = self._in_wanted_folders(shapes)
@@ -102,7 +102,7 @@ class _MapReading:
         kept = shapely.to_wkt([shapely.normalize(on_earth), barred], DECIMALS).tolist()
         return kept[0], kept[1] if barred.length else None
 
-    def _in_wanted_folders(self, shapes: list[Shape]) -> list[Shape]:
+    def _in_wanted_folders(self, shapes: list[MapShape]) -> list[MapShape]:
         """Those that `--parcel` names, or else all but records of work."""
         folders = dict.fromkeys(shape.folder for shape in shapes)
         asked = set(self.parcels) - {shape.name.casefold() for shape in shapes}
@@ -270,7 +270,7 @@ def _called(outline: Outline) -> str:
     return "an outline" if _is_closed(outline) else "a line"
 
 
-def _records_of_work(shapes: list[Shape]) -> set[str]:
+def _records_of_work(shapes: list[MapShape]) -> set[str]:
     """The folders that are named as such, unless the largest shape of all is in one."""
     work = {shape.folder for shape in shapes if _WORK.fullmatch(shape.folder)}
     ground = [it.geometry.envelope.area for it in shapes if work and it.folder not in work]

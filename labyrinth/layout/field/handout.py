@@ -12,10 +12,10 @@ from labyrinth.layout.common.art import Art, clear_boxes
 from labyrinth.layout.field import site_plan
 from labyrinth.layout.field.site_plan import POST, Shown, View
 from labyrinth.model.body import Solution
-from labyrinth.model.document import WHITE, Box, Disc, Drawn, Fill, Item, Sheet, Strokes, Text
+from labyrinth.model.document import WHITE, Box, Disc, Drawn, Fill, Item, Sheet, Text
 from labyrinth.model.options import Placed
 from labyrinth.text import fonts
-from labyrinth.text.words import relabelled, right_to_left, say
+from labyrinth.text.words import relabelled, say
 
 _LEAF, _EARTH, _HEDGE, _PANEL = "#4f8a3c", "#fbf3d9", "#2b4f1f", "#f3f0df"
 _PALE_CROP, _ROUTE = "#b9cfae", "#14379e"
@@ -24,16 +24,14 @@ _MARGIN, _BANNER, _COLUMN, _GAP, _FOOT = 9.0, 18.0, 52.0, 4.0, 17.0
 _STAMP, _MOST_STAMPS = 14.0, 15  # a ring for the mark that visitors collect at a checkpoint
 _LONGEST_ANSWER = 200
 
-_Part = Callable[[Box], tuple[list[Item], Box]]  # sets itself at the top of a box
-
 
 def for_visitors(
     shown: Shown, instructions: str, credit: str, art: Sequence[Placed], paper: Paper
 ) -> tuple[Sheet, View]:
     survey, scale = shown.survey, typeset.type_scale(paper)
-    parts = [_words(instructions, typeset.points(12, scale), fonts.bold())]
+    parts = [typeset.part(instructions, typeset.points(12, scale), fonts.bold())]
     if survey.route is not None:
-        parts.append(_words(site_plan.route_in_words(survey), typeset.points(9.5, scale)))
+        parts.append(typeset.part(site_plan.route_in_words(survey), typeset.points(9.5, scale)))
     if 0 < (count := len(survey.marked("checkpoint"))) <= _MOST_STAMPS:
         parts.append(lambda box: _stamps(count, box, scale))
     draw = partial(site_plan.ground, shown, crop=_LEAF, under=[], path=_EARTH, wall=_HEDGE)
@@ -49,17 +47,16 @@ def key(shown: Shown, solution: Solution, style: str, paper: Paper) -> Sheet:
         is_short = len(solution.answer) <= _LONGEST_ANSWER
         said += [say("Answer: {answer}", answer=relabelled(solution.answer))] * is_short
         said += [f"SHA256: {solution.sha256}"]
-    parts = [_words(say("Keep this from solvers."), typeset.points(11, scale), fonts.bold())]
-    parts += [_words(it, typeset.points(8.5, scale)) for it in said if fonts.regular().can_set(it)]
+    parts = [typeset.part(say("Keep this from solvers."), typeset.points(11, scale), fonts.bold())]
+    parts += [
+        typeset.part(it, typeset.points(8.5, scale)) for it in said if fonts.regular().can_set(it)
+    ]
 
     def draw(view: View) -> list[Item]:
         width = survey.path_width * view.scale
         items = site_plan.ground(shown, view, _PALE_CROP, [], WHITE, _HEDGE)
         if survey.route is not None:
-            return [
-                *items,
-                Strokes(curves.polyline(survey.route), width, _ROUTE, view.scale, view.x, view.y),
-            ]
+            return [*items, view.lines(curves.polyline(survey.route), width, _ROUTE)]
         lines = solution.draw(style, survey.path_width / shown.grid.pitch).lines
         return items + [
             view.tiles(shown.grid, it.segments, width, it.colour) for it in lines if it.colour
@@ -70,7 +67,7 @@ def key(shown: Shown, solution: Solution, style: str, paper: Paper) -> Sheet:
 
 def _sheet(
     shown: Shown,
-    parts: list[_Part],
+    parts: list[typeset.Part],
     paper: Paper,
     draw: Callable[[View], list[Item]],
     credit: str = "",
@@ -79,8 +76,8 @@ def _sheet(
     """The parts go in a panel beside the map or under it, whichever leaves the map larger."""
     survey, scale = shown.survey, typeset.type_scale(paper)
     size, larger = typeset.points(8, scale), max(1.0, 1.2 * scale)
-    parts = [*parts, *(_entry(*it, size) for it in site_plan.legend(survey))]
-    parts += [_words(credit, LEAST_TYPE)] * bool(credit)
+    parts = [*parts, *site_plan.legend(survey, size)]
+    parts += [typeset.part(credit, LEAST_TYPE)] * bool(credit)
     side, gap, tried = 2 + larger * site_plan.widest_name(shown) / 2, _GAP * scale, []
     for turned in (paper, paper.turned()):
         art = Art(pieces, Box(0, 0, turned.width, turned.height))
@@ -104,12 +101,11 @@ def _sheet(
         remedy = "Give the art smaller boxes" if pieces else "Use --paper a4 or larger"
         raise LabyrinthError(f"A map does not fit on {paper.name} paper. {remedy}.")
     fit, turned, art, banner, panel, room, said = max(tried, key=lambda it: it[0])
-    x, y = (room.width - survey.width * fit) / 2, (room.height - survey.height * fit) / 2
-    view, corner = View(room.x + x, room.y + y, fit), panel.shrunk(gap)
+    view, corner = View.centred(survey, room, fit), panel.shrunk(gap)
     items = [
         *draw(view),
         *art.items(),
-        Strokes(regions.outline(survey.land), 0.5 * larger, _HEDGE, fit, view.x, view.y),
+        view.lines(regions.outline(survey.land), 0.5 * larger, _HEDGE),
         *site_plan.marks(shown, view, room, larger),
         *_banner(shown, banner, scale),
         Fill(panel, _PANEL),
@@ -139,7 +135,7 @@ def _banner(shown: Shown, box: Box, scale: float) -> list[Item]:
     return [Fill(box, _HEDGE), *typeset.paragraph(title, room, size, fonts.bold(), 0.5, WHITE)[0]]
 
 
-def _panel(parts: list[_Part], box: Box, least_width: float) -> list[Item]:
+def _panel(parts: list[typeset.Part], box: Box, least_width: float) -> list[Item]:
     """The parts in columns, with a corner kept for the compass. Nothing if they do not fit."""
     if box.width < 0.8 * least_width:
         return []
@@ -156,20 +152,6 @@ def _panel(parts: list[_Part], box: Box, least_width: float) -> list[Item]:
         items += more
         columns[0] = rest.inset(top=_GAP * 0.6 * bool(more))
     return items or [Fill(box, _PANEL)]
-
-
-def _words(text: str, size: float, font: fonts.Font | None = None) -> _Part:
-    return lambda box: typeset.paragraph(text, box, size, font)
-
-
-def _entry(colour: str, meaning: str, size: float) -> _Part:
-    def part(box: Box) -> tuple[list[Item], Box]:
-        room = box.inset(right=1.6 * size) if right_to_left() else box.inset(left=1.6 * size)
-        items, rest = typeset.paragraph(meaning, room, size)
-        swatch = Disc(box.x + size / 2, box.y + 0.72 * size, size / 2, colour)
-        return items + typeset.in_reading_order([swatch], box), box.inset(top=rest.y - box.y)
-
-    return part
 
 
 def _stamps(count: int, box: Box, scale: float) -> tuple[list[Item], Box]:

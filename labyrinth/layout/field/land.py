@@ -119,6 +119,9 @@ class Site:
         self.imperial = field.units == "imperial" if field.units else measure.imperial
         self.tape_step = INCH if self.imperial else 10.0
         self.describe = partial(describe, imperial=self.imperial)
+        # For a sheet, in the crew's units and language: millimetres, and a total in metres.
+        self.printed = partial(words.length, imperial=self.imperial)
+        self.printed_roughly = partial(roughly, imperial=self.imperial)
         self._mask = extent.ground
         # From the centre of a path to the boundary or an obstacle.
         self.clear = field.path_width / 2 + (field.wall_width if clearance is None else clearance)
@@ -199,14 +202,6 @@ class Site:
         holes = ground.recorded(self._mask).interiors if self._mask else ()
         anchor = self.field.origin and Anchor(*self.field.origin, self.field.bearing or 0.0)
         return Land(shapely.Polygon(shapely.box(0, 0, width, height).exterior, holes), anchor)
-
-    def printed(self, millimetres: float) -> str:
-        """A length for a sheet, in the crew's units and language."""
-        return words.length(millimetres, self.imperial)
-
-    def printed_roughly(self, metres: float) -> str:
-        """The same for a total, to the nearest metre or foot unless it is short."""
-        return roughly(metres, self.imperial)
 
     def _too_many(self, tiles: int) -> LabyrinthError:
         size = " by ".join(f"{side / 1e6:.3g} km" for side in self.asked if side)

@@ -15,8 +15,8 @@ from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.field import handout, site_plan
 from labyrinth.layout.field.land import Site
 from labyrinth.layout.field.rope import Roped
-from labyrinth.layout.field.site_plan import WALKING_METRES_A_MINUTE, Shown
-from labyrinth.layout.field.surveying import Placed, Staked, Surveyed
+from labyrinth.layout.field.site_plan import WALKING_METRES_A_MINUTE
+from labyrinth.layout.field.surveying import SettingOut, Staked, Surveyed
 from labyrinth.model.body import Solution
 from labyrinth.model.design import Design
 from labyrinth.model.document import Document
@@ -41,7 +41,7 @@ class Field(Layout):
         self.is_shaped = self.site.is_shaped
         self.has_fixed_grid = any(self.site.asked)
         self._is_for_maps = bool(format and "survey" in format.writers)  # Those have no sheets.
-        self._last: tuple[Placed, Surveyed, Shown] | None = None
+        self._last: tuple[SettingOut, Surveyed] | None = None
 
     @property
     def sides(self) -> tuple[float, float]:
@@ -77,7 +77,8 @@ class Field(Layout):
     def unserved(self, blank: Design, plot: Plot) -> list[tuple[float, float]]:
         if plot.inside.all() and not self.is_shaped:
             return []
-        placed = self._staked(replace(blank, request=self.choices.values))
+        asked = replace(blank, request=self.choices.values)
+        placed = Staked(asked, self.style, self.site, self.options.sheet)
         lines = blank.corridors(self.style).segments
         if placed.frame.overhang > 0 and blank.body.cells == "square" and not blank.flow:
             lines = np.vstack([lines, _across_corners(plot.inside)])
@@ -93,7 +94,7 @@ class Field(Layout):
     def check(self, design: Design) -> tuple[float, float]:
         placed = self._placed(design)
         self._check_extent("field", max(placed.land.size))
-        for text in (design.wording().title, *(end.label for end in design.frame(self.style).ends)):
+        for text in (design.wording().title, *(end.label for end in placed.frame.ends)):
             fonts.bold().width(text, 1)
         placed.check()
         return self.options.sheet[1:]
@@ -101,27 +102,28 @@ class Field(Layout):
     def compose(self, design: Design, solution: Solution | None = None) -> Composition:
         """A field's solution has a key of its own, and is not drawn on its plan."""
         self._tell_of_idle_options(design)
-        (placed, surveyed, shown), paper = self._shown(design), self.options.sheet
-        survey, metres, figures, _, _, walls = surveyed
+        placed, (shown, metres, figures) = self._surveyed(design)
+        wording = typeset.shown(design.wording(), self.options)
+        shown = shown._replace(title=wording.title, puzzle_id=design.id * self.options.shows("id"))
+        survey, paper = shown.survey, self.options.sheet
         report = {
             "width_mm": placed.land.size[0],
             "height_mm": placed.land.size[1],
             "pitch_mm": round(placed.at.pitch, 3),
             "path_width_mm": round(placed.path_width, 3),
-            "least_wall_mm": round(placed.wall_width, 3 if walls else 1),
+            "least_wall_mm": round(placed.wall_width, 3 if shown.walls else 1),
             "path_length_m": round(metres, 3),
             "cut_area_m2": round(sum(outline.area for outline in survey.outlines), 2),
             "stakes": len(survey.points),
             "walking_minutes": round(metres / WALKING_METRES_A_MINUTE, 1),
             **figures,
         }
-        task = typeset.shown(design.wording(), self.options).instructions
         totals = [*placed.totals(report, survey), *_position(survey)]
         plan, report["scale"] = site_plan.for_crew(shown, totals, paper)
         document = Document(
             (plan, *(() if self._is_for_maps else placed.sheets(shown))), survey.title
         )
-        owed = credit([design], self.options.art, self.choices.values)
+        task, owed = wording.instructions, credit([design], self.options.art, self.choices.values)
         visitors, view = handout.for_visitors(shown, task, owed, self.options.art, paper)
         survey = replace(survey, visitors_map=Document((visitors,), survey.title), on_map=view)
         if "aerial" in design.body.settings:
@@ -132,19 +134,14 @@ class Field(Layout):
 
     def key(self, design: Design, solution: Solution) -> Document:
         title = say("Answer key: {title}", title=design.wording().title).rstrip(":： \xa0")
-        shown = self._shown(design)[2]._replace(title=title, puzzle_id=design.id)
+        shown = self._surveyed(design)[1].shown._replace(title=title, puzzle_id=design.id)
         return Document((handout.key(shown, solution, self.style, self.options.sheet),), title)
 
-    def _shown(self, design: Design) -> tuple[Placed, Surveyed, Shown]:
+    def _surveyed(self, design: Design) -> tuple[SettingOut, Surveyed]:
         """The last is kept, since the key needs the same survey as the plan."""
         if not self._last or self._last[0].design is not design:
-            placed, frame = self._placed(design), design.frame(self.style)
-            survey, _, _, paths, passages, walls = surveyed = placed.surveyed()
-            grid = site_plan.Squares(frame.cols, frame.rows, *(it / 1000 for it in placed.at))
-            aside = design.id if self.options.shows("id") else ""
-            title = typeset.shown(design.wording(), self.options).title
-            shown = Shown(survey, grid, paths, passages, aside, title, walls)
-            self._last = placed, surveyed, shown
+            placed = self._placed(design)
+            self._last = placed, placed.surveyed()
         return self._last
 
     def _tell_of_idle_options(self, design: Design) -> None:
@@ -157,12 +154,9 @@ class Field(Layout):
         if np.array_equal(curved.segments, straight.segments):
             self.choices.idle("style", "where the paths have only one form")
 
-    def _placed(self, design: Design) -> Placed:
+    def _placed(self, design: Design) -> SettingOut:
         if rope := design.frame(self.style).ropework:
             return Roped(design, rope, self.site, self.choices)
-        return self._staked(design)
-
-    def _staked(self, design: Design) -> Staked:
         return Staked(design, self.style, self.site, self.options.sheet)
 
     def _as_cut(self, grain: Grain) -> Grain:

@@ -57,7 +57,7 @@ _MOST_TITLE_ROWS = 30
 _WKT = ("wkt|geom|geometry|the_geom|wkt_geom",)
 
 
-class Shape(NamedTuple):
+class MapShape(NamedTuple):
     name: str
     folder: str  # or layer
     geometry: Any  # in degrees of longitude and latitude on WGS84
@@ -65,7 +65,7 @@ class Shape(NamedTuple):
     datum_error: float = 0  # metres by which the shift to WGS84 may be out; infinite if unknown
 
 
-def read_shapes(path: Path) -> list[Shape]:
+def read_shapes(path: Path) -> list[MapShape]:
     suffix = path.suffix.lower()
     if suffix not in (*_DRIVERS, *_TABLES, *_ARCHIVES):
         raise LabyrinthError(
@@ -110,7 +110,7 @@ def _unpacked(data: bytes) -> dict[str, bytes]:
         return {it.lower(): archive.read(it) for it in archive.namelist() if "__MACOSX" not in it}
 
 
-def _map(name: PurePosixPath, files: Mapping[str, bytes]) -> list[Shape]:
+def _map(name: PurePosixPath, files: Mapping[str, bytes]) -> list[MapShape]:
     """GDAL sees only a copy of the file and its companions, in a folder of their own."""
     data, suffix, lines = files[str(name)], name.suffix, 0
     if suffix in (".json", ".geojson"):
@@ -134,7 +134,7 @@ def _map(name: PurePosixPath, files: Mapping[str, bytes]) -> list[Shape]:
     return shapes
 
 
-def _layers(copy: Path, stem: str, stated_system: str | None) -> Iterator[Shape]:
+def _layers(copy: Path, stem: str, stated_system: str | None) -> Iterator[MapShape]:
     import pyogrio.raw
 
     # pyogrio cannot limit the drivers that are tried, but a GDAL pipeline can.
@@ -163,7 +163,7 @@ def _layers(copy: Path, stem: str, stated_system: str | None) -> Iterator[Shape]
             )
             usual = _label(stem if layer == copy.stem else layer)
             for n in np.flatnonzero(~is_blank):
-                yield Shape(names[n], folders[n] or usual, geometries[n], datum, error)
+                yield MapShape(names[n], folders[n] or usual, geometries[n], datum, error)
 
 
 @contextmanager
@@ -265,13 +265,13 @@ def _refers_elsewhere() -> LabyrinthError:
     )
 
 
-def _garmin_routes(xml: bytes) -> Iterator[Shape]:
+def _garmin_routes(xml: bytes) -> Iterator[MapShape]:
     """GDAL leaves out the points that shape a Garmin route between its stops."""
     for route in ElementTree.fromstring(xml).iterfind("{*}rte"):
         points = [it for it in route.iter() if it.tag.rpartition("}")[2] in ("rtept", "rpt")]
         line = np.array([(it.get("lon"), it.get("lat")) for it in points], float)
         if len(line) > 1:
-            yield Shape(_label(route.findtext("{*}name")), "routes", shapely.LineString(line))
+            yield MapShape(_label(route.findtext("{*}name")), "routes", shapely.LineString(line))
 
 
 def _dxf_system(copy: Path) -> str:
@@ -287,12 +287,12 @@ def _dxf_system(copy: Path) -> str:
     return ""
 
 
-def _table(text: str) -> list[Shape]:
+def _table(text: str) -> list[MapShape]:
     """Rows of latitude and longitude, or of WKT, under a heading that says which is which."""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     heads, rows = _below_heading(text)
     name, wkt, east, north = (_column(heads, it) for it in (_NAME, _WKT, _LONGITUDE, _LATITUDE))
-    shapes = list[Shape]()
+    shapes = list[MapShape]()
     for row in rows:
         cells: dict[int | None, str] = dict(enumerate(map(str.strip, row)))
         is_comment = len(row) < len(heads) and cells.get(0, "").startswith("#")
@@ -305,7 +305,7 @@ def _table(text: str) -> list[Shape]:
             geometry = shapely.Point(x, y)
         else:
             geometry = shapely.force_2d(shapely.from_wkt(cells.get(wkt, "")))
-        shapes.append(Shape(_label(cells.get(name)), "", geometry))
+        shapes.append(MapShape(_label(cells.get(name)), "", geometry))
         if len(shapes) > limits.MAX_BOUNDARY_POINTS:  # The caller refuses so many.
             break
     return shapes

@@ -14,7 +14,7 @@ from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry.regions import Region
-from labyrinth.layout.field.map_files import Shape, simple_parts
+from labyrinth.layout.field.map_files import MapShape, simple_parts
 
 _MEETING = 5.0  # Ends this near are one place, to a phone's GPS.
 _WIDEST_GAP = 0.6  # of a line's length: with its ends farther apart, it encloses nothing
@@ -38,14 +38,14 @@ class Outline(NamedTuple):
 
 
 class _Line(NamedTuple):
-    shape: Shape
+    shape: MapShape
     course: Any  # a LineString
     margin: Region  # holds all that was simplified away
 
 
-def find(shapes: list[Shape]) -> tuple[list[Outline], int]:
+def find(shapes: list[MapShape]) -> tuple[list[Outline], int]:
     """The outlines of shapes that are in metres, and the count of points that are in none."""
-    found, loose, points = list[Outline](), list[_Line](), list[Shape]()
+    found, loose, points = list[Outline](), list[_Line](), list[MapShape]()
     for shape in shapes:
         for part in simple_parts(shape.geometry):
             if part.geom_type == "Polygon":
@@ -86,7 +86,7 @@ def largest(region: Region) -> Region:
     return max(shapely.get_parts(region), key=shapely.area, default=shapely.Polygon())
 
 
-def _simplified(shape: Shape, line: Any) -> _Line:
+def _simplified(shape: MapShape, line: Any) -> _Line:
     """Splits the worst stretch at its farthest point a fixed number of times, so in linear time.
 
     GEOS simplifies only to a tolerance, and does not tell which points each stretch stands for.
@@ -226,17 +226,17 @@ def _left_open(parts: list[_Line]) -> Outline:
     return Outline(*shape[:2], "open line", strip, strip)
 
 
-def _corner_lists(points: list[Shape]) -> list[tuple[Shape, Array]]:
+def _corner_lists(points: list[MapShape]) -> list[tuple[MapShape, Array]]:
     """Points are grouped by their names less any number: Field 1, Field 2, ..., Pond 1, ..."""
-    named = defaultdict[tuple[str, str], list[Shape]](list)
+    named = defaultdict[tuple[str, str], list[MapShape]](list)
     stems = [re.sub(r"[\W\d_]+$", "", point.name) for point in points]
     for stem, point in zip(stems, points, strict=True):
         named[point.folder, stem].append(point)
-    groups = defaultdict[tuple[str, str], list[Shape]](list)
+    groups = defaultdict[tuple[str, str], list[MapShape]](list)
     for stem, point in zip(stems, points, strict=True):
         groups[point.folder, stem if len(named[point.folder, stem]) > 2 else ""].append(point)
     return [
-        (Shape(stem, folder, None), shapely.get_coordinates([it.geometry for it in group]))
+        (MapShape(stem, folder, None), shapely.get_coordinates([it.geometry for it in group]))
         for (folder, stem), group in groups.items()
         if len(group) > 2
     ]

@@ -20,7 +20,7 @@ from labyrinth.layout.field import stake_out
 from labyrinth.layout.field.land import Site
 from labyrinth.layout.field.site_plan import WALKING_METRES_A_MINUTE, Shown
 from labyrinth.layout.field.stake_out import straights, swings
-from labyrinth.layout.field.surveying import Placed, Surveyed
+from labyrinth.layout.field.surveying import SettingOut, Surveyed
 from labyrinth.model.design import Design
 from labyrinth.model.document import Sheet
 from labyrinth.model.drawing import Ropework
@@ -35,12 +35,12 @@ _SIZES = ("width", "height", "boundary", "pitch")
 _SLACK = 0.01
 
 
-class Roped(Placed):
+class Roped(SettingOut):
     """A labyrinth of one fixed shape. Its size and the widths of path and wall are fitted."""
 
     def __init__(self, design: Design, rope: Ropework, site: Site, choices: Choices) -> None:
         self.design, self.rope, self.site = design, rope, site
-        self.paper = choices.of(SheetOptions).sheet
+        self.frame, self.paper = design.frame("line"), choices.of(SheetOptions).sheet
         lines = curves.flattened(np.concatenate([rope.walls, rope.rim, rope.path]), 32)
         points = lines[:, :4].reshape(-1, 2)
         low, high = points.min(axis=0), points.max(axis=0)
@@ -89,7 +89,7 @@ class Roped(Placed):
         shares = np.arange(1, checkpoints + 1) / (checkpoints + 1)
         posts = shapely.line_interpolate_point(shapely.LineString(line), shares, normalized=True)
         x, y = line[0].tolist()
-        marks = [Mark("entrance", self.design.frame("line").ends[0].label, x, y, (0, 1))]
+        marks = [Mark("entrance", self.frame.ends[0].label, x, y, (0, 1))]
         marks += [Mark("checkpoint", str(n), it.x, it.y) for n, it in enumerate(posts, 1)]
         court = rope.court * pitch - self.wall_width / 2000
         survey = self._survey(
@@ -102,10 +102,11 @@ class Roped(Placed):
             arcs=walk.round(6),
             clearings=(shapely.Point(centre).buffer(court),),
         )
-        thickness = min(self.design.frame("line").line, self.wall_width / self.at.pitch)
+        thickness = min(self.frame.line, self.wall_width / self.at.pitch)
         drawn = self.design.draw("line", thickness).lines[0]
         figures = {"edging_m": round(curves.length(edging), 3)}
-        return Surveyed(survey, curves.length(walk), figures, rope.path, curves.segments([]), drawn)
+        shown = Shown(survey, self._squares, rope.path, curves.segments([]), drawn)
+        return Surveyed(shown, curves.length(walk), figures)
 
     def sheets(self, shown: Shown) -> Iterator[Sheet]:
         walls, rim, path = map(self._in_metres, (self.rope.walls, self.rope.rim, self.rope.path))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from labyrinth.geometry.curves import segments
 from labyrinth.geometry.regions import Region
 from labyrinth.layout.common import typeset
 from labyrinth.layout.common.labels import Obstacles
-from labyrinth.layout.common.typeset import printable, type_scale
+from labyrinth.layout.common.typeset import Part, printable, type_scale
 from labyrinth.model.document import BLACK, WHITE, Box, Disc, Fill, Item, Sheet, Strokes, Text
 from labyrinth.model.drawing import Lines
 from labyrinth.model.survey import Survey
@@ -48,14 +49,22 @@ class View(NamedTuple):
     y: float
     scale: float  # millimetres of paper to a metre of ground
 
+    @staticmethod
+    def centred(survey: Survey, room: Box, scale: float) -> "View":
+        x, y = (room.width - survey.width * scale) / 2, (room.height - survey.height * scale) / 2
+        return View(room.x + x, room.y + y, scale)
+
     def at(self, x: float, y: float) -> tuple[float, float]:
         return self.x + x * self.scale, self.y + y * self.scale
 
     def shown(self, points: Array, window: Box) -> list[tuple[int, float, float]]:
         """The index of each point that falls in the window, and its place on the sheet."""
-        spots, near = points * self.scale + [self.x, self.y], window.shrunk(-0.01)
-        kept = np.all((spots >= near[:2]) & (spots <= (near.right, near.bottom)), axis=1)
+        spots = points * self.scale + [self.x, self.y]
+        kept = window.shrunk(-0.01).holds(spots)
         return list(zip(np.flatnonzero(kept).tolist(), *spots[kept].T.tolist(), strict=True))
+
+    def lines(self, lines: Array, width: float, colour: str) -> Strokes:
+        return Strokes(lines, width, colour, self.scale, self.x, self.y)
 
     def area(self, region: Region, colour: str) -> Strokes:
         return Strokes(regions.outline(region), 0, colour, self.scale, self.x, self.y, filled=True)
@@ -71,11 +80,11 @@ class Shown(NamedTuple):
 
     survey: Survey
     grid: Squares
-    paths: Array  # segments in grid units
-    passages: Array
-    puzzle_id: str
-    title: str
-    walls: Lines | None  # the edging of a labyrinth to walk, in grid units
+    paths: Array  # segments in grid units, in an order that follows no path
+    passages: Array  # the same, of the emergency passages
+    walls: Lines | None = None  # the edging of a labyrinth to walk, in grid units
+    title: str = ""
+    puzzle_id: str = ""
 
 
 def grid_lines(grid: Squares, step: int = 1) -> Array:
@@ -88,18 +97,20 @@ def grid_lines(grid: Squares, step: int = 1) -> Array:
 def for_crew(shown: Shown, totals: list[str], paper: Paper) -> tuple[Sheet, float]:
     """The site plan, and the N of its scale 1:N."""
     survey, grid = shown.survey, shown.grid
+    side = 4 + (0 if shown.walls else widest_name(shown))
     if shown.walls:
-        side, note = 4.0, say("Site plan. The path is white, and the edging black.")
-        sheet, view, field = _surround(shown, note, totals, paper, (2, 2, 12, 14))
+        note = say("Site plan. The path is white, and the edging black.")
+        sheet, view = _surround(shown, note, totals, paper, (2, 2, 12, 14))
         items = ground(shown, view, CROP, [], WHITE, BLACK)
     else:
-        side, note = 4 + widest_name(shown), say("Site plan. Dark lines are the paths.")
-        sheet, view, field = _surround(shown, note, totals, paper, (side + 9, 15, side + 6, 12))
+        note = say("Site plan. Dark lines are the paths.")
+        sheet, view = _surround(shown, note, totals, paper, (side + 9, 15, side + 6, 12))
         steps = (1, 2, 5, 10, 20, 50, 100, 1000, 10_000)
         step = next(n for n in steps if n * grid.pitch * view.scale > 5.5)
         lines = view.tiles(grid, grid_lines(grid, step), LEAST_LINE, GRID_LINE)
         items = ground(shown, view, CROP, [lines], PATH, BLACK)
-        items += _grid_numbers(grid, view, field, step, side)
+        items += _grid_numbers(grid, view, step, side)
+    field = Box(view.x, view.y, survey.width * view.scale, survey.height * view.scale)
     items += [*_dimensions(survey, field, side), *marks(shown, view, field), *sheet.items]
     items += pegs(survey, view, field)
     return replace(sheet, items=tuple(items)), round(1000 / view.scale, 6)
@@ -141,7 +152,7 @@ def from_above(shown: Shown) -> Sheet:
 
 def _surround(
     shown: Shown, note: str, totals: list[str], paper: Paper, insets: tuple[float, ...]
-) -> tuple[Sheet, View, Box]:
+) -> tuple[Sheet, View]:
     """A sheet with heading, totals, legend, scale and north; and where the field goes on it."""
     found = [_surround_on(shown, note, totals, it, insets) for it in (paper, paper.turned())]
     if not any(found):
@@ -153,7 +164,7 @@ def _surround(
 
 def _surround_on(
     shown: Shown, note: str, totals: list[str], paper: Paper, insets: tuple[float, ...]
-) -> tuple[Sheet, View, Box] | None:
+) -> tuple[Sheet, View] | None:
     survey = shown.survey
     size = typeset.points(8.5, type_scale(paper))
     aside = shown.puzzle_id and say("Puzzle {id}", id=shown.puzzle_id)
@@ -161,15 +172,9 @@ def _surround_on(
         shown.title, aside, note, printable(paper), fonts.bold(), type_scale(paper)
     )
     footer = box.inset(right=min(85, box.width / 2.5))
-    entries = legend(survey)
-    height = typeset.paragraphs(totals, footer._replace(y=0), size)[1].y + 1.6 * size * len(entries)
-    said, rest = typeset.paragraphs(totals, footer._replace(y=box.bottom - height), size)
-    for row, (colour, meaning) in enumerate(entries):
-        y = rest.y + (row + 0.8) * 1.6 * size
-        swatch = Disc(rest.x + size / 2, y - 0.36 * size, size / 2, colour)
-        caption = Text(meaning, rest.x + 1.5 * size, y, size, fonts.regular())
-        said += typeset.in_reading_order([swatch, caption], rest)
-    room = box.inset(bottom=max(height, 16)).inset(*insets)
+    parts = [*(typeset.part(it, size) for it in totals), *legend(survey, size)]
+    said, above = typeset.at_foot(partial(typeset.stacked, parts, gap=0.3 * size), footer)
+    room = box.inset(bottom=max(box.bottom - above.bottom, 16)).inset(*insets)
     if min(room.width, room.height) < 20:
         return None
     reduction = _round_up(1000 * max(survey.width / room.width, survey.height / room.height))
@@ -179,20 +184,25 @@ def _surround_on(
     ratio = say("Scale 1:{ratio}", ratio=words.number(reduction, "g"))
     items.append(Text(ratio, box.right - 16, box.bottom - 7, typeset.points(8), fonts.regular(), 1))
     items += north_arrow(survey.bearing, box.right - 6, box.bottom - 7)
-    x = room.x + (room.width - survey.width * scale) / 2
-    y = room.y + (room.height - survey.height * scale) / 2
-    field = Box(x, y, survey.width * scale, survey.height * scale)
-    return Sheet(paper.width, paper.height, tuple(items)), View(x, y, scale), field
+    return Sheet(paper.width, paper.height, tuple(items)), View.centred(survey, room, scale)
 
 
-def legend(survey: Survey) -> list[tuple[str, str]]:
+def legend(survey: Survey, size: float) -> list[Part]:
+    """A swatch and its meaning, for each colour that the field has."""
+
+    def entry(colour: str, meaning: str, box: Box) -> tuple[list[Item], Box]:
+        room = box.inset(right=1.6 * size) if words.right_to_left() else box.inset(left=1.6 * size)
+        items, rest = typeset.paragraph(meaning, room, size)
+        swatch = Disc(box.x + size / 2, box.y + 0.72 * size, size / 2, colour)
+        return items + typeset.in_reading_order([swatch], box), box.inset(top=rest.y - box.y)
+
     escape = say("Emergency passage or exit (E): roped off, and no part of the puzzle")
     entries = (
         (ESCAPE, escape, survey.escapes),
         (POST, say("Checkpoint"), survey.marked("checkpoint")),
         (OBSTACLE, say("Obstacle: keep out"), survey.land.interiors),
     )
-    return [(colour, meaning) for colour, meaning, present in entries if meaning and len(present)]
+    return [partial(entry, colour, said) for colour, said, found in entries if said and len(found)]
 
 
 def ground(
@@ -218,7 +228,7 @@ def ground(
         view.area(regions.holes(land), OBSTACLE),
         # White hides the grid beyond the boundary, and the round ends of entrances.
         view.area(land.envelope.buffer(width, join_style="mitre").difference(shell), WHITE),
-        Strokes(regions.outline(land), LEAST_LINE, BLACK, view.scale, view.x, view.y),
+        view.lines(regions.outline(land), LEAST_LINE, BLACK),
     ]
     return [layer for layer in layers if len(layer.segments)]
 
@@ -242,14 +252,10 @@ def marks(shown: Shown, view: View, window: Box, larger: float = 1) -> list[Item
         out += view.scale * edge.distance(shapely.Point(left, top))
         moves = [(more, 0) for more in range(12 if kind in ("exit", "gate") else 1)]
         moves += [(0, n * way) for n in range(1, 6) for way in (1, -1)] * (kind == "entrance")
+        wide, tall = across + 0.5, down + 0.3
         for more, aside in moves:
             at = x + dx * (out + more) - dy * aside, y + dy * (out + more) + dx * aside
-            bounds = (
-                at[0] - across - 0.5,
-                at[1] - down - 0.3,
-                at[0] + across + 0.5,
-                at[1] + down + 0.3,
-            )
+            bounds = at[0] - wide, at[1] - tall, at[0] + wide, at[1] + tall
             if is_free := not taken.hit(bounds):
                 break
         if is_free or kind not in ("entrance", "crossing"):
@@ -285,14 +291,14 @@ def _round_up(value: float) -> float:
     return float(next(n * decade for n in _ROUND_NUMBERS if n * decade >= value))
 
 
-def _grid_numbers(grid: Squares, view: View, field: Box, step: int, side: float) -> list[Item]:
+def _grid_numbers(grid: Squares, view: View, step: int, side: float) -> list[Item]:
     font, items = fonts.regular(), list[Item]()
     for col in range(0, grid.cols, step):
         x = view.at(grid.x + (col + 0.5) * grid.pitch, 0)[0]
-        items.append(Text(say("c{column}", column=col), x, field.y - 7.5, LEAST_TYPE, font, 0.5))
+        items.append(Text(say("c{column}", column=col), x, view.y - 7.5, LEAST_TYPE, font, 0.5))
     for row in range(0, grid.rows, step):
         y = view.at(0, grid.y + (row + 0.5) * grid.pitch)[1]
-        items.append(Text(say("r{row}", row=row), field.x - side - 1, y + 0.9, LEAST_TYPE, font, 1))
+        items.append(Text(say("r{row}", row=row), view.x - side - 1, y + 0.9, LEAST_TYPE, font, 1))
     return items
 
 

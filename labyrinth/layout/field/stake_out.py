@@ -74,7 +74,7 @@ def count_sheets(tiles_across: float, tiles_down: float, paper: Paper) -> tuple[
 
 def stake_sheets(shown: Shown, crossing_kind: str, paper: Paper) -> Iterator[Sheet]:
     """The field in blocks, with each stake's number; then the tape lengths and any crossings."""
-    survey, grid, lines, passages, puzzle_id, *_ = shown
+    survey, grid, lines, passages, *_ = shown
     edge = regions.outline(survey.land)
     across, down, paper = count_sheets(survey.width / grid.pitch, survey.height / grid.pitch, paper)
     room = printable(paper).inset(*_INSETS)
@@ -98,13 +98,13 @@ def stake_sheets(shown: Shown, crossing_kind: str, paper: Paper) -> Iterator[She
     for number, ((row, col), view) in enumerate(views.items(), 1):
         title = say("Stake-out sheet {number} of {total}", number=number, total=len(views))
         block = say("Block {across} across, {down} down", across=col + 1, down=row + 1)
-        aside = words.joined(block, puzzle_id)
+        aside = words.joined(block, shown.puzzle_id)
         ground = [
             view.tiles(grid, lines, survey.path_width * scale, CROP),
             view.tiles(grid, site_plan.grid_lines(grid), LEAST_LINE, GRID_LINE),
-            view.tiles(grid, lines, LEAST_LINE, "#000000"),
+            view.tiles(grid, lines, LEAST_LINE, BLACK),
             view.tiles(grid, passages, 2 * LEAST_LINE, ESCAPE),
-            Strokes(edge, 2 * LEAST_LINE, PATH, scale, view.x, view.y),
+            view.lines(edge, 2 * LEAST_LINE, PATH),
         ]
         items = (
             *_heading(title, aside, note, paper)[0],
@@ -342,8 +342,8 @@ def _peg_plan(shown: Shown, path: Array, paper: Paper) -> Sheet:
     x, y, scale = room.x + room.width / 2, room.y + room.height / 2, radius / reach
     view = View(x - centre[0] * scale, y - centre[1] * scale, scale)
     items += [
-        Strokes(path, LEAST_LINE, GRID_LINE, scale, view.x, view.y),
-        Strokes(edging, 1.5 * LEAST_LINE, BLACK, scale, view.x, view.y),
+        view.lines(path, LEAST_LINE, GRID_LINE),
+        view.lines(edging, 1.5 * LEAST_LINE, BLACK),
         *_protractor(x, y, radius + 2),
     ]
     items += site_plan.pegs(shown.survey, view, room)

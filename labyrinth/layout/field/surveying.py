@@ -20,11 +20,11 @@ from labyrinth.geometry.regions import Region
 from labyrinth.layout.common.ground import Placement
 from labyrinth.layout.field import site_plan, stake_out, tapes, ways
 from labyrinth.layout.field.land import Land, Site
-from labyrinth.layout.field.site_plan import WALKING_METRES_A_MINUTE, Shown
+from labyrinth.layout.field.site_plan import WALKING_METRES_A_MINUTE, Shown, Squares
 from labyrinth.layout.field.stake_out import Point
 from labyrinth.model.design import Design
 from labyrinth.model.document import Sheet
-from labyrinth.model.drawing import Lines
+from labyrinth.model.drawing import Frame
 from labyrinth.model.kind import Grain
 from labyrinth.model.survey import Mark, Survey
 from labyrinth.text import words
@@ -38,18 +38,16 @@ _DETOUR = 2  # tiles; straight on is kept unless it is this much longer
 
 
 class Surveyed(NamedTuple):
-    survey: Survey
+    shown: Shown
     path_length: float  # in metres
     figures: Mapping[str, float]  # for the report, beside those that every field has
-    paths: Array  # segments in grid units, in an order that follows no path
-    passages: Array  # the same, of the emergency passages
-    walls: Lines | None = None
 
 
-class Placed(ABC):
+class SettingOut(ABC):
     """A design on its site, with one way of setting it out. Widths are millimetres."""
 
     design: Design
+    frame: Frame
     site: Site
     land: Land
     at: Placement
@@ -70,6 +68,10 @@ class Placed(ABC):
     @abstractmethod
     def totals(self, report: Mapping[str, float], survey: Survey) -> list[str]:
         """The measurements in words, for the plan and for the terminal."""
+
+    @property
+    def _squares(self) -> Squares:
+        return Squares(self.frame.cols, self.frame.rows, *(length / 1000 for length in self.at))
 
     def _in_metres(self, lines: Array) -> Array:
         return curves.placed(lines, *(length / 1000 for length in self.at))
@@ -110,7 +112,7 @@ def _corners(line: Array) -> Array:
     return corners
 
 
-class Staked(Placed):
+class Staked(SettingOut):
     """A puzzle that is set out with stakes and string. Lengths are in grid units."""
 
     def __init__(self, design: Design, style: str, site: Site, paper: Paper) -> None:
@@ -247,8 +249,9 @@ class Staked(Placed):
                 f"no path can join {plural(stranded, 'entrance')} to the field's edge. "
                 "Clear the ground round the shape, or use fewer --paths."
             )
+        lines = curves.polylines(curves.flattened(chained, _PIECES_AN_ARC))
         survey = self._survey(
-            centre_lines=self._polylines(curves.flattened(chained, _PIECES_AN_ARC)),
+            centre_lines=tuple(map(self._on_ground, lines)),
             escapes=tuple(self._on_ground(passages[:, :4].reshape(-1, 2, 2))),
             route=None if route is None else self._on_ground(_corners(route)),
             mowing=list(map(self._on_ground, ways.mowing_routes(every))),
@@ -268,7 +271,8 @@ class Staked(Placed):
         }
         if survey.route is not None:
             figures["route_length_m"] = round(shapely.LineString(survey.route).length, 1)
-        return Surveyed(survey, curves.length(paths) * metres, figures, paths, passages)
+        shown = Shown(survey, self._squares, paths, passages)
+        return Surveyed(shown, curves.length(paths) * metres, figures)
 
     def _inside(self, points: Array) -> Array:
         """Where walls are thick, the outer side of an end cell lies past the field's edge."""
@@ -308,10 +312,11 @@ class Staked(Placed):
         limit, spacing = within / self.at.pitch, self.frame.spacing
         every, tolls = ways.openings(puzzle, self.shape, self.edge, self.clear, spacing, outlines)
         if (least := ways.longest_walk(every)) > limit:
+            metres = math.ceil((_ANOTHER_MAZE * least + spacing) * self.at.pitch / 1000 - 1e-6)
             raise LabyrinthError(
                 f"The middle of this field is more than {self.site.describe(within)} from the "
                 "outside, by any passage. Raise --exit-within to "
-                f"{self._describe(_ANOTHER_MAZE * least + spacing)}, or use a narrower field."
+                f"{self.site.describe(1000 * metres)}, or use a narrower field."
             )
         every = every.only(escapes.opened(every, tolls, limit, _LEAST_LOOP * spacing))
         return every._replace(doors=every.doors[np.isin(every.doors, every.edges)])
@@ -391,12 +396,6 @@ class Staked(Placed):
             outward = round(down * scale, 6), round(-across * scale, 6)
         x, y = self._on_ground(np.array(at)).tolist()
         return Mark(kind, name, x, y, outward)
-
-    def _describe(self, units: float) -> str:
-        return self.site.describe(math.ceil(units * self.at.pitch / 1000 - 1e-6) * 1000)
-
-    def _polylines(self, lines: Array) -> tuple[Array, ...]:
-        return tuple(map(self._on_ground, curves.polylines(lines)))
 
     def _on_ground(self, points: Array) -> Array:
         metres: Array = ((points * self.at.pitch + self.at[1:]) / 1000).round(5) + 0.0
