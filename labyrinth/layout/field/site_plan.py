@@ -171,9 +171,14 @@ def _surround_on(
     items, box = typeset.heading(
         shown.title, aside, note, printable(paper), fonts.bold(), type_scale(paper)
     )
+
+    def totals_and_legend(room: Box) -> tuple[list[Item], Box]:
+        said, rest = typeset.paragraphs(totals, room, size)
+        entries, rest = typeset.stacked(legend(survey, size), rest, 0.2 * size)
+        return said + entries, rest
+
     footer = box.inset(right=min(85, box.width / 2.5))
-    parts = [*(typeset.part(it, size) for it in totals), *legend(survey, size)]
-    said, above = typeset.at_foot(partial(typeset.stacked, parts, gap=0.3 * size), footer)
+    said, above = typeset.at_foot(totals_and_legend, footer)
     room = box.inset(bottom=max(box.bottom - above.bottom, 16)).inset(*insets)
     if min(room.width, room.height) < 20:
         return None
