@@ -37,7 +37,7 @@ FORMATS = {
         Format(".json", {"design": _ours("design_file.write")}, ("title",), secret=True),
         Format(".html", {"screen": _ours("html.write")}, ("title", "type", "aid")),
         Format(".csv", {"survey": _ours("tables.write_stakes")}, _KEYED, crew_ending=".stakes.csv"),
-        Format(".zip", {"survey": _ours("shapefiles.write")}, _KEYED, on_earth=True),
+        Format(".zip", {"survey": _ours("geo.write_shapefiles")}, _KEYED, on_earth=True),
         *(
             Format(suffix, {"survey": _ours(writer)}, _KEYED, crew_ending=suffix, on_earth=True)
             for suffix, writer in (

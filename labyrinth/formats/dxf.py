@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
@@ -42,13 +42,7 @@ def write(document: Document, file: BinaryIO) -> None:
         for layer in layers:
             for strokes in (item for item in layer.items if isinstance(item, Strokes)):
                 lines = strokes.on_sheet()
-                for chain in np.split(lines, np.flatnonzero(stroke_starts(lines)))[1:]:
-                    points = np.vstack([chain[:, [0, 1, 4]], [*chain[-1, 2:4], 0]])
-                    # Turning the y axis over turns clockwise arcs into negative bulges.
-                    points[:, 1:] = -np.column_stack(
-                        [points[:, 1], np.tan(points[:, 2] * np.pi / 8)]
-                    )
-                    _polyline(space, layer.name, points + np.array([0, sheet.height, 0]))
+                _curves(space, layer.name, lines, lambda at: at * [1, -1] + [0, sheet.height])
 
 
 def write_survey(survey: Survey, file: BinaryIO) -> None:
@@ -75,13 +69,9 @@ def write_survey(survey: Survey, file: BinaryIO) -> None:
         ):
             for line in lines:
                 _polyline(space, layer, placed(line))
-        for layer, arcs in (("centre lines", survey.arcs), ("edging", survey.edging)):
-            if arcs is None:
-                continue
-            for chain in np.split(arcs, np.flatnonzero(stroke_starts(arcs)))[1:]:
-                bulges = -np.tan(np.append(chain[:, 4], 0) * np.pi / 8)
-                points = placed(np.vstack([chain[:, :2], chain[-1:, 2:4]]))
-                _polyline(space, layer, np.column_stack([points, bulges]))
+        if survey.arcs is not None:
+            _curves(space, "centre lines", survey.arcs, placed)
+        _curves(space, "edging", survey.edging, placed)
         for kind, name, x, y, _ in survey.marks:
             _text(space, f"{kind}s", name, placed([(x, y)])[0], survey.path_width * scale)
         if system:
@@ -114,6 +104,14 @@ def _text(space: Any, layer: str, text: str, at: Array, height: float) -> None:
     text = text.translate(_ESCAPES)
     label = space.add_mtext(text, style | {"char_height": height})
     label.set_location(at.tolist(), attachment_point=MTextEntityAlignment.BOTTOM_LEFT)
+
+
+def _curves(space: Any, layer: str, lines: Array, placed: Callable[[Array], Array]) -> None:
+    for chain in np.split(lines, np.flatnonzero(stroke_starts(lines)))[1:]:
+        # Turning the y axis over turns clockwise arcs into negative bulges.
+        bulges = -np.tan(np.append(chain[:, 4], 0) * np.pi / 8)
+        points = placed(np.vstack([chain[:, :2], chain[-1:, 2:4]]))
+        _polyline(space, layer, np.column_stack([points, bulges]))
 
 
 def _polyline(space: Any, layer: str, points: Array) -> None:

@@ -1,13 +1,17 @@
-"""A field on the Earth: GeoJSON (RFC 7946), KML and GPX."""
+"""A field on the Earth: GeoJSON (RFC 7946), KML, GPX and shapefiles."""
 
+import io
 import json
+import zipfile
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any, BinaryIO
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 import shapely
+from pyproj import CRS
 from shapely.affinity import translate
 from shapely.geometry.polygon import orient
 
@@ -16,6 +20,7 @@ from labyrinth.geometry import curves
 from labyrinth.geometry.earth import DECIMALS
 from labyrinth.model.survey import Survey
 
+_WRITTEN = (2000, 1, 1)  # A fixed date, so that the same field gives the same bytes.
 _MOST_TRACK_POINTS = 10_000  # on a Garmin handheld
 # Colours that stand out on aerial photographs, as RRGGBB.
 _COLOURS = {
@@ -39,7 +44,7 @@ def write_geojson(survey: Survey, file: BinaryIO) -> None:
             "properties": {"kind": kind, "name": name},
             "geometry": shape.__geo_interface__,
         }
-        for kind, name, shape in features(survey)
+        for kind, name, shape in _features(survey)
     ]
     collection = {"type": "FeatureCollection", "name": survey.title, "features": found}
     file.write(json.dumps(collection, ensure_ascii=False).encode() + b"\n")
@@ -49,7 +54,7 @@ def write_kml(survey: Survey, file: BinaryIO) -> None:
     root = Element("kml", xmlns="http://www.opengis.net/kml/2.2")
     document = _named(root, "Document", survey.title)
     # Some tractors take a file's first coordinates for the field.
-    found = sorted(features(survey), key=lambda feature: feature[0] != "boundary")
+    found = sorted(_features(survey), key=lambda feature: feature[0] != "boundary")
     for kind in dict.fromkeys(kind for kind, _, _ in found):
         _add_style(document, kind)
     folders: dict[str, Element] = {}
@@ -128,7 +133,30 @@ def _tracks(survey: Survey) -> Iterator[tuple[str, list[Array]]]:
             yield (f"{number}/{len(tracks)} {name}" if len(tracks) > 1 else name), track
 
 
-def features(survey: Survey) -> Iterator[tuple[str, str, Any]]:
+def write_shapefiles(survey: Survey, file: BinaryIO) -> None:
+    """Zipped, on WGS84, and one for each kind of feature."""
+    import shapefile
+
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.comment = b"Made by labyrinth"
+        for kind, found in groupby(_features(survey), lambda feature: feature[0]):
+            parts = {suffix: io.BytesIO() for suffix in ("shp", "shx", "dbf")}
+            with shapefile.Writer(shp=parts["shp"], shx=parts["shx"], dbf=parts["dbf"]) as layer:
+                layer.field("kind", "C", 16)
+                layer.field("name", "C", 80)
+                for _, name, shape in found:
+                    layer.shape(json.loads(shapely.to_geojson(shape)))
+                    layer.record(kind, name)
+            contents = {suffix: bytearray(part.getvalue()) for suffix, part in parts.items()}
+            contents["dbf"][1:4] = _WRITTEN[0] - 1900, *_WRITTEN[1:]
+            contents["prj"] = bytearray(CRS("EPSG:4326").to_wkt("WKT1_ESRI").encode())
+            contents["cpg"] = bytearray(b"UTF-8")
+            for suffix, data in contents.items():
+                entry = zipfile.ZipInfo(f"{kind.replace(' ', '_')}.{suffix}", (*_WRITTEN, 0, 0, 0))
+                archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+
+
+def _features(survey: Survey) -> Iterator[tuple[str, str, Any]]:
     """The kind, name and shape on the Earth of all that is mapped, kind by kind."""
     assert survey.anchor
     shapes = [(kind, name, shapely.Point(x, y)) for kind, name, x, y, _ in survey.marks]
