@@ -211,7 +211,11 @@ class Page(Layout):
         drawing = self._drawing(design, figure, solution, whole)
         art = self._art(paper).items(self.inks.ink, self.inks.background, self.by_machine)
         items = figure.layers(drawing, surround, whole, self.inks, art)
-        sheet = self._finished(Sheet(whole.width, whole.height, items, bleed))
+        sheet = Sheet(whole.width, whole.height, items, bleed)
+        if self.by_machine:
+            from labyrinth.layout.common import machine
+
+            sheet = machine.converted(sheet, self.inks)
         side = " landscape" if paper.width > paper.height else ""
         note = f"Paper: {paper.name}{side}, tiles {describe(figure.pitch)}. Print at 100%."
         is_wide = figure.box.width > 1.5 * figure.box.height and paper.width < paper.height

@@ -42,7 +42,10 @@ class Art:
     def room(self, within: Box, gap: float) -> Box:
         """The part of a box that lies in the clear middle of each frame, by at least the gap."""
         for figure in self._frames:
-            within = within.common(self._middle(figure).shrunk(gap))
+            from labyrinth.model import artwork
+
+            middle = Placed(figure, artwork.read(figure).middle).within(*self._frame_box(figure))
+            within = within.common(Box(*middle).shrunk(gap))
         return within
 
     @property
@@ -78,11 +81,6 @@ class Art:
 
         art = artwork.read(figure)
         return self._site.shrunk(-self._bleed * (art.drawn == (0, 0, *art.picture.size)))
-
-    def _middle(self, figure: str) -> Box:
-        from labyrinth.model import artwork
-
-        return Box(*Placed(figure, artwork.read(figure).middle).within(*self._frame_box(figure)))
 
 
 def checked(piece: Placed) -> Placed:

@@ -13,7 +13,7 @@ from labyrinth.base.units import describe
 from labyrinth.layout.common.options import InkOptions, PaintOptions, SheetOptions
 from labyrinth.model.body import Solution
 from labyrinth.model.design import Design
-from labyrinth.model.document import Box, Document, Sheet
+from labyrinth.model.document import Box, Document
 from labyrinth.model.drawing import Drawing, Frame
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Grain, Plot, Terrain
@@ -170,13 +170,6 @@ class Layout(ABC):
         return LinePainter(design, figure, paint, self.inks, site, self.is_painted).drawing(
             self.style
         )
-
-    def _finished(self, sheet: Sheet) -> Sheet:
-        if not self.by_machine:
-            return sheet
-        from labyrinth.layout.common import machine
-
-        return machine.converted(sheet, self.inks)
 
     def _say(self, millimetres: float) -> str:
         return describe(millimetres, self.imperial)

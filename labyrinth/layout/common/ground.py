@@ -94,11 +94,6 @@ def without(plot: Plot, boxes: Sequence[Box]) -> Plot:
     return replace(plot, inside=inside, room=room, strict=True, **changes)
 
 
-def landmarks(region: Region, size: Size, at: Placement) -> Array:
-    """Its outline in grid units, as far as it lies among the tiles."""
-    return regions.outline(at.to_grid(region).intersection(shapely.box(0, 0, *size)))
-
-
 def holds(room: Region, points: Array, radius: float) -> Array:
     held: Array = shapely.contains_xy(room.buffer(_SLACK - radius), *points.T)
     return held

@@ -1,17 +1,26 @@
-"""Sheets for plotters and cutters: nothing but joined strokes, in numbered layers."""
+"""Sheets for plotters and cutters: nothing but joined strokes, in numbered layers.
+
+Machines cannot set type, so text becomes lines too.
+"""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from labyrinth.base.arrays import Array
 from labyrinth.base.inks import lightness
 from labyrinth.base.units import LEAST_LINE
 from labyrinth.geometry.chains import joined, nearest_first_tour
 from labyrinth.geometry.curves import circle, flattened, polyline
-from labyrinth.layout.common import lettering
 from labyrinth.layout.common.options import InkOptions
 from labyrinth.model.document import WHITE, Box, Disc, Group, Item, Sheet, Strokes, Text, leaves
+from labyrinth.text.fonts import CAP_HEIGHT
+
+_HERSHEY_BASELINE, _HERSHEY_CAP_HEIGHT = 9, 21
+_PLAIN = str.maketrans("–·×…", "--x.")
+_CURVE_STEPS = np.linspace(0, 1, 7)[1:, None]
 
 
 def converted(sheet: Sheet, inks: InkOptions) -> Sheet:
@@ -29,9 +38,8 @@ def by_colour(sheet: Sheet, inks: InkOptions) -> dict[str, list[Group]]:
     pens: dict[str, list[Item]] = {}
     for item in leaves(layers):
         colour = item.colour if isinstance(item, Strokes | Text) else inks.ink
-        pens.setdefault(inks.ink if colour == (inks.background or WHITE) else colour, []).append(
-            item
-        )
+        is_hole = colour == (inks.background or WHITE)
+        pens.setdefault(inks.ink if is_hole else colour, []).append(item)
     if pens.keys() <= {inks.ink}:
         return {inks.ink: layers}
     ordered = enumerate(sorted(pens, key=lightness, reverse=True), start=1)
@@ -76,7 +84,7 @@ def _stroked(items: tuple[Item, ...], ink: str, pen: float | None) -> list[Strok
                 )
                 small += [circle(item.x, item.y, radius) for radius in (item.radius, *inner)]
             case Text():
-                small += map(polyline, lettering.single_strokes(item))
+                small += map(polyline, _single_strokes(item))
     if small:
         width = pen or max(
             LEAST_LINE, min((item.size / 12 for item in items if isinstance(item, Text)), default=0)
@@ -123,7 +131,7 @@ def _welded(items: tuple[Item, ...], ink: str, clip: Box | None) -> list[Strokes
 def _glyph_area(text: Text) -> Any:
     import shapely
 
-    rings = [shapely.Polygon(ring) for ring in lettering.outlines(text)]
+    rings = [shapely.Polygon(ring) for ring in _glyph_rings(text)]
     outer = max(rings, key=lambda ring: ring.area).exterior.is_ccw if rings else True
     area = shapely.Polygon()
     for ring in sorted(rings, key=lambda ring: -ring.area):
@@ -131,3 +139,44 @@ def _glyph_area(text: Text) -> Any:
         area = area.union(whole) if ring.exterior.is_ccw == outer else area.difference(whole)
     # Neighbours such as K and A can share a corner, and a cutter's contours must not touch.
     return area.buffer(-0.005, join_style="mitre")
+
+
+def _single_strokes(text: Text) -> list[Array]:
+    """Polylines for a pen. Hershey's strokes cover ASCII; other text is drawn in outline."""
+    plain = text.text.translate(_PLAIN)
+    if not plain.isascii():
+        return _glyph_rings(text)
+    lines, advance = [], 0.0
+    for glyph in _hershey().glyphs_for_text(plain):
+        origin = [glyph.left_offset - advance, _HERSHEY_BASELINE]
+        lines += [np.array(stroke, float) - origin for stroke in glyph.strokes if len(stroke) > 1]
+        advance += glyph.char_width
+    scale = [text.width / max(advance, 1), CAP_HEIGHT * text.size / _HERSHEY_CAP_HEIGHT]
+    return [np.column_stack(text.on_sheet(*(line * scale).T)) for line in lines]
+
+
+def _glyph_rings(text: Text) -> list[Array]:
+    """The closed contours of the glyphs."""
+    rings = []
+    for (start,), *steps in text.contours():
+        ring = [start]
+        for step in steps:
+            ring += step if len(step) == 1 else _bezier_points(ring[-1], *step)
+        if len(ring) > 2:
+            rings.append(np.array(ring if ring[-1] == start else [*ring, start]))
+    return rings
+
+
+def _bezier_points(*controls: tuple[float, float]) -> list[tuple[float, float]]:
+    a, b, c, d, t = *np.array(controls), _CURVE_STEPS
+    points = (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
+    return [(x, y) for x, y in points.tolist()]
+
+
+@cache
+def _hershey() -> Any:
+    from HersheyFonts import HersheyFonts
+
+    font = HersheyFonts()
+    font.load_default_font("futural")
+    return font

@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from labyrinth.base import limits, units
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.inks import colour, ground
+from labyrinth.base.inks import BLACK, WHITE, colour, ground
 from labyrinth.base.options import (
     REPEATED,
     choice,
@@ -167,16 +167,21 @@ class InkOptions:
         """The ink for pages without the background, on which a pale one would be lost."""
         return InkOptions.ink if self.background else self.ink
 
+    @property
+    def ground(self) -> str:
+        """What the lines lie on. White ink with no background is for dark stock."""
+        return self.background or (BLACK if self.ink == WHITE else WHITE)
+
+    def would_show(self, colour: str) -> bool:
+        rgb = (bytes.fromhex(it[1:]) for it in (colour, self.ground))
+        return math.dist(*rgb) >= _LEAST_CONTRAST
+
     def __post_init__(self) -> None:
         if self.line_width and self.line_width < units.LEAST_LINE / 1.002 and not self.plotter:
             raise LabyrinthError(
                 "--line-width is under 0.75 pt (0.27 mm), which prints badly. Widen it."
             )
-        if (
-            self.background
-            and math.dist(*(bytes.fromhex(c[1:]) for c in (self.ink, self.background)))
-            < _LEAST_CONTRAST
-        ):
+        if self.background and not self.would_show(self.ink):
             raise LabyrinthError(
                 "The lines would not show on that --background. Give an --ink that differs more."
             )

@@ -16,20 +16,21 @@ import numpy as np
 from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.base.inks import lightness
 from labyrinth.base.units import LEAST_LINE, describe
 from labyrinth.geometry import curves
 from labyrinth.layout.common.figure import Figure
 from labyrinth.layout.common.options import InkOptions, PaintOptions
-from labyrinth.layout.common.tone import LUMA, Tone
+from labyrinth.layout.common.tone import Tone
 from labyrinth.model.design import Design
-from labyrinth.model.document import BLACK, WHITE, Box
+from labyrinth.model.document import Box
 from labyrinth.model.drawing import Drawing, Lines
 
+_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _THINNEST = 0.3  # of the usual width
 _STEPS = (64, 48, 32, 24, 16, 12)  # of width; the most that keep to the numbers of pieces below
 _PIECES_A_SEGMENT, _PIECES_ANYWAY = 1.5, 60_000
 _LEAST_SPAN, _GOOD_SPAN = 0.08, 0.25  # of black to white
-_LEAST_CONTRAST = 50  # as a distance in RGB
 _WAVE = 0.06  # how far the border between two colours swings, as a share of the shorter side
 _BRUSH_BLUR, _LEAST_RUN = 1.2, 3  # tiles; a painter does not change brushes for less
 _USUAL_PEN = 0.5  # mm
@@ -41,16 +42,16 @@ _TOO_VIVID = 0.15  # for each step by which it is the more vivid, so that greys 
 
 def check(paint: PaintOptions, inks: InkOptions) -> None:
     for colour in paint.palette:
-        if math.dist(_rgb(colour), _rgb(ground_of(inks))) < _LEAST_CONTRAST:
+        if not inks.would_show(colour):
             raise LabyrinthError(
-                f"Lines in the --palette colour {colour} would not show on {ground_of(inks)}. "
+                f"Lines in the --palette colour {colour} would not show on {inks.ground}. "
                 "Leave it out, or give a --background that differs more."
             )
 
 
 def boldest(palette: tuple[str, ...], inks: InkOptions) -> str:
     """The colour that stands out most, for ends and words."""
-    return max(palette, key=lambda colour: abs((_rgb(colour) - _rgb(ground_of(inks))) @ LUMA))
+    return max(palette, key=lambda colour: abs(lightness(colour) - lightness(inks.ground)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +88,8 @@ class LinePainter:
 
     @cached_property
     def _is_light(self) -> bool:
-        line = np.mean([_rgb(it) @ LUMA for it in self.paint.palette or [self.inks.ink]])
-        return bool(line > _rgb(ground_of(self.inks)) @ LUMA)
+        line = np.mean([lightness(it) for it in self.paint.palette or [self.inks.ink]])
+        return bool(line > lightness(self.inks.ground))
 
     def _lines(self, style: str, line: float) -> list[Lines]:
         if self.paint.colour_by == "place":
@@ -120,13 +121,13 @@ class LinePainter:
             # Ranks give each colour as much line, whatever the puzzle's shape.
             bands: Array = along.argsort().argsort() * len(palette) // len(along)
             return bands
-        lightness, colours = 1 - self._hues.darkness(points), self._hues.colours(points)
+        levels, colours = 1 - self._hues.darkness(points), self._hues.colours(points)
         # Half way to its rank, so that a pale face still has a share of the darker colours. It is
         # ranked among tiles, since flowing lines crowd into the dark parts.
         tiles = np.sort(1 - self._hues.darkness(np.argwhere(frame.inside)[:, ::-1] + 0.5))
-        ranks = sum(tiles.searchsorted(lightness, side) for side in ("left", "right"))
-        lightness = lightness / 2 + ranks / (4 * len(tiles))
-        lumas, hues = palette @ LUMA, colours - (colours @ LUMA)[:, None]
+        ranks = sum(tiles.searchsorted(levels, side) for side in ("left", "right"))
+        levels = levels / 2 + ranks / (4 * len(tiles))
+        lumas, hues = palette @ _LUMA, colours - (colours @ _LUMA)[:, None]
         vividness, costs = np.linalg.norm(hues, axis=1), []
         # Each colour has an equal share of the range from dark to light.
         for colour, luma, rank in zip(palette, lumas, lumas.argsort().argsort(), strict=True):
@@ -135,7 +136,7 @@ class LinePainter:
             hue = np.linalg.norm(hues - dulled, axis=1) + _TOO_VIVID * np.maximum(
                 own - vividness, 0
             )
-            costs.append(hue + _LIGHTNESS * np.abs(lightness - (rank + 0.5) / len(palette)))
+            costs.append(hue + _LIGHTNESS * np.abs(levels - (rank + 0.5) / len(palette)))
         nearest: Array = np.argmin(costs, axis=0)
         return nearest
 
@@ -181,10 +182,8 @@ class LinePainter:
         for part in parts:
             strokes = [whole := joined(part.segments)]
             fine = _shortened(whole, _PEN_PIECE)
-            further, sideways = (
-                np.rint(2 * each_side * self.weight(_middles(fine))),
-                _normals(fine),
-            )
+            further = np.rint(2 * each_side * self.weight(_middles(fine)))
+            sideways = _normals(fine)
             for count in range(1, 2 * each_side + 1):
                 offset = (-1) ** count * math.ceil(count / 2) * reach / each_side
                 strokes.append((fine + offset * sideways)[further >= count])
@@ -241,10 +240,8 @@ def _without_specks(lines: Array, colours: Array) -> Array:
 
     from labyrinth.geometry.chains import point_numbers
 
-    ends, lengths = (
-        point_numbers(lines[:, :4].reshape(-1, 2))[1].reshape(-1, 2),
-        curves.lengths(lines),
-    )
+    ends = point_numbers(lines[:, :4].reshape(-1, 2))[1].reshape(-1, 2)
+    lengths = curves.lengths(lines)
     while True:
         nodes = np.unique(ends * 256 + colours[:, None], return_inverse=True)[1].reshape(-1, 2)
         links = coo_array((np.ones(len(nodes)), tuple(nodes.T)), shape=(nodes.max() + 1,) * 2)
@@ -264,10 +261,8 @@ def _without_specks(lines: Array, colours: Array) -> Array:
 
 def _normals(lines: Array) -> Array:
     """What moves joined segments sideways by one unit, and keeps them joined round corners."""
-    chords, half_turns = (
-        (lines[:, 2:4] - lines[:, 0:2]) @ [1j, -1],
-        np.exp(0.25j * np.pi * lines[:, 4]),
-    )
+    chords = (lines[:, 2:4] - lines[:, 0:2]) @ [1j, -1]
+    half_turns = np.exp(0.25j * np.pi * lines[:, 4])
     starts, ends = (np.exp(1j * np.angle(chords)) * it for it in (1 / half_turns, half_turns))
     joints = np.flatnonzero(~curves.stroke_starts(lines))
     both = ends[joints - 1] + starts[joints]
@@ -289,11 +284,6 @@ def _sorted_by(keys: Array, lines: Array) -> Iterator[tuple[int, Array]]:
     keys = keys.astype(np.uint8)
     parts = np.split(lines[keys.argsort(kind="stable")], np.cumsum(np.bincount(keys))[:-1])
     return ((key, part) for key, part in enumerate(parts) if len(part))
-
-
-def ground_of(inks: InkOptions) -> str:
-    """White ink with no background is for dark stock."""
-    return inks.background or (BLACK if inks.ink == WHITE else WHITE)
 
 
 def _rgb(colour: str) -> Array:

@@ -17,7 +17,6 @@ from labyrinth.model.options import placed
 from labyrinth.model.silhouette import colour_picture, is_built_in, picture_of
 
 RECORDED = "data:image/jpeg;"
-LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 _SHAPE = f"{RECORDED}shape=1;"  # Words or a silhouette, which are in the ink, light or dark.
 _KEPT_SIDE = 768  # pixels

@@ -11,7 +11,7 @@ from labyrinth.base.inks import Ink
 from labyrinth.base.options import Choices, Size
 from labyrinth.base.units import INCH, LEAST_LINE, LEAST_PATH, LEAST_TYPE, LONGEST_PDF_SIDE
 from labyrinth.geometry import curves
-from labyrinth.layout.common import machine, painting, typeset
+from labyrinth.layout.common import machine, typeset
 from labyrinth.layout.common.art import Art, credit
 from labyrinth.layout.common.base import Composition, Layout
 from labyrinth.layout.common.figure import Figure, Sizing, TooSmall, fit, pinned
@@ -30,6 +30,7 @@ from labyrinth.text.words import say
 
 if TYPE_CHECKING:
     from labyrinth.base.arrays import Array
+    from labyrinth.layout.common.ground import Placement
     from labyrinth.layout.mural.wall import Wall
     from labyrinth.model.silhouette import Silhouette
 
@@ -57,7 +58,9 @@ class Mural(Layout):
         self.imperial = any(
             given and given.imperial for given in (extent.width, extent.height, extent.pitch)
         )
-        self.cutting = panels.cutting(mural)
+        self.is_cut_up = bool(mural.panels or mural.roll)
+        if self.is_cut_up:
+            panels.checked_overlap(mural)
         self.is_shaped = bool(mural.opening or mural.reach or extent.clearance or extent.ground)
         self.is_shaped |= bool(self.options.art)
         is_sized = self.is_shaped or bool(extent.width and extent.height)
@@ -108,9 +111,8 @@ class Mural(Layout):
     def plot(self, grain: Grain, size: Size) -> Plot:
         width, height = self.wall.size
         at, room = self._placement(size, grain.overhang), self._room(width, height)
-        return self.wall.plot(
-            grain, size, at, room, self._border(width, height, at[0], grain.overhang)
-        )
+        border = self._border(width, height, at.pitch, grain.overhang)
+        return self.wall.plot(grain, size, at, room, border)
 
     def unserved(self, blank: Design, plot: Plot) -> list[tuple[float, float]]:
         if not self.is_shaped:
@@ -134,8 +136,8 @@ class Mural(Layout):
         if design.frame(self.style).ropework:
             self._check_floor(width, figure)
         width, height = width + 2 * self.inks.bleed, height + 2 * self.inks.bleed
-        if self.cutting:
-            panels.tile(width, height, self.cutting)
+        if self.is_cut_up:
+            panels.cut(width, height, self.mural)
         return width, height
 
     def _check_floor(self, width: float, figure: Figure) -> None:
@@ -180,29 +182,29 @@ class Mural(Layout):
             f"tiles {self._say(figure.pitch)}, lines {self._say(round(line, 1))} wide.",
             *paint_lines,
         ]
-        plan, tiling = self._plan(design, artwork, figure.pitch), None
-        if self.cutting:
-            tiling, sheets = self._cut(plan, self.cutting, design.id)
-            reduction = tiling.reduction
-            report |= {"panels": tiling.report()}
+        plan, cutting = self._plan(design, artwork, figure.pitch), None
+        if self.is_cut_up:
+            cutting, sheets = self._cut(plan, design.id)
+            reduction = cutting.reduction
+            report |= {"panels": cutting.report()}
         else:
             sheets = self._whole(plan)
             report |= figure.report(reduction)
         with words.speaking("en"):
-            if tiling or reduction > 1:
-                notes.append(
-                    tiling.summary(self.imperial) if tiling else panels.print_advice(reduction)
-                )
+            if cutting:
+                notes.append(cutting.summary(self.imperial))
+            elif reduction > 1:
+                notes.append(panels.print_advice(reduction))
         # The artwork carries no scale, so the file's title does: viewers show it above the page.
         scale = panels.print_advice(reduction) if reduction > 1 else ""
         document = Document(tuple(sheets), words.joined(plan.title, scale))
         # A file that only a machine reads goes with a plan that has been made before.
-        pages = partial(self._plan_pages, design, plan, tiling, tins, line)
+        pages = partial(self._plan_pages, design, plan, cutting, tins, line)
         return Composition(
             document,
             report | {"scale": reduction},
             notes,
-            plan=pages if tiling or not self.by_machine else None,
+            plan=pages if cutting or not self.by_machine else None,
         )
 
     @property
@@ -220,24 +222,20 @@ class Mural(Layout):
         edges = [Group((edge,), "edge")] if edge else []
         return [replace(sheet, items=(*layers, *edges)) for layers in pages]
 
-    def _cut(
-        self, plan: Plan, cutting: panels.Cutting, puzzle_id: str
-    ) -> tuple[panels.Tiling, list[Sheet]]:
+    def _cut(self, plan: Plan, puzzle_id: str) -> tuple[panels.Cutting, list[Sheet]]:
         artwork = plan.artwork
-        tiling = panels.tile(artwork.width, artwork.height, cutting)
-        tiling = replace(tiling, reduction=self._reduction(max(tiling.paper[1:])))
+        cutting = panels.cut(artwork.width, artwork.height, self.mural)
+        cutting = replace(cutting, reduction=self._reduction(max(cutting.paper[1:])))
         if self.by_machine:
-            tiling, sheets = panels.for_machine(
-                artwork, self._edge(plan), tiling, puzzle_id, self.inks, self._is_paged
+            cutting, sheets = panels.for_machine(
+                artwork, self._edge(plan), cutting, puzzle_id, self.inks, self._is_paged
             )
         else:
-            tiling, sheets = panels.printed(artwork, tiling, puzzle_id)
+            cutting, sheets = panels.printed(artwork, cutting, puzzle_id)
         if self._is_paged:
-            return tiling, [
-                plan.assembly_map(tiling, None if tiling.strips else tiling.paper),
-                *sheets,
-            ]
-        return tiling, [panels.end_to_end(sheets)]
+            paper = None if cutting.strips else cutting.paper
+            return cutting, [plan.assembly_map(cutting, paper), *sheets]
+        return cutting, [panels.end_to_end(sheets)]
 
     def _edge(self, plan: Plan) -> Strokes | None:
         """Where a cutter parts the artwork from its sheet, if that is not the sheet's own edge."""
@@ -262,7 +260,7 @@ class Mural(Layout):
             shape = self.wall.shape
             rings = regions.outline(shape), regions.outline(shape & self.wall.openings)
         is_bare = self._is_cut_to_shape and self.inks.background  # That paints its own shape.
-        plaster = WHITE if is_bare else painting.ground_of(self.inks)
+        plaster = WHITE if is_bare else self.inks.ground
         puzzle = say("Puzzle {id}", id=design.id) if "id" not in self.options.omit else ""
         title = words.one_line(design.wording().title)
         return Plan(artwork, *rings, pitch, plaster, title, puzzle, self.imperial)
@@ -271,13 +269,13 @@ class Mural(Layout):
         self,
         design: Design,
         plan: Plan,
-        tiling: panels.Tiling | None,
+        cutting: panels.Cutting | None,
         tins: list[paint.Tin],
         line: float,
     ) -> Document:
         """The same whichever format the artwork is in, since files of one name share it."""
         length = partial(words.length, imperial=self.imperial)
-        longest = max(tiling.paper[1:] if tiling else (plan.artwork.width, plan.artwork.height))
+        longest = max(cutting.paper[1:] if cutting else (plan.artwork.width, plan.artwork.height))
         reduction = _reduction(longest, LONGEST_PDF_SIDE)
         facts = [panels.print_advice(reduction)] * (reduction > 1)
         facts += [
@@ -291,8 +289,8 @@ class Mural(Layout):
             facts.append(say("Lines are {width} wide.", width=length(round(line, 1))))
         paper = self.options.paper
         first = plan.for_painter(paper, facts, tins, has_children=bool(self.mural.reach))
-        tiling = tiling and replace(tiling, reduction=reduction)
-        others = [plan.assembly_map(tiling, paper)] if tiling else [*plan.enlargements(paper)]
+        cutting = cutting and replace(cutting, reduction=reduction)
+        others = [plan.assembly_map(cutting, paper)] if cutting else [*plan.enlargements(paper)]
         wording = typeset.shown(design.wording(), self.options)
         if wording.instructions and not self._is_captioned(design, *plan.wall[2:]):
             owed = credit([design], self.options.art, self.job)
@@ -336,11 +334,13 @@ class Mural(Layout):
             return self._fit(frame, width, height, self.wall.free_square(self._room(width, height)))
         at, room = self._placement(design.size, frame.overhang), self._room(width, height)
         self.wall.check(frame, design.corridors(self.style).segments, at)
-        bled = at[0], at[1] + self.inks.bleed, at[2] + self.inks.bleed
+        bled = at.pitch, at.x + self.inks.bleed, at.y + self.inks.bleed
         return pinned(frame, bled, self._sizing(width, height), self.wall.allows(at, room))
 
-    def _placement(self, size: Size, overhang: float) -> tuple[float, float, float]:
-        """On a shaped wall: the pitch, and the corner of a grid that is centred in the room."""
+    def _placement(self, size: Size, overhang: float) -> "Placement":
+        """On a shaped wall, the grid is centred in the room."""
+        from labyrinth.layout.common.ground import Placement
+
         width, height = self.wall.size
         room, (cols, rows) = self._room(width, height), size
 
@@ -352,14 +352,11 @@ class Mural(Layout):
         step = INCH / 16 if self.imperial else 1
         step = step if most > 20 * step else 0.05
         steps = bisect(range(int(most / step) + 1), False, key=lambda n: is_too_large(n * step))
-        pitch = (
-            self.pitch if self.pitch and not is_too_large(self.pitch) else max(steps - 1, 1) * step
-        )
-        return (
-            pitch,
-            room.x + (room.width - cols * pitch) / 2,
-            room.y + (room.height - rows * pitch) / 2,
-        )
+        pitch = max(steps - 1, 1) * step
+        if self.pitch and not is_too_large(self.pitch):
+            pitch = self.pitch
+        x, y = (room.width - cols * pitch) / 2, (room.height - rows * pitch) / 2
+        return Placement(pitch, room.x + x, room.y + y)
 
     def _room(self, width: float, height: float) -> Box:
         """The part of the artwork that is left for the puzzle."""
@@ -370,9 +367,8 @@ class Mural(Layout):
         return whole.inset(size / 2, size / 2, size / 2, 3.1 * size)
 
     def _remedy(self, frame: Frame, width: float, height: float) -> str:
-        for factor in (
-            (1.25, 1.5, 2, 3, 5, 10, 30, 100) if not (self.pitch or self.is_shaped) else ()
-        ):
+        can_grow = not (self.pitch or self.is_shaped)
+        for factor in (1.25, 1.5, 2, 3, 5, 10, 30, 100) if can_grow else ():
             try:
                 self._fit(frame, factor * width, factor * height)
             except TooSmall:
@@ -394,10 +390,8 @@ class Mural(Layout):
         width, height = self._sides(frame.cols / frame.rows)
         pitch = self.pitch or min(width / (frame.cols + 4), height / (frame.rows + 4))
         for _ in range(12):  # Borders depend on the size, which depends on them.
-            border, room = (
-                2 * self._border(width, height, pitch, frame.overhang),
-                self._room(width, height),
-            )
+            border = 2 * self._border(width, height, pitch, frame.overhang)
+            room = self._room(width, height)
             if not self.pitch:
                 across, tiles = (room.width, frame.cols) if asked[0] else (room.height, frame.rows)
                 pitch = max(

@@ -42,13 +42,6 @@ _Panels = dict[tuple[int, int], list[Group]]  # by row and column
 
 @dataclass(frozen=True)
 class Cutting:
-    paper: Paper | None
-    roll: float
-    overlap: float
-
-
-@dataclass(frozen=True)
-class Tiling:
     paper: Paper
     window: Box  # where the artwork lies on each sheet
     overlap: float
@@ -141,9 +134,7 @@ def print_advice(reduction: int) -> str:
     )
 
 
-def cutting(options: MuralOptions) -> Cutting | None:
-    if not (options.panels or options.roll):
-        return None
+def checked_overlap(options: MuralOptions) -> float:
     overlap = _USUAL_OVERLAP if options.overlap is None else options.overlap
     narrowest = min(options.panels[1:]) - 2 * _MARGIN if options.panels else options.roll or 0
     if overlap > narrowest / 2:
@@ -152,28 +143,28 @@ def cutting(options: MuralOptions) -> Cutting | None:
             f"{describe(narrowest)}. "
             f"Use an --overlap of at most {describe(narrowest / 2)}."
         )
-    return Cutting(options.panels, options.roll or 0, overlap)
+    return overlap
 
 
-def tile(width: float, height: float, cutting: Cutting) -> Tiling:
-    """The tiling with the fewest sheets."""
+def cut(width: float, height: float, options: MuralOptions) -> Cutting:
+    """The cutting with the fewest sheets."""
+    overlap, paper, roll = checked_overlap(options), options.panels, options.roll or 0
 
     def count(side: float, window: float) -> int:
-        return max(1, math.ceil((side - cutting.overlap) / (window - cutting.overlap) - 1e-9))
+        return max(1, math.ceil((side - overlap) / (window - overlap) - 1e-9))
 
-    if cutting.paper:
+    if paper:
         choices = [
-            (p, Box(0, 0, p.width, p.height).shrunk(_MARGIN))
-            for p in (cutting.paper, cutting.paper.turned())
+            (p, Box(0, 0, p.width, p.height).shrunk(_MARGIN)) for p in (paper, paper.turned())
         ]
     else:
-        strip = Paper("roll", cutting.roll, height + 2 * _STRIP_END)
-        choices = [(strip, Box(0, _STRIP_END, cutting.roll, height))]
-    tilings = [
-        Tiling(paper, box, cutting.overlap, count(width, box.width), count(height, box.height))
-        for paper, box in choices
+        strip = Paper("roll", roll, height + 2 * _STRIP_END)
+        choices = [(strip, Box(0, _STRIP_END, roll, height))]
+    cuttings = [
+        Cutting(sheet, box, overlap, count(width, box.width), count(height, box.height))
+        for sheet, box in choices
     ]
-    best = min(tilings, key=lambda tiling: tiling.cols * tiling.rows)
+    best = min(cuttings, key=lambda cutting: cutting.cols * cutting.rows)
     if best.cols * best.rows > limits.MAX_SHEETS:
         raise LabyrinthError(
             f"That makes {best.cols * best.rows:,} panels, "
@@ -182,37 +173,36 @@ def tile(width: float, height: float, cutting: Cutting) -> Tiling:
     return best
 
 
-def printed(artwork: Sheet, tiling: Tiling, note: str) -> tuple[Tiling, list[Sheet]]:
-    """The panels that are not blank, row by row, and the tiling that knows which they are."""
+def printed(artwork: Sheet, cutting: Cutting, note: str) -> tuple[Cutting, list[Sheet]]:
+    """The panels that are not blank, row by row, and the cutting that knows which they are."""
     # A missing drop would leave a strip of bare wall.
-    panels = _panels([Group(artwork.items, "artwork")], artwork, tiling, keep_blank=tiling.strips)
-    tiling = _knowing(tiling, {"": panels})
-    return tiling, [
-        _sheet(tiling, [*layers, _marks(tiling, *place, note)]) for place, layers in panels.items()
-    ]
+    panels = _panels([Group(artwork.items, "artwork")], artwork, cutting, keep_blank=cutting.strips)
+    cutting = _knowing(cutting, {"": panels})
+    marked = ([*layers, _marks(cutting, *place, note)] for place, layers in panels.items())
+    return cutting, [_sheet(cutting, layers) for layers in marked]
 
 
 def for_machine(
     artwork: Sheet,
     edge: Strokes | None,
-    tiling: Tiling,
+    cutting: Cutting,
     note: str,
     inks: InkOptions,
     is_paged: bool,
-) -> tuple[Tiling, list[Sheet]]:
+) -> tuple[Cutting, list[Sheet]]:
     """The panels as joined strokes, each cut off at its window. Stencils come colour by colour."""
     pens = machine.by_colour(artwork, inks)
     colours = {layer.name: colour for colour, layers in pens.items() for layer in layers}
     if len(pens) == 1 or not inks.outlines:
         pens = {"": [layer for layers in pens.values() for layer in layers]}
-    sets = {colour: _panels(layers, artwork, tiling) for colour, layers in pens.items()}
+    sets = {colour: _panels(layers, artwork, cutting) for colour, layers in pens.items()}
     sheets = []
     for colour, panels in sets.items():
-        own = _knowing(tiling, {colour: panels})
+        own = _knowing(cutting, {colour: panels})
         for place, layers in panels.items():
             traced = [machine.traced(it, colours[it.name], inks) for it in layers]
             if edge:
-                part, window = tiling.covers(*place), tiling.window
+                part, window = cutting.covers(*place), cutting.window
                 placed = replace(edge, x=edge.x + window.x - part.x, y=edge.y + window.y - part.y)
                 traced.append(Group((machine.clipped(placed, window),), "edge"))
             marks = _marks(own, *place, words.joined(colour and paint.named(colour), note))
@@ -220,8 +210,8 @@ def for_machine(
                 traced = [Group(tuple(_visible(it.items)), it.name) for it in traced]
             if not is_paged:
                 marks = machine.traced(marks, BLACK, InkOptions())
-            sheets.append(_sheet(tiling, [*traced, marks]))
-    return _knowing(tiling, sets), sheets
+            sheets.append(_sheet(cutting, [*traced, marks]))
+    return _knowing(cutting, sets), sheets
 
 
 def end_to_end(strips: Sequence[Sheet]) -> Sheet:
@@ -241,18 +231,18 @@ def end_to_end(strips: Sequence[Sheet]) -> Sheet:
 
 
 def _panels(
-    layers: list[Group], artwork: Sheet, tiling: Tiling, keep_blank: bool = False
+    layers: list[Group], artwork: Sheet, cutting: Cutting, keep_blank: bool = False
 ) -> _Panels:
     """For each panel that shows something, its part of each layer, moved into its window."""
     panels: _Panels = {}
-    first_column = [tiling.covers(row, 0) for row in range(tiling.rows)]
-    first_row = [tiling.covers(0, col) for col in range(tiling.cols)]
+    first_column = [cutting.covers(row, 0) for row in range(cutting.rows)]
+    first_row = [cutting.covers(0, col) for col in range(cutting.cols)]
     for layer in layers:
         drawn = [item for item in leaves(layer.items) if isinstance(item, Drawn | Photo)]
         grounds = [item.colour for item in layer.items if isinstance(item, Fill)]
         for row, band in enumerate(bands(drawn, DOWN, first_column)):
             for col, held in enumerate(bands(band, ACROSS, first_row)):
-                part, window = tiling.covers(row, col), tiling.window
+                part, window = cutting.covers(row, col), cutting.window
                 if not (keep_blank or grounds or any(_shows(item, part) for item in held)):
                     continue
                 shown = window._replace(
@@ -265,14 +255,14 @@ def _panels(
     return dict(sorted(panels.items()))
 
 
-def _knowing(tiling: Tiling, sets: dict[str, _Panels]) -> Tiling:
-    blank = frozenset(product(range(tiling.rows), range(tiling.cols))).difference(*sets.values())
-    made = ((colour, tuple(tiling.name(*it) for it in panels)) for colour, panels in sets.items())
-    return replace(tiling, blank=blank, made=tuple(made))
+def _knowing(cutting: Cutting, sets: dict[str, _Panels]) -> Cutting:
+    blank = frozenset(product(range(cutting.rows), range(cutting.cols))).difference(*sets.values())
+    made = ((colour, tuple(cutting.name(*it) for it in panels)) for colour, panels in sets.items())
+    return replace(cutting, blank=blank, made=tuple(made))
 
 
-def _sheet(tiling: Tiling, layers: list[Group]) -> Sheet:
-    return Sheet(*tiling.paper[1:], tuple(layers), reduction=tiling.reduction)
+def _sheet(cutting: Cutting, layers: list[Group]) -> Sheet:
+    return Sheet(*cutting.paper[1:], tuple(layers), reduction=cutting.reduction)
 
 
 def _visible(items: Sequence[Item]) -> Iterator[Item]:
@@ -290,9 +280,9 @@ def _shows(item: Drawn | Photo, part: Box) -> bool:
     return regions.reaches(item.on_sheet(), (part.x, part.y, part.right, part.bottom))
 
 
-def _marks(tiling: Tiling, row: int, col: int, note: str) -> Group:
+def _marks(cutting: Cutting, row: int, col: int, note: str) -> Group:
     """Corner marks, registration crosses at the overlaps, and names: all in the margin."""
-    box, overlap, font = tiling.window, tiling.overlap, fonts.regular()
+    box, overlap, font = cutting.window, cutting.overlap, fonts.regular()
     near, far = 0.8, 4.6
     middle, arm = (near + far) / 2, (far - near) / 2
     lines = []
@@ -300,7 +290,7 @@ def _marks(tiling: Tiling, row: int, col: int, note: str) -> Group:
         ((box.x, box.right), (box.y, box.bottom), True),
         ((box.y, box.bottom), (box.x, box.right), False),
     ):
-        if tiling.strips and not level:
+        if cutting.strips and not level:
             continue
         for side, outward in zip(sides, (-1, 1), strict=True):
             ticks = [(at, side + outward * near, at, side + outward * far) for at in edges]
@@ -319,24 +309,24 @@ def _marks(tiling: Tiling, row: int, col: int, note: str) -> Group:
     )
     neighbours = words.joined(
         *(
-            say(side, panel=tiling.name(r, c))
+            say(side, panel=cutting.name(r, c))
             for side, r, c in around
-            if 0 <= r < tiling.rows and 0 <= c < tiling.cols and (r, c) not in tiling.blank
+            if 0 <= r < cutting.rows and 0 <= c < cutting.cols and (r, c) not in cutting.blank
         )
     )
     centre = box.x + box.width / 2
     name = words.joined(
-        say("Panel {panel}", panel=tiling.name(row, col)),
+        say("Panel {panel}", panel=cutting.name(row, col)),
         note,
         say("overlap {length}", length=words.length(overlap)),
     )
     size = typeset.points(8)
-    if tiling.strips:  # Its margin is all that the printer may look at.
-        neighbours = words.joined(neighbours, print_advice(tiling.reduction))
+    if cutting.strips:  # Its margin is all that the printer may look at.
+        neighbours = words.joined(neighbours, print_advice(cutting.reduction))
         longer = max(name, neighbours, key=len)
         size = typeset.shrunk_to_fit(longer, fonts.bold(), 8, 0.8 * box.width - 2 * overlap)
     items = (
-        Strokes(segments(lines), LEAST_LINE * tiling.reduction),
+        Strokes(segments(lines), LEAST_LINE * cutting.reduction),
         Text(name, centre, box.y - 0.57 * size, size, fonts.bold(), 0.5),
         Text(neighbours, centre, box.bottom + 1.28 * size, size, font, 0.5),
     )

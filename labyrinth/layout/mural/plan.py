@@ -16,7 +16,7 @@ from labyrinth.base.units import INCH, LEAST_LINE, LEAST_TYPE, PAPERS, Paper
 from labyrinth.geometry.curves import circle, segments
 from labyrinth.layout.common import cropping, typeset
 from labyrinth.layout.mural import paint
-from labyrinth.layout.mural.panels import Tiling
+from labyrinth.layout.mural.panels import Cutting
 from labyrinth.model.document import (
     Box,
     Drawn,
@@ -141,15 +141,15 @@ class Plan:
         picture = self._elevation(self.wall, self._shown, x, y)
         return _sheet(page, reduction, picture, heading + items)
 
-    def assembly_map(self, tiling: Tiling, paper: Paper | None) -> Sheet:
+    def assembly_map(self, cutting: Cutting, paper: Paper | None) -> Sheet:
         """Where each panel goes. On the panels' own paper it has a ruler to check their scale."""
         page, room, items = self._page(paper)
         zoom = typeset.type_scale(page)
         advice, room = typeset.paragraphs(
-            (tiling.summary(self.imperial), tiling.method()), room, zoom * _TYPE
+            (cutting.summary(self.imperial), cutting.method()), room, zoom * _TYPE
         )
-        items += advice + (_ruler(room.x, room.bottom - 10) if paper == tiling.paper else [])
-        last, step = tiling.covers(tiling.rows - 1, tiling.cols - 1), tiling.covers(1, 1)
+        items += advice + (_ruler(room.x, room.bottom - 10) if paper == cutting.paper else [])
+        last, step = cutting.covers(cutting.rows - 1, cutting.cols - 1), cutting.covers(1, 1)
         room = room.inset(left=zoom * _MEASURES, top=4, bottom=22)
         reduction, x, y = _fitted(Box(0, 0, last.right, last.bottom), room)
         lines = [
@@ -160,24 +160,24 @@ class Plan:
         bleed = self.artwork.bleed
         pale = replace(self, plaster="#f4f4f4")
         picture = pale._elevation(self.wall, lines, x + bleed, y + bleed)
-        longest = len(tiling.name(tiling.rows - 1, tiling.cols - 1))
+        longest = len(cutting.name(cutting.rows - 1, cutting.cols - 1))
         size = min(typeset.points(14, zoom) * reduction, step.y / 1.3, step.x / (0.85 * longest))
         every, size = math.ceil(LEAST_TYPE * reduction / size), max(size, LEAST_TYPE * reduction)
         outlines = []
-        for row, col in product(range(tiling.rows), range(tiling.cols)):
+        for row, col in product(range(cutting.rows), range(cutting.cols)):
             cell = Box(x + col * step.x, y + row * step.y, step.x, step.y)
             outlines.append(cell.outline())
-            if row % every == col % every == 0 and (row, col) not in tiling.blank:
+            if row % every == col % every == 0 and (row, col) not in cutting.blank:
                 at = cell.x + cell.width / 2, cell.y + cell.height / 2 + 0.36 * size
-                picture.append(Text(tiling.name(row, col), *at, size, fonts.bold(), 0.5))
+                picture.append(Text(cutting.name(row, col), *at, size, fonts.bold(), 0.5))
         picture.append(Strokes(np.concatenate(outlines), LEAST_LINE * reduction))
 
         # A stencil may have no neighbour to line up with, so it is placed by tape.
         size, font = typeset.points(8, zoom) * reduction, fonts.regular()
-        for col in range(1, tiling.cols, math.ceil(5.5 * size / step.x)):
+        for col in range(1, cutting.cols, math.ceil(5.5 * size / step.x)):
             name = self._length(col * step.x - bleed)
             picture.append(Text(name, x + col * step.x, y - 0.6 * size, size, font, 0.5))
-        for row in range(0, tiling.rows, math.ceil(1.5 * size / step.y)):
+        for row in range(0, cutting.rows, math.ceil(1.5 * size / step.y)):
             name = self._length(self.wall.height + bleed - row * step.y)
             picture.append(
                 Text(name, x - 0.6 * size, y + row * step.y + 0.36 * size, size, font, 1)

@@ -10,7 +10,7 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Size
 from labyrinth.base.units import describe, roughly
-from labyrinth.geometry import curves, regions
+from labyrinth.geometry import regions
 from labyrinth.geometry.regions import Region
 from labyrinth.layout.common import ground
 from labyrinth.layout.common.art import Art
@@ -26,8 +26,6 @@ _ANKLES = 350.0  # Nobody starts a line so low, if there is room higher up.
 _BARE_AREA, _BARE_HEIGHT = 0.03, 0.3
 _ART_GAP = 0.008  # of the wall's shorter side
 _INK = 0.3  # the most that a line reaches beyond its centre, in tiles
-
-_Place = tuple[float, float, float]
 
 
 class Wall:
@@ -67,29 +65,26 @@ class Wall:
         taken = [shapely.box(it.x, it.y, it.right, it.bottom) for it in boxes]
         if any(it.difference(self.surface).area > 0.01 * it.area for it in taken):
             notes.warn("a box of --art lies over an opening, or off the wall's painted part.")
-        self.paintable = (
-            self._within(room).difference(shapely.union_all(taken).buffer(gap, join_style="mitre"))
-            if boxes or art.is_framed
-            else self.paintable
-        )
+        if boxes or art.is_framed:
+            covered = shapely.union_all(taken).buffer(gap, join_style="mitre")
+            self.paintable = self._within(room).difference(covered)
         if self.paintable.is_empty:
             raise LabyrinthError("--art leaves nothing of the wall. Give it smaller boxes.")
 
     @property
     def bounds(self) -> Box:
-        left, top, right, bottom = self.paintable.bounds
-        return Box(left, top, right - left, bottom - top)
+        return Box.between(*self.paintable.bounds)
 
-    def allows(self, place: _Place, room: Box) -> Allows:
+    def allows(self, at: Placement, room: Box) -> Allows:
         """Where labels may go: on the wall, above the caption, and within reach."""
         too_high = max(0, self.height - self.reach - room.y) if self.reach else 0
-        free = Placement(*place).to_grid(self._within(room.inset(top=min(too_high, room.height))))
+        free = at.to_grid(self._within(room.inset(top=min(too_high, room.height))))
         shapely.prepare(free)
         return lambda bounds: bool(free.contains(shapely.box(*bounds)))
 
-    def unlabelled(self, frame: Frame, place: _Place, room: Box) -> list[tuple[float, float]]:
+    def unlabelled(self, frame: Frame, at: Placement, room: Box) -> list[tuple[float, float]]:
         """The ends that have no room for a label straight ahead."""
-        allows = self.allows(place, room)
+        allows = self.allows(at, room)
         ahead = ((end, end.x + end.dx, end.y + end.dy) for end in frame.ends if end.dx or end.dy)
         return [
             (end.x, end.y)
@@ -97,9 +92,8 @@ class Wall:
             if not allows((x - 0.2, y - 0.2, x + 0.2, y + 0.2))
         ]
 
-    def check(self, frame: Frame, lines: Array, place: _Place) -> None:
+    def check(self, frame: Frame, lines: Array, at: Placement) -> None:
         """Refuse a design that was made for another wall."""
-        at = Placement(*place)
         points = np.concatenate([lines[:, 0:2], lines[:, 2:4], frame.rim[:, 0:2]])
         tips = [at.y + end.y * at.pitch for end in frame.ends]
         if not ground.holds(at.to_grid(self.paintable), points, 0).all():
@@ -113,12 +107,10 @@ class Wall:
             "placing of its ends to the wall."
         )
 
-    def outlines(self, bleed: float) -> Array:
-        """Of the doors and windows, on a sheet with this bleed."""
-        return curves.placed(regions.outline(self.whole.difference(self.surface)), 1, bleed, bleed)
-
-    def landmarks(self, size: Size, place: _Place) -> Array:
-        return ground.landmarks(self.whole.difference(self.surface), size, Placement(*place))
+    def landmarks(self, size: Size, at: Placement) -> Array:
+        """The outlines of all that is not wall, in grid units, where they lie among the tiles."""
+        others = at.to_grid(self.whole.difference(self.surface))
+        return regions.outline(others.intersection(shapely.box(0, 0, *size)))
 
     def background(self, sheet: Box, colour: str, captions: list[Text]) -> Strokes:
         """A figure with no room on it for its captions stands on a whole rectangle."""
@@ -131,17 +123,18 @@ class Wall:
         painted = self._above_skirting(painted.difference(self.openings))
         return Strokes(regions.outline(painted), 0, colour, x=bleed, y=bleed, filled=True)
 
-    def plot(self, grain: Grain, size: Size, place: _Place, room: Box, border: float) -> Plot:
+    def plot(self, grain: Grain, size: Size, at: Placement, room: Box, border: float) -> Plot:
         """`border` is what the rim and its labels need outside the tiles."""
-        at, reach = Placement(*place), max(grain.overhang, 0)
+        reach = max(grain.overhang, 0)
         lines = at.to_grid(self.paintable).buffer(-_INK)
         if self.is_masked:  # Endpoints follow a mask's outline, so labels need room all along it.
             shell = at.to_grid(shapely.Polygon(self.shape.exterior))
             lines = lines.intersection(shell.buffer(reach - border / at.pitch))
         label = border / at.pitch - reach
         ends = at.to_grid(self._within(room)).buffer(-0.9 * label)
+        highest = (self.height - self.reach - at.y) / at.pitch
         if self.reach:
-            top = (self.height - self.reach - at.y) / at.pitch + 0.45 * label
+            top = highest + 0.45 * label
             ankles = self.height - min(_ANKLES, self.reach / 3) if grain.in_bays else np.inf
             bottom = min((ankles - at.y) / at.pitch, 1e9)
             ends = ends.intersection(shapely.box(-1e9, top, 1e9, bottom))
@@ -155,7 +148,7 @@ class Wall:
             outline=lines.intersection(shapely.box(0, 0, *size)).buffer(0)
             if grain.outlined
             else None,
-            reach=(self.height - self.reach - at.y) / at.pitch if self.reach else None,
+            reach=highest if self.reach else None,
             covers=self._covered(inside, at, room, border),
         )
 
