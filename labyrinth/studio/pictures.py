@@ -45,6 +45,12 @@ def compose(request: Request, design: Design) -> Composed:
         views |= {"Setting out": lambda: others[:4]} if others else {}
     elif request.values.keys() & _UNCUT.keys():
         views = {"Wall": partial(_whole_wall, request, design), "Pieces": lambda: [first]}
+    elif request.values.get("outlines") and request.values.get("layout") == "mural":
+        # A cutter's hairlines cannot be seen on a whole wall.
+        views = {
+            "Wall": partial(_whole_wall, request, design),
+            "Stencils": lambda: [first, *others],
+        }
     elif others:  # A stencil for each colour.
         views["Sheet"] = lambda: [first, *others]
     if plan := rendered.plan:
@@ -117,7 +123,8 @@ def _url(media: str, data: bytes) -> str:
 
 def _whole_wall(request: Request, design: Design) -> Iterable[Sheet]:
     with notes.collected():
-        return compose(request.with_values(**_UNCUT), design).views["Wall"]()
+        views = compose(request.with_values(**_UNCUT, outlines=None), design).views
+        return next(iter(views.values()))()
 
 
 def _is_clipped(items: Iterable[Item]) -> bool:

@@ -297,3 +297,11 @@ def test_a_flowing_puzzle_is_first_shown_on_its_tiles(job):
     assert first["isDraft"]
     assert first["pictures"] != job("preview", order=flowing)["pictures"]
     assert first["pictures"] == job("preview", order=tiled)["pictures"]
+
+
+def test_a_stencilled_wall_is_shown_as_it_will_be_painted(job):
+    wall = {"width": "2m", "height": "1m", "opening": None}
+    painted = job("preview", order=order("wall", **wall))
+    stencilled = job("preview", order=order("wall", outlines=True, **wall))
+    assert stencilled["views"] == ["Wall", "Stencils"]
+    assert stencilled["pictures"] == painted["pictures"]
