@@ -36,7 +36,8 @@ _REPORTED = {"wall_width": "least_wall"}  # Other lengths are reported under the
 
 def panel(order: Order) -> dict[str, Any]:
     """All that the page needs to show an order's controls."""
-    of_a_file, plain = scope.lacked_by(FORMATS[PDF]), order.plain
+    # A book has no choice of format, so its download asks nothing.
+    of_a_file, plain = {} if order.is_book else scope.lacked_by(FORMATS[PDF]), order.plain
 
     def worded(control: dict[str, Any]) -> dict[str, Any]:
         words = plain.words(control["name"])

@@ -219,8 +219,10 @@ def _files(order: Order, tell: Tell, scratch: Path) -> None:
 
 
 def _said(order: Order, lines: list[str]) -> list[Told]:
-    plain = order.plain
-    return [plain.message(line) for line in dict.fromkeys(lines) if not line.startswith("Seed: ")]
+    # The user did not ask for a start's own values, and cannot see those that do nothing.
+    plain, unasked = order.plain, () if order.file else order.base.keys() - order.values.keys()
+    quiet = "Seed: ", *(f"{notes.WARNING}{flag_name(it)} does nothing" for it in unasked)
+    return [plain.message(line) for line in dict.fromkeys(lines) if not line.startswith(quiet)]
 
 
 def _held(order: Order) -> Order:

@@ -305,3 +305,13 @@ def test_a_stencilled_wall_is_shown_as_it_will_be_painted(job):
     stencilled = job("preview", order=order("wall", outlines=True, **wall))
     assert stencilled["views"] == ["Wall", "Stencils"]
     assert stencilled["pictures"] == painted["pictures"]
+
+
+def test_a_class_sets_download_asks_nothing_and_warns_only_of_what_was_set(job):
+    def download(**values):
+        return job("files", order=order("book", count="2", **values) | {"preset": "class-set"})
+
+    told = download()
+    assert not told["panel"]["ofFile"]
+    assert not any(it["isWarning"] for it in told["notes"])
+    assert any("“Author” does nothing" in it["text"] for it in download(author="Ann")["notes"])
