@@ -296,3 +296,12 @@ def test_it_works_on_a_tablet_in_the_dark(browser, studio):
         assert page.locator("#download").bounding_box()["height"] >= 44
         ground = page.evaluate("getComputedStyle(document.body).backgroundColor")
         assert max(map(int, re.findall(r"\d+", ground))) < 50
+
+
+def test_enter_takes_words_that_name_no_figure_as_letters(page):
+    start(page, "card", flow=False)
+    page.click("#option-mask")
+    page.fill("#figure-search", "J & Q")
+    with changing(page):
+        page.press("#figure-search", "Enter")
+    assert rows(page, "mask") == ["J & Q"]

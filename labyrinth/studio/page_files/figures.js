@@ -53,19 +53,24 @@ function pick(source) {
   onPick(source);
 }
 
-function look() {
+/** On Enter, words that name no figure are taken as letters. */
+function look(isEntered = false) {
   const typed = search.value.trim();
   words.hidden = !typed;
   words.textContent = `Use the letters “${typed}”`;
   latest.run(async (signal) => {
     const { figures } = await job("figures", { words: typed ? [typed] : FAVOURITES, is_search: Boolean(typed) }, signal);
+    if (isEntered && !figures.length && dialog.open) return words.click();
     const tile = (found) => h("button", { type: "button", value: found.value, onclick: () => pick(found.value) },
       drawing(found), h("small", {}, found.name.replaceAll("-", " ")));
     byId("silhouettes").replaceChildren(...figures.map(tile));
   }, (error) => notify(error.message));
 }
 
-search.oninput = look;
+search.oninput = () => look();
+search.onkeydown = ({ key, isComposing }) => {
+  if (key === "Enter" && !isComposing) look(true);
+};
 words.onclick = () => pick(WORDS + search.value.trim());
 
 function pickFigure(title, control) {
