@@ -40,7 +40,7 @@ NEEDED = {
     "card": {"Shape", "Pictures and words"},
     "book": {"Length", "Answers"},
     "wall": {"Doors and windows", "How it goes up", "Within reach"},
-    "field": {"Picture from the air", "Emergency exits"},
+    "field": {"Picture from the air", "Emergency exits", "Name on the map"},
     "lawn": {"Overall width"},
     "hunt": {"Stages", "Prize", "Teams"},
 }
@@ -305,3 +305,10 @@ def test_enter_takes_words_that_name_no_figure_as_letters(page):
     with changing(page):
         page.press("#figure-search", "Enter")
     assert rows(page, "mask") == ["J & Q"]
+
+
+def test_a_fields_hint_is_not_squeezed_and_its_plans_are_named(page):
+    start(page, "field", width="60m", height="45m", aerial=[["heart"]])
+    assert box_of(page, "#site-tools .help")["height"] < 60
+    download(page)
+    assert page.locator("#made a:has-text('Plans for setting out')").count() == 1

@@ -58,8 +58,11 @@ function describe({ suffixes, ofFile, usual }) {
 }
 
 function show({ files, folder, notes, shell, command }) {
+  // Beside a visitors' map, the main PDF is for those who lay the paths out.
+  const hasMap = files.some(({ name }) => name.endsWith(".map.pdf"));
+  const purposes = [...hasMap ? [[/^[^.]+\.pdf$/, "Plans for setting out"]] : [], ...PURPOSES];
   const link = ({ name, size: bytes }) => h("li", {}, h("a", { href: `made/${folder}/${encodeURIComponent(name)}`, download: name },
-    h("strong", {}, PURPOSES.find(([ending]) => ending.test(name))[1]), h("span", { className: "help" }, `${name} · ${size(bytes)}`)));
+    h("strong", {}, purposes.find(([ending]) => ending.test(name))[1]), h("span", { className: "help" }, `${name} · ${size(bytes)}`)));
   byId("everything").replaceChildren(link(files.at(-1)));
   byId("everything").classList.toggle("fault", files.at(-1).isSecret);
   for (const group of ["public", "secret"]) {
