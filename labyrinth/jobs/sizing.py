@@ -336,12 +336,12 @@ def _for_tone(request: Request, grain: Grain, size: Size) -> Size:
 
 
 def _masked(plot: Plot, mask: "Silhouette", grain: Grain) -> Plot:
-    from labyrinth.geometry import outlines, rasters, regions
+    from labyrinth.geometry import outlines, rasters
 
     size = plot.inside.shape[1], plot.inside.shape[0]
     outline = box = None
     if grain.outlined:
-        figure = regions.traced(mask.smooth(), mask.box(size))
+        figure = mask.region(mask.box(size))
         outline, box, inside, bridges = outlines.fitted(figure, mask.box(size), size)
         outline, islands = (outline & plot.outline).buffer(0) if plot.outline else outline, 0
     elif (inside := mask.cover(size) >= 0.5).any():
@@ -369,7 +369,7 @@ def _masked(plot: Plot, mask: "Silhouette", grain: Grain) -> Plot:
         )
     holds = partial(_holds, plot, inside)
     plot = replace(plot, inside=inside, holds=holds, outline=outline, box=box, site=plot)
-    return replace(plot, figure=lambda: outline or regions.traced(mask.smooth(), mask.box(size)))
+    return replace(plot, figure=lambda: outline or mask.region(mask.box(size)))
 
 
 def _holds(plot: Plot, inside: Array, points: Array, radius: float) -> Array:

@@ -219,7 +219,7 @@ def _visible(art: Artwork) -> list[Shape]:
     """What shows of each shape. Pixels are traced as one black shape."""
     if not art.shapes:
         figure = silhouette.read_figure(art.picture, is_mask=False)
-        return [Shape(regions.traced(figure.smooth(), (0, 0, *figure.fitted((STEPS,) * 2))), BLACK)]
+        return [Shape(figure.region((0, 0, *figure.fitted((STEPS,) * 2))), BLACK)]
     areas = [shapely.union_all(shapely.get_parts(it.region)) for it in art.shapes]
     tree, shown = shapely.STRtree(areas), []
     for index, (area, shape) in enumerate(zip(areas, art.shapes, strict=True)):

@@ -195,7 +195,6 @@ def _read_once(source: str | Path, _stamp: object) -> Icon:
 
 
 def _from_picture(source: object) -> Icon:
-    from labyrinth.geometry import regions
     from labyrinth.model import artwork
 
     figure = read_figure(source, is_mask=False)
@@ -212,7 +211,7 @@ def _from_picture(source: object) -> Icon:
             cut_out.putalpha(inside)
         (cut_out := cut_out.crop(cut_out.getbbox())).thumbnail((_PIXELS, _PIXELS))
         return Icon(name, artwork.as_text(encoded(cut_out, "PNG"), name))
-    rings = _rings(regions.traced(figure.smooth(), (0, 0, *figure.fitted((_STEPS, _STEPS)))))
+    rings = _rings(figure.region((0, 0, *figure.fitted((_STEPS, _STEPS)))))
     if not rings or sum(map(len, rings)) > 2 * _MOST_POINTS:
         raise LabyrinthError(
             f"The figure {figure.name} is too fine for an icon. Use bold, solid shapes."

@@ -4,7 +4,7 @@ import io
 import os
 import re
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -74,11 +74,24 @@ class Silhouette:
         pixels[top:bottom, left:right] = levels >= 128
         return pixels
 
-    def smooth(self) -> Array:
-        """Levels from 0 to 255 whose middle contour shows no pixel's corners."""
+    def region(self, box: tuple[float, float, float, float]) -> Any:
+        """Its smooth outline, stretched over left, top, right and bottom."""
+        import shapely
+
+        low, high = np.reshape(box, (2, 2))
+        return shapely.transform(self._traced, lambda at: low + at * (high - low))
+
+    @cached_property
+    def _traced(self) -> Any:
+        """In a unit square. It is blurred first, so that no pixel's corners show."""
+        import shapely
+
+        from labyrinth.geometry import regions
+
         size = self.fitted((_SIDE, _SIDE))
         blur = ImageFilter.GaussianBlur(max(1.5, size[0] / self.dark.width))
-        return np.asarray(self.dark.resize(size, Image.Resampling.BILINEAR).filter(blur))
+        levels = np.asarray(self.dark.resize(size, Image.Resampling.BILINEAR).filter(blur))
+        return shapely.transform(regions.traced(levels, (0, 0, *size)), lambda at: at / size)
 
     def box(self, size: Size) -> tuple[int, int, int, int]:
         """Left, top, right and bottom of where `cover` puts it."""
@@ -92,6 +105,18 @@ def read_figure(source: object, invert: bool = False, is_mask: bool = True) -> S
 
     In a mask, white on plain black marks holes, and a line drawing is filled.
     """
+    if is_built_in(source):
+        return _read_once(source, invert, fonts.bold())
+    return _read(source, invert, is_mask)
+
+
+@lru_cache(maxsize=24)
+def _read_once(source: object, invert: bool, _font: object) -> Silhouette:
+    """A book, or the search for a grid, asks for one figure many times."""
+    return _read(source, invert, False)
+
+
+def _read(source: object, invert: bool, is_mask: bool) -> Silhouette:
     name = str(source) if isinstance(source, str | Path) else "the array or image"
     picture = picture_of(source)
     if colour_picture(source):

@@ -86,7 +86,9 @@ def test_a_flowing_field_keeps_its_widths_and_its_puzzle(cli, seed):
         assert sorted(map(sorted, ends)) == sorted(sorted(it.split("-")) for it in wanted)
         assert not any(shapely.Polygon(hole).area > 0.05 for it in parts for hole in it.interiors)
     if "paths" not in made:
-        paths = shapely.union_all(list(here.read("x.geojson", "centre line").values()), 0.01)
+        paths = shapely.union_all(
+            list(here.read("x.geojson", "centre line").values()), grid_size=0.01
+        )
         lines = shapely.get_parts(shapely.line_merge(paths))
         assert nx.is_tree(nx.Graph((it.coords[0], it.coords[-1]) for it in lines))
 

@@ -54,8 +54,8 @@ def own_pdf(name, size, *words):
 
 
 def colours(path, page):
-    pixels = np.asarray(pypdfium2.PdfDocument(path)[page].render().to_pil().convert("RGB"))
-    return set(map(tuple, pixels.reshape(-1, 3).tolist()))
+    picture = pypdfium2.PdfDocument(path)[page].render().to_pil().convert("RGB")
+    return {colour for _, colour in picture.getcolors(picture.width * picture.height)}
 
 
 def test_a_section_cycles_through_lists_of_any_option(cli):

@@ -22,7 +22,6 @@ from labyrinth.base import rng
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError, TooFine
 from labyrinth.base.options import Size
-from labyrinth.geometry import regions
 from labyrinth.geometry.chains import point_numbers
 from labyrinth.geometry.lattice import xy
 from labyrinth.geometry.regions import Region
@@ -134,7 +133,7 @@ def _fitted(picture: Picture, box: Box) -> Region:
     width = min(box[2], box[3] * picture.figure.aspect)
     height = width / picture.figure.aspect
     left, top = box[0] + (box[2] - width) / 2, box[1] + (box[3] - height) / 2
-    return regions.traced(picture.figure.smooth(), (left, top, left + width, top + height))
+    return picture.figure.region((left, top, left + width, top + height))
 
 
 def _on_ground(figure: Region, box: Box, ground: Array) -> Region:

@@ -128,7 +128,7 @@ def route_in_words(survey: Survey) -> str:
     return say(
         "The route is {length} long: {minutes} min with no wrong turn.",
         length=roughly(metres, survey.imperial),
-        minutes=math.ceil(metres / WALKING_METRES_A_MINUTE),
+        minutes=max(1, math.ceil(round(metres / WALKING_METRES_A_MINUTE, 1))),
     )
 
 

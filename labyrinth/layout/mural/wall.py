@@ -36,7 +36,7 @@ class Wall:
         self.shape = ground.recorded(mask) if mask else self.whole
         self.is_masked, self.height = bool(mask), height
         low, self.reach = mural.reach or (0.0, 0.0)
-        self.imperial = getattr(width, "imperial", False)
+        self.imperial = any(getattr(side, "imperial", False) for side in self.size)
         self.skirting = shapely.box(-width, height - low, 2 * width, 2 * height) if low else None
         boxes = []
         for number, (left, bottom, across, up) in enumerate(mural.opening, start=1):
