@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from labyrinth.base.arrays import Array
-from labyrinth.geometry.curves import QUARTER
+from labyrinth.geometry.curves import QUARTER, segments_between
 
 _NEARLY_STRAIGHT = 2e-3  # radians; flatter arcs have radii that writers round badly
 
@@ -83,4 +83,4 @@ class Biarcs(NamedTuple):
 
 def _rows(start: Array, end: Array, sweep: Array) -> Array:
     bend = np.where(abs(sweep) < _NEARLY_STRAIGHT, 0, sweep / QUARTER)
-    return np.column_stack([start.real, start.imag, end.real, end.imag, bend])
+    return segments_between(start, end, bend)

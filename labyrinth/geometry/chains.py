@@ -4,6 +4,7 @@ import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.jit import kernel
+from labyrinth.geometry.curves import ordinals
 
 
 def joined(lines: Array) -> Array:
@@ -18,10 +19,9 @@ def joined(lines: Array) -> Array:
     tour = nearest_first_tour(ends[tips.ravel()])
     stroke, backwards = tour >> 1, tour & 1
     sizes = np.diff(starts)[stroke]
-    step = np.arange(len(lines)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     first = np.where(backwards, starts[stroke + 1] - 1, starts[stroke])
     backwards = np.repeat(backwards, sizes)
-    entered = order[np.repeat(first, sizes) + step * (1 - 2 * backwards)] ^ backwards
+    entered = order[np.repeat(first, sizes) + ordinals(sizes) * (1 - 2 * backwards)] ^ backwards
     bends = lines[entered >> 1, 4] * (1 - 2 * (entered & 1))
     return np.column_stack([ends[entered], ends[entered ^ 1], bends]).round(6)
 

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from labyrinth.base.arrays import Array
 
 QUARTER = np.pi / 2
+_SAMPLE_STEP = 0.999 / 4
 
 
 def segments(rows: Iterable[Sequence[float]]) -> Array:
@@ -21,6 +22,11 @@ def segments(rows: Iterable[Sequence[float]]) -> Array:
 
 def straight(x0: Array, y0: Array, x1: Array, y1: Array) -> Array:
     return np.column_stack([x0, y0, x1, y1, np.zeros(len(x0))])
+
+
+def segments_between(start: Array, end: Array, bends: Array) -> Array:
+    """From points that are complex numbers."""
+    return np.column_stack([start.real, start.imag, end.real, end.imag, bends])
 
 
 def polyline(points: Array) -> Array:
@@ -54,6 +60,18 @@ def placed(lines: Array, scale: float, x: float, y: float) -> Array:
     return result
 
 
+def beside(lines: Array, distance: float) -> Array:
+    """The parallel segments this far to the right."""
+    heading = np.arctan2(lines[:, 3] - lines[:, 1], lines[:, 2] - lines[:, 0])
+    turn = lines[:, 4] * QUARTER / 2
+    first, last = heading - turn, heading + turn
+    normals = np.column_stack(
+        [-np.sin(first), np.cos(first), -np.sin(last), np.cos(last), 0 * turn]
+    )
+    moved: Array = lines + distance * normals.round(12)
+    return moved
+
+
 def arcs(
     x: ArrayLike, y: ArrayLike, radius: ArrayLike, start: ArrayLike, sweep: ArrayLike
 ) -> Array:
@@ -62,7 +80,7 @@ def arcs(
     counts = np.ceil(np.abs(given[:, 4]) / QUARTER - 1e-9).astype(int)
     cx, cy, r, first, whole = np.repeat(given, counts, axis=0).T
     part = whole / np.repeat(counts, counts)
-    ends = [first + part * (_ordinals(counts) + step) for step in (0, 1)]
+    ends = [first + part * (ordinals(counts) + step) for step in (0, 1)]
     points = [xy for at in ends for xy in (cx + r * np.cos(at), cy + r * np.sin(at))]
     return np.column_stack([*points, part / QUARTER]).round(9)
 
@@ -111,7 +129,7 @@ def flattened(lines: Array, pieces: int = 8) -> Array:
 
 def divided(lines: Array, counts: Array) -> Array:
     """The same lines in order, each in its count of equal pieces."""
-    result, step = np.repeat(lines, counts, axis=0), _ordinals(counts)
+    result, step = np.repeat(lines, counts, axis=0), ordinals(counts)
     inner = np.flatnonzero(step)
     wholes, count = result[inner], np.repeat(counts, counts)
     share, centres = (step / count)[inner, None], arc_centres(wholes)
@@ -143,13 +161,19 @@ def polylines(lines: Array) -> list[Array]:
     return [np.vstack([chain[:, 0:2], chain[-1:, 2:4]]) for chain in chains]
 
 
-def sampled(stroke: Array, step: float = 0.25) -> Array:
-    """Points along one stroke, with all its corners, and at most `step` apart."""
+def sampled(stroke: Array) -> Array:
+    """Points along one stroke, with all its corners, and at most a quarter of a unit apart."""
     corners = polylines(flattened(stroke))[0]
-    pieces = np.ceil(np.hypot(*np.diff(corners, axis=0).T) / (0.999 * step))
+    pieces = np.ceil(np.hypot(*np.diff(corners, axis=0).T) / _SAMPLE_STEP)
     reached = np.append(0, np.cumsum(pieces))
     along = np.arange(reached[-1] + 1)
     return np.column_stack([np.interp(along, reached, axis) for axis in corners.T])
+
+
+def ordinals(counts: Array) -> Array:
+    """0 to n - 1 for each count n."""
+    found: Array = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    return found
 
 
 def _chords(lines: Array) -> Array:
@@ -160,9 +184,3 @@ def _chords(lines: Array) -> Array:
 def _are_quarters(bends: Array) -> bool:
     """Then the centres are exact, and need no tangent."""
     return bool(np.all(bends == np.rint(bends)))
-
-
-def _ordinals(counts: Array) -> Array:
-    """0 to n - 1 for each count n."""
-    ordinals: Array = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
-    return ordinals

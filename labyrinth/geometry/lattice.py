@@ -11,7 +11,7 @@ import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.jit import kernel
-from labyrinth.geometry.curves import QUARTER
+from labyrinth.geometry.curves import QUARTER, segments_between
 from labyrinth.geometry.tilings import RISE, TILINGS, LatticePlan
 
 _BATCH = 20_000
@@ -74,19 +74,11 @@ class Lattice:
         after = self.following[self.rim]
         while (inner := self.beyond[after] >= 0).any():
             after[inner] = self.following[self.twin[after[inner]]]
-        onward = dict(zip(self.rim.tolist(), after.tolist(), strict=True))
         doors = self.doors(self.rim).round(6)
-        rings = []
         # Of a ring's two highest sides, the one after the top comes first.
         across = doors.real < self.middle.real if self.is_round else doors.real
-        for side in self.rim[np.lexsort((across, doors.imag))].tolist():
-            ring = []
-            while side in onward:
-                ring.append(side)
-                side = onward.pop(side)
-            if ring:
-                rings.append(np.array(ring))
-        return rings
+        order = np.lexsort((across, doors.imag))
+        return cycles(self.rim[order], after[order])
 
     @cached_property
     def inside(self) -> Array:
@@ -179,7 +171,7 @@ class Lattice:
 
     def lines(self, start: Array, end: Array) -> Array:
         """Segments between points: along a ring if they lie on one, and otherwise straight."""
-        lines = np.column_stack([start.real, start.imag, end.real, end.imag, np.zeros(len(end))])
+        lines = segments_between(start, end, np.zeros(len(end)))
         if self.is_round:
             one, other = start - self.middle, end - self.middle
             level = abs(abs(one) - abs(other)) < 1e-6
@@ -197,6 +189,19 @@ def in_holes(centres: Array, inside: Array) -> list[int]:
     depth = ndimage.distance_transform_edt(numbers)
     hearts = ndimage.maximum_position(depth, numbers, range(1, len(sizes)))
     return [int(np.hypot(*(centres - (col + 0.5, row + 0.5)).T).argmin()) for row, col in hearts]
+
+
+def cycles(members: Array, following: Array) -> list[Array]:
+    """The rings that these form, each followed by its fellow. A ring begins at its earliest."""
+    onward, rings = dict(zip(members.tolist(), following.tolist(), strict=True)), []
+    for member in members.tolist():
+        ring = []
+        while member in onward:
+            ring.append(member)
+            member = onward.pop(member)
+        if ring:
+            rings.append(np.array(ring))
+    return rings
 
 
 def unit(vectors: Array) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.jit import kernel
+from labyrinth.geometry.curves import ordinals
 
 _ASKEW = 0.05  # A segment at right angles to a point's heading counts as this much farther off.
 
@@ -11,12 +12,6 @@ _ASKEW = 0.05  # A segment at right angles to a point's heading counts as this m
 def as_complex(xy: Array) -> Array:
     points: Array = xy[:, 0] + 1j * xy[:, 1]
     return points
-
-
-def ordinals(counts: Array) -> Array:
-    """0 to n - 1 for each count n."""
-    found: Array = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
-    return found
 
 
 def nearest_segments(

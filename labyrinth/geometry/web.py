@@ -15,8 +15,8 @@ from labyrinth.base.arrays import Array
 from labyrinth.geometry import curves
 from labyrinth.geometry.biarcs import Biarcs
 from labyrinth.geometry.chains import joined, point_numbers
-from labyrinth.geometry.curves import QUARTER
-from labyrinth.geometry.nearby import as_complex, close_pairs, nearest_segments, ordinals
+from labyrinth.geometry.curves import QUARTER, ordinals, segments_between
+from labyrinth.geometry.nearby import as_complex, close_pairs, nearest_segments
 
 PRECISION = 1000  # A web's numbers are whole thousandths, so that it is stored exactly.
 SHORTEST = 0.04  # of stretches
@@ -317,7 +317,3 @@ def end_places(counts: Array) -> Array:
     """Where each arm is, in a list that has one more point for each stretch than its count."""
     lasts = np.cumsum(counts + 1) - 1
     return np.column_stack([lasts - counts, lasts]).ravel()
-
-
-def segments_between(start: Array, end: Array, bends: Array) -> Array:
-    return np.column_stack([start.real, start.imag, end.real, end.imag, bends])

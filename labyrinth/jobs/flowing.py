@@ -13,10 +13,11 @@ from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry import curves, regions
+from labyrinth.geometry.curves import segments_between
 from labyrinth.geometry.lattice import xy
 from labyrinth.geometry.nearby import as_complex, nearest_segments
 from labyrinth.geometry.relaxing import POST_STEP, Aim, Manner, Shore, relaxed
-from labyrinth.geometry.web import Web, segments_between
+from labyrinth.geometry.web import Web
 from labyrinth.jobs.request import Request
 from labyrinth.layout.common.painting import LinePainter
 from labyrinth.model.design import Design

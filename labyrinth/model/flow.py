@@ -17,10 +17,10 @@ from labyrinth.base import limits
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry import curves
-from labyrinth.geometry.curves import QUARTER
+from labyrinth.geometry.curves import QUARTER, ordinals, segments_between
 from labyrinth.geometry.lattice import xy
-from labyrinth.geometry.nearby import as_complex, ordinals
-from labyrinth.geometry.web import PRECISION, Web, end_places, segments_between
+from labyrinth.geometry.nearby import as_complex
+from labyrinth.geometry.web import PRECISION, Web, end_places
 from labyrinth.model.course import Course
 from labyrinth.model.drawing import Corridors, Drawing, Frame
 

@@ -4,7 +4,7 @@ The lines of the cells beyond the rim cut the ground between the rim and the out
 Each scrap is opened to one neighbour, so none is sealed off and none lets anyone round a wall.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -147,26 +147,20 @@ def fitted(wkt: str, rim: Array, beyond: Array, ends: Sequence[End]) -> Contour:
 def clear_of(lines: Array, ends: Sequence[End], radius: float) -> Array:
     """Lines that leave room for the letters of these ends."""
     discs = shapely.multipoints([(end.x, end.y) for end in ends]).buffer(radius)
-    return _cut(
-        lines,
-        lambda each: shapely.intersects(discs, each),
-        lambda each: shapely.difference(each, discs),
-    )
+    each = _each(lines)
+    hit = shapely.intersects(discs, each)
+    return _replaced(lines, hit, shapely.difference(each[hit], discs))
 
 
 def _clipped(lines: Array, region: Region) -> Array:
-    return _cut(
-        lines,
-        lambda each: ~shapely.contains(region, each),
-        lambda each: shapely.intersection(each, region),
-    )
-
-
-def _cut(lines: Array, is_hit: Callable[[Array], Array], cut: Callable[[Array], Array]) -> Array:
-    """Those that are not hit stay true arcs."""
     each = _each(lines)
-    hit = is_hit(each)
-    return np.concatenate([lines[~hit], regions.segments_of(shapely.get_parts(cut(each[hit])))])
+    hit = ~shapely.contains(region, each)
+    return _replaced(lines, hit, shapely.intersection(each[hit], region))
+
+
+def _replaced(lines: Array, hit: Array, remains: Array) -> Array:
+    """Those that are not hit stay true arcs."""
+    return np.concatenate([lines[~hit], regions.segments_of(shapely.get_parts(remains))])
 
 
 def _each(lines: Array) -> Array:

@@ -17,6 +17,7 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Size
 from labyrinth.geometry.curves import straight
+from labyrinth.geometry.lattice import cycles
 
 SIDES = "NWES"
 NORTH, WEST, EAST, SOUTH = range(4)
@@ -131,18 +132,7 @@ def next_ports(inside: Array, ports: Array) -> Array:
 def contours(inside: Array) -> list[Array]:
     """The ports round the outside, clockwise from the top left, and then round each hole."""
     ports = edge_ports(inside)
-    following = np.searchsorted(ports, next_ports(inside, ports)).tolist()
-    seen = [False] * len(ports)
-    rings = []
-    for index in range(len(ports)):
-        ring = []
-        while not seen[index]:
-            seen[index] = True
-            ring.append(index)
-            index = following[index]
-        if ring:
-            rings.append(ports[ring])
-    return rings
+    return cycles(ports, next_ports(inside, ports))
 
 
 def slots(filled: Array) -> tuple[Array, Array]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.geometry.biarcs import Biarcs
-from labyrinth.geometry.curves import arc_centres, segments, stamp, straight
+from labyrinth.geometry.curves import beside, segments, stamp, straight
 from labyrinth.geometry.lattice import xy
 from labyrinth.kinds.spaghetti.boundary import (
     OVERPASS,
@@ -59,12 +59,8 @@ def styled(centre_lines: Array, style: str) -> Array:
 
 def ribbon_edges(centre_lines: Array) -> Array:
     """The two edges of each segment, one after the other."""
-    start, end, bend = centre_lines[:, 0:2], centre_lines[:, 2:4], centre_lines[:, 4:5]
-    normal = (end - start)[:, ::-1] * [1, -1]
-    radial = centre_lines[:, 0:4] - np.tile(arc_centres(centre_lines), 2)
-    shift = np.zeros_like(centre_lines)
-    shift[:, 0:4] = np.sign(np.where(bend == 0, np.tile(normal, 2), radial).round(9)) * RIBBON / 2
-    return np.stack([centre_lines + shift, centre_lines - shift], axis=1).reshape(-1, 5)
+    edges = [beside(centre_lines, side * RIBBON / 2) for side in (-1, 1)]
+    return np.stack(edges, axis=1).reshape(-1, 5)
 
 
 def gap(style: str, line: float) -> float:

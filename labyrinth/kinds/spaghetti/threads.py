@@ -10,12 +10,11 @@ from functools import partial
 
 import numpy as np
 from scipy import ndimage
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse import coo_array, csr_array
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 from labyrinth.base import progress, rng
 from labyrinth.base.arrays import Array
-from labyrinth.geometry.ways import cheapest
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import EAST, WEST, Boundary
 from labyrinth.kinds.spaghetti.trace import trace
@@ -219,7 +218,7 @@ class Threads:
         for home in progress.track(homes.tolist(), len(homes), "Threading"):
             if (end := home) not in waiting:
                 reduced = np.maximum(left + np.repeat(potential, 4) - potential[beyond], 0)
-                search = partial(cheapest, beyond, reduced, np.array([home]), np.array(waiting))
+                search = partial(_cheapest, beyond, reduced, np.array([home]), np.array(waiting))
                 if not (found := search(limit) or search(3 * limit) or search()):
                     continue
                 way, distance = found
@@ -249,7 +248,7 @@ class Threads:
                 if not fault[tile]:
                     continue
                 others = np.flatnonzero(fault if self.crossings else fault < 0)
-                if found := cheapest(
+                if found := _cheapest(
                     beyond, there, np.array([tile]), others[others != tile], limit
                 ):
                     way, both = found[0], np.append(found[0], self.twin[found[0]])
@@ -276,7 +275,31 @@ class Threads:
                 continue
             mainland = np.flatnonzero(reached & (self.coloured == colour)) >> 2
             cost = self.cost(colour) + _CUTTING * self.laid
-            if found := cheapest(canvas.beyond, cost, np.unique(island >> 2), mainland):
+            if found := _cheapest(canvas.beyond, cost, np.unique(island >> 2), mainland):
                 self.lay(found[0], colour)
                 reached[island] = True
         return bool(len(adrift))
+
+
+def _cheapest(
+    beyond: Array, cost: Array, sources: Array, targets: Array, limit: float = np.inf
+) -> tuple[Array, Array] | None:
+    """The ports left by from any source to the nearest target, and each tile's distance.
+
+    `beyond` is the tile that each port leads to. No way costs more than `limit`.
+    """
+    tiles = len(beyond) // 4
+    rows = np.arange(0, len(beyond) + 1, 4, dtype=np.int32)
+    graph = csr_array((cost, beyond.astype(np.int32, copy=False), rows), shape=(tiles, tiles))
+    distance, before, _ = dijkstra(
+        graph, indices=sources, min_only=True, return_predecessors=True, limit=min(limit, 1e300)
+    )
+    if not np.isfinite(distance[targets]).any():
+        return None
+    way = [int(targets[distance[targets].argmin()])]
+    while before[way[-1]] >= 0:
+        way.append(int(before[way[-1]]))
+    passed = np.array(way[::-1])
+    ports = 4 * passed[:-1, None] + np.arange(4)
+    sides = np.where(beyond[ports] == passed[1:, None], cost[ports], np.inf).argmin(axis=1)
+    return 4 * passed[:-1] + sides, distance

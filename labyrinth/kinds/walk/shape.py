@@ -78,14 +78,10 @@ def _in_order(pieces: Iterable[Array], start: complex) -> Array:
 
 def outline(path: Array, half_width: float) -> Array:
     """Both edges of the path, which meet round its far end."""
-    heading = np.arctan2(path[:, 3] - path[:, 1], path[:, 2] - path[:, 0])
-    turn = path[:, 4] * curves.QUARTER / 2
-    first, last = heading - turn, heading + turn
-    normals = [-np.sin(first), np.cos(first), -np.sin(last), np.cos(last), 0 * turn]
-    aside = half_width * np.column_stack(normals)
-    end, facing = complex(*path[-1, 2:4]), last[-1]
-    cap = arc(end, half_width, facing - curves.QUARTER, facing + curves.QUARTER)
-    return together([path - aside, cap, backwards(path + aside)]).round(7)
+    left, right = curves.beside(path, -half_width), curves.beside(path, half_width)
+    end = complex(*path[-1, 2:4])
+    start = cmath.phase(complex(*left[-1, 2:4]) - end)
+    return together([left, arc(end, half_width, start, start + pi), backwards(right)]).round(7)
 
 
 def classical(circuits: int) -> Shape:
