@@ -10,14 +10,11 @@ import timeit
 import tracemalloc
 from functools import partial
 
-import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
-from labyrinth.kinds.maze.generate import generate_maze
 from labyrinth.kinds.maze.network import Network
-from labyrinth.kinds.maze.options import MazeOptions
 from labyrinth.kinds.maze.solvers import find_route
-from tests.mazes.reference import sparse_graph
+from tests.mazes.reference import make, sparse_graph
 
 SIDE = 1000
 REPEATS = 7
@@ -51,8 +48,7 @@ def measure() -> list[tuple[str, float, float, float]]:
 
 
 def _generate(algorithm):
-    options = MazeOptions(algorithm=algorithm)
-    return generate_maze(np.ones((SIDE, SIDE), bool), options, "benchmark")
+    return make((SIDE, SIDE), "benchmark", algorithm=algorithm)
 
 
 def _best(work):

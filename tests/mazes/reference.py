@@ -4,17 +4,21 @@ import networkx as nx
 import numpy as np
 from scipy.sparse import csr_array
 
+from labyrinth.base.options import Choices
 from labyrinth.kinds.maze.design import Maze
-from labyrinth.kinds.maze.generate import generate_maze
-from labyrinth.kinds.maze.grid import CROSSING, EAST, SOLID, SOUTH, Grid
-from labyrinth.kinds.maze.options import MazeOptions
+from labyrinth.kinds.maze.generate import draft
+from labyrinth.kinds.maze.grid import CROSSING, EAST, SOLID, SOUTH, Grid, all_open
 from labyrinth.kinds.maze.squares import SquareFloor
+from labyrinth.model.kind import Plot
+from labyrinth.model.options import Level
 
 
-def make(shape, seed="test", difficulty=None, **options):
+def make(shape, seed="test", **options):
     """A maze on a mask, or on a (rows, cols) rectangle."""
     inside = np.ones(shape, bool) if isinstance(shape, tuple) else shape
-    return generate_maze(inside, MazeOptions(**options), seed, difficulty)
+    if isinstance(level := options.get("difficulty"), int | float):
+        options["difficulty"] = Level(level)
+    return draft(Choices(options), Plot(np.asarray(inside, bool))).finish(seed)
 
 
 def maze_of(grid):
@@ -26,11 +30,16 @@ def ring(side=16):
     return (distance < side / 2) & (distance > side / 6)
 
 
+def from_squares(walls, start, goals):
+    """A grid of blocks, from an array that is true at each wall."""
+    return Grid(all_open(~walls), start, goals, "square")
+
+
 def squares(text):
     """A grid from lines of #, S and E."""
     characters = np.array([list(line) for line in text.split("\n") if line])
     start, goals = np.argwhere(characters == "S")[0], np.argwhere(characters == "E")
-    return Grid.from_squares(characters == "#", tuple(start), tuple(map(tuple, goals)))
+    return from_squares(characters == "#", tuple(start), tuple(map(tuple, goals)))
 
 
 def scattered(seed):
@@ -40,7 +49,7 @@ def scattered(seed):
     start, *goals = map(tuple, random.integers(walls.shape, size=(2 + seed % 3, 2)))
     for end in (start, *goals):
         walls[end] = False
-    return Grid.from_squares(walls, start, tuple(goals))
+    return from_squares(walls, start, tuple(goals))
 
 
 def passages(grid):

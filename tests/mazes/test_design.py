@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry.curves import length
-from labyrinth.kinds.maze.grid import CROSSING, NORTH_SOUTH_OVER, STEPS, Grid
+from labyrinth.kinds.maze.grid import CROSSING, NORTH_SOUTH_OVER, STEPS
 from labyrinth.kinds.maze.solvers import find_route
 from labyrinth.kinds.maze.stored import from_fields
-from tests.mazes.reference import make, maze_of, passages, ring, scattered, squares
+from tests.mazes.reference import from_squares, make, maze_of, passages, ring, scattered, squares
 
 SMALL = {"cells": ["6a8", "3a8"], "start": [0, 0], "goals": [[1, 2]]}
 JSON = st.recursive(
@@ -112,7 +112,7 @@ def test_text_has_the_same_walls(shape):
     maze = make(shape)
     walls = np.array([list(line) for line in maze.to_text().splitlines()]) == "█"
     assert walls.shape == (2 * shape[0] + 1, 2 * shape[1] + 1)
-    through = Grid.from_squares(walls, (0, 1), ((2 * shape[0], 2 * shape[1] - 1),))
+    through = from_squares(walls, (0, 1), ((2 * shape[0], 2 * shape[1] - 1),))
     assert np.array_equal(find_route(through)[1::2] // 2, maze.solve().route)
 
 

@@ -94,7 +94,7 @@ def test_one_seed_gives_the_same_bytes_in_another_process():
     settings = {"weave": 0.5, "braid": 0.2, "ends": "farthest"}
     code = (
         "import json, numpy; from labyrinth.kinds.maze.generate import *;"
-        f"maze = generate_maze(numpy.ones((9, 11)), MazeOptions(**{settings}), 'test');"
+        f"maze = draft(Choices({settings}), Plot(numpy.ones((9, 11), bool))).finish('test');"
         "print(json.dumps(maze.fields()))"
     )
     there = subprocess.check_output([sys.executable, "-c", code], text=True)
@@ -203,7 +203,7 @@ def test_sizes_rise_with_difficulty():
         ((4, 4), {"start": (-1, 2), "weave": 1}, "start -1,2 is outside"),
         (ring(), {"goal": (8, 8)}, "goal 8,8 is on a wall"),
         ((2, 100_000), {"algorithm": "aldous-broder"}, "too long"),
-        ((4, 4), {"difficulty": 5}, "up to 4"),
+        ((4, 4), {"difficulty": "5"}, "'5' is unknown"),
     ],
 )
 def test_impossible_orders_are_refused(shape, options, message):

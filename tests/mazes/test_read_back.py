@@ -6,7 +6,7 @@ import numpy as np
 import pypdf
 import pytest
 
-from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.options import ReadOptions
 from labyrinth.kinds.maze.reading.read import read_maze_text
 from labyrinth.kinds.maze.solvers import find_route
 from tests.mazes.reference import make, ring

@@ -12,6 +12,7 @@ from labyrinth.kinds.maze.options import METHODS
 from labyrinth.kinds.maze.solvers import find_route
 from tests.mazes.reference import (
     assert_valid,
+    from_squares,
     make,
     maze_of,
     passages,
@@ -91,7 +92,7 @@ def test_a_sealed_goal_has_no_route(method, shared):
 )
 def test_a_bad_start_is_named(start, message):
     with pytest.raises(LabyrinthError, match=message):
-        Grid.from_squares(np.eye(3, dtype=bool), start, ((0, 1),))
+        from_squares(np.eye(3, dtype=bool), start, ((0, 1),))
 
 
 @pytest.mark.parametrize(
@@ -106,7 +107,7 @@ def test_a_grid_that_would_lead_a_kernel_astray_is_refused(openings):
 @every_method
 def test_arrays_in_column_order_are_solved_alike(method):
     walls, start, goals = make((5, 8)).grid.blocks()
-    grid = Grid.from_squares(walls.T, start[::-1], (goals[0][::-1],))
+    grid = from_squares(walls.T, start[::-1], (goals[0][::-1],))
     assert_valid(grid, find_route(grid, method))
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.options import ReadOptions
 from labyrinth.kinds.maze.reading.read import read_maze
 
 

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from labyrinth.base import limits
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.options import ReadOptions
 from labyrinth.kinds.maze.reading.read import read_maze
 from labyrinth.kinds.maze.solvers import find_route
 from tests.reading import corpus, looks

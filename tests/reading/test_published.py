@@ -4,7 +4,7 @@ import pytest
 
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Choices
-from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.options import ReadOptions
 from labyrinth.kinds.maze.reading.read import read_maze
 from labyrinth.kinds.maze.solvers import find_route
 

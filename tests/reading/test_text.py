@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.options import ReadOptions
 from labyrinth.kinds.maze.reading.read import read_array, read_maze, read_maze_text
 from labyrinth.kinds.maze.solvers import find_route
 from tests.reading import corpus

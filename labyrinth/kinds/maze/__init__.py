@@ -5,8 +5,7 @@ from functools import partial
 from labyrinth.base.later import later
 from labyrinth.base.options import Choices
 from labyrinth.hunt.bookmark import BookmarkOptions
-from labyrinth.kinds.maze.options import MazeOptions, MethodOptions
-from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.options import MazeOptions, MethodOptions, ReadOptions
 from labyrinth.model.format import Format
 from labyrinth.model.kind import Genre, Grain, Kind
 from labyrinth.model.options import GridOptions

@@ -41,13 +41,11 @@ class AerialFloor(Floor):
     Curves that end at one point are joined there, and the first of them has its node.
     """
 
+    cells = "aerial"
+
     squares: SquareFloor
     curves: tuple[Array, ...]
     links: tuple[tuple[int, int, int, int], ...]  # from a row and column, to a curve and its point
-
-    @property
-    def cells(self) -> str:
-        return "aerial"
 
     @property
     def size(self) -> Size:
@@ -95,8 +93,10 @@ class AerialFloor(Floor):
         nodes: Array = self._row_starts[cells[:, 0]] + cells[:, 1]
         return nodes
 
-    def point_node(self, curve: int, at: int) -> int:
-        return int(self._row_starts[self.size[1] + curve] + at)
+    def link_nodes(self) -> list[tuple[int, int]]:
+        """For each link, its cell and its point of a curve."""
+        (cols, rows), starts = self.size, self._row_starts.tolist()
+        return [(row * cols + col, starts[rows + n] + at) for row, col, n, at in self.links]
 
     def lengths(self, left: Array, reached: Array) -> Array:
         """Of each of these moves, along its path."""

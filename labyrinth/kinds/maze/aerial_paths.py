@@ -100,11 +100,8 @@ def draft(options: MazeOptions, plot: Plot, blank: Maze) -> Draft[Body]:
         left, reached = maze.steps(np.arange(plot.inside.size))
         pairs = np.column_stack([left, reached])[left < reached]
         taken = {*map(tuple, pairs.tolist())}
-        links = [
-            link
-            for link, stored in zip(filled.possible_links, whole.links, strict=True)
-            if (link.cell, whole.point_node(*stored[2:])) in taken
-        ]
+        possible = zip(filled.possible_links, whole.link_nodes(), strict=True)
+        links = [link for link, nodes in possible if nodes in taken]
         pairs = pairs[pairs[:, 1] < plot.inside.size]
         return replace(blank, floor=_floor(blank, filled.curves, pairs, links))
 
@@ -147,13 +144,10 @@ def _paths(
     whole = _floor(blank, filled.curves, filled.possible_pairs, filled.possible_links)
     network, squares = whole.network, blank.grid.openings.size
     count = len(network.exits)
-    left, reached = network.steps(np.arange(count))
+    left, reached = network.steps()
     low, high = np.sort([left, reached], axis=0)
-    links = [
-        (link.cell, whole.point_node(*stored[2:]))
-        for link, stored in zip(filled.possible_links, whole.links, strict=True)
-        if link in filled.links
-    ]
+    possible = zip(filled.possible_links, whole.link_nodes(), strict=True)
+    links = [nodes for link, nodes in possible if link in filled.links]
     is_curve = low >= squares
     is_cut = is_curve | np.isin(low * count + high, np.vstack([filled.pairs, links]) @ [count, 1])
     is_inside = shapely.contains_xy(area, *xy(network.places(np.arange(count))).T)

@@ -24,7 +24,6 @@ from labyrinth.kinds.maze.ends import Border
 from labyrinth.kinds.maze.grid import Grid
 from labyrinth.kinds.maze.network import Measures, Network
 from labyrinth.kinds.maze.options import METHODS, MazeOptions
-from labyrinth.kinds.maze.text import block_text
 from labyrinth.model.body import Body, Crossing, Question, Solution
 from labyrinth.model.course import Course
 from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Wording
@@ -151,10 +150,16 @@ class Floor(ABC):
 
     def as_grid(self, purpose: str) -> Grid:
         """The square cells, for a purpose that no others serve."""
-        raise LabyrinthError(
-            f"{purpose} needs a plain maze of square cells. "
-            "Write .pdf, .svg or .png, and solve by bfs."
-        )
+        raise _needs_squares(purpose)
+
+    def to_text(self, route: Array | None) -> str:
+        raise _needs_squares("Text")
+
+
+def _needs_squares(purpose: str) -> LabyrinthError:
+    return LabyrinthError(
+        f"{purpose} needs a plain maze of square cells. Write .pdf, .svg or .png, and solve by bfs."
+    )
 
 
 class WalledFloor(Floor):
@@ -288,7 +293,7 @@ class Maze(Body):
         )
 
     def to_text(self, route: Array | None = None) -> str:
-        return block_text(self.floor.as_grid("Text"), route)
+        return self.floor.to_text(route)
 
     def integer_form(self) -> IntegerForm:
         return integer_form(self.floor.as_grid("The integer form"))

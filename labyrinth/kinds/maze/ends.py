@@ -1,6 +1,5 @@
-"""Where a maze starts and finishes, and where the outer wall of square cells opens."""
+"""Where a maze starts and finishes."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +7,10 @@ import numpy as np
 from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Cell
 from labyrinth.geometry.lattice import xy
-from labyrinth.kinds.maze.grid import EAST, NORTH, SOUTH, STEPS, WEST, Grid
 from labyrinth.kinds.maze.network import Network
 from labyrinth.model.kind import Plot
 
-# The sides on which the outer wall opens, in order of preference.
-_WAYS_IN, _WAYS_OUT = [NORTH, WEST, SOUTH, EAST], [SOUTH, EAST, NORTH, WEST]
 NO_PLACE = "The site leaves no place for Start and Finish. Raise --reach, or free an edge."
 _LAST_RESORT, _OUT_OF_REACH = 1e6, 1e3
 _ICONS_REACH = 3  # cells
@@ -37,9 +32,9 @@ def on_border(
     plot: Plot,
     start: int | None,
     goal: int | None,
-    is_round: bool = False,
-    centre: int | None = None,
-    reach: float = math.inf,
+    is_round: bool,
+    centre: int | None,
+    reach: float,
 ) -> tuple[int, int]:
     """Place the ends that are not given: at the site's gates, or else far apart.
 
@@ -134,42 +129,3 @@ def farthest(network: Network, origin: int, allowed: Array, apart: float = 0) ->
         is_clear = abs(network.places(order) - network.places(np.array([origin]))) >= apart
         order = order[is_clear] if is_clear.any() else order
     return int(order[-1]) if len(order) else origin
-
-
-def border_of(inside: Array) -> Border:
-    """The square cells that no other hides from the edge of the grid."""
-    view = _open_to_view(inside)
-    cells = np.argwhere(view)
-
-    def doors(sides: list[int]) -> Array:
-        side = np.select([view[view > 0] & side > 0 for side in sides], range(4))
-        places: Array = (cells + 0.5 + np.array([STEPS[it] for it in sides])[side] / 2) @ [1j, 1]
-        return places
-
-    return Border(np.flatnonzero(view), doors(_WAYS_IN), doors(_WAYS_OUT))
-
-
-def gates(grid: Grid) -> list[tuple[Cell, int]]:
-    """The start and each goal, with the side on which the outer wall opens there, or 0."""
-    view = _open_to_view(grid.inside if grid.unit == "cell" else np.ones_like(grid.inside))
-
-    def first_of(cell: Cell, sides: list[int]) -> int:
-        return next((side for side in sides if view[cell] & side), 0)
-
-    way_out = first_of(grid.goals[0], _WAYS_OUT) if len(grid.goals) == 1 else 0
-    # Another side than the exit's, if possible, keeps the two labels apart.
-    way_in = first_of(grid.start, sorted(_WAYS_IN, key=way_out.__eq__))
-    return [(grid.start, way_in), *((goal, way_out) for goal in grid.goals)]
-
-
-def _open_to_view(inside: Array) -> Array:
-    """For each cell, the sides from which no other cell hides the edge of the grid."""
-    sides = np.zeros(inside.shape, np.uint8)
-    for side, seen, marks in (
-        (NORTH, inside, sides),
-        (SOUTH, inside[::-1], sides[::-1]),
-        (WEST, inside.T, sides.T),
-        (EAST, inside.T[::-1], sides.T[::-1]),
-    ):
-        marks[seen.argmax(axis=0), np.arange(seen.shape[1])] |= side
-    return sides * inside

@@ -5,14 +5,14 @@ First comes a blank: the floor with every passage open, and its ends. A seed the
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.base.options import Choices, Size, check_size, number
+from labyrinth.base.options import Choices, Size
 from labyrinth.base.rng import new_state
 from labyrinth.geometry.tilings import planned
 from labyrinth.kinds.maze import carving, ends, ground, steering
@@ -55,30 +55,31 @@ def draft(choices: Choices, plot: Plot) -> Draft[Body]:
     if plot.may_end and options.ends == "border":
         choices.idle("ends", "here, where the site decides on the ends")
     options = replace(options, contour=plot.outline is not None)
-    blank, finish = _draft(options, plot, grid.difficulty, "size" in choices.flags)
+    level, is_counted = grid.difficulty, "size" in choices.flags
+    floor = _squares(plot) if options.cells == "square" else _lattice(options, plot, is_counted)
+    floor, options = _with_ends(floor, options, plot, level)
     outline = None
     if options.contour and not grid.flow:  # A flowing rim follows the outline by itself.
         from labyrinth.kinds.maze import contour
 
         contour.check_size(plot.inside.size)
-        floor = cast(Maze, blank).floor
         outline = contour.recorded(plot.outline, floor.network, floor.nodes(), floor.size)
+    if options.has_picture:
+        return _with_picture(floor, outline, options, plot)
+    settings = {name: value for name in _SETTINGS if (value := getattr(options, name))}
+    settings |= {} if level is None else {"difficulty": float(level)}
 
-    def finished(seed: str) -> Maze:
-        maze = cast(Maze, finish(seed))
-        if options.weave and not len(maze.floor.crossed()):
+    def finish(seed: str) -> Maze:
+        state = new_state(seed, "maze")
+        if options.unicursal:
+            made = _unicursal(floor, plot, options.algorithm or _WINDING[0], state)
+        else:
+            made = _made(floor, plot, options, level, state)
+        if options.weave and not len(made.crossed()):
             choices.idle("weave", "in a maze with no room for a crossing")
-        return replace(maze, outline=outline) if outline else maze
+        return Maze(made, settings, outline)
 
-    return Draft(replace(cast(Maze, blank), outline=outline), finished)
-
-
-def generate_maze(
-    inside: Array, options: MazeOptions, seed: str, difficulty: float | None = None
-) -> Maze:
-    """A maze on the cells that are true in `inside`. Difficulty runs from 0 to 4."""
-    plot = Plot(np.asarray(inside, dtype=bool))
-    return cast(Maze, _draft(options, plot, difficulty, is_counted=True).finish(seed))
+    return Draft(Maze(floor, outline=outline), finish)
 
 
 def sized(choices: Choices, size: Size, keeps_shape: bool) -> Size:
@@ -112,33 +113,8 @@ def size_for(difficulty: float, aspect: float = 0.78) -> Size:
     return 2 * max(1, round(rows * aspect / 2)), 2 * max(1, round(rows / 2))
 
 
-def _draft(
-    options: MazeOptions, plot: Plot, difficulty: float | None, is_counted: bool
-) -> Draft[Body]:
-    """With `is_counted`, the plot's size is in cells and not in grid units."""
-    floor = _squares(plot) if options.cells == "square" else _lattice(options, plot, is_counted)
-    level = None if difficulty is None else number(0, _HARDEST)(difficulty)
-    floor, options = _with_ends(floor, options, plot, level)
-    if options.has_picture:
-        return _with_picture(floor, options, plot)
-
-    settings = {name: value for name in _SETTINGS if (value := getattr(options, name))}
-    settings |= {} if level is None else {"difficulty": level}
-
-    def finish(seed: str) -> Maze:
-        state = new_state(seed, "maze")
-        if options.unicursal:
-            made = _unicursal(floor, plot, options.algorithm or _WINDING[0], state)
-        else:
-            made = _made(floor, plot, options, level, state)
-        return Maze(made, settings=settings)
-
-    return Draft(Maze(floor), finish)
-
-
 def _squares(plot: Plot) -> WalledFloor:
-    rows, cols = plot.inside.shape
-    check_size(cols, rows)
+    cols = plot.inside.shape[1]
     if not plot.inside.any():
         raise LabyrinthError(_NO_ROOM)
     start, goal = (divmod(node, cols) for node in ends.in_corners(plot.inside, None, None))
@@ -146,6 +122,7 @@ def _squares(plot: Plot) -> WalledFloor:
 
 
 def _lattice(options: MazeOptions, plot: Plot, is_counted: bool) -> WalledFloor:
+    """With `is_counted`, the plot's size is in cells and not in grid units."""
     if is_counted and options.cells == "polar" and not plot.holds and len({*plot.inside.shape}) > 1:
         notes.note("A polar maze is round, so it fills the shorter side of --size.")
     plan = ground.plan_for(options.cells, options.rings, plot, is_counted)
@@ -252,8 +229,7 @@ def _changeable(floor: WalledFloor, blank: WalledFloor) -> Network:
     network, crossed = blank.network, floor.crossed()
     if not len(crossed):
         return network
-    moves = network.steps(np.arange(len(network.exits)))
-    exits = network.keeping(np.asarray(~np.isin(moves, crossed).any(axis=0))).exits
+    exits = network.keeping(np.asarray(~np.isin(network.steps(), crossed).any(axis=0))).exits
     return network._replace(exits=np.append(exits, 0 * exits))
 
 
@@ -324,10 +300,12 @@ def _picture(options: MazeOptions) -> "Picture":
     return Picture("reveal", options.reveal, least)
 
 
-def _with_picture(floor: WalledFloor, options: MazeOptions, plot: Plot) -> Draft[Body]:
+def _with_picture(
+    floor: WalledFloor, outline: str | None, options: MazeOptions, plot: Plot
+) -> Draft[Body]:
     """A maze whose route fills a figure, or whose paths show one from the air."""
     algorithm, option = options.algorithm or _WINDING[0], "aerial" if options.aerial else "reveal"
-    blank = Maze(floor, settings={"algorithm": algorithm, option: True})
+    blank = Maze(floor, {"algorithm": algorithm, option: True}, outline)
     if options.aerial:
         from labyrinth.kinds.maze import aerial_paths
 

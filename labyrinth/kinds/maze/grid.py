@@ -43,13 +43,6 @@ class Grid:
         object.__setattr__(self, "start", checked_end(self.openings, self.start, "start"))
         object.__setattr__(self, "goals", tuple(goals))
 
-    @classmethod
-    def from_squares(cls, walls: Array, start: Cell, goals: tuple[Cell, ...]) -> "Grid":
-        """A grid of blocks, from an array that is true at each wall."""
-        walls = np.asarray(walls, dtype=bool)
-        _check_shape(walls)
-        return cls(all_open(~walls), start, goals, "square")
-
     @property
     def rows(self) -> int:
         return int(self.openings.shape[0])
@@ -126,13 +119,9 @@ def checked_end(openings: Array, end: Cell, name: str) -> Cell:
     return row, col
 
 
-def _check_shape(array: Array) -> None:
-    if array.ndim != 2 or not array.size:
-        raise LabyrinthError("A maze needs rows and columns. Give a two-dimensional array.")
-
-
 def _checked_openings(given: Array) -> Array:
-    _check_shape(given)
+    if given.ndim != 2 or not given.size:
+        raise LabyrinthError("A maze needs rows and columns. Give a two-dimensional array.")
     is_bytes = given.dtype == np.uint8
     fits = is_bytes or (given.dtype.kind in "iu" and given.min() >= 0 and given.max() <= SOLID)
     if not fits or given.astype(np.uint8, copy=False).tobytes().translate(None, CELL_VALUES):

@@ -77,22 +77,21 @@ class Network(NamedTuple):
         _list_places(self, nodes.astype(np.int32, copy=False), places)
         return places
 
-    def steps(self, nodes: Array) -> tuple[Array, Array]:
-        """Every move from these nodes, as the node that it leaves and the one that it reaches."""
-        nodes = nodes.astype(np.int32, copy=False)
+    def steps(self, nodes: Array | None = None) -> tuple[Array, Array]:
+        """Every move from these nodes or from all: the node that it leaves, and the one reached."""
+        nodes = np.asarray(np.arange(len(self.exits)) if nodes is None else nodes, np.int32)
         left = np.repeat(nodes, np.bitwise_count(self.exits[nodes]))
         reached = np.empty_like(left)
         _list_steps(self, nodes, reached)
         return left, reached
 
     def moves_in(self, other: "Network") -> Array:
-        """For each move, in the order of `steps` from every node, whether `other` has it too."""
-        nodes = np.arange(len(self.exits))
-        ours, theirs = (np.dot([len(nodes), 1], it.steps(nodes)) for it in (self, other))
+        """For each move, in the order of `steps`, whether `other` has it too."""
+        ours, theirs = (np.dot([len(self.exits), 1], it.steps()) for it in (self, other))
         return np.isin(ours, theirs, assume_unique=True)
 
     def keeping(self, is_kept: Array) -> "Network":
-        """With only some of its moves, flagged in the order of `moves_in`."""
+        """With only some of its moves, flagged in the order of `steps`."""
         sides = np.unpackbits(self.exits[:, None], axis=1, bitorder="little")
         sides[sides > 0] = is_kept
         return self._replace(exits=np.packbits(sides, axis=1, bitorder="little").ravel())

@@ -1,4 +1,4 @@
-"""The options of making and solving mazes."""
+"""The options of making, reading and solving mazes."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -13,6 +13,7 @@ from labyrinth.base.options import (
     option,
     several,
     switch,
+    text,
     whole_number,
 )
 from labyrinth.base.rules import excludes, idle, needs, replaces, unfit
@@ -132,3 +133,18 @@ def _method(value: object) -> str:
 @dataclass(frozen=True)
 class MethodOptions:
     method: str = option("bfs", _method, "NAME", f"For a maze: {', '.join(METHODS)}. Default: bfs.")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What settles whatever a maze file leaves open."""
+
+    start: Cell | None = option(
+        None, cell, "ROW,COL", "Where the route starts, from 0,0 at the maze's top left."
+    )
+    goal: Cell | None = option(None, cell, "ROW,COL", "Where the route ends.")
+    wall: str | None = option(
+        None, text, "CHARS|dark|light", "What is wall: characters in text, a shade in a picture."
+    )
+    page: int | None = option(None, whole_number(1, 100_000), "N", "The page of a PDF or TIFF.")
+    maze: int | None = option(None, whole_number(1, 100), "N", "Which of the mazes on the page.")

@@ -71,7 +71,7 @@ def route_filling(
 def exits_round(after: Array, blank: Network, ordinary: Network, state: Array) -> Array:
     """A perfect maze of this route, then what it leaves of an ordinary maze, then any passages."""
     count = len(blank.exits)
-    left, reached = blank.steps(np.arange(count))
+    left, reached = blank.steps()
     chance = rng.uniforms(state, len(left))
     is_ordinary = blank.moves_in(ordinary) & (chance > _CUT)
     is_ordinary &= (after[left] == _FREE) & (after[reached] == _FREE)
@@ -89,7 +89,7 @@ def exits_round(after: Array, blank: Network, ordinary: Network, state: Array) -
 def _thread(blank: Network, ends: tuple[int, ...], cover: Array, state: Array) -> Array | None:
     """The nodes of a short way from start to goal, through the nearest piece each time."""
     (start, goal), count = ends, len(blank.exits)
-    left, reached = blank.steps(np.arange(count))
+    left, reached = blank.steps()
     joins = csr_array((np.ones(len(left)), (left, reached)), shape=(count, count))
     toll = (1 + 2 * rng.uniforms(state, count)) * (3 - 2 * cover)
     # A thread that touched the rim, or itself, could wall in what it has yet to reach.

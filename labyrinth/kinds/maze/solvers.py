@@ -7,11 +7,9 @@ import numpy as np
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.jit import inline, kernel
-from labyrinth.base.options import choice
 from labyrinth.kinds.maze.automaton import Automaton, integer_form
 from labyrinth.kinds.maze.grid import NORTH, SIDES, Grid
 from labyrinth.kinds.maze.network import ORIGIN, ROUNDING, SIDE_NUMBERS, Network, place, step
-from labyrinth.kinds.maze.options import METHODS
 
 ON_BLOCKS = ("dfs", "automaton")  # On square cells, these methods go from block to block.
 
@@ -21,7 +19,6 @@ def find_route(grid: Grid, method: str = "bfs") -> Array | None:
 
     bfs, astar, dead-end and automaton give a shortest route to the nearest goal.
     """
-    method = choice(*METHODS)(method)
     if method in ON_BLOCKS:
         squares = integer_form(grid).search() if method == "dfs" else Automaton(grid).run()
         return None if squares is None else grid.from_blocks(squares)
@@ -47,7 +44,7 @@ def _traced(
 def _astar(network: Network, start: int, goals: Sequence[int]) -> Array | None:
     at, longest = network.places(np.array(goals)), 1.0
     if not network.layer:
-        moves = np.subtract(*network.centres[list(network.steps(np.flatnonzero(network.exits)))])
+        moves = np.subtract(*network.centres[list(network.steps())])
         longest = np.max(abs(moves.real) + abs(moves.imag), initial=0) + ROUNDING
     box = at.real.min(), at.imag.min(), at.real.max(), at.imag.max(), longest
     # No passage is stacked twice.

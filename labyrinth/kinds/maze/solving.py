@@ -14,8 +14,7 @@ from labyrinth.base.options import Choices, flag_name
 from labyrinth.hunt.bookmark import BookmarkOptions, read_bookmark, read_place
 from labyrinth.kinds.maze.design import Floor, Maze, MazeSolution
 from labyrinth.kinds.maze.grid import CROSSING, Grid
-from labyrinth.kinds.maze.options import MethodOptions
-from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.options import MethodOptions, ReadOptions
 from labyrinth.kinds.maze.squares import SquareFloor
 from labyrinth.model.body import figure_line
 from labyrinth.model.design import Design

@@ -16,7 +16,7 @@ from labyrinth.geometry.curves import polyline, segments, straight
 from labyrinth.geometry.lattice import xy
 from labyrinth.kinds.maze import carving
 from labyrinth.kinds.maze.design import Gate, WalledFloor
-from labyrinth.kinds.maze.ends import Border, border_of, gates
+from labyrinth.kinds.maze.ends import Border
 from labyrinth.kinds.maze.grid import (
     CELL_CHARACTERS,
     CELL_VALUES,
@@ -42,6 +42,8 @@ from labyrinth.model.drawing import Corridors, End, Frame
 # The best and the greatest line width.
 _WIDTHS = {"line": (0.1, 0.4), "ribbon": (0.07, 0.2), "chords": (0.16, 0.25), "blocks": (0.4, 1.0)}
 _IN_AND_OUT = {NORTH: "SN", EAST: "WE", SOUTH: "NS", WEST: "EW"}  # the moves through a gate
+# The sides on which the outer wall opens, in order of preference.
+_WAYS_IN, _WAYS_OUT = [NORTH, WEST, SOUTH, EAST], [SOUTH, EAST, NORTH, WEST]
 _INSET = 0.18
 _SWAPS = ((NORTH, WEST), (SOUTH, EAST), (NORTH_SOUTH_OVER, EAST_WEST_OVER))
 _TRANSPOSED = np.array(
@@ -55,11 +57,9 @@ _TRANSPOSED = np.array(
 
 @dataclass(frozen=True, eq=False)
 class SquareFloor(WalledFloor):
-    grid: Grid
+    cells = "square"
 
-    @property
-    def cells(self) -> str:
-        return "square"
+    grid: Grid
 
     @property
     def size(self) -> Size:
@@ -101,10 +101,40 @@ class SquareFloor(WalledFloor):
         return self._with_openings(np.where(old > SIDES, old, exits[: old.size].reshape(old.shape)))
 
     def border(self) -> Border:
-        return border_of(self.grid.inside)
+        """The square cells that no other hides from the edge of the grid."""
+        view = _open_to_view(self.grid.inside)
+        cells = np.argwhere(view)
+
+        def doors(sides: list[int]) -> Array:
+            side = np.select([view[view > 0] & side > 0 for side in sides], range(4))
+            places: Array = (cells + 0.5 + np.array([STEPS[it] for it in sides])[side] / 2) @ [
+                1j,
+                1,
+            ]
+            return places
+
+        return Border(np.flatnonzero(view), doors(_WAYS_IN), doors(_WAYS_OUT))
 
     def as_grid(self, purpose: str) -> Grid:
         return self.grid
+
+    def to_text(self, route: Array | None) -> str:
+        """The maze with `█` for wall and `.` for the route. Its ends are gaps, or else S and E."""
+        grid = self.grid
+        walls, start, goals = grid.blocks()
+        squares = np.full((len(walls), walls.shape[1] + 1), ord("\n"), np.uint8)
+        squares[:, :-1] = np.where(walls, np.uint8(ord("#")), np.uint8(ord(" ")))
+        if route is not None:
+            route = np.asarray(route)
+            if grid.unit == "cell":
+                route = np.concatenate([2 * route, route[:-1] + route[1:]]) + 1
+            squares[tuple(route.T)] = ord(".")
+        if gaps := self._text_gaps():
+            squares[tuple(np.transpose(gaps))] = ord(" " if route is None else ".")
+        else:
+            squares[tuple(np.transpose(goals))] = ord("E")
+            squares[start] = ord("S")
+        return squares.tobytes().decode().replace("#", "█")
 
     def nodes(self) -> Array:
         return np.flatnonzero(np.append(self.grid.inside, self.grid.openings & CROSSING))
@@ -198,7 +228,32 @@ class SquareFloor(WalledFloor):
 
     @cached_property
     def _gate_sides(self) -> list[tuple[Cell, int]]:
-        return gates(self.grid)
+        """The start and each goal, with the side on which the outer wall opens there, or 0."""
+        grid = self.grid
+        view = _open_to_view(grid.inside if grid.unit == "cell" else np.ones_like(grid.inside))
+
+        def first_of(cell: Cell, sides: list[int]) -> int:
+            return next((side for side in sides if view[cell] & side), 0)
+
+        way_out = first_of(grid.goals[0], _WAYS_OUT) if len(grid.goals) == 1 else 0
+        # Another side than the exit's, if possible, keeps the two labels apart.
+        way_in = first_of(grid.start, sorted(_WAYS_IN, key=way_out.__eq__))
+        return [(grid.start, way_in), *((goal, way_out) for goal in grid.goals)]
+
+    def _text_gaps(self) -> list[Cell]:
+        """The squares to open in the outer wall; none unless gaps alone can show the ends.
+
+        That takes both ends on the rectangle's edge, with the start first in reading order.
+        """
+        grid, gaps = self.grid, []
+        for (row, col), side in self._gate_sides:
+            down, across = STEPS.get(side, (0, 0))
+            if grid.unit == "square" or (
+                0 <= row + down < grid.rows and 0 <= col + across < grid.cols
+            ):
+                return []
+            gaps.append((2 * row + 1 + down, 2 * col + 1 + across))
+        return gaps if gaps[0] < gaps[-1] else []
 
     def _with_openings(self, openings: Array) -> Self:
         return replace(self, grid=replace(self.grid, openings=openings))
@@ -214,6 +269,19 @@ class SquareFloor(WalledFloor):
         table[tuple(np.transpose(list(STEPS.values())))] = list(values)
         chosen: Array = table[tuple((self.cells_of(reached) - self.cells_of(left)).T)]
         return chosen
+
+
+def _open_to_view(inside: Array) -> Array:
+    """For each cell, the sides from which no other cell hides the edge of the grid."""
+    sides = np.zeros(inside.shape, np.uint8)
+    for side, seen, marks in (
+        (NORTH, inside, sides),
+        (SOUTH, inside[::-1], sides[::-1]),
+        (WEST, inside.T, sides.T),
+        (EAST, inside.T[::-1], sides.T[::-1]),
+    ):
+        marks[seen.argmax(axis=0), np.arange(seen.shape[1])] |= side
+    return sides * inside
 
 
 def _walls(openings: Array, with_rim: bool) -> Array:

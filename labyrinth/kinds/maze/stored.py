@@ -40,11 +40,7 @@ def from_fields(fields: dict[str, Any]) -> Maze:
     return maze
 
 
-def _squares(fields: dict[str, Any]) -> Floor:
-    return SquareFloor(_grid(fields))
-
-
-def _grid(fields: dict[str, Any]) -> Grid:
+def _squares(fields: dict[str, Any]) -> SquareFloor:
     rows = _rows(fields, "cells", CELL_CHARACTERS)
     check_size(len(rows[0]), len(rows))
     if len(set(map(len, rows))) > 1:
@@ -52,7 +48,7 @@ def _grid(fields: dict[str, Any]) -> Grid:
     start, *goals = _ends(fields)
     values = "".join(rows).encode().translate(bytes.maketrans(CELL_CHARACTERS, CELL_VALUES))
     openings = np.frombuffer(values, np.uint8).reshape(len(rows), -1)
-    return Grid(openings, start, tuple(goals), fields.get("unit", "cell"))
+    return SquareFloor(Grid(openings, start, tuple(goals), fields.get("unit", "cell")))
 
 
 def _lattice(fields: dict[str, Any]) -> Floor:
@@ -94,7 +90,7 @@ def _plan(cells: str, stored: Any) -> LatticePlan:
 def _aerial(fields: dict[str, Any]) -> Floor:
     from labyrinth.kinds.maze.aerial import AerialFloor
 
-    grid = _grid(fields)
+    grid = _squares(fields).grid
     with suppress(AttributeError, IndexError, KeyError, TypeError, ValueError):
         curves = tuple(np.array(it.split(), float).reshape(-1, 2) for it in fields["curves"])
         links = tuple((row, col, curve, at) for row, col, curve, at in fields["links"])

@@ -44,6 +44,11 @@ class Paths(NamedTuple):
     pictures: Sequence[Array] = ()  # for each, the nodes on its outlines
     shaded: Array = np.zeros(0, int)  # the nodes within those outlines
 
+    @property
+    def every(self) -> Network:
+        """With every passage open that the maze has or may have."""
+        return self.maze._replace(exits=self.maze.exits | self.blank.exits)
+
 
 def toured(paths: Paths, terrain: Terrain, asked: Length | None, state: Array) -> Network:
     """The maze with a route of the length that was asked for, or else of the usual one."""
@@ -67,13 +72,11 @@ def toured(paths: Paths, terrain: Terrain, asked: Length | None, state: Array) -
         )
     zones, shares = _zones(whole, is_cut, paths.pictures, wanted / total)
     spans = np.zeros((len(maze.exits), 8))
-    everywhere = maze._replace(exits=maze.exits | paths.blank.exits)
-    sides = np.unpackbits(everywhere.exits[:, None], axis=1, bitorder="little") > 0
-    spans[sides] = _lengths(paths, *everywhere.steps(np.arange(len(maze.exits))))
+    sides = np.unpackbits(paths.every.exits[:, None], axis=1, bitorder="little") > 0
+    spans[sides] = _lengths(paths, *paths.every.steps())
     aim = wanted - approach
-    moves = paths.blank.steps(np.arange(len(spans)))
     # Shading stays.
-    blank = paths.blank.keeping(np.asarray(~np.isin(moves, paths.shaded).all(axis=0)))
+    blank = paths.blank.keeping(np.asarray(~np.isin(paths.blank.steps(), paths.shaded).all(axis=0)))
     for _ in range(_ROUNDS):  # Gates and bends add a little to the moves' own lengths.
         target = steering.Target(aim, spans=spans, zones=zones, shares=shares)
         maze = maze._replace(exits=steering.steered(maze, blank, floor.ends, target, state))
@@ -91,13 +94,13 @@ def toured(paths: Paths, terrain: Terrain, asked: Length | None, state: Array) -
 
 def without_short_cuts(braided: Network, perfect: Floor) -> Network:
     """The braided maze, less those of its loops that would let visitors skip part of the tour."""
-    (start, goal), nodes = perfect.ends, np.arange(len(braided.exits))
+    start, goal = perfect.ends
     tour = perfect.network.shortest_route(start, [goal])
     while True:
         route = braided.shortest_route(start, [goal])
         if route is None or tour is None or len(route) >= (1 - _NEAR_ENOUGH) * len(tour):
             return braided
-        left, reached = braided.steps(nodes)
+        left, reached = braided.steps()
         is_taken = np.isin(left, route) & np.isin(reached, route)
         braided = braided.keeping(~is_taken | braided.moves_in(perfect.network))
 
@@ -122,14 +125,13 @@ def _led_out(paths: Paths, terrain: Terrain) -> Network:
     # The openings that the tree has no use for are those that will be roped off.
     ranks = np.select([must_stay, leads_out & is_cut, leads_out, is_cut], [1, 2, 3, 4], 5)
     tree = minimum_spanning_tree(whole.graph(ranks + np.linspace(0, 0.5, count)))
-    both = maze._replace(exits=maze.exits | paths.blank.exits)
-    return both.keeping((tree + tree.T)[both.steps(np.arange(len(maze.exits)))] > 0)
+    return paths.every.keeping((tree + tree.T)[paths.every.steps()] > 0)
 
 
 def _ways(paths: Paths) -> Ways:
     """Every passage that the maze has or may have."""
     maze, nodes = paths.maze, np.arange(len(paths.maze.exits))
-    left, reached = maze._replace(exits=maze.exits | paths.blank.exits).steps(nodes)
+    left, reached = paths.every.steps()
     edges = np.column_stack([left, reached])[left < reached]
     return Ways(xy(maze.places(nodes)), edges, _lengths(paths, *edges.T), np.zeros(0, int))
 
@@ -144,7 +146,7 @@ def _lengths(paths: Paths, left: Array, reached: Array) -> Array:
 def _has(network: Network, ways: Ways) -> Array:
     """For each edge of the ways, whether it is a passage of the network."""
     code = [len(ways.points), 1]
-    return np.isin(ways.edges @ code, np.dot(code, network.steps(np.arange(len(ways.points)))))
+    return np.isin(ways.edges @ code, np.dot(code, network.steps()))
 
 
 def _least(whole: Ways, start: int, goal: int, pictures: Sequence[Array]) -> float:

@@ -11,7 +11,7 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.options import Cell
 from labyrinth.geometry.pixels import grown, is_paint
 from labyrinth.kinds.maze.grid import EAST, NORTH, SOUTH, WEST, Grid, all_open, checked_end
-from labyrinth.kinds.maze.reading.options import ReadOptions
+from labyrinth.kinds.maze.options import ReadOptions
 from labyrinth.kinds.maze.reading.walls import (
     MarkedEnd,
     WallMap,

@@ -19,9 +19,9 @@ from labyrinth.geometry.pixels import (
     runs,
     stroke,
 )
+from labyrinth.kinds.maze.options import ReadOptions
 from labyrinth.kinds.maze.reading.ends import with_marks, with_signs
 from labyrinth.kinds.maze.reading.lines import read_lines
-from labyrinth.kinds.maze.reading.options import ReadOptions
 from labyrinth.kinds.maze.reading.page import Upright, views
 from labyrinth.kinds.maze.reading.walls import (
     WallMap,

@@ -14,29 +14,20 @@ from labyrinth.base.errors import LabyrinthError
 from labyrinth.base.files import PathLike, read_text
 from labyrinth.base.pictures import is_picture, open_picture
 from labyrinth.kinds.maze.grid import Grid
+from labyrinth.kinds.maze.options import ReadOptions
 from labyrinth.kinds.maze.reading.characters import TextGrid, marked_text
 from labyrinth.kinds.maze.reading.ends import complete, complete_if_sure
-from labyrinth.kinds.maze.reading.options import ReadOptions
 from labyrinth.kinds.maze.reading.picture import marked_picture, walls_of_picture
 from labyrinth.kinds.maze.reading.typed import walls_of_text
 from labyrinth.kinds.maze.reading.walls import WallMap
-
-_PICTURE_SUFFIXES = {
-    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"),
-    *(".pbm", ".pgm", ".ppm", ".pnm", ".pdf", ".svg"),
-}
-_PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"II*\0", b"MM\0*", b"%PDF")
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     grid: Grid
     description: str
-    _mark: Callable[[Array | None], str | Image.Image] = field(repr=False)
-
-    def marked(self, route: Array | None) -> str | Image.Image:
-        """The user's own text or picture, with the route added."""
-        return self._mark(None if route is None else np.asarray(route))
+    # The user's own text or picture, with a route added.
+    marked: Callable[[Array | None], str | Image.Image] = field(repr=False)
 
 
 def read_maze(path: PathLike, options: ReadOptions) -> Reading:

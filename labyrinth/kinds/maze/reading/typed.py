@@ -10,6 +10,7 @@ import numpy as np
 
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
+from labyrinth.kinds.maze.options import ReadOptions
 from labyrinth.kinds.maze.reading.characters import (
     END_MARKS,
     TRAILS,
@@ -19,7 +20,6 @@ from labyrinth.kinds.maze.reading.characters import (
     marked_ends,
     span_of,
 )
-from labyrinth.kinds.maze.reading.options import ReadOptions
 from labyrinth.kinds.maze.reading.walls import (
     MarkedEnd,
     WallMap,
