@@ -13,11 +13,11 @@ from labyrinth.model.kind import Plot
 from labyrinth.model.options import Level
 
 
-def make(shape, seed="test", **options):
+def make(shape, seed="test", difficulty=None, **options):
     """A maze on a mask, or on a (rows, cols) rectangle."""
     inside = np.ones(shape, bool) if isinstance(shape, tuple) else shape
-    if isinstance(level := options.get("difficulty"), int | float):
-        options["difficulty"] = Level(level)
+    level = Level(difficulty) if isinstance(difficulty, int | float) else difficulty
+    options |= {} if level is None else {"difficulty": level}
     return draft(Choices(options), Plot(np.asarray(inside, bool))).finish(seed)
 
 
