@@ -7,7 +7,7 @@ type t by side s leaves by side s ^ t, and so that s ^ 3 is the opposite side.
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ParamSpec, Self, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -35,8 +35,8 @@ _CRAMPED_STUB = 0.18
 @dataclass(frozen=True, eq=False)
 class Boundary:
     inside: Array  # rows x cols, true where there is a tile
-    endpoints: Array  # the port of each label
-    turns: Array  # pairs of ports
+    endpoints: Array = field(default_factory=lambda: np.zeros(0, np.int64))  # each label's port
+    turns: Array = field(default_factory=lambda: np.zeros((0, 2), np.int64))  # pairs of ports
 
     @property
     def paths(self) -> int:
@@ -54,6 +54,11 @@ class Boundary:
     def squares(self) -> Array:
         """Which unit squares of the room the puzzle covers."""
         return self.inside
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether no mask or site has shaped the grid."""
+        return bool(self.inside.all())
 
     @property
     def links(self) -> Array:

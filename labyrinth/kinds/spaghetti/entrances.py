@@ -1,5 +1,6 @@
 """Where on the edge the endpoints go: evenly, at gates, or by the ground that each serves."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -41,45 +42,25 @@ class Entrances:
     """Places the endpoints of square tiles."""
 
     def __init__(self, plot: Plot) -> None:
-        self.plot = plot
-
-    @property
-    def inside(self) -> Array:
-        return self.plot.inside
-
-    @property
-    def squares(self) -> Array:
-        """The squares of the grid that the shape covers."""
-        return self.inside
+        self.plot, self.bare = plot, Boundary(plot.inside)  # the grid, before it has ends
 
     @cached_property
     def tiles(self) -> int:
-        return int(np.count_nonzero(self.inside))
+        return int(np.count_nonzero(self.bare.inside))
 
     @property
     def left(self) -> float:
         """The x at which it begins."""
         return float(self.edge.marks[:, 0].min())
 
-    @property
-    def is_whole(self) -> bool:
-        """Whether no mask or site has shaped the grid."""
-        return bool(self.inside.all())
-
-    @property
-    def bare(self) -> Boundary:
-        """The grid, before it has ends."""
-        return self.joined(np.zeros(0, np.int64), np.zeros((0, 2), np.int64))
-
-    def joined(self, endpoints: Array, turns: Array) -> Boundary:
-        return Boundary(self.inside, endpoints, turns)
-
     @cached_property
     def edge(self) -> RimPorts:
-        rings = boundary.contours(self.inside)
+        rings = boundary.contours(self.bare.inside)
         ways = DX[rings[0] & 3] + 1j * DY[rings[0] & 3]
         marks = self.bare.midpoints(rings[0]) @ [1, 1j] + ways / 2
-        return RimPorts(rings, xy(marks), self._may_end(marks), _openness(self.inside, marks, ways))
+        return RimPorts(
+            rings, xy(marks), self._may_end(marks), _openness(self.bare.inside, marks, ways)
+        )
 
     def _may_end(self, marks: Array) -> Array:
         return self.plot.may_end(xy(marks)) if self.plot.may_end else np.ones(len(marks), bool)
@@ -96,7 +77,7 @@ class Entrances:
 
     def closed(self) -> Boundary:
         """With U-turns all round, and no ends."""
-        return self.joined(np.zeros(0, np.int64), np.concatenate(self.edge.rings).reshape(-1, 2))
+        return replace(self.bare, turns=np.concatenate(self.edge.rings).reshape(-1, 2))
 
     def spread(self, paths: int) -> Boundary:
         """Endpoints at the gates, and the rest evenly along the edge that is open to them."""
@@ -117,7 +98,7 @@ class Entrances:
                 f"Use --paths {(len(gates) + 1) // 2}."
             )
         edge = self.edge
-        if gates or not edge.allowed.all() or (not self.is_whole and paths <= _MOST_PLACED):
+        if gates or not edge.allowed.all() or (not self.bare.is_whole and paths <= _MOST_PLACED):
             return self._served(self._shares(paths), paths)
         return self._ending_at(_even_places(len(edge.rings[0]), paths))
 
@@ -127,13 +108,13 @@ class Entrances:
     def _ending_at(self, places: Array) -> Boundary:
         outer, *holes = self.edge.rings
         turning = np.concatenate([np.roll(np.delete(outer, places), -places[0]), *holes])
-        return self.joined(outer[places], turning.reshape(-1, 2))
+        return replace(self.bare, endpoints=outer[places], turns=turning.reshape(-1, 2))
 
     def _shares(self, paths: int) -> Array:
         """How much of the ground each port serves. Many ends on a thin limb make short paths."""
         from scipy import ndimage, spatial
 
-        tiles, allowed = np.flatnonzero(np.pad(self.inside, 1)), self.edge.allowed
+        tiles, allowed = np.flatnonzero(np.pad(self.bare.inside, 1)), self.edge.allowed
         centres = self.bare.centres(tiles[:: 1 + len(tiles) // _TILES_SAMPLED])
         nearest = spatial.KDTree(self.edge.marks[allowed]).query(centres)[1]
         served = np.bincount(nearest, minlength=allowed.sum()) / len(centres) * allowed.sum()
@@ -141,7 +122,7 @@ class Entrances:
         shares = np.zeros(len(allowed))
         # Squared, since a limb loses much of its ground to the lines that only pass through.
         shares[allowed] = served.clip(_LEAST_SHARE, _MOST_SHARE) ** 2
-        is_open = allowed & ~_is_cramped(self.squares, self.edge.marks)
+        is_open = allowed & ~_is_cramped(self.bare.squares, self.edge.marks)
         if is_open.sum() > 4 * paths and shares @ is_open > _MOSTLY_OPEN * shares.sum():
             shares, allowed = shares * is_open, is_open
         return shares / float(shares[allowed].mean())
@@ -216,32 +197,19 @@ def _cheapest(costs: list[Array]) -> Array:
 class LatticeEntrances(Entrances):
     """Places the endpoints of hexagons or rings."""
 
+    bare: LatticeBoundary
+
     def __init__(self, plot: Plot, mesh: LatticeTiles) -> None:
-        self.plot, self.mesh = plot, mesh
-
-    @property
-    def is_whole(self) -> bool:
-        return self.mesh.is_whole
-
-    @property
-    def inside(self) -> Array:
-        return self.mesh.inside
-
-    @property
-    def squares(self) -> Array:
-        return self.mesh.lattice.inside
-
-    def joined(self, endpoints: Array, turns: Array) -> LatticeBoundary:
-        return LatticeBoundary(self.inside, endpoints, turns, self.mesh)
+        self.plot, self.mesh, self.bare = plot, mesh, LatticeBoundary(mesh.inside, mesh=mesh)
 
     @cached_property
     def edge(self) -> RimPorts:
         mesh, outer = self.mesh, self.mesh.rings[0]
-        stubs, marks, ways = self.joined(outer, outer[:0]).stubs
+        stubs, marks, ways = replace(self.bare, endpoints=outer).stubs
         allowed = self._may_end(marks)
-        if mesh.is_whole:
+        if self.bare.is_whole:
             return RimPorts(mesh.rings, xy(marks), allowed, np.zeros(len(outer)))
-        openness = _openness(self.squares, marks + 0.7 * ways, ways)
+        openness = _openness(self.bare.squares, marks + 0.7 * ways, ways)
         allowed = allowed & _is_clear(mesh, stubs) & (openness > -8)
         return RimPorts(mesh.rings, xy(marks), allowed, openness)
 
@@ -249,7 +217,7 @@ class LatticeEntrances(Entrances):
         """Ends are moved off a lobe whose neck is so thin that they could only pair up there."""
         for _ in range(_MOST_THINNINGS):
             placed = self._placed(_costs(self.edge, shares, self.plot.gates, paths))
-            sides, lines = narrow_cuts(lay_out(self.inside, placed))
+            sides, lines = narrow_cuts(lay_out(self.bare.inside, placed))
             lobes = np.where(sides.sum(axis=0) > paths, 1 - sides, sides).T.astype(bool)
             is_shut_in = lobes[(lines < 2) & (lobes.sum(axis=1) < paths / 2)].any(axis=0)
             if not is_shut_in.any():

@@ -22,7 +22,7 @@ WEIGHTS = 6
 # Adding Gumbel noise to each log-weight and keeping the greatest draws from the Boltzmann
 # distribution in one pass. A table of quantiles spares two logarithms a candidate.
 _NOISE_BITS = 12
-NOISE = (-np.log(-np.log((np.arange(2**_NOISE_BITS) + 0.5) / 2**_NOISE_BITS))).round(6)
+_NOISE = (-np.log(-np.log((np.arange(2**_NOISE_BITS) + 0.5) / 2**_NOISE_BITS))).round(6)
 
 
 class Goal(NamedTuple):
@@ -43,7 +43,13 @@ def run(board: Board, network: Network, goal: Goal, schedule: Array, state: Arra
     In a round, each path in turn makes the round's moves.
     """
     surplus = int(np.count_nonzero(board.tiles == OVERPASS)) - goal.overpasses
-    _run(board, network, goal, schedule, NOISE, surplus, state)
+    _run(board, network, goal, schedule, surplus, state)
+
+
+@inline
+def noise(state: Array) -> float:
+    drawn: float = _NOISE[rng.bits(state) >> np.uint64(64 - _NOISE_BITS)]
+    return drawn
 
 
 @inline
@@ -70,7 +76,6 @@ def _choose(
     network: Network,
     goal: Goal,
     weights: Array,
-    noise: Array,
     surplus: int,
     state: Array,
     label: int,
@@ -85,7 +90,7 @@ def _choose(
     onwards = network.starts[label] ^ kinds[network.starts[label] >> 2]
     partner = ports[onwards, END]
     own = near * _is_near(goal, label, partner) - beta * worth(goal, ports[onwards, FAR] + 1)
-    best, best_node, best_kind = noise[rng.below(state, len(noise))], -1, 0
+    best, best_node, best_kind = noise(state), -1, 0
     if mending:
         best = -np.inf
     for index in range(list_shared(network, label, partner)):
@@ -103,7 +108,7 @@ def _choose(
             after += worth(goal, ports[leaving, FAR] + ports[other, FAR] + 1)
             gain = before + beta * after
             gain -= adding * (new_kind == OVERPASS) + removing * (kind == OVERPASS)
-            gain += noise[rng.bits(state) >> np.uint64(64 - _NOISE_BITS)]
+            gain += noise(state)
             if gain <= best or (new_kind == OVERPASS and goal.overpasses == 0):
                 continue
             if goal.teams[label] != goal.teams[ports[one, END]]:
@@ -123,13 +128,7 @@ def _choose(
 
 @kernel
 def _run(
-    board: Board,
-    network: Network,
-    goal: Goal,
-    schedule: Array,
-    noise: Array,
-    surplus: int,
-    state: Array,
+    board: Board, network: Network, goal: Goal, schedule: Array, surplus: int, state: Array
 ) -> None:
     for round_ in range(len(schedule)):
         for label in range(len(network.starts)):
@@ -138,7 +137,7 @@ def _run(
                 continue
             for move in range(schedule.shape[1]):
                 weights = schedule[round_, move]
-                node, kind = _choose(board, network, goal, weights, noise, surplus, state, label)
+                node, kind = _choose(board, network, goal, weights, surplus, state, label)
                 if node < 0:
                     break
                 surplus += (kind == OVERPASS) - (network.kinds[node] == OVERPASS)

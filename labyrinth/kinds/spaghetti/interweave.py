@@ -24,7 +24,7 @@ from labyrinth.kinds.spaghetti.board import (
     tile_at,
 )
 from labyrinth.kinds.spaghetti.boundary import OVERPASS
-from labyrinth.kinds.spaghetti.heat_bath import NOISE, Goal, mix_cost
+from labyrinth.kinds.spaghetti.heat_bath import Goal, mix_cost, noise
 from labyrinth.kinds.spaghetti.matching import BALANCED, Built
 from labyrinth.kinds.spaghetti.trace import trace
 from labyrinth.kinds.spaghetti.trade import value
@@ -66,7 +66,7 @@ def interweave(task: Task, built: Built, state: Array) -> Built:
         if not lack or stalled > _PATIENCE * task.effort:
             break
         surplus = int(np.count_nonzero(board.tiles == OVERPASS)) - goal.overpasses
-        _sweep(board, goal, ledger, alone, NOISE, surplus, state)
+        _sweep(board, goal, ledger, alone, surplus, state)
     # Only a better balance is passed on: a free answer's is not judged.
     return Built(grid_of(board), max(built.shortest, shortest))
 
@@ -98,13 +98,7 @@ def _growth(goal: Goal, length: int, change: int) -> float:
 
 @kernel
 def _sweep(
-    board: Board,
-    goal: Goal,
-    ledger: _Ledger,
-    cells: Array,
-    noise: Array,
-    surplus: int,
-    state: Array,
+    board: Board, goal: Goal, ledger: _Ledger, cells: Array, surplus: int, state: Array
 ) -> None:
     """At each of these tiles, draw a new path for the loop that begins there, or leave it."""
     owner, length, met, loop = ledger
@@ -129,7 +123,7 @@ def _sweep(
         after_cut = surplus + (cut == OVERPASS) - (kind == OVERPASS)
         freed = mix_cost(goal, _MIX, _OFF_MIX, surplus) + _TANGLE * met[own]
         freed += _growth(goal, length[own], -size)
-        best, taker, place, joining = noise[rng.below(state, len(noise))], own, cell, kind
+        best, taker, place, joining = noise(state), own, cell, kind
         for strand in loop[:size]:
             other, there = owner[strand ^ 1], strand >> 1
             if other == _IN_LOOP:
@@ -140,7 +134,7 @@ def _sweep(
             gain -= mix_cost(
                 goal, _MIX, _OFF_MIX, after_cut + (new == OVERPASS) - (old == OVERPASS)
             )
-            gain += noise[rng.below(state, len(noise))]
+            gain += noise(state)
             if gain > best and other != own and _may_be(board, goal, there, int(new)):
                 best, taker, place, joining = gain, other, there, new
         for strand in loop[:size]:

@@ -80,13 +80,6 @@ class LatticeTiles:
         )
 
     @cached_property
-    def is_whole(self) -> bool:
-        """Whether no figure or site has shaped it."""
-        plan = self.lattice.plan
-        cells = 3 * plan.rings * (plan.rings + 1) + 1 if plan.cells == "hex" and plan.rings else 0
-        return bool(self.lattice.kept.sum() == (cells or self.lattice.listed.sum()))
-
-    @cached_property
     def rings(self) -> list[Array]:
         """The ports clockwise round the outside, and then round each hole.
 
@@ -169,7 +162,7 @@ def _nudges(lattice: Lattice) -> tuple[Array, Array, Array]:
     return moved, _NUDGES[which], 2 * clockwise - 1
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class LatticeBoundary(Boundary):
     """The endpoints of hexagons or rings, the stubs that lead to them, and the U-turns."""
 
@@ -191,6 +184,12 @@ class LatticeBoundary(Boundary):
     def links(self) -> Array:
         return self.mesh.links
 
+    @property
+    def is_whole(self) -> bool:
+        lattice, plan = self.mesh.lattice, self.mesh.lattice.plan
+        cells = 3 * plan.rings * (plan.rings + 1) + 1 if plan.cells == "hex" and plan.rings else 0
+        return bool(lattice.kept.sum() == (cells or lattice.listed.sum()))
+
     def midpoints(self, ports: Array) -> Array:
         return xy(self.mesh.points(ports))
 
@@ -208,7 +207,7 @@ class LatticeBoundary(Boundary):
         return replace(super().beside(others), mesh=LatticeTiles(self.mesh.lattice.keeping(kept)))
 
     def enlarged(self, growth: float) -> str:
-        rings = self.mesh.lattice.plan.rings * self.mesh.is_whole
+        rings = self.mesh.lattice.plan.rings * self.is_whole
         return f"--rings {np.ceil(rings * growth):.0f}" if rings else super().enlarged(growth)
 
     @cached_property
@@ -232,7 +231,7 @@ class LatticeBoundary(Boundary):
         way = leaving * np.exp(1j * turn)
         knee = start + np.maximum(2 * _KNEE * abs(np.sin(turn / 2)), 0.2) * unit(leaving + way)
         shin = np.full(len(way), _SHIN)
-        if mesh.is_whole:  # Marks line up, however jagged the edge.
+        if self.is_whole:  # Marks line up, however jagged the edge.
             batches = np.array_split(xy(way), len(way) // 128 + 1)
             farthest = np.concatenate([(it @ xy(spots).T).max(axis=1) for it in batches])
             shin = np.maximum(shin, farthest + _PROUD - (knee * way.conj()).real)

@@ -16,8 +16,8 @@ from labyrinth.kinds.spaghetti.heat_bath import LENGTH, MEND, MIX, OFF_MIX, RUN,
 from labyrinth.kinds.spaghetti.network import LINK, Network, fold
 from labyrinth.kinds.spaghetti.route import (
     MOST_VISITS,
-    NodePlaces,
     Terms,
+    by_way_of,
     pairs_to_join,
     route,
     survey,
@@ -78,16 +78,17 @@ def _routed(task: Task, wanted: Array, state: Array) -> Board | None:
         elif board is None:
             board = scatter(task.boundary, task.mix, state)
         network = fold(board, nodes, state)
-        ground, legs = (
-            survey(task.boundary, board, network, task.mix.longest_run),
-            pairs_to_join(network, wanted),
-        )
+        ground = survey(task.boundary, board, network, task.mix.longest_run)
+        legs = pairs_to_join(network, wanted)
         if not is_last and task.share > 0:
-            legs = _with_detours(task, network, ground, legs, state)
+            inland = np.flatnonzero((network.ports[:, LINK].reshape(-1, 4) >= 0).all(axis=1))
+            inland = inland[rng.permutation(state, len(inland))[: 20 * len(legs)]]
+            legs = by_way_of(inland, legs, network, ground, task.detour)
         prices = rng.uniforms(state, len(network.ports))
-        kinds = route(network, ground, legs, _passes(task, network, is_last), prices, state)
-        if kinds is not None:
-            board.tiles[network.cells] = kinds
+        steps = route(network, ground, legs, _passes(task, network, is_last), prices, state)
+        if steps is not None:
+            board.tiles[network.cells] = 0
+            board.tiles[network.cells[steps[:, 0] >> 2]] = steps[:, 0] ^ steps[:, 1]
             return scatter(task.boundary, task.mix, state, board.tiles)
     return None
 
@@ -112,31 +113,6 @@ def _passes(task: Task, network: Network, is_last: bool) -> list[Terms]:
     return [Terms(10 + n / 2, guess, straight, barred, 6 + n, n == 0, visits) for n in range(count)]
 
 
-def _with_detours(
-    task: Task, network: Network, ground: NodePlaces, pairs: Array, state: Array
-) -> Array:
-    """Each close pair becomes two legs that meet inland.
-
-    Left short, its path would touch no other twice, and could never trade.
-    """
-    detour = task.detour
-    free = np.flatnonzero((network.ports[:, LINK].reshape(-1, 4) >= 0).all(axis=1))
-    free = free[rng.permutation(state, len(free))[: 20 * len(pairs)]]
-    legs = []
-    for first, last in pairs.tolist():
-        here, there = ground.places[first >> 2], ground.places[last >> 2]
-        if np.abs(here - there).sum() >= detour / 2 or not len(free):
-            legs.append((first, last))
-            continue
-        places = ground.places[free]
-        way = (np.abs(places - here) + np.abs(places - there)).sum(axis=1)
-        chosen = int(np.abs(way - detour).argmin())
-        port = 4 * free[chosen]
-        legs += [(first, port), (network.ports[port, LINK], last)]
-        free = np.delete(free, chosen)
-    return np.array(legs)
-
-
 def balance(task: Task, board: Board, wanted: Array, state: Array) -> Built:
     goal, best = task.goal._replace(wanted=wanted.astype(np.int64)), Built(board.tiles, 0)
     for reheats in range(int(_REHEATS * min(task.effort, 1)) + 1):
@@ -145,12 +121,9 @@ def balance(task: Task, board: Board, wanted: Array, state: Array) -> Built:
         if task.share > 0 and reheats % 2 == 0:
             follow(board, network, goal, _trades(task, network), state, trade.run)
         else:
-            follow(board, network, goal, double_moves(task, network), state)
-        best = max(
-            best,
-            Built(grid_of(board).copy(), task.shortest(network)),
-            key=lambda built: built.shortest,
-        )
+            follow(board, network, goal, _double_moves(task, network), state)
+        if (shortest := task.shortest(network)) > best.shortest:
+            best = Built(grid_of(board).copy(), shortest)
         enough = BALANCED if len(network.cells) < _COSTLY_NODES else _TOLERABLE
         if best.shortest >= enough or task.exponent >= 1:
             break
@@ -166,7 +139,7 @@ def _trades(task: Task, network: Network) -> Array:
     return schedule
 
 
-def double_moves(task: Task, network: Network) -> Array:
+def _double_moves(task: Task, network: Network) -> Array:
     """Pairs of moves: the first re-pairs two paths at random, the second puts the answer back.
 
     Undoing the first move is always open to the second, so the answer is never lost.

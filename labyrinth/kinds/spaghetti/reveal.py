@@ -13,7 +13,7 @@ from labyrinth.kinds.spaghetti.anneal import Task, settle
 from labyrinth.kinds.spaghetti.board import lay_out
 from labyrinth.kinds.spaghetti.boundary import Boundary
 from labyrinth.kinds.spaghetti.network import LINK, fold
-from labyrinth.kinds.spaghetti.route import Terms, route_steps, survey
+from labyrinth.kinds.spaghetti.route import Terms, by_way_of, route, survey
 from labyrinth.kinds.spaghetti.scatter import scatter
 from labyrinth.kinds.spaghetti.threads import Threads, TiledFigure
 from labyrinth.kinds.spaghetti.trace import longest_run, trace
@@ -152,30 +152,14 @@ def _route_answer(task: Task, threads: Threads, wanted: Array, lines: int) -> Ar
     for colour, labels in ((True, firsts[:lines]), (False, firsts[lines:])):
         pairs = network.starts[np.column_stack([labels, wanted[labels]])]
         homes = np.searchsorted(network.cells, threads.homes(colour, len(pairs)))
-        legs = _by_way_of(homes, pairs, links, ground.places, task.detour, colour)
-        if task.share == 0:  # A leg must leave its home the way that the last one came in.
-            legs = pairs
+        homes, legs = np.unique(homes[links[4 * homes] >= 0]), pairs
+        if task.share > 0:  # Otherwise a leg must leave its home the way that the last came in.
+            legs = by_way_of(homes, pairs, network, ground, None if colour else task.detour)
         prices = np.minimum(_PRICE * threads.cost(colour)[ports], 100)
-        steps = route_steps(network, ground, legs, passes, prices, state)
+        steps = route(network, ground, legs, passes, prices, state)
         if steps is None:
             return None
         threads.routed[network.cells[steps[:, 0] >> 2]] = (steps[:, 0] ^ steps[:, 1]) & 3
         threads.lay(ports[steps.ravel()], colour)
         links[steps.ravel()] = -1
     return np.isin(np.minimum(wanted, np.arange(len(wanted))), firsts[:lines])
-
-
-def _by_way_of(
-    homes: Array, pairs: Array, links: Array, places: Array, least: float, everyone: bool
-) -> Array:
-    """Two legs that meet at the handiest home, for each pair that would otherwise be too short."""
-    legs, free = [], [4 * home for home in np.unique(homes).tolist() if links[4 * home] >= 0]
-    for first, last in pairs.tolist():
-        here, there = places[first >> 2], places[last >> 2]
-        if not free or (not everyone and np.abs(here - there).sum() > least / 2):
-            legs.append((first, last))
-            continue
-        way = (abs(places[np.array(free) >> 2] - end).sum(axis=1) for end in (here, there))
-        port = free.pop(int(np.abs(sum(way) - least * (not everyone)).argmin()))
-        legs += [(first, port), (links[port], last)]
-    return np.array(legs)

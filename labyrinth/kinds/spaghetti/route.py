@@ -69,6 +69,29 @@ def pairs_to_join(network: Network, wanted: Array) -> Array:
     return ends
 
 
+def by_way_of(
+    homes: Array, pairs: Array, network: Network, ground: NodePlaces, detour: float | None
+) -> Array:
+    """Each close pair becomes two legs that meet at one of these nodes, about `detour` in all.
+
+    Left short, its path would touch no other twice, and could never trade. With no `detour`, every
+    pair goes by its handiest node.
+    """
+    legs = []
+    for first, last in pairs.tolist():
+        here, there = ground.places[first >> 2], ground.places[last >> 2]
+        if not len(homes) or (detour and np.abs(here - there).sum() >= detour / 2):
+            legs.append((first, last))
+            continue
+        places = ground.places[homes]
+        way = (np.abs(places - here) + np.abs(places - there)).sum(axis=1)
+        chosen = int(np.abs(way - (detour or 0)).argmin())
+        port = 4 * homes[chosen]
+        legs += [(first, port), (network.ports[port, LINK], last)]
+        homes = np.delete(homes, chosen)
+    return np.array(legs)
+
+
 def route(
     network: Network,
     ground: NodePlaces,
@@ -77,24 +100,7 @@ def route(
     prices: Array,
     state: Array,
 ) -> Array | None:
-    """Each node's type along the routes, and 0 elsewhere; None if no routing was found."""
-    steps = route_steps(network, ground, ends, passes, prices, state)
-    if steps is None:
-        return None
-    kinds = np.zeros_like(network.kinds)
-    kinds[steps[:, _ENTRY] >> 2] = steps[:, _ENTRY] ^ steps[:, _EXIT]
-    return kinds
-
-
-def route_steps(
-    network: Network,
-    ground: NodePlaces,
-    ends: Array,
-    passes: Sequence[Terms],
-    prices: Array,
-    state: Array,
-) -> Array | None:
-    """The ports by which the routes enter and leave each node that they pass."""
+    """The ports by which the routes enter and leave each node that they pass, if any are found."""
     ports = len(network.ports)
     links = np.ascontiguousarray(network.ports[:, LINK])
     search = _Search(

@@ -146,7 +146,7 @@ def _lattice_boundary(fields: dict[str, Any], written: Boundary) -> LatticeBound
             "each port on its edge must be an endpoint on the outside, or be joined by one turn "
             "to the next port clockwise"
         )
-    return LatticeBoundary(written.inside, written.endpoints, written.turns, mesh)
+    return LatticeBoundary(written.inside, written.endpoints, written.turns, mesh=mesh)
 
 
 def _mesh(cells: object, lattice: object, inside: Array, in_bays: bool) -> LatticeTiles:

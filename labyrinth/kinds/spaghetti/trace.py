@@ -114,8 +114,8 @@ class Paths:
         spelling: Message | None,
         printed: list[str],
         erases_loops: bool,
-        reveal: tuple[int, ...] = (),
-        bays: tuple[int, ...] = (),
+        reveal: tuple[int, ...],
+        bays: tuple[int, ...],
     ) -> None:
         self.tiles, self.boundary, self.erases_loops = tiles, boundary, erases_loops
         self.spelling, self.printed, self.reveal, self.bays = spelling, printed, reveal, bays

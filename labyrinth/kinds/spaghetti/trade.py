@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from labyrinth.base import rng
 from labyrinth.base.arrays import Array
 from labyrinth.base.jit import inline, kernel
 from labyrinth.kinds.spaghetti.board import Board, run_through
@@ -10,11 +9,11 @@ from labyrinth.kinds.spaghetti.boundary import OVERPASS
 from labyrinth.kinds.spaghetti.heat_bath import (
     LENGTH,
     MIX,
-    NOISE,
     OFF_MIX,
     RUN,
     Goal,
     mix_cost,
+    noise,
     worth,
 )
 from labyrinth.kinds.spaghetti.network import END, FAR, Network, list_shared, relabel
@@ -36,7 +35,7 @@ def run(board: Board, network: Network, goal: Goal, schedule: Array, state: Arra
     surplus = int(np.count_nonzero(board.tiles == OVERPASS)) - goal.overpasses
     meetings = np.empty((len(network.shared), _EXCESS + 1), np.int64)
     latest = np.full(len(network.starts), -1, np.int64)
-    _run(board, network, goal, schedule, NOISE, surplus, meetings, latest, state)
+    _run(board, network, goal, schedule, surplus, meetings, latest, state)
 
 
 @inline
@@ -90,7 +89,6 @@ def _choose(
     network: Network,
     goal: Goal,
     weights: Array,
-    noise: Array,
     surplus: int,
     meetings: Array,
     length: int,
@@ -99,7 +97,7 @@ def _choose(
     """Draw two of the meetings; -1 leaves all as it is."""
     ports, kinds, beta = network.ports, network.kinds, weights[LENGTH]
     held = mix_cost(goal, weights[MIX], weights[OFF_MIX], surplus)
-    best, chosen = noise[rng.below(state, len(noise))], (-1, -1)
+    best, chosen = noise(state), (-1, -1)
     for one in range(len(meetings)):
         here, two = meetings[one], one
         node = here[_OWN] >> 2
@@ -113,7 +111,7 @@ def _choose(
             far_node = there[_OWN] >> 2
             won = abs(here[_OTHER_FAR] - there[_OTHER_FAR]) - abs(here[_OWN_FAR] - there[_OWN_FAR])
             gain = value(goal, beta, length + won) + value(goal, beta, theirs - won) - before
-            gain += noise[rng.below(state, len(noise))]
+            gain += noise(state)
             crosses = _retyped(network, here, there) == OVERPASS
             far_crosses = _retyped(network, there, here) == OVERPASS
             if (crosses or far_crosses) and goal.overpasses == 0:
@@ -140,7 +138,6 @@ def _run(
     network: Network,
     goal: Goal,
     schedule: Array,
-    noise: Array,
     surplus: int,
     meetings: Array,
     latest: Array,
@@ -155,9 +152,7 @@ def _run(
                 if turn and walked > _WALK * goal.even:
                     break
                 met = meetings[: _list_meetings(board, network, goal, label, meetings, latest)]
-                one, two = _choose(
-                    board, network, goal, weights, noise, surplus, met, length, state
-                )
+                one, two = _choose(board, network, goal, weights, surplus, met, length, state)
                 if one < 0:
                     break
                 here, there = met[one], met[two]
