@@ -28,7 +28,7 @@ class LatticePlan(NamedTuple):
     first: int = _FIRST_RING  # cells, among polar ones
 
 
-class Tiling(NamedTuple):
+class Tessellation(NamedTuple):
     points: Array
     centres: Array  # for each cell, as are the next three
     row: Array
@@ -75,7 +75,7 @@ def filling(cells: str, pitch: float, room: tuple[int, int], cover: bool = False
     return plan._replace(room=(max(room[0], plan.room[0]), max(room[1], plan.room[1])))
 
 
-def _hexagons(plan: LatticePlan) -> Tiling:
+def _hexagons(plan: LatticePlan) -> Tessellation:
     """Points upwards. Odd rows lie half a cell to the right."""
     row, col, stride = *_rows_and_cols(plan), 2 * plan.cols + 6
     line, across = np.ogrid[-1 : plan.rows + 2, -2 : stride - 2]
@@ -87,10 +87,10 @@ def _hexagons(plan: LatticePlan) -> Tiling:
     middle = complex(plan.cols + shift, RISE * (plan.rows + 1 / 3)) / 2
     moves = np.tile(np.frombuffer(b"123456", np.uint8), len(row))
     sides = np.full(len(row), 6)
-    return Tiling(points.ravel() - middle, centres - middle, row, col, sides, corners, moves)
+    return Tessellation(points.ravel() - middle, centres - middle, row, col, sides, corners, moves)
 
 
-def _triangles(plan: LatticePlan) -> Tiling:
+def _triangles(plan: LatticePlan) -> Tessellation:
     """Cell 0,0 points up, but for a hexagon of an even number of rings."""
     row, col, stride = *_rows_and_cols(plan), plan.cols + 4
     line, across = np.ogrid[-1 : plan.rows + 2, -1 : stride - 1]
@@ -101,10 +101,10 @@ def _triangles(plan: LatticePlan) -> Tiling:
     points -= complex((plan.cols + 1) / 2, RISE * plan.rows) / 2
     moves = np.frombuffer(b"ESWNEW", np.uint8).reshape(2, 3)[down]
     sides = np.full(len(row), 3)
-    return Tiling(points, points[corners].mean(axis=1), row, col, sides, corners, moves)
+    return Tessellation(points, points[corners].mean(axis=1), row, col, sides, corners, moves)
 
 
-def _rings(plan: LatticePlan) -> Tiling:
+def _rings(plan: LatticePlan) -> Tessellation:
     """Each ring's cells run clockwise from the top. The margin does not split."""
     counts = [ring_cells(min(ring, plan.rings), plan.first) for ring in range(plan.rings + 3)]
     starts = np.cumsum([0, 0, *counts[1:]])  # of the points on each ring's inner edge
@@ -119,7 +119,7 @@ def _rings(plan: LatticePlan) -> Tiling:
         corners.append(np.hstack([outer, starts[ring] + (col + np.array([1, 0])) % count]))
         centres.append((ring + 0.5) * middles[count])
         moves.append((b"OCIA" if split == 1 else b"LRCIA") * count)
-    return Tiling(
+    return Tessellation(
         np.concatenate(points),
         np.concatenate(centres),
         np.repeat(np.arange(plan.rings + 2), counts[:-1]),
@@ -141,7 +141,7 @@ def _rows_and_cols(plan: LatticePlan) -> tuple[Array, Array]:
 
 
 # Each tiling, at a pitch of 1 about the origin, and the sides by which a cell lists its walls.
-TILINGS: dict[str, tuple[Callable[[LatticePlan], Tiling], bytes]] = {
+TILINGS: dict[str, tuple[Callable[[LatticePlan], Tessellation], bytes]] = {
     "hex": (_hexagons, b"234"),
     "triangle": (_triangles, b"ES"),
     "polar": (_rings, b"IC"),

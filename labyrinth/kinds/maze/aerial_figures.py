@@ -42,7 +42,7 @@ _TALLER = 1.35  # A line of strokes is stretched, which leaves more crop inside 
 Box = tuple[float, float, float, float]  # left, top, width and height
 
 
-class Figure(NamedTuple):
+class LaidFigure(NamedTuple):
     picture: Picture
     lines: Array  # LineStrings
     area: Region  # what they enclose. Strokes enclose nothing.
@@ -58,7 +58,7 @@ def size_for(wanted: Sequence[Placed], usual: Size, keeps_shape: bool) -> Size:
     return math.ceil(usual[0] * growth), math.ceil(usual[1] * growth)
 
 
-def laid(wanted: Sequence[Placed], inside: Array, plan: Box) -> list[Figure]:
+def laid(wanted: Sequence[Placed], inside: Array, plan: Box) -> list[LaidFigure]:
     """Each figure in its box of the plan, or else in its share of the room that the boxes leave."""
     pictures = [Picture("aerial", it.figure, _THICK) for it in wanted]
     figures, size = [], (inside.shape[1], inside.shape[0])
@@ -75,9 +75,9 @@ def laid(wanted: Sequence[Placed], inside: Array, plan: Box) -> list[Figure]:
         if _is_words(picture) and stroke < _THICK_WORDS:
             taller = min(_TALLER, box[3] / (shape.bounds[3] - shape.bounds[1]))
             letters = affinity.scale(shapely.multilinestrings(_strokes(shape, stroke)), 1, taller)
-            figures.append(Figure(picture, _on_grid_lines(letters), shapely.Polygon()))
+            figures.append(LaidFigure(picture, _on_grid_lines(letters), shapely.Polygon()))
         else:
-            figures.append(Figure(picture, shapely.get_rings(shapely.get_parts(shape)), shape))
+            figures.append(LaidFigure(picture, shapely.get_rings(shapely.get_parts(shape)), shape))
     for one, other in combinations(figures, 2):
         if shapely.intersects(shapely.multilinestrings(one.lines), other.lines).any():
             names = " and ".join(it.picture.figure.name for it in (one, other))
@@ -215,7 +215,7 @@ def _merged(lines: Array) -> Array:
 
 
 def cuttable(
-    figures: Sequence[Figure], allowed: Callable[[Array], Array], state: Array
+    figures: Sequence[LaidFigure], allowed: Callable[[Array], Array], state: Array
 ) -> list[tuple[int, Array]]:
     """Curves, each with its figure's number, that lie on allowed ground and a unit from each other.
 

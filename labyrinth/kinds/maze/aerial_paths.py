@@ -19,7 +19,7 @@ from labyrinth.geometry.lattice import xy
 from labyrinth.geometry.regions import Region
 from labyrinth.kinds.maze import aerial_figures, carving, tour
 from labyrinth.kinds.maze.aerial import AerialFloor
-from labyrinth.kinds.maze.aerial_figures import APART, SHORTEST, STEP, Figure
+from labyrinth.kinds.maze.aerial_figures import APART, SHORTEST, STEP, LaidFigure
 from labyrinth.kinds.maze.design import Maze
 from labyrinth.kinds.maze.grid import EAST, NORTH, SOLID, SOUTH, STEPS, WEST, all_open
 from labyrinth.kinds.maze.options import MazeOptions
@@ -108,14 +108,14 @@ def draft(options: MazeOptions, plot: Plot, blank: Maze) -> Draft[Body]:
     return Draft(blank, finish)
 
 
-def _letters(figure: Figure) -> Array:
+def _letters(figure: LaidFigure) -> Array:
     """Its strokes, as one shape for each letter, dot or accent."""
     strokes = shapely.multilinestrings(figure.lines)
     letters: Array = shapely.intersection(shapely.get_parts(strokes.buffer(STEP)), strokes)
     return letters
 
 
-def _shown(figure: Figure, cut: Region) -> float:
+def _shown(figure: LaidFigure, cut: Region) -> float:
     """The share of its outline that is cut, or of its worst letter but for a stencil's gaps."""
     if figure.area:
         parts, reach = [shapely.multilinestrings(figure.lines)], STEP
@@ -125,7 +125,7 @@ def _shown(figure: Figure, cut: Region) -> float:
     return float(min((it.intersection(near).length / it.length for it in parts), default=0))
 
 
-def _tell_of_loss(figure: Figure, shown: float, blank: Maze) -> None:
+def _tell_of_loss(figure: LaidFigure, shown: float, blank: Maze) -> None:
     if shown < (_LEGIBLE if figure.area else _WHOLE):  # Words must not lose a letter.
         raise aerial_figures.too_fine(figure.picture, blank.size, 1.5)
     if not figure.area and shapely.length(_letters(figure)).min() < SHORTEST:
@@ -139,7 +139,7 @@ def _tell_of_loss(figure: Figure, shown: float, blank: Maze) -> None:
 
 def _paths(
     blank: Maze, filled: _Filled, area: Region, owners: Array
-) -> tuple[tour.Paths, AerialFloor]:
+) -> tuple[tour.Passages, AerialFloor]:
     """The maze as a tour takes it, and the floor with every passage that it could have."""
     whole = _floor(blank, filled.curves, filled.possible_pairs, filled.possible_links)
     network, squares = whole.network, blank.grid.openings.size
@@ -155,7 +155,9 @@ def _paths(
     figure = owners[list(filled.curves)][whole.cells_of(nodes)[:, 0] - blank.grid.rows]
     pictures = [nodes[figure == n] for n in np.unique(figure)]
     maze, free = network.keeping(is_cut), network.keeping(~is_curve)
-    return tour.Paths(whole, maze, free, whole.lengths, pictures, np.flatnonzero(is_inside)), whole
+    return tour.Passages(
+        whole, maze, free, whole.lengths, pictures, np.flatnonzero(is_inside)
+    ), whole
 
 
 def _allowed(plot: Plot, blank: Maze, points: Array) -> Array:

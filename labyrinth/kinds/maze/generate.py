@@ -168,7 +168,7 @@ def _made(
         from labyrinth.kinds.maze import tour
 
         floor = _with_far_ends(floor, plot, options)
-        paths = tour.Paths(floor, floor.network, _changeable(floor, blank))
+        paths = tour.Passages(floor, floor.network, _changeable(floor, blank))
         floor = floor.with_exits(tour.toured(paths, terrain, options.route_length, state).exits)
         if options.braid:
             braided = floor.braided(options.braid, state).network

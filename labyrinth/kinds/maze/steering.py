@@ -44,7 +44,7 @@ class Target(NamedTuple):
     shares: Array = np.zeros(0)  # for each zone, the least share of the route that is to lie in it
 
 
-class _Job(NamedTuple):
+class _Steering(NamedTuple):
     maze: Network  # Its exits are changed in place.
     blank: Network  # the same nodes, with the passages open that may be opened or closed
     passed: Array  # for each zone, the length of the route in it
@@ -55,7 +55,7 @@ class _Job(NamedTuple):
     state: Array
 
 
-class _Survey(NamedTuple):
+class _TreeSurvey(NamedTuple):
     """A maze as a tree that hangs from its goal. A fork is a node's number along the route."""
 
     order: Array  # the nodes, nearest the goal first
@@ -77,8 +77,10 @@ def steered(
     count, (start, goal) = len(maze.exits), ends
     places, maze = maze.places(np.arange(count)), maze._replace(exits=maze.exits.copy())
     away, passed = abs(places - places[goal]), np.zeros(len(target.shares))
-    job = _Job(maze, blank, passed, away, int(start), int(goal), target, state)
-    kept, tried = (_Survey(*np.empty((len(_Survey._fields), count), np.int32)) for _ in range(2))
+    job = _Steering(maze, blank, passed, away, int(start), int(goal), target, state)
+    kept, tried = (
+        _TreeSurvey(*np.empty((len(_TreeSurvey._fields), count), np.int32)) for _ in range(2)
+    )
     swaps = max(_LEAST_SWAPS, min(_MOST_SWAPS, _NODES_IN_ALL_SWAPS // count))
     effort = _TOUR_EFFORT if len(passed) else 1
     _improve(job, kept, tried, effort * swaps, effort * _HOPELESS)
@@ -86,7 +88,9 @@ def steered(
 
 
 @kernel
-def _improve(job: _Job, kept: _Survey, tried: _Survey, swaps: int, patience: int) -> None:
+def _improve(
+    job: _Steering, kept: _TreeSurvey, tried: _TreeSurvey, swaps: int, patience: int
+) -> None:
     moves, fault = _surveyed(job, kept)
     least, last_gain = fault, 0
     for swap in range(swaps):
@@ -127,7 +131,9 @@ def _miss(value: float, wanted: float, leeway: float) -> float:
 
 
 @inline
-def _wall_to_open(job: _Job, survey: _Survey, moves: float, choices: int) -> tuple[int, int]:
+def _wall_to_open(
+    job: _Steering, survey: _TreeSurvey, moves: float, choices: int
+) -> tuple[int, int]:
     """A node and a closed side between two forks: of so many, that for the best new route."""
     best, least, compared = (0, 0), np.inf, 0
     for _ in range(_WALLS_SOUGHT):
@@ -150,7 +156,9 @@ def _wall_to_open(job: _Job, survey: _Survey, moves: float, choices: int) -> tup
 
 
 @inline
-def _node_to_cut(job: _Job, survey: _Survey, node: int, beyond: int, reroutes: bool) -> int:
+def _node_to_cut(
+    job: _Steering, survey: _TreeSurvey, node: int, beyond: int, reroutes: bool
+) -> int:
     """A node whose passage onward is on the loop that a new opening would make."""
     if reroutes or not survey.depth[node]:
         one, other = survey.fork[node], survey.fork[beyond]
@@ -161,7 +169,7 @@ def _node_to_cut(job: _Job, survey: _Survey, node: int, beyond: int, reroutes: b
 
 
 @kernel
-def _surveyed(job: _Job, survey: _Survey) -> tuple[float, float]:
+def _surveyed(job: _Steering, survey: _TreeSurvey) -> tuple[float, float]:
     """Fill in the survey. Returns the route's length, and how far the maze is from its target."""
     maze, away, (order, route, onward, fork, depth, nearest, deepest) = job.maze, job.away, survey
     order[0], onward[job.goal], head, tail = job.goal, 0, 0, 1
@@ -192,7 +200,7 @@ def _surveyed(job: _Job, survey: _Survey) -> tuple[float, float]:
 
 
 @inline
-def _tour(job: _Job, survey: _Survey, moves: int) -> tuple[float, float]:
+def _tour(job: _Steering, survey: _TreeSurvey, moves: int) -> tuple[float, float]:
     """The route's length, and how far the zones are from having their shares of it."""
     target, unvisited = job.target, 0.0
     if not len(target.spans):
@@ -206,7 +214,7 @@ def _tour(job: _Job, survey: _Survey, moves: int) -> tuple[float, float]:
 
 
 @inline
-def _fault(job: _Job, survey: _Survey, moves: int, length: float) -> float:
+def _fault(job: _Steering, survey: _TreeSurvey, moves: int, length: float) -> float:
     """0 if the maze is near enough to its target, and no long stretch lacks a wrong turn."""
     challenge, bare, too_bare = moves, 0, 0
     leeway = _LENGTH_LEEWAY if len(job.target.spans) else _MOVES_LEEWAY

@@ -34,7 +34,7 @@ _SPARE = 0.99  # of the longest walk out, since the ground differs a little from
 _WALL_TOLL, _ROUTE_TOLL, _PICTURE_TOLL, _EXIT_TOLL = 0.08, 0.5, 0.5, 1.5
 
 
-class Paths(NamedTuple):
+class Passages(NamedTuple):
     """A perfect maze, and what may become of it."""
 
     floor: Floor  # for its ends, and for the true line of any route
@@ -50,7 +50,7 @@ class Paths(NamedTuple):
         return self.maze._replace(exits=self.maze.exits | self.blank.exits)
 
 
-def toured(paths: Paths, terrain: Terrain, asked: Length | None, state: Array) -> Network:
+def toured(paths: Passages, terrain: Terrain, asked: Length | None, state: Array) -> Network:
     """The maze with a route of the length that was asked for, or else of the usual one."""
     floor, maze, (start, goal) = paths.floor, paths.maze, paths.floor.ends
     if start == goal:
@@ -105,7 +105,7 @@ def without_short_cuts(braided: Network, perfect: Floor) -> Network:
         braided = braided.keeping(~is_taken | braided.moves_in(perfect.network))
 
 
-def _led_out(paths: Paths, terrain: Terrain) -> Network:
+def _led_out(paths: Passages, terrain: Terrain) -> Network:
     """The maze with the same route, and its other paths turned to serve as ways out."""
     maze, (start, goal), whole = paths.maze, paths.floor.ends, _ways(paths)
     route = maze.shortest_route(start, [goal])
@@ -128,7 +128,7 @@ def _led_out(paths: Paths, terrain: Terrain) -> Network:
     return paths.every.keeping((tree + tree.T)[paths.every.steps()] > 0)
 
 
-def _ways(paths: Paths) -> Ways:
+def _ways(paths: Passages) -> Ways:
     """Every passage that the maze has or may have."""
     maze, nodes = paths.maze, np.arange(len(paths.maze.exits))
     left, reached = paths.every.steps()
@@ -136,7 +136,7 @@ def _ways(paths: Paths) -> Ways:
     return Ways(xy(maze.places(nodes)), edges, _lengths(paths, *edges.T), np.zeros(0, int))
 
 
-def _lengths(paths: Paths, left: Array, reached: Array) -> Array:
+def _lengths(paths: Passages, left: Array, reached: Array) -> Array:
     if paths.lengths:
         return paths.lengths(left, reached)
     straight: Array = abs(paths.maze.places(left) - paths.maze.places(reached))

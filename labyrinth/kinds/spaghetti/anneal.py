@@ -13,7 +13,7 @@ from labyrinth.kinds.spaghetti import heat_bath
 from labyrinth.kinds.spaghetti.board import Board, grid_of
 from labyrinth.kinds.spaghetti.boundary import Boundary
 from labyrinth.kinds.spaghetti.heat_bath import LENGTH, MIX, NEAR, OFF_MIX, RUN, WEIGHTS, Goal
-from labyrinth.kinds.spaghetti.network import Network, ends, fold
+from labyrinth.kinds.spaghetti.network import TileNetwork, ends, fold
 from labyrinth.kinds.spaghetti.scatter import Mix, scatter
 
 FORBIDDEN = 1e7
@@ -91,11 +91,11 @@ class Task:
         """Whether the grid is too large to mix throughout, so that annealing only balances it."""
         return self.tiles > 1.5 * self._mixing_nodes
 
-    def network(self, board: Board, state: Array) -> Network:
+    def network(self, board: Board, state: Array) -> TileNetwork:
         nodes = self._mixing_nodes / (2 if self.sparse else 1)
         return fold(board, min(max(int(nodes), _FEWEST_NODES), _MOST_NODES), state)
 
-    def shortest(self, network: Network) -> float:
+    def shortest(self, network: TileNetwork) -> float:
         """As a share of the mean, a picture's paths aside."""
         lengths = np.delete(ends(network)[1], list(self.apart))
         return float(lengths.min() / lengths.mean())
@@ -105,7 +105,7 @@ class Task:
         is_worth_it = self.exponent < 1 and self.effort >= 1
         return max(1, min(most, tiles_in_all // self.tiles)) if is_worth_it else 1
 
-    def rounds(self, network: Network) -> int:
+    def rounds(self, network: TileNetwork) -> int:
         usual = min(max(_NODE_VISITS // len(network.cells), _LEAST_ROUNDS), _MOST_ROUNDS)
         return math.ceil(usual * self.effort)
 
@@ -129,11 +129,11 @@ def cooling(rounds: int, first: float, last: float) -> Array:
 
 def follow(
     board: Board,
-    network: Network,
+    network: TileNetwork,
     goal: Goal,
     schedule: Array,
     state: Array,
-    run: Callable[[Board, Network, Goal, Array, Array], None] = heat_bath.run,
+    run: Callable[[Board, TileNetwork, Goal, Array, Array], None] = heat_bath.run,
 ) -> None:
     batch = max(1, _VISITS_A_CALL // len(network.cells))
     starts = range(0, len(schedule), batch)
@@ -158,7 +158,7 @@ def settle(task: Task, board: Board, state: Array, attempts: int = 1) -> tuple[M
     return best
 
 
-def _rounds(task: Task, network: Network, attempts: int, reheats: int) -> int:
+def _rounds(task: Task, network: TileNetwork, attempts: int, reheats: int) -> int:
     if task.sparse:
         # A fresh sample frees a short path sooner than slow cooling does, so runs start brief.
         rounds = _SPARSE_ROUNDS * max(task.effort, 1 / 3) * _SPARSE_GROWTH ** max(reheats - 1, 0)
@@ -167,7 +167,7 @@ def _rounds(task: Task, network: Network, attempts: int, reheats: int) -> int:
     return math.ceil(rounds * (5 if task.plain else 1))
 
 
-def _merit(task: Task, network: Network) -> Merit:
+def _merit(task: Task, network: TileNetwork) -> Merit:
     goal = task.goal
     partner, length = ends(network)
     apart = np.abs(partner - np.arange(len(partner)))

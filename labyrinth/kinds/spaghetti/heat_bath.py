@@ -12,7 +12,7 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.jit import inline, kernel
 from labyrinth.kinds.spaghetti.board import Board, run_through
 from labyrinth.kinds.spaghetti.boundary import OVERPASS
-from labyrinth.kinds.spaghetti.network import END, FAR, Network, list_shared, relabel
+from labyrinth.kinds.spaghetti.network import END, FAR, TileNetwork, list_shared, relabel
 
 # The columns of a schedule, each the weight of one cost. MEND is a switch: it allows only
 # moves that give the path its wanted partner.
@@ -37,7 +37,7 @@ class Goal(NamedTuple):
     teams: Array  # for each label; paths exchange strands only within a team
 
 
-def run(board: Board, network: Network, goal: Goal, schedule: Array, state: Array) -> None:
+def run(board: Board, network: TileNetwork, goal: Goal, schedule: Array, state: Array) -> None:
     """Anneal through a schedule of rounds x moves x weights.
 
     In a round, each path in turn makes the round's moves.
@@ -73,7 +73,7 @@ def mix_cost(goal: Goal, mix: float, off_mix: float, surplus: int) -> float:
 @inline
 def _choose(
     board: Board,
-    network: Network,
+    network: TileNetwork,
     goal: Goal,
     weights: Array,
     surplus: int,
@@ -128,7 +128,7 @@ def _choose(
 
 @kernel
 def _run(
-    board: Board, network: Network, goal: Goal, schedule: Array, surplus: int, state: Array
+    board: Board, network: TileNetwork, goal: Goal, schedule: Array, surplus: int, state: Array
 ) -> None:
     for round_ in range(len(schedule)):
         for label in range(len(network.starts)):

@@ -13,7 +13,7 @@ from labyrinth.kinds.spaghetti import cuts, trade
 from labyrinth.kinds.spaghetti.anneal import FORBIDDEN, Task, cooling, follow
 from labyrinth.kinds.spaghetti.board import Board, grid_of, lay_out
 from labyrinth.kinds.spaghetti.heat_bath import LENGTH, MEND, MIX, OFF_MIX, RUN, WEIGHTS
-from labyrinth.kinds.spaghetti.network import LINK, Network, fold
+from labyrinth.kinds.spaghetti.network import LINK, TileNetwork, fold
 from labyrinth.kinds.spaghetti.route import (
     MOST_VISITS,
     Terms,
@@ -103,7 +103,7 @@ def _attempts(task: Task) -> Iterator[tuple[int, bool]]:
     yield from ((task.tiles, is_last) for is_last in (False, False, True))
 
 
-def _passes(task: Task, network: Network, is_last: bool) -> list[Terms]:
+def _passes(task: Task, network: TileNetwork, is_last: bool) -> list[Terms]:
     guess = 4 * math.sqrt(len(network.cells) / task.tiles)
     straight = 0.5 if task.share > 0 else math.inf
     is_coarse = len(network.cells) < task.tiles
@@ -130,7 +130,7 @@ def balance(task: Task, board: Board, wanted: Array, state: Array) -> Built:
     return best
 
 
-def _trades(task: Task, network: Network) -> Array:
+def _trades(task: Task, network: TileNetwork) -> Array:
     rounds = math.ceil(min(task.rounds(network) / 2.5, 40 * task.effort))
     schedule = np.zeros((rounds, WEIGHTS))
     schedule[:, LENGTH] = cooling(rounds, 5, 1_000)
@@ -139,7 +139,7 @@ def _trades(task: Task, network: Network) -> Array:
     return schedule
 
 
-def _double_moves(task: Task, network: Network) -> Array:
+def _double_moves(task: Task, network: TileNetwork) -> Array:
     """Pairs of moves: the first re-pairs two paths at random, the second puts the answer back.
 
     Undoing the first move is always open to the second, so the answer is never lost.

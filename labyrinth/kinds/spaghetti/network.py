@@ -13,7 +13,7 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.jit import inline, kernel
 from labyrinth.kinds.spaghetti.board import Board, onward, tile_at
 
-# The columns of Network.ports, all as seen when leaving a node by that port.
+# The columns of TileNetwork.ports, all as seen when leaving a node by that port.
 LINK = 0  # the next node's port, or ~label
 GAP = 1  # the strands before that node
 END = 2  # the label reached in the end
@@ -22,7 +22,7 @@ FAR = 3  # the strands before that label
 _IS_NODE = 4  # A spare bit in a tile's byte, set only while folding.
 
 
-class Network(NamedTuple):
+class TileNetwork(NamedTuple):
     cells: Array  # each node's place on the board
     kinds: Array  # each node's tile type
     ports: Array  # four rows a node, which fill one cache line
@@ -30,12 +30,12 @@ class Network(NamedTuple):
     shared: Array  # room for `list_shared`
 
 
-def fold(board: Board, wanted: int, state: Array) -> Network:
+def fold(board: Board, wanted: int, state: Array) -> TileNetwork:
     """A network of about `wanted` nodes. The board must have no loops."""
     cells = _sample(board, wanted, state)
     node_at = np.empty(len(board.tiles), np.int32)
     node_at[cells] = np.arange(len(cells))
-    network = Network(
+    network = TileNetwork(
         cells=cells,
         kinds=board.tiles[cells],
         ports=np.full((4 * len(cells), 4), -1, np.int32),
@@ -69,7 +69,7 @@ def _sample(board: Board, wanted: int, state: Array) -> Array:
 
 
 @kernel
-def _connect(board: Board, network: Network, node_at: Array) -> None:
+def _connect(board: Board, network: TileNetwork, node_at: Array) -> None:
     ports = network.ports
     for port in range(len(ports)):
         if ports[port, GAP] >= 0:
@@ -89,7 +89,7 @@ def _connect(board: Board, network: Network, node_at: Array) -> None:
 
 
 @inline
-def _pass_on(network: Network, entry: int, end: int, far: int) -> tuple[int, int]:
+def _pass_on(network: TileNetwork, entry: int, end: int, far: int) -> tuple[int, int]:
     """Tell one node which endpoint lies behind `entry`, and how far. Returns the next of each."""
     if entry < 0:
         return entry, far
@@ -100,7 +100,7 @@ def _pass_on(network: Network, entry: int, end: int, far: int) -> tuple[int, int
 
 
 @inline
-def relabel(network: Network, node: int) -> None:
+def relabel(network: TileNetwork, node: int) -> None:
     """Bring up to date the two paths through a node that was retyped.
 
     Its four arms are walked together, so that their waits for memory overlap.
@@ -117,7 +117,7 @@ def relabel(network: Network, node: int) -> None:
 
 
 @inline
-def _across(network: Network, entry: int, label: int, partner: int) -> tuple[int, bool]:
+def _across(network: TileNetwork, entry: int, label: int, partner: int) -> tuple[int, bool]:
     """The port by which a path leaves a node, and whether the other strand is another path's."""
     kind = network.kinds[np.uint64(entry >> 2)]
     end = network.ports[np.uint64(entry ^ 1 + (kind == 1)), END]
@@ -125,7 +125,7 @@ def _across(network: Network, entry: int, label: int, partner: int) -> tuple[int
 
 
 @inline
-def list_shared(network: Network, label: int, partner: int) -> int:
+def list_shared(network: TileNetwork, label: int, partner: int) -> int:
     """Fill `shared` with the label's entries to nodes that another path passes, and count them.
 
     The walk comes from both ends at once, and takes no branch on what it finds, for speed.
@@ -146,7 +146,7 @@ def list_shared(network: Network, label: int, partner: int) -> int:
         behind = network.ports[np.uint64(entry), LINK]
 
 
-def ends(network: Network) -> tuple[Array, Array]:
+def ends(network: TileNetwork) -> tuple[Array, Array]:
     """Each label's partner, and the length of its path."""
     onwards = network.ports[network.starts ^ network.kinds[network.starts >> 2]]
     return onwards[:, END], onwards[:, FAR] + 1

@@ -14,7 +14,7 @@ from labyrinth.base.arrays import Array
 from labyrinth.base.jit import inline, kernel
 from labyrinth.kinds.spaghetti.board import Board, run_through
 from labyrinth.kinds.spaghetti.boundary import OVERPASS, Boundary
-from labyrinth.kinds.spaghetti.network import LINK, Network
+from labyrinth.kinds.spaghetti.network import LINK, TileNetwork
 
 MOST_VISITS = 400_000_000
 _ENTRY, _EXIT, _EDGE = range(3)  # The columns of a route, which has a row for each node.
@@ -54,7 +54,7 @@ class _Search(NamedTuple):
     counts: Array  # of searches, and of the ports that they visited
 
 
-def survey(boundary: Boundary, board: Board, network: Network, longest_run: int) -> NodePlaces:
+def survey(boundary: Boundary, board: Board, network: TileNetwork, longest_run: int) -> NodePlaces:
     row, col = np.divmod(network.cells, board.stride)
     is_whole = len(network.cells) == np.count_nonzero(board.tiles)
     barred = ((row + 3 * col) % _LATTICE == 0) & is_whole
@@ -62,7 +62,7 @@ def survey(boundary: Boundary, board: Board, network: Network, longest_run: int)
     return NodePlaces(boundary.centres(network.cells).astype(np.float32), barred)
 
 
-def pairs_to_join(network: Network, wanted: Array) -> Array:
+def pairs_to_join(network: TileNetwork, wanted: Array) -> Array:
     """For each pair, the port to enter by and the port to leave by."""
     labels = np.flatnonzero(np.arange(len(wanted)) < wanted)
     ends: Array = network.starts[np.stack([labels, wanted[labels]], axis=1)]
@@ -70,7 +70,7 @@ def pairs_to_join(network: Network, wanted: Array) -> Array:
 
 
 def by_way_of(
-    homes: Array, pairs: Array, network: Network, ground: NodePlaces, detour: float | None
+    homes: Array, pairs: Array, network: TileNetwork, ground: NodePlaces, detour: float | None
 ) -> Array:
     """Each close pair becomes two legs that meet at one of these nodes, about `detour` in all.
 
@@ -93,7 +93,7 @@ def by_way_of(
 
 
 def route(
-    network: Network,
+    network: TileNetwork,
     ground: NodePlaces,
     ends: Array,
     passes: Sequence[Terms],

@@ -16,7 +16,7 @@ from labyrinth.kinds.spaghetti.heat_bath import (
     noise,
     worth,
 )
-from labyrinth.kinds.spaghetti.network import END, FAR, Network, list_shared, relabel
+from labyrinth.kinds.spaghetti.network import END, FAR, TileNetwork, list_shared, relabel
 
 _TRIES = 4  # Each meeting is tried with this many earlier ones, however many there are.
 # A path takes turns until it has been walked for this many even lengths, so short ones get more.
@@ -30,7 +30,7 @@ _FLOOR, _PULL = 0.92, 250.0
 _OWN, _OTHER, _OWN_FAR, _OTHER_FAR, _EARLIER, _EXCESS = range(6)
 
 
-def run(board: Board, network: Network, goal: Goal, schedule: Array, state: Array) -> None:
+def run(board: Board, network: TileNetwork, goal: Goal, schedule: Array, state: Array) -> None:
     """Trade through a schedule of rounds x weights. The board's answer must be the wanted one."""
     surplus = int(np.count_nonzero(board.tiles == OVERPASS)) - goal.overpasses
     meetings = np.empty((len(network.shared), _EXCESS + 1), np.int64)
@@ -47,7 +47,7 @@ def value(goal: Goal, beta: float, length: int) -> float:
 
 @inline
 def _list_meetings(
-    board: Board, network: Network, goal: Goal, label: int, meetings: Array, latest: Array
+    board: Board, network: TileNetwork, goal: Goal, label: int, meetings: Array, latest: Array
 ) -> int:
     """Fill a row for each node that the path shares, linked to the last with the same path."""
     ports = network.ports
@@ -71,12 +71,12 @@ def _list_meetings(
 
 
 @inline
-def _excess(board: Board, network: Network, goal: Goal, node: int) -> int:
+def _excess(board: Board, network: TileNetwork, goal: Goal, node: int) -> int:
     return max(0, run_through(board, network.cells[node]) - goal.longest_run)
 
 
 @inline
-def _retyped(network: Network, here: Array, there: Array) -> int:
+def _retyped(network: TileNetwork, here: Array, there: Array) -> int:
     """The type by which each path turns onto the other's way towards `there`."""
     same_way = (here[_OWN_FAR] < there[_OWN_FAR]) == (here[_OTHER_FAR] < there[_OTHER_FAR])
     kind: int = here[_OWN] ^ here[_OTHER] ^ (network.kinds[here[_OWN] >> 2] * same_way)
@@ -86,7 +86,7 @@ def _retyped(network: Network, here: Array, there: Array) -> int:
 @inline
 def _choose(
     board: Board,
-    network: Network,
+    network: TileNetwork,
     goal: Goal,
     weights: Array,
     surplus: int,
@@ -135,7 +135,7 @@ def _choose(
 @kernel
 def _run(
     board: Board,
-    network: Network,
+    network: TileNetwork,
     goal: Goal,
     schedule: Array,
     surplus: int,

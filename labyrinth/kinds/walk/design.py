@@ -12,7 +12,7 @@ import numpy as np
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
 from labyrinth.geometry import curves
-from labyrinth.kinds.walk.shape import Shape, backwards, classical, medieval, outline, together
+from labyrinth.kinds.walk.shape import Linework, backwards, classical, medieval, outline, together
 from labyrinth.kinds.walk.turns import Turns
 from labyrinth.model.body import Body, Solution
 from labyrinth.model.drawing import Corridors, Drawing, End, Frame, Lines, Ropework, Wording
@@ -55,7 +55,7 @@ class Walk(Body):
         return f"walk {self.circuits} {self.turns} {self.rosette} {self.rim}".encode()
 
     @cached_property
-    def shape(self) -> Shape:
+    def shape(self) -> Linework:
         if self.turns:
             return medieval(self.turns, self.rosette, self.rim)
         return classical(self.circuits)

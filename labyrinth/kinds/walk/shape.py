@@ -22,7 +22,7 @@ _PETALS = 6
 _HALF_LANE = 0.5
 
 
-class Shape(NamedTuple):
+class Linework(NamedTuple):
     walls: Array
     path: Array  # in order from the entrance
     radius: float  # of the outer wall
@@ -84,7 +84,7 @@ def outline(path: Array, half_width: float) -> Array:
     return together([left, arc(end, half_width, start, start + pi), backwards(right)]).round(7)
 
 
-def classical(circuits: int) -> Shape:
+def classical(circuits: int) -> Linework:
     """Grown from its seed: a cross, an angle or more in each corner, and dots.
 
     Arches join the seed's loose ends in turn. Their centre is the goal, right of the cross's top.
@@ -98,7 +98,7 @@ def classical(circuits: int) -> Shape:
     path += [_arch(arm, radius) for radius in range(1, circuits + 1)]
     mouth = complex(-1, 3 * arm)
     path.append(straight(mouth, mouth - arm * 1j))
-    return Shape(together(walls), _in_order(path, mouth), circuits + 0.5)
+    return Linework(together(walls), _in_order(path, mouth), circuits + 0.5)
 
 
 def _angles(cross: complex, arm: int, radius: float) -> Array:
@@ -173,7 +173,7 @@ class _Corner(NamedTuple):
         )
 
 
-def medieval(plan: turns.Turns, rosette: bool, rim: bool) -> Shape:
+def medieval(plan: turns.Turns, rosette: bool, rim: bool) -> Linework:
     """A labyrinth of the Chartres family, from where its path turns.
 
     Ring k is the wall between circuits k and k + 1. The path turns about the loose end of a ring,
@@ -206,7 +206,7 @@ def medieval(plan: turns.Turns, rosette: bool, rim: bool) -> Shape:
     path += [*lanes.paths, *(corner.arc(0.5) for corner in lanes.corners)]
     entrance = complex(-(circuits % 2), lanes.mouth)
     hatchings = tuple(corner.hatching for corner in lanes.corners)
-    drawn = Shape(together(walls), _in_order(path, entrance), rings[0], court)
+    drawn = Linework(together(walls), _in_order(path, entrance), rings[0], court)
     if rosette:
         petals, trefoils = _rosette(court)
         drawn = drawn._replace(rosette=petals, trim=trefoils)
