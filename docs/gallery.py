@@ -225,6 +225,10 @@ def hunts() -> None:
     hang("hunt", [*sheets, ImageOps.contain(Image.open(phone).convert("RGB"), (480, 480))])
 
 
+def python() -> None:
+    hang("python", with_key("generate --size 20x26 --paths 15 --paper letter", 440))
+
+
 def solving() -> None:
     """One of our own sheets, cards, askew and in shadow, as a phone would see it."""
     sheet = shot(made("maze --size 12x12 --paper 150x170mm --title Homework"), 0, 620)
@@ -237,6 +241,6 @@ def solving() -> None:
 
 
 if __name__ == "__main__":
-    for part in (walls, pens, fields, sheets, cards, flow, lattices, books, hunts, solving):
+    for part in (walls, pens, fields, sheets, cards, flow, lattices, books, hunts, python, solving):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

@@ -58,7 +58,10 @@ class _Filled(NamedTuple):
 def draft(options: MazeOptions, plot: Plot, blank: Maze) -> Draft[Body]:
     terrain = plot.terrain(blank.frame("chords"))
     assert terrain, "only a field has figures"
-    figures = aerial_figures.laid(options.aerial, plot.inside, terrain.plan)
+    free = plot.inside.copy()
+    for row, col in blank.end_cells():  # A figure with no box keeps away from the gates.
+        free[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2] = False
+    figures = aerial_figures.laid(options.aerial, free, terrain.plan)
     allowed, area = partial(_allowed, plot, blank), shapely.union_all([it.area for it in figures])
     words = [shapely.multilinestrings(it.lines) for it in figures if not it.area]
     uncut = shapely.union_all(shapely.buffer(words, 3 * _MOAT)).buffer(-2 * _MOAT)
