@@ -37,7 +37,13 @@ def ready(page):
 
 
 def reload(page):
-    page.reload()
+    """About one time in fifty, Chromium gives a file no stored items until its next load."""
+    has_items = "() => { try { return localStorage.length > 0; } catch { return false; } }"
+    had_items = page.evaluate(has_items)
+    for _ in range(3):
+        page.reload()
+        if page.evaluate(has_items) or not had_items:
+            break
     return ready(page)
 
 

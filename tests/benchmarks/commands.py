@@ -13,7 +13,7 @@ def measure():
     with tempfile.TemporaryDirectory() as folder:
         first = command("generate", 1, NUMBA_CACHE_DIR=folder)[0]
         warm = command("generate", 9, NUMBA_CACHE_DIR=folder)[0]
-        yield "`generate`, warm (s), against importing numba and reportlab", warm, imports, 1.5
+        yield "`generate`, warm (s), against importing numba and reportlab", warm, imports, 1.3
         yield "`generate`, first run (s), against warm", first, warm, 10
         answer = Path(folder, "answer.txt")
         labels = random.Random(0).sample(range(58), 58)

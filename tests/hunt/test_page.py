@@ -13,7 +13,7 @@ from labyrinth.hunt.answers import canonical, parse_pairs, sha256
 from labyrinth.hunt.lock import Prize, read_lock, seal
 from labyrinth.layout import screen
 from labyrinth.layout.common.options import SheetOptions
-from tests.browsing import drag, press, touch
+from tests.browsing import drag, press, reload, touch
 from tests.hunt import typed_forms as forms
 from tests.hunt.solvers import pixels, route_moves
 from tests.hunt.test_lock import SAMPLE_PRIZE, SAMPLES
@@ -171,7 +171,7 @@ def test_work_survives_a_reload_and_can_be_copied(visit):
     drag(page, [in_tile(page, 0, 0), in_tile(page, 1, 1)])
     page.click("[data-tool=bookmark]")
     page.mouse.click(*in_tile(page, 0.9, 0.5))
-    page.reload()
+    reload(page)
     assert page.text_content("#progress") == "2 of 3 pairs. Labels 2, 5 are missing."
     assert page.locator("#labels :not(.used)").all_text_contents() == ["2", "5"]
     assert page.locator("#strokes path").count() == 1

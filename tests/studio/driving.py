@@ -46,6 +46,7 @@ def visit(browser, address, **device):
         context.on("request", lambda sent: sent.url.startswith(own) or troubles.append(sent.url))
         page = context.new_page()
         page.goto(address)
+        page.wait_for_selector("[data-start], #first .control")
         yield page
     assert not troubles
 

@@ -59,7 +59,7 @@ def draft(options: MazeOptions, plot: Plot, blank: Maze) -> Draft[Body]:
     terrain = plot.terrain(blank.frame("chords"))
     assert terrain, "only a field has figures"
     free = plot.inside.copy()
-    for row, col in blank.end_cells():  # A figure with no box keeps away from the gates.
+    for row, col in blank.end_cells()[: len(plot.gates)]:  # Figures with no box keep off gates.
         free[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2] = False
     figures = aerial_figures.laid(options.aerial, free, terrain.plan)
     allowed, area = partial(_allowed, plot, blank), shapely.union_all([it.area for it in figures])
