@@ -75,8 +75,12 @@ class Web:
     def arms(self) -> tuple[Array, Array]:
         """Where each arm is, and its heading away from its node."""
         arm = np.arange(2 * len(self.counts))
-        points, headings = self.at(arm >> 1, (arm & 1) * self.lengths[arm >> 1])
-        return points, headings * (1 - 2 * (arm & 1))
+        headings = self.at(arm >> 1, (arm & 1) * self.lengths[arm >> 1])[1]
+        # Taken as they are stored: computed, the arms of one node could round to two points.
+        tips = np.hstack(
+            [self.segments[self.firsts[:-1], :2], self.segments[self.firsts[1:] - 1, 2:4]]
+        )
+        return as_complex(tips.reshape(-1, 2)), headings * (1 - 2 * (arm & 1))
 
     @cached_property
     def nodes(self) -> Array:
@@ -235,7 +239,7 @@ class Web:
         """A pair of arcs from each of these places to the next, and the place where each starts."""
         (points, headings), ends = self.at(stretch, along), end_places(np.bincount(stretch) - 1)
         places, away = self.arms
-        points[ends] = places[self.leaders]
+        points[ends] = np.rint(places[self.leaders] * PRECISION) / PRECISION
         away = np.where(self.onward < 0, away, away - away[self.onward])
         headings[ends] = away * np.resize([1, -1], len(ends))
         knot = np.delete(np.arange(len(points)), ends[1::2])

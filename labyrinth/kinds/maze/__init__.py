@@ -13,7 +13,7 @@ from labyrinth.text.words import phrase
 
 _ours = partial(later, __name__)
 _CRAYON = 10.0  # mm between the walls of a child's maze
-_CLEAR = 0.82  # of the pitch, where an outline passes closest on both sides
+_CLEAR = 0.8  # of the pitch, where an outline passes closest on both sides
 
 
 def _grain(choices: Choices, style: str) -> Grain:
