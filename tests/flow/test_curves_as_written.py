@@ -214,8 +214,9 @@ def test_it_goes_with_the_other_options_and_changes_no_puzzle(cli, line):
 
 def test_crossings_half_way_between_two_stored_places_stay_whole():
     """Large puzzles have many such, since beads move in single precision."""
-    nodes = 5 * np.arange(200) * (1 + 1j) + complex(0.0625, 0.1875)
+    nodes = 5 * np.arange(200) * (1 + 1j) + complex(1, 3) / 64
     arms = 1j ** np.arange(4) * np.exp(1j * np.arange(200))[:, None]
-    points = nodes[:, None, None] + arms[..., None] * [1.3 + 0.2j, 0.6, 0]
+    points = nodes[:, None, None] + arms[..., None] * [1.3 + 0.9j, 0.8 + 0.1j, 0]
+    points[:, ::2] = points[:, ::2, ::-1].copy()  # Half of the stretches begin there.
     web = Web.through(points.ravel(), np.full(800, 2)).rounded()
     assert web.fitted(np.ones(1600)).is_like(web, np.ones(800, bool))
