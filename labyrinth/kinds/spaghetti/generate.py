@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from labyrinth.kinds.spaghetti.reveal import Hider
 
 _RECORDED = ("overpass", "exponent", "plain", "loops", "effort")
-_MOST_DRAWS, _TILES_IN_ALL_DRAWS = 5, 40_000
+_MOST_DRAWS, _TILES_IN_ALL_DRAWS = 12, 1_000_000
 _MOST_FAILURES, _HURRIED_PASSES = 3, 200
 _FEW_TILES = 50  # Among so few, no share of overpasses can be met closely.
 _WELL_HELD = 0.8  # the shortest path, as a share of the even length
@@ -143,7 +143,7 @@ def _built_fairly(
                 raise
             failures += 1
         # A hider makes its own attempts at balance.
-        if failures > _MOST_FAILURES or (tried and (hider or tried[-1].shortest >= _WELL_HELD)):
+        if failures > 3 * _MOST_FAILURES or (tried and (hider or tried[-1].shortest >= _WELL_HELD)):
             break
     # Keeping one of several draws makes no answer more than that many times as likely.
     bits -= math.log2(len(tried) + failures)
