@@ -54,6 +54,15 @@ def test_each_level_is_its_challenge_with_wrong_turns_all_along_the_route(shape)
             assert np.diff([0, *forks, len(route) - 1]).max() <= max(8, len(route) / 3)
 
 
+@pytest.mark.parametrize(
+    ("level", "challenge", "mask"), [("child", 50, "heart"), ("easy", 130, "otter")]
+)
+def test_a_maze_that_misses_its_level_is_made_again(level, challenge, mask):
+    for seed in range(5):
+        maze = labyrinth.maze(difficulty=level, cells="triangle", mask=mask, seed=seed)
+        assert maze.solve().figures["challenge"] == pytest.approx(challenge, rel=0.15)
+
+
 def test_a_woven_maze_meets_its_level_and_keeps_its_crossings():
     for seed in range(4):
         maze = labyrinth.maze(difficulty="medium", weave=0.7, seed=seed).body

@@ -5,6 +5,7 @@ First comes a blank: the floor with every passage open, and its ends. A seed the
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -37,6 +38,7 @@ _NEAR_ENOUGH = 0.15
 _MOST_STEADIED = 100_000  # cells. Nobody solves a larger maze by hand.
 _USUAL_ROUTE = 0.82  # A backtracker's route has about this power of its cells.
 _BRAIDINGS = 12
+_REACHES = 0.85, 0.7, 0.55  # A maze that misses is made again; if too hard, with a nearer goal.
 _ROOM_FOR_LABELS = 3  # cells
 _SETTINGS = ("algorithm", "braid", "weave", "unicursal", "ends")
 _CELLS_WHEN_EASIEST, _CELLS_WHEN_HARDEST = 6 * 8, 50 * 64
@@ -161,7 +163,10 @@ def _made(
     """Carve the blank, steer it to its level or to a steady length, and braid it."""
     if blank.cells == "square" and not np.array_equal(_largest_piece(plot.inside), plot.inside):
         raise LabyrinthError("The mask falls into separate pieces. Join them, or keep only one.")
-    floor = blank.carved(replace(options, algorithm=options.algorithm or _WINDING[0]), state)
+    carve = partial(
+        blank.carved, replace(options, algorithm=options.algorithm or _WINDING[0]), state
+    )
+    floor = carve()
     is_free = level is None and not options.algorithm and options.ends in (None, "corners")
     terrain = plot.terrain(Maze(blank).frame("chords")) if plot.walked else None
     if terrain and (is_free or options.route_length):
@@ -184,9 +189,16 @@ def _made(
     def miss(floor: WalledFloor) -> float:
         return Maze(floor).measures.challenge / challenge - 1
 
-    if not (options.ends or options.goal):
-        floor = _with_goal_in_reach(floor, blank, challenge / _LEAST_A_MOVE)
-    floor = _steered(_with_far_ends(floor, plot, options), blank, challenge, state)
+    def steered(floor: WalledFloor, reach: float) -> WalledFloor:
+        if not (options.ends or options.goal):
+            floor = _with_goal_in_reach(floor, blank, reach * challenge / _LEAST_A_MOVE)
+        return _steered(_with_far_ends(floor, plot, options), blank, challenge, state)
+
+    floor = steered(floor, 1)
+    for reach in _REACHES if plot.inside.size <= _MOST_STEADIED else ():
+        if abs(missed := miss(floor)) > _NEAR_ENOUGH:
+            again = steered(carve(), reach if missed > 0 else 1)
+            floor = min(floor, again, key=lambda floor: abs(miss(floor)))
     if options.braid:
         tried = (floor.braided(options.braid, state) for _ in range(_BRAIDINGS))
         return min(tried, key=lambda floor: abs(miss(floor)))
