@@ -242,7 +242,8 @@ def cuttable(
     weights = (
         len(lines) - line[steps] + np.where(is_stroke, 0.9 * np.sin(along) + 0.1 * chance, chance)
     )
-    whole = csr_array((weights, (number[steps], number[steps + 1])), shape=(len(points),) * 2)
+    joined = number[np.array([steps, steps + 1])].astype(np.int32)  # Older SciPy takes no other.
+    whole = csr_array((weights, tuple(joined)), shape=(len(points),) * 2)
     edges = np.column_stack(csgraph.minimum_spanning_tree(whole).nonzero())
     pairs = KDTree(points).query_pairs(APART, output_type="ndarray")
     pairs = np.where(np.diff(rank[pairs]) > 0, pairs, pairs[:, ::-1])
