@@ -12,7 +12,7 @@ import shapely
 from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.geometry import curves, regions
+from labyrinth.geometry import curves
 from labyrinth.geometry.curves import segments_between
 from labyrinth.geometry.lattice import xy
 from labyrinth.geometry.nearby import as_complex, nearest_segments
@@ -338,9 +338,7 @@ def _web_of(
         halves = curves.divided(drawn, np.full(len(drawn), 2))
         if _are_on(as_complex(halves[1::2]), corridors.segments).mean() < 0.5:
             walls, bars = drawn, _bars(drawn, frame)
-    cuts = shapely.intersection(
-        picture.boundary, regions.strokes(corridors.segments) if picture else None
-    )
+    cuts = shapely.intersection(picture.boundary, _strings(corridors.segments) if picture else None)
     specks = _specks(as_complex(shapely.get_coordinates(cuts)))
     web = Web.of_lines(np.concatenate([corridors.segments, walls, bars, specks]))
     middles = web.at(np.arange(len(web.counts)), web.lengths / 2)[0]
@@ -357,7 +355,7 @@ def _ground_of_picture(design: Design) -> Any:
     """Where a field's paths draw a figure for the air, and so must stay as they are."""
     if (picture := design.corridors("line").picture) is None:
         return shapely.Polygon()
-    lines = shapely.union_all(regions.strokes(picture))
+    lines = shapely.union_all(_strings(picture))
     closed = shapely.get_exterior_ring(shapely.get_parts(lines.buffer(_BREAK, 2)))
     ground = shapely.union_all(shapely.polygons(closed)).buffer(-_BREAK)
     return (ground | lines).buffer(0.88)  # The paths to it keep their angles too.
@@ -368,6 +366,10 @@ def _apart_from(picture: Any, contrast: float) -> _Density:
     away = partial(shapely.distance, picture)
     spacings = 1 + contrast * _MOAT, 1
     return lambda points: 1 / np.interp(away(shapely.points(xy(points))), (0.2, 2.6), spacings)
+
+
+def _strings(segments: Array) -> Any:
+    return shapely.linestrings(segments[:, :4].reshape(-1, 2, 2))
 
 
 def _specks(points: Array) -> Array:
