@@ -194,7 +194,8 @@ class _Relaxation:
     def _region(self, effort: _Effort) -> Any:
         """The true outline, as far as the lines can be brought to it."""
         frame, plot, beyond = self.frame, self.plot, max(self.frame.overhang, 0)
-        tip = _CORNER if plot.walked else _TIP * (1 + self.has_walls / 3)
+        # A field's corners are well rounded, unless that closes a neck that a path runs through.
+        tip = _CORNER * max(effort.slide, 0.1) if plot.walked else _TIP * (1 + self.has_walls / 3)
         pieces = shapely.get_parts(self.tiles)
         region = shapely.box(-beyond, -beyond, frame.cols + beyond, frame.rows + beyond)
         if self.figure is not None:

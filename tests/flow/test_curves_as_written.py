@@ -93,6 +93,13 @@ def test_a_flowing_field_keeps_its_widths_and_its_puzzle(cli, seed):
         assert nx.is_tree(nx.Graph((it.coords[0], it.coords[-1]) for it in lines))
 
 
+def test_a_path_flows_through_the_neck_between_a_pond_and_the_edge(cli):
+    here, field = Local(), random_field(np.random.default_rng(250), 2_000)
+    site = f"--preset field --boundary {here.write(field)}"
+    cli(f"maze {site} --ends border --flow --seed 250 -o x.geojson")
+    assert here.whole("x.geojson", "corridor").difference(field).area < 0.1
+
+
 @pytest.mark.parametrize("animal", ["cat", "dove"])
 def test_ends_in_a_figures_slits_have_room_for_labels(cli, animal):
     made = cli(f"generate --mask {animal} --flow --seed 1 -o x.svg")
