@@ -179,6 +179,8 @@ def rows(page, name):
 
 def box_of(page, selector):
     """In one step, as a new picture may replace the element at any moment."""
+    # The view is fitted to its new room in the frame after a picture arrives.
+    page.evaluate("new Promise((it) => requestAnimationFrame(() => requestAnimationFrame(it)))")
     script = "it => document.querySelector(it).getBoundingClientRect().toJSON()"
     return page.evaluate(script, selector)
 
