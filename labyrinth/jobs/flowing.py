@@ -1,6 +1,5 @@
 """Making a puzzle's lines flow: the region to fill, where the ends go, and the checks."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,14 +11,12 @@ import shapely
 from labyrinth.base import notes
 from labyrinth.base.arrays import Array
 from labyrinth.base.errors import LabyrinthError
-from labyrinth.geometry import curves
-from labyrinth.geometry.curves import segments_between
 from labyrinth.geometry.lattice import xy
-from labyrinth.geometry.nearby import as_complex, nearest_segments
 from labyrinth.geometry.relaxing import POST_STEP, Aim, Manner, Shore, relaxed
 from labyrinth.geometry.web import Web
+from labyrinth.jobs.flow_density import apart_from, for_tone
+from labyrinth.jobs.flow_web import ground_of_picture, web_of
 from labyrinth.jobs.request import Request
-from labyrinth.layout.common.painting import LinePainter
 from labyrinth.model.design import Design
 from labyrinth.model.drawing import Frame
 from labyrinth.model.flow import Flow, outer_ends
@@ -35,22 +32,15 @@ _ROUNDS, _ROUNDS_FOR_A_PICTURE, _LEAST_ROUNDS = 18, 28, 8
 _CLOSER = 0.98  # Lines aim to lie a little closer than on tiles, since they slacken at last.
 _LOOSER_WALKED = 1.24  # than the gap that a field needs
 _LEAST_GAP = 0.45  # of the spacing where lines are densest
-_LIGHTEST, _DARKEST, _DARKEST_BY_PEN = 0.7, 1.7, 3.0  # densities of line, for a picture
-_FINEST_SPACING, _FINEST_IN_LINES = 0.85, 3  # that eyes can follow: in mm, and in widths of line
-_PIXELS, _STEEPEST = 4, 0.6  # to a tile, in a map of the spacing; and its greatest slope
 
 # In grid units.
-_DETAIL = 4  # A picture's features that are smaller than this are brought out.
 _CORNER, _TIP = 1.0, 0.35  # the radii of a frame's corners and of a figure's tips
 _INK, _INK_OF_WALLS = 0.22, 0.1  # how far that reaches beyond the ends of lines
 _GIVE = 0.06  # how far lines may press beyond the shore
 _LABEL = 1.5  # the room for one, ahead of its end
-_HOLLOW = 1.1  # the radius of one
+_HOLLOW = 1.1  # the radius of the hollow that an end in a slit gets for its label
 _COURT = 4  # how far a forecourt reaches, ahead and to either side
 _FARTHEST_SLIDE = 2  # of ends along the shore
-_BREAK, _MOAT = 2.0, 0.7  # half the widest gap in a picture's outline; more crop round it
-
-_Density = Callable[[Array], Array]
 
 
 class _Effort(NamedTuple):
@@ -101,17 +91,17 @@ class _Relaxation:
             plot = replace(plot, room=self.layout.plot(grain, design.size).room)
         self.gap = Grain(self.gap).flowing().spacing if plot.walked else self.gap
         self.plot, self.figure = plot, plot.figure and plot.figure()
-        self.picture = _ground_of_picture(design)
-        self.before, self.is_path, self.gates, self.fixed = _web_of(
+        self.picture = ground_of_picture(design)
+        self.before, self.is_path, self.gates, self.fixed = web_of(
             design, self.frame, self.plot, self.picture
         )
         self.has_walls = not self.is_path.all()
         self.ends = self.before.arms_at(outer_ends(self.frame), self.is_path)
         self.tiles = _covered(design, self.frame, self.before)
         self.spacing = self.tiles.area / self.before.reached[-1]
-        self.density, self.rounds = partial(_density, design, request, self.spacing), _ROUNDS
+        self.density, self.rounds = partial(for_tone, design, request, self.spacing), _ROUNDS
         if self.picture:
-            self.density = partial(_apart_from, self.picture)
+            self.density = partial(apart_from, self.picture)
         self.manner = _WALKED if plot.walked else _WALLS if self.has_walls else _LINES
         if request.paint.tone:
             self.rounds = _ROUNDS_FOR_A_PICTURE
@@ -295,108 +285,6 @@ class _Relaxation:
             slid = first + (posts + onward - first) % size
             posts = np.where(is_fit[slid] | ~is_fit[posts], slid, posts)
         return np.take(posts, np.argsort(order))
-
-
-def _density(design: Design, request: Request, spacing: float, contrast: float) -> _Density:
-    """How closely lines lie at each point, against their usual spacing."""
-    if not request.paint.tone or request.layout.walked:
-        return lambda points: np.ones(len(points))
-    figure, site = request.layout.placed(design)
-    painter, pitch = (
-        LinePainter(design, figure, request.paint, request.layout.inks, site),
-        figure.pitch,
-    )
-    finest = max(_FINEST_SPACING, _FINEST_IN_LINES * (request.inks.line_width or 0))
-    darkest = min(
-        max(spacing * pitch / finest, 1), _DARKEST_BY_PEN if request.inks.plotter else _DARKEST
-    )
-    from scipy import ndimage
-
-    x, y = np.meshgrid(*((np.arange(_PIXELS * side) + 0.5) / _PIXELS for side in design.size))
-    darkness = painter.weight(np.column_stack([x.ravel(), y.ravel()])).reshape(x.shape)
-    # Eyes and lips are only a few lines across, and would be lost at their true contrast.
-    darkness = (2 * darkness - ndimage.gaussian_filter(darkness, _DETAIL * _PIXELS)).clip(0, 1)
-    spacings = 1 / (_LIGHTEST + (darkest - _LIGHTEST) * darkness)
-    # Close lines would slip between the beads of far-flung ones, so spacing changes gradually.
-    rise = contrast * _STEEPEST / _PIXELS / spacing
-    for _ in range(int(np.ptp(spacings) / rise)):
-        spacings = ndimage.grey_erosion(spacings, structure=-rise * np.hypot(*np.mgrid[-1:2, -1:2]))
-    densities = 1 / spacings
-    return lambda points: ndimage.map_coordinates(
-        densities, _PIXELS * xy(points).T[::-1] - 0.5, order=1, mode="nearest"
-    )
-
-
-def _web_of(
-    design: Design, frame: Frame, plot: Plot, picture: Any
-) -> tuple[Web, Array, Array, Array]:
-    """The paths and any walls between them; and which stretches are paths, gates and a picture."""
-    corridors = design.corridors("line")
-    walls = bars = curves.segments([])
-    # Where paths cross, any walls are only their outlines.
-    if not (plot.walked or len(corridors.crossings)):
-        drawn = np.concatenate([it.segments for it in design.draw("line", frame.line).lines])
-        halves = curves.divided(drawn, np.full(len(drawn), 2))
-        if _are_on(as_complex(halves[1::2]), corridors.segments).mean() < 0.5:
-            walls, bars = drawn, _bars(drawn, frame)
-    cuts = shapely.intersection(picture.boundary, _strings(corridors.segments) if picture else None)
-    specks = _specks(as_complex(shapely.get_coordinates(cuts)))
-    web = Web.of_lines(np.concatenate([corridors.segments, walls, bars, specks]))
-    middles = web.at(np.arange(len(web.counts)), web.lengths / 2)[0]
-    is_path = _are_on(middles, corridors.segments) if len(walls) else np.ones(len(middles), bool)
-    return (
-        web,
-        is_path,
-        _are_on(middles, bars) & ~is_path,
-        shapely.contains_xy(picture, *xy(middles).T),
-    )
-
-
-def _ground_of_picture(design: Design) -> Any:
-    """Where a field's paths draw a figure for the air, and so must stay as they are."""
-    if (picture := design.corridors("line").picture) is None:
-        return shapely.Polygon()
-    lines = shapely.union_all(_strings(picture))
-    closed = shapely.get_exterior_ring(shapely.get_parts(lines.buffer(_BREAK, 2)))
-    ground = shapely.union_all(shapely.polygons(closed)).buffer(-_BREAK)
-    return (ground | lines).buffer(0.88)  # The paths to it keep their angles too.
-
-
-def _apart_from(picture: Any, contrast: float) -> _Density:
-    """Densities that leave a band of crop round a picture, by which it stands out."""
-    away = partial(shapely.distance, picture)
-    spacings = 1 + contrast * _MOAT, 1
-    return lambda points: 1 / np.interp(away(shapely.points(xy(points))), (0.2, 2.6), spacings)
-
-
-def _strings(segments: Array) -> Any:
-    return shapely.linestrings(segments[:, :4].reshape(-1, 2, 2))
-
-
-def _specks(points: Array) -> Array:
-    """Each makes a node of its point, and is then dropped from the web."""
-    return segments_between(points, points + complex(0.004, 0.003), 0 * points.real)
-
-
-def _are_on(points: Array, lines: Array) -> Array:
-    if not len(lines):
-        return np.zeros(len(points), bool)
-    are_on: Array = nearest_segments(curves.flattened(lines), points, 0 * points, 0.15)[2] < 0.02
-    return are_on
-
-
-def _bars(walls: Array, frame: Frame) -> Array:
-    """Lines from each end to the posts of its gate. They close the rim, and are never drawn."""
-    sides = curves.divided(walls, np.rint(curves.lengths(walls)).clip(1).astype(int))
-    posts, found = as_complex(sides[:, :4].reshape(-1, 2)), []
-    for end in (it for it in frame.ends if it.dx or it.dy):
-        seen = (posts - complex(end.x, end.y)) / complex(end.dx, end.dy)
-        for side in (1, -1):
-            far = np.where(side * seen.imag > 0, abs(seen) + 3 * abs(seen.real), np.inf)
-            post = posts[far.argmin()]
-            found.append((end.x, end.y, post.real, post.imag, 0))
-    bars = curves.segments(found)
-    return np.concatenate([bars, _specks(as_complex(bars[:, 2:4]))])
 
 
 def _hull(web: Web) -> Any:

@@ -17,6 +17,7 @@ from labyrinth.jobs import render
 from labyrinth.jobs.book import blocks, inserts, puzzles
 from labyrinth.jobs.book.contents import Contents, Slot, level_name
 from labyrinth.jobs.book.cover import Cover
+from labyrinth.jobs.book.earlier import Recipes, designs_in
 from labyrinth.jobs.book.pages import Compositor
 from labyrinth.jobs.book.plan import OwnPages, Pagination, plan, room_on
 from labyrinth.jobs.destination import KEY, Destination, Output
@@ -71,11 +72,11 @@ def sample(contents: Contents) -> tuple[Document, Document]:
 
 
 def _print(contents: Contents, named: Destination) -> Printed:
-    secrets, recipes = named.for_secrets(named.path.stem), puzzles.Recipes(contents)
+    secrets, recipes = named.for_secrets(named.path.stem), Recipes(contents)
     folder, gallery = secrets.beside(".designs"), secrets.beside(".pictures")
     named.refuse_early([named.path], None)
     drafts, own, _, cover = _prepared(contents)
-    before = puzzles.designs_in(folder)
+    before = designs_in(folder)
     kept = recipes.kept(before.values(), secrets.beside(".csv"))
     staying = {*kept.values(), *(slot.saved for slot in contents.slots)}
     dropped = [path for path, design in before.items() if design not in staying]
