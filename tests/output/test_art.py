@@ -208,7 +208,7 @@ def test_a_hidden_picture_cannot_lie_off_the_puzzle(cli):
 
 def test_only_a_hunts_sheet_and_key_have_rulers(cli):
     for name, preset in (("plain", ""), ("hunt", "--preset hunt")):
-        cli(f"generate --size 14x14 --paths 3 {preset} -o {name}.pdf")
+        cli(f"generate --size 14x14 --paths 3 --seed a {preset} -o {name}.pdf")
         for ending in (".pdf", ".key.pdf"):
             assert ("c10" in oracles.pdf_text(name + ending)) == bool(preset)
 
